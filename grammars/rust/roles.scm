@@ -1,0 +1,40 @@
+; The capture names are listed in src/syntax/node.rs.
+
+[(line_comment) (block_comment)] @comment
+(function_item) @function
+[(impl_item) (trait_item) (mod_item)] @container
+[(attribute_item) (inner_attribute_item)] @attribute
+[(use_declaration) (extern_crate_declaration)] @import
+
+[
+  (source_file)
+  (block)
+  (declaration_list)
+  (match_block)
+  (field_declaration_list)
+  (field_initializer_list)
+  (enum_variant_list)
+] @list
+
+; #[allow(dead_code)], #[inline], #[cfg_attr(docsrs, doc(cfg(unix)))]
+([(attribute_item) (inner_attribute_item)] @annotation
+  (#match? @annotation "^#!?\\[\\s*(cfg_attr\\(\\s*[\\w\\s=\"-]+,\\s*)?(allow|warn|deny|forbid|expect|doc|inline|cold|must_use|rustfmt::\\w+|clippy::\\w+)\\s*(\\(([^()]|\\(([^()]|\\(([^()]|\\([^()]*\\))*\\))*\\))*\\)|=\\s*(\"([^\"\\\\]|\\\\[\\s\\S])*\"|\\w+!\\([^()]*\\)))?\\s*,?\\s*\\)?\\s*\\]$"))
+
+; #[test], #[tokio::test], #[rstest], #[test_case(1)]
+((attribute_item) @test
+  (#match? @test "^#\\[\\s*(\\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|bench|\\w+_test)\\s*[(\\]]"))
+
+[
+  (if_expression)
+  (for_expression)
+  (while_expression)
+  (loop_expression)
+  (match_expression)
+  (return_expression)
+  (break_expression)
+  (continue_expression)
+] @guard
+
+; assert!(..), debug_assert_eq!(..), bail!(..)
+((macro_invocation) @guard
+  (#match? @guard "^(\\w+::)*((debug_)?assert\\w*|panic|unreachable|unimplemented|todo|bail|ensure)\\s*!"))

@@ -1,0 +1,6 @@
+mod error;
+mod git;
+mod path;
+mod process;
+mod settings;
+mod syntax;

@@ -1,0 +1,77 @@
+//! Python.
+
+mod guard;
+mod scope;
+mod shape;
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+
+use super::node::{Node, Role};
+use super::shape::Visit;
+use super::source::Grammar;
+use super::{Dialect, Guard, LineRange, Source};
+
+pub(super) struct Python;
+
+impl Dialect for Python {
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(tree_sitter_python::LANGUAGE.into(), include_str!("../../../grammars/python/roles.scm"))
+        });
+        &GRAMMAR
+    }
+
+    /// Python ends a line, and so a comment, at a lone carriage return. The grammar does not.
+    fn prepare(&self, text: &mut [u8]) {
+        for at in 0..text.len() {
+            if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
+                text[at] = b'\n';
+            }
+        }
+    }
+
+    fn visit(&self, node: Node) -> Visit {
+        shape::visit(node)
+    }
+
+    fn is_test(&self, function: Node) -> bool {
+        function.child_text("name").starts_with("test") && function.function().is_none()
+    }
+
+    fn guard(&self, node: Node) -> Option<Guard> {
+        guard::guard(node)
+    }
+
+    fn unbound(&self, source: &Source) -> BTreeSet<String> {
+        scope::unbound(source)
+    }
+}
+
+pub(super) fn defers_annotations(source: &Source) -> bool {
+    let mut imports = source.root().children().filter(|node| node.kind() == "future_import_statement");
+    imports.any(|import| import.named_children().any(|name| name.bytes() == b"annotations"))
+}
+
+/// Whether the code on these lines all sits under a test of the platform or the interpreter's version.
+pub fn is_platform_bound(source: &Source, lines: &LineRange) -> bool {
+    let asks = |clause: Node| {
+        let names = ["sys.platform", "os.name", "sys.version_info", "platform.system()"];
+        clause.child("condition").is_some_and(|test| names.iter().any(|name| test.bytes().contains_str(name)))
+    };
+    // An `else` or `elif` sits under the tests before it too.
+    let is_bound = |node: Node| {
+        let clause =
+            if node.field() == "alternative" { Some(node) } else { node.parent().filter(|_| node.is(Role::List)) };
+        clause.is_some_and(|clause| match node.field() {
+            "consequence" => asks(clause),
+            "alternative" => clause.parent().is_some_and(asks) || clause.earlier().any(asks),
+            _ => false,
+        })
+    };
+    let mut code = source.code_lines(lines);
+    code.extend(code.is_empty().then_some(lines.start));
+    code.into_iter().all(|line| source.node_on(line).upwards().any(is_bound))
+}

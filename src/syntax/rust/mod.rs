@@ -1,0 +1,62 @@
+//! Rust.
+
+mod cfg;
+mod guard;
+mod module;
+mod shape;
+mod test_code;
+
+use std::sync::LazyLock;
+
+pub use cfg::{build_probes, features_around};
+pub use module::{Module, modules};
+pub use test_code::{doctests, is_all_test_code};
+
+use super::node::{Node, Role};
+use super::shape::Visit;
+use super::source::Grammar;
+use super::{Dialect, Guard, LineRange, Source};
+
+pub(super) struct Rust;
+
+impl Dialect for Rust {
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(tree_sitter_rust::LANGUAGE.into(), include_str!("../../../grammars/rust/roles.scm"))
+        });
+        &GRAMMAR
+    }
+
+    fn visit(&self, node: Node) -> Visit {
+        shape::visit(node)
+    }
+
+    fn test_lines(&self, source: &Source) -> Vec<LineRange> {
+        test_code::test_lines(source)
+    }
+
+    fn is_test(&self, function: Node) -> bool {
+        function.attributes().any(|attribute| attribute.is(Role::Test))
+    }
+
+    fn guard(&self, node: Node) -> Option<Guard> {
+        guard::guard(node)
+    }
+}
+
+/// The attribute's name and what follows it: `cfg` and `(unix)`.
+fn attribute_parts(item: Node) -> Option<(String, Option<Node>)> {
+    let attribute = item.named_children().next()?;
+    let name = attribute.named_children().next()?.text().into_owned();
+    Some((name, attribute.child("arguments").or(attribute.child("value"))))
+}
+
+/// The attributes that apply to this node, whether they stand before it or inside it.
+fn attributes_of(node: Node) -> impl Iterator<Item = Node> {
+    let holds_its_own = matches!(node.kind(), "match_arm" | "field_initializer" | "shorthand_field_initializer");
+    let inside = node.child("body").unwrap_or(node).children().filter(move |child| match child.kind() {
+        "inner_attribute_item" => node.kind() != "declaration_list",
+        kind => kind == "attribute_item" && holds_its_own,
+    });
+    node.attributes().filter(move |_| !node.is(Role::Attribute)).chain(inside)
+}

@@ -1,0 +1,53 @@
+//! The `mod` items of a file.
+
+use super::{attribute_parts, attributes_of, cfg};
+use crate::syntax::Source;
+use crate::syntax::node::Node;
+
+/// A module that lives in a file of its own.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// The in-line modules that hold the declaration, then its own name.
+    pub names: Vec<String>,
+    /// From `#[path = ".."]`.
+    pub path: Option<String>,
+    pub is_test: bool,
+    /// Whether a `cfg`, or a macro, may leave it out.
+    pub is_conditional: bool,
+    pub features: Vec<String>,
+}
+
+pub fn modules(source: &Source) -> Vec<Module> {
+    source.root().descendants().filter_map(declared).collect()
+}
+
+fn declared(keyword: Node) -> Option<Module> {
+    let name = keyword.next().filter(|name| keyword.kind() == "mod" && name.kind() == "identifier")?;
+    name.next().filter(|end| end.kind() == ";")?;
+    let item = keyword.parent()?;
+    let holders = item.ancestors().filter(|holder| holder.kind() == "mod_item").map(|holder| holder.child_text("name"));
+    let mut names: Vec<_> = [name.text()].into_iter().chain(holders).map(|name| name.replace("r#", "")).collect();
+    names.reverse();
+
+    // Inside a macro, attributes are bracketed tokens before the keyword.
+    let in_macro = item.kind() == "token_tree";
+    let tokens: Vec<Node> = (keyword.earlier().take_while(|token| in_macro && token.kind() != ";"))
+        .take_while(|token| !token.bytes().starts_with(b"{"))
+        .filter(|token| token.bytes().starts_with(b"["))
+        .collect();
+    let argument_of = |wanted: &'static [u8]| {
+        let named =
+            tokens.iter().filter(move |token| token.named_children().next().is_some_and(|name| name.bytes() == wanted));
+        named.filter_map(|token| token.named_children().nth(1))
+    };
+    let conditions: Vec<Node> = item.upwards().flat_map(cfg::conditions).chain(argument_of(b"cfg")).collect();
+    let written = attributes_of(item).filter_map(attribute_parts).find(|(name, _)| name == "path");
+    let path = written.and_then(|(_, value)| value).or(argument_of(b"path").next());
+    Some(Module {
+        names,
+        path: path.map(|path| path.text().trim_matches('"').to_owned()),
+        is_test: conditions.iter().any(|condition| cfg::needs_test(*condition)),
+        is_conditional: in_macro || !conditions.is_empty(),
+        features: conditions.into_iter().flat_map(cfg::features).collect(),
+    })
+}

@@ -1,0 +1,82 @@
+//! What each piece of Rust adds to the shape of its file.
+
+use bstr::ByteSlice;
+
+use crate::syntax::Lens;
+use crate::syntax::node::{Node, Role};
+use crate::syntax::shape::{Visit, is_spare_comma};
+
+const COMMA_MAKES_A_TUPLE: &[&str] = &["tuple_expression", "tuple_type", "tuple_pattern"];
+
+pub fn visit(node: Node) -> Visit {
+    match node.kind() {
+        _ if node.is(Role::Comment) => Visit::Nothing,
+        _ if node.is(Role::Annotation) => Visit::Hidden(Lens::Annotation),
+        "string_literal" => Visit::Text(string_value(node.bytes())),
+        "raw_string_literal" => Visit::Text(node.bytes().replace("\r\n", "\n")),
+        "integer_literal" | "float_literal" if !node.bytes().starts_with(b"0x") => {
+            Visit::Text(node.bytes().replace("_", ""))
+        }
+        "," if node.parent_kind() == "token_tree" => spare_if(is_spare_in_macro(node)),
+        "," => spare_if(is_spare_comma(node, COMMA_MAKES_A_TUPLE)),
+        "parenthesized_expression" => Visit::Children,
+        "(" | ")" => spare_if(node.parent_kind() == "parenthesized_expression"),
+        "block" if is_spare_block(node) => Visit::Children,
+        "{" | "}" => spare_if(node.parent().is_some_and(is_spare_block)),
+        "expression_statement" if node.parent().is_some_and(is_spare_block) => Visit::Children,
+        // The grammar gives `$` and the like in a macro no node of their own.
+        "token_repetition" | "token_repetition_pattern" => Visit::Text(without_space(node)),
+        _ => Visit::Whole,
+    }
+}
+
+fn spare_if(is_spare: bool) -> Visit {
+    if is_spare { Visit::Nothing } else { Visit::Whole }
+}
+
+/// Its tokens, then what follows the group: the separator is not a node.
+fn without_space(repetition: Node) -> Vec<u8> {
+    let tail = repetition.bytes().rsplit_str(")").next().unwrap_or_default();
+    let mut parts: Vec<&[u8]> = Vec::new();
+    for part in repetition.descendants().filter(|part| !part.upwards().take(3).any(|node| node.is(Role::Comment))) {
+        match part.kind() {
+            "token_repetition" | "token_repetition_pattern" => parts.extend(part.bytes().rsplit_str(")").next()),
+            _ if part.is_leaf() => parts.push(part.bytes()),
+            _ => {}
+        }
+    }
+    parts.push(tail);
+    parts.join(&0)
+}
+
+/// In a macro's arguments `(a,)` may be a tuple, unless the parentheses are those of a call.
+fn is_spare_in_macro(comma: Node) -> bool {
+    let Some(group) = comma.parent() else { return false };
+    let is_call = group.parent_kind() != "token_tree"
+        || group.previous().is_some_and(|before| matches!(before.kind(), "identifier" | "!"));
+    comma.next().is_some_and(|close| close.next().is_none() && !close.is_named())
+        && (is_call || !group.bytes().starts_with(b"(") || comma.earlier().any(|node| node.kind() == ","))
+}
+
+/// The braces that rustfmt puts round a long arm or closure.
+fn is_spare_block(block: Node) -> bool {
+    block.kind() == "block"
+        && matches!(block.parent_kind(), "match_arm" | "closure_expression")
+        && block.only_child().is_some_and(|value| !value.bytes().ends_with(b";") && !value.kind().ends_with("_item"))
+}
+
+/// A backslash at the end of a line swallows the line break and the indentation.
+fn string_value(literal: &[u8]) -> Vec<u8> {
+    let literal = literal.replace("\r\n", "\n");
+    let (mut value, mut rest) = (Vec::new(), &literal[..]);
+    while !rest.is_empty() {
+        let (taken, after) = match rest {
+            [b'\\', b'\n', after @ ..] => (&[][..], after.trim_ascii_start()),
+            [b'\\', _, ..] => rest.split_at(2),
+            _ => rest.split_at(1),
+        };
+        value.extend(taken);
+        rest = after;
+    }
+    value
+}
