@@ -3,7 +3,10 @@
 //! The queries in `grammars/` give nodes their roles, under names that all languages share. What a query cannot say
 //! is answered by the language's [`Dialect`].
 
+mod function;
+mod guard;
 mod lines;
+mod names;
 mod node;
 mod outline;
 pub mod python;
@@ -16,8 +19,11 @@ mod waiver;
 
 use std::ops::Range;
 
+pub use function::Function;
+pub use guard::Guard;
 pub use lines::{LineRange, Lines, overlap};
-pub use outline::{Function, Guard, TestFunction};
+pub use names::{Definition, Import, Names, Scope};
+pub use outline::TestFunction;
 pub use shape::{Lens, Shape};
 pub use source::Source;
 pub use waiver::Waiver;
@@ -29,20 +35,23 @@ use node::Node;
 pub enum Language {
     Python,
     Rust,
+    /// Has no grammar: its files are only lines.
+    Unknown,
 }
 
 impl Language {
-    pub fn of(path: &RepoPath) -> Option<Self> {
+    pub fn of(path: &RepoPath) -> Self {
         match path.extension() {
-            "py" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            _ => None,
+            "py" => Self::Python,
+            "rs" => Self::Rust,
+            _ => Self::Unknown,
         }
     }
 
     fn dialect(self) -> &'static dyn Dialect {
         match self {
-            Self::Python => &python::Python,
+            // An unknown file is parsed as an empty one, so any dialect finds nothing in it.
+            Self::Python | Self::Unknown => &python::Python,
             Self::Rust => &rust::Rust,
         }
     }
@@ -94,6 +103,24 @@ trait Dialect: Sync {
 
     /// The guard that this node is, if it is one.
     fn guard(&self, node: Node) -> Option<Guard>;
+
+    /// Whether this token is part of what the program does, and not only of what it declares.
+    fn is_logic(&self, token: Node) -> bool;
+
+    /// Wrong but plausible bodies for a function, or values for a `match` arm or field.
+    fn stand_ins(&self, node: Node) -> Vec<Splice>;
+
+    /// What this token does with a name, if it is one.
+    fn mention(&self, token: Node) -> Option<names::Mention>;
+
+    /// What this import statement binds.
+    fn imports(&self, statement: Node) -> Vec<Import>;
+
+    /// Edits that give the function's locals new names; `None` if one of them may be known outside it by its name.
+    fn rename(&self, function: Node, names: &[(String, String)]) -> Option<Vec<Splice>>;
+
+    /// Edits that create the file `mark` when this token's line runs.
+    fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>>;
 
     /// Names that the file uses and nowhere binds, where that would not stop it from being built.
     fn unbound(&self, _source: &Source) -> std::collections::BTreeSet<String> {

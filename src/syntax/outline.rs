@@ -1,16 +1,7 @@
-//! The parts of a file that matter to grading: functions, tests and guards.
-
-use std::collections::BTreeSet;
+//! The statements and tests of a file.
 
 use super::node::{Node, Role};
-use super::{LineRange, Source, Splice};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Function {
-    /// With what holds it: `Bill::total`.
-    pub name: String,
-    pub lines: LineRange,
-}
+use super::{LineRange, Source};
 
 #[derive(Clone, Debug)]
 pub struct TestFunction {
@@ -20,29 +11,23 @@ pub struct TestFunction {
     pub lines: LineRange,
 }
 
-/// A statement that decides whether other code runs.
-#[derive(Clone, Debug)]
-pub struct Guard {
-    pub lines: LineRange,
-    pub removal: Splice,
-}
-
 impl Node<'_> {
     /// The names of the containers and functions that hold this node, outermost first, then its own.
     pub(super) fn qualified_path(self) -> Vec<String> {
         let name = |node: Node| match (node.child("trait"), node.child("name").or(node.child("type"))) {
-            (Some(of), Some(name)) => format!("<{} as {}>", name.text(), of.text()),
-            (_, name) => name.map(|name| name.text().into_owned()).unwrap_or_default(),
+            (Some(of), Some(name)) => format!("<{} as {}>", bare(name), of.text()),
+            (_, name) => name.map(bare).unwrap_or_default(),
         };
         let holders = self.ancestors().filter(|node| node.is(Role::Function) || node.is(Role::Container));
         let mut path: Vec<_> = std::iter::once(self).chain(holders).map(name).collect();
         path.reverse();
         path
     }
+}
 
-    pub(super) fn as_function(self) -> Function {
-        Function { name: self.qualified_path().join("::"), lines: self.source.lines.lines_of(&self.code_range()) }
-    }
+/// A type without its parameters, which come and go while its functions stay the same.
+fn bare(name: Node) -> String {
+    name.text().split('<').next().unwrap_or_default().to_owned()
 }
 
 impl Source {
@@ -53,9 +38,19 @@ impl Source {
         self.node_at(self.lines.start(line) + indent)
     }
 
-    /// The innermost function that this line belongs to, its signature included.
-    pub fn function_at(&self, line: usize) -> Option<Function> {
-        self.node_on(line).upwards().find(|node| node.is(Role::Function)).map(Node::as_function)
+    /// The tokens on these lines, less comments. One that runs into them from above counts.
+    pub(super) fn tokens_on(&self, lines: &LineRange) -> impl Iterator<Item = Node<'_>> + use<'_> {
+        let bytes = self.lines.bytes_of(lines);
+        let spanning =
+            Some(self.node_at(bytes.start)).filter(|node| node.range().start < bytes.start && !bytes.is_empty());
+        (spanning.into_iter().chain(self.nodes_in(bytes))).filter(|node| {
+            node.is_leaf() && node.index > 0 && !node.upwards().take(3).any(|node| node.is(Role::Comment))
+        })
+    }
+
+    /// The lines of the innermost statement or item that this line belongs to.
+    pub fn statement_at(&self, line: usize) -> LineRange {
+        self.node_on(line).upwards().find(|node| node.is_statement()).map_or(line..line + 1, Node::lines)
     }
 
     pub fn test_functions(&self) -> Vec<TestFunction> {
@@ -77,14 +72,28 @@ impl Source {
         mask
     }
 
-    /// The guards that start on these lines, outer ones first.
-    pub fn guards(&self, lines: &LineRange) -> Vec<Guard> {
+    /// The lines among these that do something, and do not only declare.
+    pub fn logic_lines(&self, lines: &LineRange) -> Vec<usize> {
         let dialect = self.language.dialect();
-        self.nodes_in(self.lines.bytes_of(lines)).filter_map(|node| dialect.guard(node)).collect()
+        let is_logic = |line: &usize| {
+            let mut words = self
+                .tokens_on(&(*line..line + 1))
+                .filter(|token| token.bytes().iter().any(|byte| !b"(){}[],;:".contains(byte)));
+            self.language == super::Language::Unknown || words.any(|token| dialect.is_logic(token))
+        };
+        lines.clone().filter(is_logic).collect()
     }
 
-    /// Names that the file uses and nowhere binds, built-in ones too. Empty for a language whose compiler would say.
-    pub fn unbound_names(&self) -> BTreeSet<String> {
-        self.language.dialect().unbound(self)
+    /// Edits that create the file `mark` when one of these lines runs. None if that cannot be told of them all.
+    pub fn reach_probes(&self, lines: &[usize], mark: &str) -> Option<Vec<super::Splice>> {
+        let dialect = self.language.dialect();
+        let mut probes = Vec::new();
+        for &line in lines {
+            let probe = dialect.reach_probe(self.node_on(line), mark)?;
+            if !probes.contains(&probe) {
+                probes.push(probe);
+            }
+        }
+        (!probes.is_empty()).then(|| probes.concat())
     }
 }

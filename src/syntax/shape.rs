@@ -13,6 +13,14 @@ pub enum Lens {
     Format,
     /// Blind to what nothing reads at run time.
     Annotation,
+    /// Blind to what only a type checker reads.
+    Typing,
+    /// Blind to log calls.
+    Logging,
+    /// Blind to imports and lists of exports.
+    Import,
+    /// Blind to a last `return None`.
+    LastReturn,
 }
 
 /// What a node adds to the shape.
@@ -28,6 +36,8 @@ pub(super) enum Visit {
     Nothing,
     /// As `Whole`, but this lens and the later ones do not see it.
     Hidden(Lens),
+    /// As `Whole`, but this lens and the later ones see only its children.
+    Wrapper(Lens),
 }
 
 struct Token {
@@ -50,21 +60,21 @@ pub struct Shape {
     tokens: Vec<Token>,
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
 impl Shape {
-    pub(super) fn of(source: &Source) -> Self {
+    pub(super) fn of(top: Node) -> Self {
         enum Step<'a> {
             Enter(Node<'a>),
             Leave,
         }
-        let dialect = source.language.dialect();
+        let dialect = top.source.language.dialect();
         let mut tokens: Vec<Token> = Vec::new();
-        let mut steps = vec![(Step::Enter(source.root()), None)];
+        let mut steps = vec![(Step::Enter(top), None)];
         while let Some((step, mut hidden_from)) = steps.pop() {
             let Step::Enter(node) = step else {
                 let end = tokens.last().map_or(0, |token| token.bytes.end);
@@ -87,6 +97,10 @@ impl Shape {
                 continue;
             }
             if !matches!(visit, Visit::Children) {
+                let hidden_from = match visit {
+                    Visit::Wrapper(lens) => Some(hidden_from.map_or(lens, |outer| outer.min(lens))),
+                    _ => hidden_from,
+                };
                 let kind = if let Visit::As(kind) = visit { kind } else { node.kind() };
                 tokens.push(Token {
                     hash: hash((kind, 0)),
@@ -121,6 +135,10 @@ impl Source {
     /// A hash of each word that touches these lines. Two versions of some lines cannot look the same unless these do.
     pub fn words(&self, lines: &LineRange, lens: Lens) -> impl Iterator<Item = u64> + use<'_> {
         self.shape().words(self.lines.bytes_of(lines), lens).map(|token| token.hash)
+    }
+
+    pub(super) fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
+        self.shape().words(bytes, Lens::Annotation).map(|token| token.hash).collect()
     }
 
     /// The lines among these that hold code.

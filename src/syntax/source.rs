@@ -76,6 +76,9 @@ impl Source {
             readable.extend(chunk.invalid().iter().map(|_| b'x'));
         }
         dialect.prepare(&mut readable);
+        if language == Language::Unknown {
+            readable.clear();
+        }
 
         let mut parser = Parser::new();
         parser.set_language(&grammar.language).expect("the bundled grammars fit the bundled tree-sitter");
@@ -91,7 +94,7 @@ impl Source {
         let mut source = Self {
             language,
             lines: Lines::new(text),
-            is_sound: !tree.root_node().has_error(),
+            is_sound: language != Language::Unknown && !tree.root_node().has_error(),
             lazy_annotations: false,
             grammar,
             nodes: flatten(&tree, &roles),
@@ -117,7 +120,7 @@ impl Source {
     }
 
     pub fn shape(&self) -> &Shape {
-        self.shape.get_or_init(|| Shape::of(self))
+        self.shape.get_or_init(|| Shape::of(self.root()))
     }
 
     pub(super) fn root(&self) -> Node<'_> {

@@ -1,6 +1,10 @@
 //! Python.
 
 mod guard;
+mod logic;
+mod names;
+mod quiet;
+mod reach;
 mod scope;
 mod shape;
 
@@ -12,7 +16,7 @@ use bstr::ByteSlice;
 use super::node::{Node, Role};
 use super::shape::Visit;
 use super::source::Grammar;
-use super::{Dialect, Guard, LineRange, Source};
+use super::{Dialect, Guard, Import, LineRange, Source, Splice};
 
 pub(super) struct Python;
 
@@ -43,6 +47,30 @@ impl Dialect for Python {
 
     fn guard(&self, node: Node) -> Option<Guard> {
         guard::guard(node)
+    }
+
+    fn is_logic(&self, token: Node) -> bool {
+        logic::is_logic(token)
+    }
+
+    fn stand_ins(&self, node: Node) -> Vec<Splice> {
+        logic::stand_ins(node).unwrap_or_default()
+    }
+
+    fn mention(&self, token: Node) -> Option<super::names::Mention> {
+        names::mention(token)
+    }
+
+    fn imports(&self, statement: Node) -> Vec<Import> {
+        names::imports(statement)
+    }
+
+    fn rename(&self, function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
+        names::rename(function, names)
+    }
+
+    fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {
+        reach::probe(token, mark)
     }
 
     fn unbound(&self, source: &Source) -> BTreeSet<String> {

@@ -70,7 +70,7 @@ fn declares_a_type(name: Node) -> bool {
 }
 
 /// The functions, classes and comprehensions whose own names this node can be among, innermost first.
-fn scopes(node: Node) -> impl Iterator<Item = Node> {
+pub fn scopes(node: Node) -> impl Iterator<Item = Node> {
     let is_comprehension = |kind: &str| kind.ends_with("_comprehension") || kind == "generator_expression";
     // `:=` binds outside the comprehension that it stands in.
     let escapes = node.parent_kind() == "named_expression" && node.field() == "name";
@@ -119,7 +119,7 @@ pub fn names(source: &Source) -> impl Iterator<Item = Node<'_>> {
     source.root().descendants().filter(|node| node.kind() == "identifier")
 }
 
-fn is_evaluated(name: Node) -> bool {
+pub fn is_evaluated(name: Node) -> bool {
     !name.upwards().any(|node| match node.kind() {
         "type" if node.parent_kind() == "assignment" => node.source.lazy_annotations || node.function().is_some(),
         "type" => node.source.lazy_annotations && annotated_function(node).is_some(),

@@ -40,6 +40,15 @@ const COMMA_MAKES_A_TUPLE: &[&str] = &[
 ];
 
 pub fn visit(node: Node) -> Visit {
+    match (layout(node), super::quiet::visit(node)) {
+        (Visit::Whole, Some(quiet)) => quiet,
+        // A type named in quotes is a word like any other, except inside `cast`.
+        (Visit::Text(_), Some(quiet)) => quiet,
+        (visit, _) => visit,
+    }
+}
+
+fn layout(node: Node) -> Visit {
     let parent = node.parent_kind();
     match node.kind() {
         "comment" if is_encoding_line(node) => Visit::Whole,
@@ -81,7 +90,7 @@ fn is_encoding_line(comment: Node) -> bool {
         && !text.to_ascii_lowercase().contains_str("utf-8")
 }
 
-fn is_constant_text(node: Node) -> bool {
+pub fn is_constant_text(node: Node) -> bool {
     matches!(node.kind(), "string" | "concatenated_string")
         && !node.descendants().any(|part| part.kind() == "interpolation")
 }

@@ -76,6 +76,24 @@ fn is_macro_block(node: Node) -> bool {
         })
 }
 
+/// Whether a `cfg` may leave out some of these lines.
+pub fn is_gated(source: &Source, lines: &LineRange) -> bool {
+    let end = source.text().len();
+    conditions(source.root()).next().is_some()
+        || build_probes(source, lines).iter().any(|probe| probe.range.start < end)
+}
+
+/// Whether these lines lie in a function body of which the compiler's MIR tells everything. It leaves out type
+/// definitions, and code that a `cfg` drops.
+pub fn is_plain_body(source: &Source, lines: &LineRange) -> bool {
+    let body = source.node_on(lines.start).function().and_then(|function| function.child("body"));
+    body.is_some_and(|body| {
+        let is_untold =
+            |node: Node| node.kind().ends_with("_item") && !node.is(Role::Attribute) || node.bytes() == b"cfg";
+        lines.end <= body.lines().end && !body.descendants().any(is_untold)
+    })
+}
+
 /// Edits that break the build exactly when some code on these lines is compiled.
 pub fn build_probes(source: &Source, lines: &LineRange) -> Vec<Splice> {
     const ERROR: &str = "\ncompile_error!{\"witness: this is built\"}\n";

@@ -2,20 +2,24 @@
 
 mod cfg;
 mod guard;
+mod logic;
 mod module;
+mod names;
+mod reach;
 mod shape;
 mod test_code;
 
 use std::sync::LazyLock;
 
-pub use cfg::{build_probes, features_around};
+pub use cfg::{build_probes, features_around, is_gated, is_plain_body};
 pub use module::{Module, modules};
+pub use reach::const_probe;
 pub use test_code::{doctests, is_all_test_code};
 
 use super::node::{Node, Role};
 use super::shape::Visit;
 use super::source::Grammar;
-use super::{Dialect, Guard, LineRange, Source};
+use super::{Dialect, Guard, Import, LineRange, Source, Splice};
 
 pub(super) struct Rust;
 
@@ -41,6 +45,30 @@ impl Dialect for Rust {
 
     fn guard(&self, node: Node) -> Option<Guard> {
         guard::guard(node)
+    }
+
+    fn is_logic(&self, token: Node) -> bool {
+        logic::is_logic(token)
+    }
+
+    fn stand_ins(&self, node: Node) -> Vec<Splice> {
+        logic::stand_ins(node).unwrap_or_default()
+    }
+
+    fn mention(&self, token: Node) -> Option<super::names::Mention> {
+        names::mention(token)
+    }
+
+    fn imports(&self, statement: Node) -> Vec<Import> {
+        names::imports(statement)
+    }
+
+    fn rename(&self, function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
+        names::rename(function, names)
+    }
+
+    fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {
+        reach::probe(token, mark)
     }
 }
 

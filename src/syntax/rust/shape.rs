@@ -12,6 +12,8 @@ pub fn visit(node: Node) -> Visit {
     match node.kind() {
         _ if node.is(Role::Comment) => Visit::Nothing,
         _ if node.is(Role::Annotation) => Visit::Hidden(Lens::Annotation),
+        _ if node.is(Role::Import) => Visit::Hidden(Lens::Import),
+        _ if is_log_statement(node) => Visit::Hidden(Lens::Logging),
         "string_literal" => Visit::Text(string_value(node.bytes())),
         "raw_string_literal" => Visit::Text(node.bytes().replace("\r\n", "\n")),
         "integer_literal" | "float_literal" if !node.bytes().starts_with(b"0x") => {
@@ -28,6 +30,35 @@ pub fn visit(node: Node) -> Visit {
         "token_repetition" | "token_repetition_pattern" => Visit::Text(without_space(node)),
         _ => Visit::Whole,
     }
+}
+
+/// `debug!("{}", names.len());`, with nothing in its arguments that could change anything.
+fn is_log_statement(node: Node) -> bool {
+    const READERS: &[&str] =
+        &["len", "is_empty", "display", "to_string", "as_str", "as_ref", "is_some", "is_none", "elapsed", "id", "name"];
+    let call = if node.kind() == "expression_statement" { node.only_child() } else { Some(node) };
+    let Some(call) = call.filter(|call| call.kind() == "macro_invocation" && node.parent_kind() == "block") else {
+        return false;
+    };
+    let path = call.child_text("macro");
+    let (origin, name) = path.rsplit_once("::").unwrap_or(("", &path));
+    let text = node.source.text();
+    let is_logger = match (origin.trim_start_matches(':'), name) {
+        ("log" | "tracing", "trace" | "debug" | "info" | "warn" | "error") | ("", "trace" | "debug" | "info") => true,
+        // A project's own `error!` often returns.
+        ("", "warn" | "error") => text.contains_str("use log::") || text.contains_str("use tracing::"),
+        _ => false,
+    };
+    let acts = |token: Node| match token.kind() {
+        "token_tree" if token.parent_kind() != "token_tree" => false,
+        "token_tree" if token.bytes().starts_with(b"(") => token
+            .previous()
+            .is_some_and(|name| matches!(name.kind(), "identifier" | "!" | ">") && !READERS.contains(&&*name.text())),
+        "token_tree" => token.bytes().starts_with(b"{"),
+        "?" => token.previous().is_some_and(Node::is_named),
+        kind => matches!(kind, "await" | "mutable_specifier" | "return" | "+=" | "-="),
+    };
+    is_logger && !text.contains_str(format!("macro_rules! {name}")) && !call.descendants().any(acts)
 }
 
 fn spare_if(is_spare: bool) -> Visit {

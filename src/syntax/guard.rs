@@ -1,0 +1,39 @@
+//! Guards: statements that decide whether other code runs.
+
+use std::ops::Range;
+
+use super::node::Node;
+use super::{LineRange, Source, Splice};
+
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub lines: LineRange,
+    pub bytes: Range<usize>,
+    /// Guards that play one part share a kind: `if` and `elif` do.
+    pub kind: &'static str,
+    /// A hash of each word before its body, or of all its words if it has none.
+    pub head: Vec<u64>,
+    pub has_body: bool,
+    /// What the plain method does to it, if that counts it as a guard.
+    pub removal: Option<Splice>,
+    /// Ways to disarm it, nearest first. None where that could not change behaviour.
+    pub edits: Vec<Splice>,
+}
+
+impl Guard {
+    pub(super) fn new(node: Node, kind: &'static str, removal: Option<Splice>, edits: Vec<Splice>) -> Self {
+        let bytes = node.code_range();
+        let body =
+            node.children().find(|child| matches!(child.field(), "body" | "consequence") || child.kind() == "=>");
+        let head = node.source.words_in(bytes.start..body.map_or(bytes.end, |body| body.range().start));
+        Self { lines: node.source.lines.lines_of(&bytes), bytes, kind, head, has_body: body.is_some(), removal, edits }
+    }
+}
+
+impl Source {
+    /// The guards that start on these lines, outer ones first.
+    pub fn guards(&self, lines: &LineRange) -> Vec<Guard> {
+        let dialect = self.language.dialect();
+        self.nodes_in(self.lines.bytes_of(lines)).filter_map(|node| dialect.guard(node)).collect()
+    }
+}
