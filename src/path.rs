@@ -54,7 +54,12 @@ impl RepoPath {
 
     /// Each folder above this path, nearest first, the root last.
     pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
-        std::iter::successors(Some(self.parent()), |folder| (!folder.is_root()).then(|| folder.parent()))
+        self.parent().upwards()
+    }
+
+    /// This folder, then each above it.
+    pub fn upwards(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(Some(self.clone()), |folder| (!folder.is_root()).then(|| folder.parent()))
     }
 
     pub fn join(&self, name: impl AsRef<[u8]>) -> Self {

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use parking_lot::Mutex;
-use sha2::{Digest, Sha256};
 
 use super::{FileKind, Id, Reading, Repo, Tree};
 use crate::error::{At, Result};
@@ -44,8 +43,7 @@ struct Conversion {
 
 impl Item {
     fn new(kind: FileKind, identity: &[&[u8]], origin: Origin) -> Self {
-        let digest = identity.iter().fold(Sha256::new_with_prefix([kind as u8]), Digest::chain_update).finalize();
-        Self { kind, key: digest.iter().take(16).fold(0, |key, &byte| key << 8 | u128::from(byte)), origin }
+        Self { kind, key: crate::digest([&[kind as u8][..]].iter().chain(identity)), origin }
     }
 }
 
@@ -63,7 +61,7 @@ impl Blueprint {
         } else {
             rules.clear();
         }
-        this.add_repository(&RepoPath::default(), repo, tree, head, &Sha256::digest(rules))?;
+        this.add_repository(&RepoPath::default(), repo, tree, head, &crate::digest([rules]).to_be_bytes())?;
         Ok(this)
     }
 
@@ -99,7 +97,7 @@ impl Blueprint {
         let name = path.bytes().as_bstr();
         let rules = attributes.at_entry(name, None, &self.repo.gix().objects).at("convert", path.as_path())?;
         let mut converted = Vec::new();
-        let mut select = |_: &bstr::BStr, found: &mut _| drop(rules.matching_attributes(found));
+        let mut select = |_: &bstr::BStr, found: &mut _| _ = rules.matching_attributes(found);
         let mut reader =
             pipeline.convert_to_worktree(&stored, name, &mut select, Default::default()).reading("a file")?;
         reader.read_to_end(&mut converted).at("convert", path.as_path())?;
@@ -130,7 +128,7 @@ impl Blueprint {
         let git = at.join(".git");
         self.items.insert(git.join("refs"), Item::new(FileKind::Folder, &[], Origin::Bytes(Vec::new())));
         for (name, bytes) in repo.borrowing_git_folder(tree.id, head)? {
-            let item = Item::new(FileKind::Plain, &[&Sha256::digest(&bytes)], Origin::Bytes(bytes));
+            let item = Item::new(FileKind::Plain, &[&crate::digest([&bytes]).to_be_bytes()], Origin::Bytes(bytes));
             self.items.insert(git.join(name), item);
         }
         Ok(())

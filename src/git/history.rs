@@ -56,6 +56,11 @@ impl Repo {
         (!unborn).then(|| self.resolve("HEAD")).transpose()
     }
 
+    /// The branch that is checked out, if one is.
+    pub fn branch(&self) -> Option<String> {
+        Some(self.gix().head_name().ok()??.shorten().to_string())
+    }
+
     /// `None` for a root commit. A commit at the edge of a shallow clone is an error, never a root.
     pub fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
         let Some(&parent) = commit.parents.first() else { return Ok(None) };

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::{Mutex, MutexGuard};
 
-pub use blueprint::{Blueprint, Item};
+pub use blueprint::Blueprint;
 pub use gix::ObjectId as Id;
 pub use history::Commit;
-pub use tree::{Entry, FileChange, FileKind, Tree};
+pub use tree::{FileChange, FileKind, Tree};
 
 use crate::error::{At, Error, Kind, Result};
 

@@ -37,7 +37,7 @@ impl Log {
         self.line(format!("[witness] {note}").as_bytes());
     }
 
-    pub(super) fn command(&mut self, command: &Command) {
+    pub fn command(&mut self, command: &Command) {
         let words = std::iter::once(command.get_program()).chain(command.get_args()).take(40);
         self.note(&format!("$ {}", words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")));
     }
@@ -46,6 +46,15 @@ impl Log {
         let gap = (self.dropped > 0).then(|| format!("[witness] {} bytes left out\n", self.dropped));
         let (older, newer) = self.tail.as_slices();
         [&self.head, gap.unwrap_or_default().as_bytes(), older, newer].concat()
+    }
+
+    /// The first line of the latest command that tells of an error, or else its last words.
+    pub fn first_error(&self) -> String {
+        let bytes = self.bytes();
+        let text = String::from_utf8_lossy(&bytes);
+        let mut latest = text.rsplit("[witness] ").next().unwrap_or_default().lines().skip(1);
+        let told = latest.find(|line| line.to_lowercase().contains("error") && !line.contains("usage:"));
+        told.map_or_else(|| self.last_words(), |line| line.trim().to_owned())
     }
 
     /// The last line that says anything, for a message.

@@ -63,6 +63,17 @@ impl Ending {
     }
 }
 
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exited(status @ 129..) => write!(f, "signal {}", status - 128),
+            Self::Exited(status) => write!(f, "status {status}"),
+            Self::TimedOut => f.write_str("a timeout"),
+            Self::OutOfMemory => f.write_str("too much memory in use"),
+        }
+    }
+}
+
 /// A command with no input that cannot find the user's repository through its environment.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
@@ -153,6 +164,11 @@ impl Running {
                 return Ok(Ending::Exited(status));
             }
         }
+    }
+
+    /// Whether the child has no descendant, adopted or its own.
+    pub fn is_alone(&self) -> bool {
+        matches!(memory::children(self.keeper.id())[..], [child] if memory::children(child).is_empty())
     }
 
     fn split_lines(&mut self, chunk: &[u8], on_line: &mut dyn FnMut(&[u8]) -> Flow) -> Option<i32> {

@@ -1,19 +1,21 @@
 //! Flags, `witness.toml` and defaults as one checked value.
 
 mod file;
+mod scope;
 mod values;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use values::{Engine, Format, PythonRunner, Seconds, Size, TestScope};
 
+pub use scope::{Globs, Only, Scope, Suite, SuiteFiles};
+
 use crate::error::{Error, Kind, Result};
-use crate::path::RepoPath;
 
 const GRADING: &str = "Grading";
 const RUNNING: &str = "Running tests";
@@ -88,6 +90,9 @@ pub struct Options {
     /// How long --lock waits before it exits 75 [default: 3600]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = RUNNING)]
     pub lock_wait: Option<u64>,
+    /// Keep the cache of checkouts and builds below this size [default: 20G]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = RUNNING)]
+    pub cache_size: Option<Size>,
 
     /// Globs for files that are neither production nor test.
     #[arg(skip)]
@@ -95,6 +100,8 @@ pub struct Options {
     /// A command to run in each fresh checkout, before the baseline.
     #[arg(skip)]
     pub setup: Vec<String>,
+    #[arg(skip)]
+    pub suite: Vec<Suite>,
 }
 
 /// The settings that can change an outcome. Every receipt records them.
@@ -110,6 +117,7 @@ pub struct Grading {
     pub only: Vec<String>,
     pub exclude: Vec<String>,
     pub setup: Vec<String>,
+    pub suites: Vec<Suite>,
     pub features: Vec<String>,
     pub runner: Option<PythonRunner>,
     /// In seconds.
@@ -132,7 +140,9 @@ pub struct Settings {
     pub engine: Engine,
     /// How long to wait for the lock; `None` takes no lock.
     pub lock: Option<Duration>,
-    pub excluded: Globs,
+    pub cache_size: u64,
+    pub scope: Arc<Scope>,
+    pub only: Vec<Only>,
 }
 
 impl Options {
@@ -156,7 +166,9 @@ impl Settings {
         let lock_wait = Duration::from_secs(flags.lock_wait.or(file.lock_wait).unwrap_or(3600));
         Ok(Self {
             format: flags.chosen_format().or(file.chosen_format()).unwrap_or_default(),
-            excluded: Globs::new("exclude", &file.exclude)?,
+            scope: Arc::new(Scope::new(&file.exclude, &file.suite)?),
+            only: Vec::new(),
+            cache_size: flags.cache_size.or(file.cache_size).map_or(20 << 30, Size::bytes),
             grading: Grading {
                 classic: flags.classic || file.classic,
                 deep: flags.deep || file.deep,
@@ -168,6 +180,7 @@ impl Settings {
                 only: Vec::new(),
                 exclude: file.exclude,
                 setup: file.setup,
+                suites: file.suite,
                 runner: flags.runner.or(file.runner),
                 timeout: flags.timeout.or(file.timeout),
                 memory: flags.memory.or(file.memory).map_or(4 << 30, Size::bytes),
@@ -182,27 +195,5 @@ impl Settings {
             engine: flags.engine.or(file.engine).unwrap_or_default(),
             lock: (flags.lock || file.lock).then_some(lock_wait),
         })
-    }
-}
-
-/// Patterns for paths from the repository's root. One that names a folder takes in all that it holds.
-#[derive(Clone, Debug, Default)]
-pub struct Globs(GlobSet);
-
-impl Globs {
-    pub fn new(key: &str, patterns: &[String]) -> Result<Self> {
-        let bad = |cause: globset::Error| {
-            Error::new(Kind::BadConfig, format!("`{key}`: {cause}"), "write a glob such as \"src/generated/**\"")
-        };
-        let mut set = GlobSetBuilder::new();
-        for pattern in patterns {
-            let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            set.add(GlobBuilder::new(pattern).literal_separator(true).build().map_err(bad)?);
-        }
-        set.build().map(Self).map_err(bad)
-    }
-
-    pub fn matches(&self, path: &RepoPath) -> bool {
-        !self.0.is_empty() && path.as_path().ancestors().any(|path| self.0.is_match(path))
     }
 }

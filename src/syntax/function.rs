@@ -32,10 +32,26 @@ impl Source {
         self.node_on(line).upwards().find(|node| node.is(Role::Function)).map(Node::as_function)
     }
 
+    pub fn outermost_function_at(&self, line: usize) -> Option<Function> {
+        self.node_on(line).upwards().filter(|node| node.is(Role::Function)).last().map(Node::as_function)
+    }
+
     /// Whether the code on these lines all lies in the body of a function that starts above them.
     pub fn is_inside_function(&self, lines: &LineRange) -> bool {
         let is_inside = |token: Node| token.function().is_some_and(|function| function.lines().start < lines.start);
         self.tokens_on(lines).next().is_some() && self.tokens_on(lines).all(is_inside)
+    }
+
+    /// Whether the compiler may make the same code of `other`, which differs from this file on these lines.
+    pub fn may_compile_alike(&self, other: &Self, lines: &[LineRange]) -> bool {
+        let is_in_body = |lines: &LineRange| match self.code_lines(lines).is_empty() {
+            true => self.function_at(lines.start).or(self.function_at(lines.start.saturating_sub(1))).is_some(),
+            false => self.is_inside_function(lines),
+        };
+        self.is_sound
+            && other.is_sound
+            && lines.iter().all(is_in_body)
+            && self.language.dialect().may_compile_alike(self, other, lines)
     }
 
     /// Other bodies for this function. None equals the body that it has.

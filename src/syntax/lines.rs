@@ -57,13 +57,14 @@ impl Lines {
         self.line_at(bytes.start)..self.line_at(bytes.end.saturating_sub(1).max(bytes.start)) + 1
     }
 
+    /// These lines as users count them, from 1. An empty run is shown as the line after it, or the last.
+    pub fn shown(&self, lines: &LineRange) -> std::ops::RangeInclusive<usize> {
+        let start = (lines.start + 1).min(self.count()).max(1);
+        start..=lines.end.max(start)
+    }
+
     /// What stands on its line before this byte.
     pub fn before(&self, byte: usize) -> &[u8] {
         &self.text[self.start(self.line_at(byte)).min(byte)..byte]
-    }
-
-    /// The line ending in use at this byte.
-    pub fn newline_at(&self, byte: usize) -> &'static str {
-        if self.line(self.line_at(byte)).ends_with(b"\r\n") { "\r\n" } else { "\n" }
     }
 }

@@ -22,7 +22,7 @@ use std::ops::Range;
 pub use function::Function;
 pub use guard::Guard;
 pub use lines::{LineRange, Lines, overlap};
-pub use names::{Definition, Import, Names, Scope};
+pub use names::{Definition, Import, Scope};
 pub use outline::TestFunction;
 pub use shape::{Lens, Shape};
 pub use source::Source;
@@ -46,6 +46,11 @@ impl Language {
             "rs" => Self::Rust,
             _ => Self::Unknown,
         }
+    }
+
+    /// Whether a name that nothing binds is found out only when its line runs.
+    pub fn binds_late(self) -> bool {
+        self == Self::Python
     }
 
     fn dialect(self) -> &'static dyn Dialect {
@@ -121,6 +126,11 @@ trait Dialect: Sync {
 
     /// Edits that create the file `mark` when this token's line runs.
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>>;
+
+    /// False where it is not worth asking the compiler whether two versions of these function lines are the same.
+    fn may_compile_alike(&self, _source: &Source, _other: &Source, _lines: &[LineRange]) -> bool {
+        true
+    }
 
     /// Names that the file uses and nowhere binds, where that would not stop it from being built.
     fn unbound(&self, _source: &Source) -> std::collections::BTreeSet<String> {

@@ -119,6 +119,35 @@ impl Source {
         statements.flat_map(|statement| self.language.dialect().imports(statement)).collect()
     }
 
+    /// Whether what has this origin is known by its last name without any import.
+    pub fn is_in_prelude(&self, origin: &[String]) -> bool {
+        const RUST: &[&str] = &[
+            "Box",
+            "Default",
+            "From",
+            "FromIterator",
+            "Into",
+            "IntoIterator",
+            "Iterator",
+            "String",
+            "ToOwned",
+            "ToString",
+            "TryFrom",
+            "TryInto",
+            "Vec",
+            "align_of",
+            "drop",
+            "format",
+            "size_of",
+            "size_of_val",
+            "vec",
+        ];
+        match origin {
+            [top, .., name] => top == "builtins" || top == "std" && RUST.contains(&&**name),
+            _ => false,
+        }
+    }
+
     /// How many times the file declares this name.
     pub fn declarations_of(&self, name: &str) -> usize {
         let dialect = self.language.dialect();

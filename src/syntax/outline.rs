@@ -72,6 +72,24 @@ impl Source {
         mask
     }
 
+    /// The test code of a production file, less its documentation examples.
+    pub fn test_text(&self) -> Vec<u8> {
+        let is_example = |line: &[u8]| [b"///", b"//!"].iter().any(|mark| line.trim_ascii_start().starts_with(*mark));
+        let lines = self
+            .test_mask()
+            .into_iter()
+            .enumerate()
+            .filter(|(_, is_test)| *is_test)
+            .map(|(line, _)| self.lines.line(line));
+        lines.filter(|line| !is_example(line)).flatten().copied().collect()
+    }
+
+    /// Each example in the documentation that is run as a test.
+    pub fn doctest_texts(&self) -> std::collections::BTreeSet<Vec<u8>> {
+        let text = |lines: LineRange| lines.flat_map(|line| self.lines.line(line).trim_ascii()).copied().collect();
+        super::rust::doctests(self).into_iter().map(text).collect()
+    }
+
     /// The lines among these that do something, and do not only declare.
     pub fn logic_lines(&self, lines: &LineRange) -> Vec<usize> {
         let dialect = self.language.dialect();
@@ -84,16 +102,8 @@ impl Source {
         lines.clone().filter(is_logic).collect()
     }
 
-    /// Edits that create the file `mark` when one of these lines runs. None if that cannot be told of them all.
-    pub fn reach_probes(&self, lines: &[usize], mark: &str) -> Option<Vec<super::Splice>> {
-        let dialect = self.language.dialect();
-        let mut probes = Vec::new();
-        for &line in lines {
-            let probe = dialect.reach_probe(self.node_on(line), mark)?;
-            if !probes.contains(&probe) {
-                probes.push(probe);
-            }
-        }
-        (!probes.is_empty()).then(|| probes.concat())
+    /// Edits that create the file `mark` when this line runs. None if that cannot be told.
+    pub fn reach_probe(&self, line: usize, mark: &str) -> Option<Vec<super::Splice>> {
+        self.language.dialect().reach_probe(self.node_on(line), mark).filter(|_| self.is_sound)
     }
 }

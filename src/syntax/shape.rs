@@ -137,6 +137,13 @@ impl Source {
         self.shape().words(self.lines.bytes_of(lines), lens).map(|token| token.hash)
     }
 
+    /// The first lens through which this file and another version of it look the same.
+    pub fn quiet_lens(&self, other: &Self) -> Option<Lens> {
+        let looks_same = |lens: &Lens| self.shape().fingerprint(*lens) == other.shape().fingerprint(*lens);
+        let lenses = [Lens::Annotation, Lens::Typing, Lens::Logging, Lens::Import, Lens::LastReturn];
+        lenses.into_iter().filter(|_| self.is_sound && other.is_sound).find(looks_same)
+    }
+
     pub(super) fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
         self.shape().words(bytes, Lens::Annotation).map(|token| token.hash).collect()
     }

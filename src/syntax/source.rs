@@ -115,6 +115,10 @@ impl Source {
         Self::parse(self.language, text).with_lazy_annotations(self.lazy_annotations)
     }
 
+    pub fn edited<'a>(&self, splices: impl IntoIterator<Item = &'a super::Splice>) -> Self {
+        self.version(super::Splice::apply(self.text(), splices))
+    }
+
     pub fn text(&self) -> &[u8] {
         self.lines.text()
     }

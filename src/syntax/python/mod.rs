@@ -78,6 +78,15 @@ impl Dialect for Python {
     }
 }
 
+/// Whether Python knows this name with no import. Only those that a module might bind as its own are listed.
+pub fn is_builtin(name: &str) -> bool {
+    const NAMES: &str = "abs aiter all anext any ascii bin bool bytearray bytes callable chr compile complex dict dir divmod enumerate \
+        eval filter float format frozenset hash help hex id input int iter len list map max min next object oct open ord pow print \
+        property range repr reversed round set slice sorted str sum super tuple type vars zip BaseExceptionGroup ConnectionError \
+        ExceptionGroup FileNotFoundError ImportError ModuleNotFoundError PermissionError TimeoutError Warning";
+    NAMES.split(' ').any(|builtin| builtin == name)
+}
+
 pub(super) fn defers_annotations(source: &Source) -> bool {
     let mut imports = source.root().children().filter(|node| node.kind() == "future_import_statement");
     imports.any(|import| import.named_children().any(|name| name.bytes() == b"annotations"))

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod body;
 mod cfg;
 mod guard;
 mod logic;
@@ -11,8 +12,9 @@ mod test_code;
 
 use std::sync::LazyLock;
 
-pub use cfg::{build_probes, features_around, is_gated, is_plain_body};
-pub use module::{Module, modules};
+pub use body::{Body, is_switchable, other_bodies};
+pub use cfg::{build_probes, features_around, is_gated};
+pub use module::modules;
 pub use reach::const_probe;
 pub use test_code::{doctests, is_all_test_code};
 
@@ -65,6 +67,11 @@ impl Dialect for Rust {
 
     fn rename(&self, function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
         names::rename(function, names)
+    }
+
+    fn may_compile_alike(&self, source: &Source, other: &Source, lines: &[LineRange]) -> bool {
+        lines.iter().all(|lines| cfg::is_plain_body(source, lines))
+            && body::operations(source) == body::operations(other)
     }
 
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {

@@ -97,7 +97,7 @@ fn is_spare_block(block: Node) -> bool {
 }
 
 /// A backslash at the end of a line swallows the line break and the indentation.
-fn string_value(literal: &[u8]) -> Vec<u8> {
+pub fn string_value(literal: &[u8]) -> Vec<u8> {
     let literal = literal.replace("\r\n", "\n");
     let (mut value, mut rest) = (Vec::new(), &literal[..]);
     while !rest.is_empty() {

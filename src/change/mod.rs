@@ -1,0 +1,291 @@
+//! The difference between two trees, as hunks to witness, hunks to skip, and the tests that came with them.
+
+mod cut;
+mod graft;
+mod inert;
+mod moved;
+mod rename;
+#[cfg(test)]
+mod tests;
+mod ties;
+mod touched;
+mod waiver;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use cut::{Cut, changed_runs};
+pub use graft::{Overlay, graft};
+pub use ties::Ties;
+pub use touched::Tests;
+pub use waiver::Trailers;
+
+use crate::error::{Error, Kind, Result};
+use crate::git::FileChange;
+use crate::path::RepoPath;
+use crate::project::{Family, Project, Role};
+use crate::settings::{Only, Settings};
+use crate::syntax::{LineRange, Source, Waiver};
+
+/// Why a hunk has no row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    Comment,
+    Format,
+    Annotation,
+    Deletion,
+    NotBuilt,
+    Waived,
+    Moved,
+    Rename,
+    Import,
+    Typing,
+    Logging,
+    Equivalent,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skip {
+    pub reason: SkipReason,
+    pub note: Option<String>,
+}
+
+impl Skip {
+    pub fn new(reason: SkipReason) -> Self {
+        Self { reason, note: None }
+    }
+
+    pub fn waived(why: String) -> Self {
+        Self { reason: SkipReason::Waived, note: Some(why) }
+    }
+}
+
+/// A production file in both its versions. One that does not exist is empty.
+pub struct ChangedFile {
+    pub path: RepoPath,
+    pub family: Family,
+    pub old: Arc<Source>,
+    pub new: Arc<Source>,
+    pub is_removed: bool,
+    waivers: Vec<Waiver>,
+    unbound: OnceLock<BTreeSet<String>>,
+}
+
+impl ChangedFile {
+    pub fn is_new(&self) -> bool {
+        self.old.text().is_empty()
+    }
+
+    /// The names that either version leaves unbound.
+    pub fn unbound_names(&self) -> &BTreeSet<String> {
+        self.unbound.get_or_init(|| &self.old.unbound_names() | &self.new.unbound_names())
+    }
+
+    /// Why these lines of the new version are waived, if they are.
+    pub fn waiver(&self, lines: &LineRange) -> Option<String> {
+        waiver::why(&self.new, &self.waivers, lines)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hunk {
+    pub file: usize,
+    pub cut: Cut,
+    pub skip: Option<Skip>,
+    /// False for one that `--only` leaves out.
+    pub is_wanted: bool,
+}
+
+impl Hunk {
+    pub fn is_witnessed(&self) -> bool {
+        self.is_wanted && self.skip.is_none()
+    }
+
+    /// Whether undoing it could change what the program does, or whether it builds.
+    pub fn may_matter(&self) -> bool {
+        !self.skip.as_ref().is_some_and(|skip| {
+            matches!(skip.reason, SkipReason::Comment | SkipReason::Format | SkipReason::Annotation)
+        })
+    }
+}
+
+pub struct Change {
+    pub old: Arc<Project>,
+    pub new: Arc<Project>,
+    pub files: Vec<ChangedFile>,
+    /// In the order of files and lines.
+    pub hunks: Vec<Hunk>,
+    pub tests: BTreeMap<Family, Tests>,
+    /// Changed source that no runner here knows.
+    pub unknown: Vec<RepoPath>,
+}
+
+impl Change {
+    pub fn new(old: Arc<Project>, new: Arc<Project>, trailers: &Trailers, settings: &Settings) -> Result<Self> {
+        let changes = new.repo.changes(old.tree.id, new.tree.id)?;
+        let (mut production, mut unknown) = (Vec::new(), Vec::new());
+        for change in &changes {
+            let (project, path) = (if change.new.is_some() { &new } else { &old }, change.path());
+            match project.role(&path)? {
+                Role::Production(family) => project.check_size(&path).map(|()| production.push((change, family)))?,
+                Role::Unknown if change.new.is_some() => unknown.push(path),
+                _ => {}
+            }
+        }
+        let read = |&(change, family): &(&FileChange, Family)| {
+            let file = changed_file(&old, &new, change, family)?;
+            let hunks = hunks_of(&file, trailers, settings.grading.classic);
+            Ok((file, hunks))
+        };
+        let (files, hunks): (Vec<_>, Vec<_>) = production.par_iter().map(read).collect::<Result<_>>()?;
+        let numbered = hunks
+            .into_iter()
+            .enumerate()
+            .flat_map(|(file, hunks)| hunks.into_iter().map(move |hunk| Hunk { file, ..hunk }));
+        let tests = touched::touched(&old, &new, &changes)?;
+        let mut this = Self { hunks: numbered.collect(), old, new, files, tests, unknown };
+        if !settings.grading.classic {
+            moved::mark(&this.files, &mut this.hunks);
+        }
+        this.restore_deletions(trailers, settings);
+        this.keep_only(&settings.only)?;
+
+        let count = this.hunks.iter().filter(|hunk| hunk.is_witnessed()).count();
+        if count > settings.max_hunks {
+            let message = format!(
+                "this change has {count} hunks to witness, past the limit of {} (`max_hunks`)",
+                settings.max_hunks
+            );
+            return Err(Error::new(
+                Kind::LimitExceeded,
+                message,
+                "raise --max-hunks, or narrow the change with --only or `exclude`",
+            ));
+        }
+        Ok(this)
+    }
+
+    /// As `new`, with the test code of `later` in place of the commit's own.
+    pub fn with_later_tests(
+        old: Arc<Project>,
+        new: Arc<Project>,
+        later: &Project,
+        trailers: &Trailers,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let grafted = Project::open(&new.repo, graft::with_tests_of(&new, later)?, &new.scope)?;
+        Self::new(old, grafted, trailers, settings)
+    }
+
+    /// The numbers of one file's hunks.
+    pub fn hunks_of(&self, file: usize) -> std::ops::Range<usize> {
+        self.hunks.partition_point(|hunk| hunk.file < file)..self.hunks.partition_point(|hunk| hunk.file <= file)
+    }
+
+    /// The numbers of the hunks to witness, by family.
+    pub fn witnessed(&self) -> BTreeMap<Family, Vec<usize>> {
+        let mut found: BTreeMap<Family, Vec<usize>> = BTreeMap::new();
+        for (index, hunk) in self.hunks.iter().enumerate().filter(|(_, hunk)| hunk.is_witnessed()) {
+            found.entry(self.files[hunk.file].family).or_default().push(index);
+        }
+        found
+    }
+
+    /// Turns deletions into hunks to witness: all of them with `--deep`, and otherwise where they are the fix.
+    fn restore_deletions(&mut self, trailers: &Trailers, settings: &Settings) {
+        let is_quiet = |hunk: &Hunk| {
+            self.files[hunk.file].new.quiet_lens(&self.files[hunk.file].new.edited([&hunk.cut.revert])).is_some()
+        };
+        let is_deletion = |hunk: &Hunk| hunk.skip.as_ref().is_some_and(|skip| skip.reason == SkipReason::Deletion);
+        let mut restored = Vec::new();
+        for family in self.files.iter().map(|file| file.family).collect::<BTreeSet<_>>() {
+            let own = || self.hunks.iter().enumerate().filter(|(_, hunk)| self.files[hunk.file].family == family);
+            let is_the_fix = !settings.grading.classic
+                && self.tests.get(&family).is_some_and(|tests| tests.adds_code)
+                && own().any(|(_, hunk)| is_deletion(hunk))
+                && own().all(|(_, hunk)| hunk.skip.is_some() || is_quiet(hunk));
+            let counts = |hunk: &Hunk| {
+                let file = &self.files[hunk.file];
+                let is_logic = || file.old.is_inside_function(&hunk.cut.old) || !file.old.is_sound;
+                !file.is_removed && (settings.grading.deep || is_the_fix && is_logic())
+            };
+            restored.extend(own().filter(|(_, hunk)| is_deletion(hunk) && counts(hunk)).map(|(index, _)| index));
+        }
+        for index in restored {
+            let (hunk, file) = (&self.hunks[index], &self.files[self.hunks[index].file]);
+            self.hunks[index].skip = trailers.why(&file.path).or_else(|| file.waiver(&hunk.cut.new)).map(Skip::waived);
+        }
+    }
+
+    fn keep_only(&mut self, places: &[Only]) -> Result<()> {
+        let holds = |place: &Only, hunk: &Hunk| {
+            let (file, lines) = (&self.files[hunk.file], &hunk.cut.new);
+            file.path.is_within(&place.path)
+                && place.line.is_none_or(|line| file.new.lines.shown(lines).contains(&line))
+        };
+        if let Some(place) = places.iter().find(|place| !self.hunks.iter().any(|hunk| holds(place, hunk))) {
+            let message = format!("--only {place}: this change has no production hunk there");
+            return Err(Error::new(Kind::Usage, message, "`witness --dry-run` lists the hunks"));
+        }
+        let wanted: Vec<bool> =
+            self.hunks.iter().map(|hunk| places.is_empty() || places.iter().any(|place| holds(place, hunk))).collect();
+        self.hunks.iter_mut().zip(wanted).for_each(|(hunk, is_wanted)| hunk.is_wanted = is_wanted);
+        Ok(())
+    }
+}
+
+/// Whether a change to this file, which the tree need not hold yet, could be a change to production or test code.
+pub fn counts_as_code(project: &Project, path: &RepoPath) -> Result<bool> {
+    let is_litter = path.folders().any(|folder| folder.name() == "__pycache__" || folder.name().starts_with('.'));
+    Ok(!is_litter && project.role(path)?.family().is_some())
+}
+
+fn changed_file(old: &Project, new: &Project, change: &FileChange, family: Family) -> Result<ChangedFile> {
+    let path = change.path();
+    let after = new.source(&path)?;
+    // Code that comes out of a test file is new to production.
+    let before = match &change.old {
+        Some((was, _)) if *was == path || old.role(was)? == Role::Production(family) => old.source(was)?,
+        _ => Arc::new(after.version(Vec::new())),
+    };
+    Ok(ChangedFile {
+        path,
+        family,
+        old: before,
+        waivers: after.waivers(),
+        unbound: OnceLock::new(),
+        new: after,
+        is_removed: change.new.is_none(),
+    })
+}
+
+fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk> {
+    let mut hunks: Vec<Hunk> = cut::cut(&file.old, &file.new)
+        .into_iter()
+        .map(|cut| Hunk { file: 0, cut, skip: None, is_wanted: true })
+        .collect();
+    inert::mark(file, &mut hunks);
+    let for_whole_file = trailers.why(&file.path);
+    for hunk in hunks.iter_mut().filter(|hunk| hunk.skip.is_none()) {
+        let lines = &hunk.cut.new;
+        // A comment or a blank line inside a string is no such thing, and has a word.
+        let is_code_removed = file.new.is_sound
+            && file.new.uncommented(lines).is_empty()
+            && file.new.code_lines(lines).is_empty()
+            && !file.old.code_lines(&hunk.cut.old).is_empty();
+        hunk.skip = if lines.is_empty() || is_code_removed {
+            Some(Skip::new(SkipReason::Deletion))
+        } else {
+            for_whole_file.clone().or_else(|| file.waiver(lines)).map(Skip::waived)
+        };
+    }
+    if !classic {
+        rename::mark(file, &mut hunks);
+    }
+    hunks
+}

@@ -1,0 +1,44 @@
+//! Where the time went.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Checkout,
+    Build,
+    Test,
+}
+
+/// Summed over all workers, so the parts can add up to more than the whole run took.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Timing {
+    pub checkout_ms: u64,
+    pub build_ms: u64,
+    pub builds: u64,
+    pub test_ms: u64,
+    pub test_runs: u64,
+}
+
+#[derive(Default)]
+pub struct Clock(Mutex<[(Duration, u64); 3]>);
+
+impl Clock {
+    pub fn time<T>(&self, phase: Phase, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        let (spent, count) = &mut self.0.lock()[phase as usize];
+        (*spent, *count) = (*spent + started.elapsed(), *count + 1);
+        result
+    }
+
+    pub fn timing(&self) -> Timing {
+        let [(checkout_ms, _), (build_ms, builds), (test_ms, test_runs)] =
+            self.0.lock().map(|(spent, count)| (spent.as_millis() as u64, count));
+        Timing { checkout_ms, build_ms, builds, test_ms, test_runs }
+    }
+}

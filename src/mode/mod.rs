@@ -1,0 +1,122 @@
+//! A page for each thing that witness can be asked to do.
+
+pub mod commit;
+pub mod find;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use crate::error::Result;
+use crate::git::{Id, Repo};
+use crate::lab::{self, Timing};
+use crate::path::RepoPath;
+use crate::process::signal;
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store};
+use crate::settings::{Options, Settings};
+use crate::sweep::Work;
+
+/// A repository, the settings in force there, and its store.
+pub struct Context {
+    pub repo: Arc<Repo>,
+    pub settings: Settings,
+    pub store: Store,
+    pub progress: Progress,
+    uncommitted: OnceLock<Vec<RepoPath>>,
+}
+
+/// What a mode found, before it is made a receipt.
+pub struct Outcome {
+    pub body: Body,
+    pub exit_status: u8,
+    pub versions: BTreeMap<String, String>,
+}
+
+impl Context {
+    pub fn open(folder: &Path, flags: Options, config: Option<&Path>) -> Result<Self> {
+        let repo = Arc::new(Repo::discover(folder)?);
+        let settings = Settings::load(flags, config, repo.workdir())?;
+        let folder = settings.store.clone().unwrap_or_else(|| repo.common_dir().join("witness"));
+        let store = Store { folder, secrets: Secrets::of(std::env::vars_os()) };
+        Ok(Self { repo, settings, store, progress: Progress::new(false), uncommitted: OnceLock::new() })
+    }
+
+    pub fn project(&self, tree: Id) -> Result<Arc<Project>> {
+        Project::open(&self.repo, tree, &self.settings.scope)
+    }
+
+    /// Paths that are staged, modified or untracked. A bare repository has none, nor has one in the middle of a merge.
+    pub fn uncommitted_paths(&self) -> &[RepoPath] {
+        self.uncommitted.get_or_init(|| self.repo.uncommitted_paths().unwrap_or_default())
+    }
+
+    /// Does work that runs tests: under `--lock` if that is asked for, and leaving the cache within its bound.
+    pub fn with_the_cache<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let wait = |patience| {
+            lab::cache::hold_lock(&self.settings.cache, patience, || {
+                self.progress.stage("waiting for another witness to release the lock")
+            })
+        };
+        let _lock: Option<File> = self.settings.lock.map(wait).transpose()?;
+        let result = work();
+        if signal::check().is_ok() {
+            // The answer is worth more than a tidy cache.
+            let _ = lab::cache::trim(&self.settings.cache, self.settings.cache_size);
+        }
+        result
+    }
+
+    /// Runs an experiment, and stores its receipt. `subject` goes into the id; `head` is the commit that checkouts are at.
+    pub fn record(
+        &self,
+        subject: &str,
+        head: Option<Id>,
+        experiment: impl FnOnce(&Work) -> Result<Outcome>,
+    ) -> Result<Sealed> {
+        let logs = self.store.begin(receipt::new_run_id(subject))?;
+        let sealed = self.rehearse(&logs, head, experiment)?;
+        self.store.save(&sealed, logs).map(|()| sealed)
+    }
+
+    /// As `record`, but nothing is stored.
+    pub fn rehearse(
+        &self,
+        logs: &Logs,
+        head: Option<Id>,
+        experiment: impl FnOnce(&Work) -> Result<Outcome>,
+    ) -> Result<Sealed> {
+        let started = Instant::now();
+        let git = GitState {
+            commit: self.repo.head()?.map(|head| head.id.to_string()),
+            branch: self.repo.branch(),
+            dirty: !self.uncommitted_paths().is_empty(),
+        };
+        let work =
+            Work { settings: &self.settings, logs, progress: self.progress.below(), clock: Arc::default(), head };
+        let Outcome { body, exit_status, mut versions } = experiment(&work)?;
+        versions.insert("witness".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
+        let timing: Timing = work.clock.timing();
+        let receipt = Receipt {
+            body,
+            run_id: logs.run_id.clone(),
+            exit_status,
+            timestamp_utc: receipt::timestamp(),
+            duration_ms: started.elapsed().as_millis() as u64,
+            timing,
+            git,
+            tool: versions,
+            settings: self.settings.grading.clone(),
+            digest: String::new(),
+        };
+        Sealed::seal(&receipt, &self.store.secrets)
+    }
+}
+
+/// The first twelve digits of an id.
+pub fn short(id: impl ToString) -> String {
+    id.to_string().chars().take(12).collect()
+}

@@ -1,0 +1,261 @@
+//! Every move that the ladder can ask for in one change, and the mutant that each stands for.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
+
+use super::{Mutant, guards};
+use crate::change::{Change, ChangedFile, Skip, Ties};
+use crate::grade::{Choices, GuardMoves, HunkMoves, Move, Moves, OldLogic, Spot};
+use crate::syntax::{Function, Guard, LineRange, Source, Splice, overlap};
+
+pub struct Catalogue<'a> {
+    pub change: &'a Change,
+    classic: bool,
+    hunks: Vec<OnceLock<Inside>>,
+    groups: Vec<OnceLock<[Vec<usize>; 4]>>,
+    new_functions: Vec<OnceLock<Vec<Function>>>,
+    ties: OnceLock<Ties>,
+    removed_heads: OnceLock<HashSet<Vec<u64>>>,
+}
+
+/// What lies inside one hunk.
+#[derive(Default)]
+struct Inside {
+    moves: HunkMoves,
+    guards: Vec<Guard>,
+    stand_ins: HashMap<Spot, (LineRange, Vec<Splice>)>,
+    waived: Vec<(LineRange, Skip)>,
+}
+
+fn slots<T>(count: usize) -> Vec<OnceLock<T>> {
+    std::iter::repeat_with(OnceLock::new).take(count).collect()
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(change: &'a Change, classic: bool) -> Self {
+        let (hunks, files) = (change.hunks.len(), change.files.len());
+        Self {
+            change,
+            classic,
+            hunks: slots(hunks),
+            groups: slots(hunks),
+            new_functions: slots(files),
+            ties: OnceLock::new(),
+            removed_heads: OnceLock::new(),
+        }
+    }
+
+    pub fn mutant(&self, action: &Move) -> Mutant<'a> {
+        let within = |hunk: usize, lines: &LineRange, splice: &Splice| {
+            Mutant::of(self.change, self.change.hunks[hunk].file, lines.clone(), vec![splice.clone()])
+        };
+        match *action {
+            Move::Revert(hunk) => Mutant::revert(self.change, &[hunk]),
+            Move::Group(ref hunks) => Mutant::revert(self.change, hunks),
+            Move::Guard { hunk, guard, edit } => {
+                let guard = &self.inside(hunk).guards[guard];
+                within(hunk, &guard.lines, &guard.edits[edit])
+            }
+            Move::StandIn { spot, choice } => {
+                let (lines, choices) = &self.inside(spot.hunk).stand_ins[&spot];
+                within(spot.hunk, lines, &choices[choice])
+            }
+        }
+    }
+
+    /// The moves that rungs 2 and 4 could make in this hunk.
+    pub fn moves_inside(&self, hunk: usize) -> Vec<Move> {
+        let moves = self.hunk(hunk);
+        let guards = moves
+            .guards
+            .iter()
+            .enumerate()
+            .flat_map(|(guard, moves)| (0..moves.edits).map(move |edit| Move::Guard { hunk, guard, edit }));
+        guards.chain(moves.functions.iter().flat_map(Choices::moves)).collect()
+    }
+
+    /// The parts of a hunk that would have had rows, had they not been waived.
+    pub fn waived_inside(&self, hunk: usize) -> &[(LineRange, Skip)] {
+        &self.inside(hunk).waived
+    }
+
+    fn inside(&self, hunk: usize) -> &Inside {
+        self.hunks[hunk].get_or_init(|| {
+            let mut inside = Inside::default();
+            if !self.classic {
+                self.add_logic(hunk, &mut inside);
+            }
+            self.add_guards(hunk, &mut inside);
+            inside
+        })
+    }
+
+    /// The outermost functions of a file that the parent did not have.
+    fn new_functions(&self, index: usize) -> &[Function] {
+        self.new_functions[index].get_or_init(|| {
+            let file = &self.change.files[index];
+            let known = file.old.functions();
+            let mut is_changed = vec![false; file.new.lines.count() + 1];
+            self.change
+                .hunks_of(index)
+                .flat_map(|hunk| self.change.hunks[hunk].cut.new.clone())
+                .for_each(|line| is_changed[line] = true);
+            let mut found: Vec<Function> = Vec::new();
+            for function in file.new.functions() {
+                if found.last().is_some_and(|outer| outer.lines.end >= function.lines.end)
+                    || !is_changed[function.lines.start]
+                {
+                    continue;
+                }
+                // One that only got a new name keeps most of its lines; a namesake, such as a setter, keeps none.
+                let code = file.new.code_lines(&function.lines);
+                let changed = code.iter().filter(|&&line| is_changed[line]).count();
+                let count =
+                    |functions: &[Function]| functions.iter().filter(|other| other.name == function.name).count();
+                let is_new = match count(&known) {
+                    0 => 2 * changed > code.len(),
+                    before => changed == code.len() && count(&file.new.functions()) > before,
+                };
+                found.extend(is_new.then_some(function));
+            }
+            found
+        })
+    }
+
+    fn add_logic(&self, index: usize, inside: &mut Inside) {
+        let hunk = &self.change.hunks[index];
+        let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
+        let logic = self.unwaived_logic(file, &cut.new);
+        let functions = self.new_functions(hunk.file).iter().filter(|function| overlap(&function.lines, &cut.new));
+        for function in functions.filter(|function| !file.new.logic_lines(&function.lines).is_empty()) {
+            if let Some(why) = file.waiver(&function.lines) {
+                inside.waived.push((function.lines.clone(), Skip::waived(why)));
+            } else if logic.iter().any(|line| function.lines.contains(line)) {
+                // A function that spans several hunks is known by the first.
+                let is_first = |&other: &usize| self.change.hunks[other].cut.new.contains(&function.lines.start);
+                let spot = Spot {
+                    hunk: self.change.hunks_of(hunk.file).find(is_first).unwrap_or(index),
+                    line: function.lines.start,
+                    is_value: false,
+                };
+                inside.moves.functions.push(Choices {
+                    spot,
+                    count: file.new.stand_ins(function).len(),
+                    function: None,
+                });
+            }
+        }
+        for function in self.new_functions(hunk.file).iter().filter(|function| cut.new.contains(&function.lines.start))
+        {
+            let spot = Spot { hunk: index, line: function.lines.start, is_value: false };
+            inside.stand_ins.insert(spot, (function.lines.clone(), file.new.stand_ins(function)));
+        }
+
+        let old: Vec<usize> = logic.iter().copied().filter(|&line| !self.is_in_new_function(hunk.file, line)).collect();
+        let loses_logic = || {
+            let remains = |line: &usize| {
+                file.old
+                    .outermost_function_at(*line)
+                    .is_some_and(|was| file.new.functions().iter().any(|is| is.name == was.name))
+            };
+            file.old.logic_lines(&cut.old).iter().take(1).any(remains)
+        };
+        inside.moves.old_logic = match () {
+            () if !file.new.is_sound || old.iter().any(|&line| file.new.function_at(line).is_some()) => {
+                OldLogic::InFunction
+            }
+            () if old.is_empty() && loses_logic() => OldLogic::InFunction,
+            () if old.is_empty() => OldLogic::None,
+            () => OldLogic::Loose,
+        };
+
+        // A stand-in for an arm or field that the parent had would grade the old code.
+        let head = |source: &Source, lines: &LineRange| -> Vec<String> {
+            source
+                .spelling(&(lines.start..lines.start + 1))
+                .into_iter()
+                .take_while(|word| word != "=>" && word != ":")
+                .collect()
+        };
+        let known: HashSet<_> =
+            file.old.value_stand_ins(&cut.old).iter().map(|(lines, _)| head(&file.old, lines)).collect();
+        let is_inherited = |lines: &LineRange| known.contains(&head(&file.new, lines));
+        for (lines, choices) in file.new.value_stand_ins(&cut.new) {
+            let spot = Spot { hunk: index, line: lines.start, is_value: true };
+            if logic.iter().any(|line| lines.contains(line))
+                && !is_inherited(&lines)
+                && !inside.stand_ins.contains_key(&spot)
+            {
+                let function = self.function_holding(hunk.file, inside, lines.start);
+                inside.moves.values.push(Choices { spot, count: choices.len(), function });
+                inside.stand_ins.insert(spot, (lines, choices));
+            }
+        }
+    }
+
+    fn unwaived_logic(&self, file: &ChangedFile, lines: &LineRange) -> Vec<usize> {
+        file.new.logic_lines(lines).into_iter().filter(|&line| file.waiver(&(line..line + 1)).is_none()).collect()
+    }
+
+    fn is_in_new_function(&self, file: usize, line: usize) -> bool {
+        self.new_functions(file).iter().any(|function| function.lines.contains(&line))
+    }
+
+    /// Which of a hunk's new functions holds this line.
+    fn function_holding(&self, file: usize, inside: &Inside, line: usize) -> Option<usize> {
+        let function = self.new_functions(file).iter().find(|function| function.lines.contains(&line))?;
+        inside.moves.functions.iter().position(|choices| choices.spot.line == function.lines.start)
+    }
+
+    fn add_guards(&self, index: usize, inside: &mut Inside) {
+        let hunk = &self.change.hunks[index];
+        let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
+        let all = file.new.guards(&cut.new);
+        let mut is_inherited = vec![false; all.len()];
+        if !self.classic {
+            let removed = self.removed_heads.get_or_init(|| guards::removed_heads(self.change));
+            is_inherited = guards::inherited(&all, &file.old.guards(&cut.old), removed, |guard| {
+                !self.is_in_new_function(hunk.file, guard.lines.start)
+            });
+        }
+        for (number, guard) in all.iter().enumerate().filter(|(number, _)| !is_inherited[*number]) {
+            let edits = if self.classic { Vec::from_iter(guard.removal.clone()) } else { guard.edits.clone() };
+            // A `match` that can be removed whole stands for its arms.
+            let is_covered = guard.kind == "match_arm"
+                && guards::holder(&all, number)
+                    .is_some_and(|outer| all[outer].kind == "match_expression" && !is_inherited[outer]);
+            if edits.is_empty() || is_covered {
+                continue;
+            }
+            match file.waiver(&guard.lines) {
+                Some(_) if inside.waived.iter().any(|(lines, _)| lines.contains(&guard.lines.start)) => {}
+                Some(why) => inside.waived.push((guard.lines.clone(), Skip::waived(why))),
+                None => inside.guards.push(Guard { edits, ..guard.clone() }),
+            }
+        }
+        for (number, guard) in inside.guards.iter().enumerate() {
+            let function =
+                (!self.classic).then(|| self.function_holding(hunk.file, inside, guard.lines.start)).flatten();
+            inside.moves.guards.push(GuardMoves {
+                edits: guard.edits.len(),
+                holder: guards::holder(&inside.guards, number),
+                function,
+            });
+        }
+        let is_outside = |line: &usize| {
+            !self.is_in_new_function(hunk.file, *line) && !inside.guards.iter().any(|guard| guard.lines.contains(line))
+        };
+        inside.moves.is_all_guards =
+            !self.classic && !inside.guards.is_empty() && !self.unwaived_logic(file, &cut.new).iter().any(is_outside);
+    }
+}
+
+impl Moves for Catalogue<'_> {
+    fn hunk(&self, hunk: usize) -> &HunkMoves {
+        &self.inside(hunk).moves
+    }
+
+    fn groups(&self, hunk: usize) -> &[Vec<usize>; 4] {
+        self.groups[hunk].get_or_init(|| self.ties.get_or_init(|| Ties::new(self.change)).groups(self.change, hunk))
+    }
+}

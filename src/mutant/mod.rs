@@ -1,0 +1,86 @@
+//! Byte edits to a commit's files: what can be tried, and what each try looks like. No I/O.
+
+mod catalogue;
+mod excuse;
+mod guards;
+mod patch;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use catalogue::Catalogue;
+pub use excuse::{apparent_reason, excuse};
+pub use patch::patch;
+
+use crate::change::{Change, Overlay};
+use crate::syntax::{LineRange, Source, Splice};
+
+/// Some splices in one of the change's files.
+#[derive(Clone)]
+pub struct Edit {
+    pub file: usize,
+    pub splices: Vec<Splice>,
+    /// The lines that it stands for, in the commit's text.
+    pub lines: Vec<LineRange>,
+}
+
+#[derive(Clone)]
+pub struct Mutant<'a> {
+    pub change: &'a Change,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Mutant<'a> {
+    pub fn of(change: &'a Change, file: usize, lines: LineRange, splices: Vec<Splice>) -> Self {
+        Self { change, edits: vec![Edit { file, splices, lines: vec![lines] }] }
+    }
+
+    /// These hunks, which are in order, undone together.
+    pub fn revert(change: &'a Change, hunks: &[usize]) -> Self {
+        let edit = |of_file: &[usize]| {
+            let (splices, lines) = of_file
+                .iter()
+                .map(|&index| &change.hunks[index].cut)
+                .map(|cut| (cut.revert.clone(), cut.new.clone()))
+                .unzip();
+            Edit { file: change.hunks[of_file[0]].file, splices, lines }
+        };
+        Self {
+            change,
+            edits: hunks.chunk_by(|&a, &b| change.hunks[a].file == change.hunks[b].file).map(edit).collect(),
+        }
+    }
+
+    pub fn source(&self, edit: &Edit) -> &'a Arc<Source> {
+        &self.change.files[edit.file].new
+    }
+
+    pub fn overlay(&self) -> Overlay {
+        let file = |edit: &Edit| {
+            (self.change.files[edit.file].path.clone(), Some(Splice::apply(self.source(edit).text(), &edit.splices)))
+        };
+        self.edits.iter().map(file).collect()
+    }
+
+    /// A patch that `git apply` takes on the commit.
+    pub fn diff(&self) -> String {
+        let of_file = |edit: &Edit| {
+            let file = &self.change.files[edit.file];
+            let before = (!file.is_removed).then(|| file.new.text());
+            patch(&file.path, before, Some(&Splice::apply(file.new.text(), &edit.splices)))
+        };
+        self.edits.iter().map(of_file).collect()
+    }
+
+    /// A name that this mutant leaves unbound, though the commit and its parent both bind it.
+    pub fn unbound_name(&self) -> Option<String> {
+        self.edits.iter().find_map(|edit| {
+            let file = &self.change.files[edit.file];
+            let known: &BTreeSet<String> = file.unbound_names();
+            let edited =
+                Some(&file.new).filter(|source| source.language.binds_late() && source.is_sound)?.edited(&edit.splices);
+            let is_lost = |name: &String| !known.contains(name) && !crate::syntax::python::is_builtin(name);
+            edited.is_sound.then(|| edited.unbound_names().into_iter().find(is_lost))?
+        })
+    }
+}

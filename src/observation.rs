@@ -1,0 +1,123 @@
+//! What a run of tests showed. Runners make these; grading reads them.
+
+use std::fmt;
+
+use crate::path::RepoPath;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TestId {
+    pub file: RepoPath,
+    /// Empty for a module that was skipped whole.
+    pub name: String,
+}
+
+impl TestId {
+    /// Whether this is a run of the test function at this path: itself, or one of the cases made from it.
+    pub fn is_case_of(&self, function: &[String]) -> bool {
+        let name = self.name.split('[').next().unwrap_or_default();
+        let parts: Vec<&str> = name.split("::").collect();
+        !function.is_empty() && parts.windows(function.len()).any(|window| window == function)
+    }
+}
+
+impl fmt::Display for TestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}::{}", self.file, self.name)
+    }
+}
+
+/// What was raised, and in which function. Line numbers differ between versions, so they are left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    pub kind: String,
+    pub function: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Passed,
+    Skipped,
+    /// It is marked as expected to fail, so it says nothing either way.
+    Expected,
+    /// Its own check failed.
+    Assertion,
+    Crash(Site),
+    /// Production code asked for a name that is not there. That is a crash only if the parent did the same.
+    Missing(Site),
+    /// Its set-up failed, or it asked for a name that is not there.
+    Broken,
+    /// It was running when a bound was passed.
+    Stuck,
+}
+
+impl Status {
+    pub fn is_failure(&self) -> bool {
+        !matches!(self, Self::Passed | Self::Skipped | Self::Expected)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TestResult {
+    pub id: TestId,
+    pub status: Status,
+    pub message: String,
+    /// Whether any of its checks ran, where that was watched.
+    pub checked: Option<bool>,
+}
+
+impl TestResult {
+    pub fn new(id: TestId, status: Status, message: impl Into<String>) -> Self {
+        Self { id, status, message: message.into(), checked: None }
+    }
+}
+
+/// What went wrong with the run itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// Something did not compile, import or collect.
+    Broken(String),
+    /// The test process ended before its work did.
+    Died(String),
+    /// Other code ran than the checkout's.
+    WrongCopy(String),
+    Timeout,
+    Memory,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    /// In the order that they ran.
+    pub tests: Vec<TestResult>,
+    pub trouble: Option<Trouble>,
+    /// Builds aside.
+    pub took: std::time::Duration,
+}
+
+impl Observation {
+    pub fn troubled(trouble: Trouble) -> Self {
+        Self { trouble: Some(trouble), ..Self::default() }
+    }
+
+    pub fn status(&self, id: &TestId) -> Option<&Status> {
+        self.tests.iter().find(|test| test.id == *id).map(|test| &test.status)
+    }
+
+    /// Adds a later part of the same run. Of two troubles, the one that says less about the code is kept.
+    pub fn extend(&mut self, other: Self) {
+        let weight = |trouble: &Trouble| match trouble {
+            Trouble::Died(_) => 0,
+            Trouble::Broken(_) => 1,
+            Trouble::Timeout | Trouble::Memory => 2,
+            Trouble::WrongCopy(_) => 3,
+        };
+        self.tests.extend(other.tests);
+        self.trouble = other.trouble.into_iter().chain(self.trouble.take()).max_by_key(weight);
+    }
+}
+
+/// Which tests of some modules to run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Pick {
+    All,
+    Only(Vec<TestId>),
+}

@@ -1,0 +1,266 @@
+//! What a tree holds: each file's role, and which tests go with which files.
+
+mod manifest;
+pub mod python;
+pub mod rust;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use parking_lot::Mutex;
+
+pub use manifest::{Package, Target, TargetKind};
+
+use crate::error::{Error, Kind, Result};
+use crate::git::{Id, Repo, Tree};
+use crate::path::RepoPath;
+use crate::settings::Scope;
+use crate::syntax::{Language, LineRange, Source, Splice};
+
+const LARGEST_SOURCE: u64 = 16 << 20;
+
+/// Source that no runner is built in for.
+const OTHER_SOURCE: &[&str] = &[
+    "c", "cc", "cjs", "clj", "cpp", "cs", "cu", "cxx", "dart", "erl", "ex", "f90", "fs", "go", "h", "hpp", "hs",
+    "java", "jl", "js", "jsx", "kt", "lua", "m", "mjs", "ml", "mm", "mts", "nim", "php", "pl", "pxd", "pyx", "r", "rb",
+    "rs", "scala", "svelte", "swift", "ts", "tsx", "vue", "zig",
+];
+
+/// Folders whose code is never the product.
+const SIDE_FOLDERS: &[&str] =
+    &["bench", "benches", "benchmark", "benchmarks", "demo", "demos", "doc", "docs", "example", "examples", "fuzz"];
+
+/// The files that one runner builds and tests together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    Python,
+    Rust,
+    /// The `[[suite]]` at this place in the settings.
+    Suite(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It may hold test code too, as Rust files do.
+    Production(Family),
+    TestModule(Family),
+    TestSupport(Family),
+    /// Source that no runner here knows.
+    Unknown,
+    Other,
+}
+
+impl Role {
+    pub fn is_test_code(self) -> bool {
+        matches!(self, Self::TestModule(_) | Self::TestSupport(_))
+    }
+
+    pub fn family(self) -> Option<Family> {
+        match self {
+            Self::Production(family) | Self::TestModule(family) | Self::TestSupport(family) => Some(family),
+            Self::Unknown | Self::Other => None,
+        }
+    }
+}
+
+/// How to learn whether some lines are part of the program on this machine.
+pub enum Presence {
+    Certain,
+    /// They are, exactly if these edits break the build.
+    IfBuildBreaks(Vec<Splice>),
+    /// They are, exactly if a test runs them.
+    IfReached,
+}
+
+pub struct Project {
+    pub repo: Arc<Repo>,
+    pub tree: Tree,
+    pub scope: Arc<Scope>,
+    sources: Memo<Arc<Source>>,
+    packages: Memo<Option<Arc<Package>>>,
+    python_settings: Memo<Arc<python::RootSettings>>,
+    test_folders: Memo<bool>,
+}
+
+struct Memo<T>(Mutex<HashMap<RepoPath, T>>);
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, path: &RepoPath, make: impl FnOnce() -> Result<T>) -> Result<T> {
+        if let Some(known) = self.0.lock().get(path) {
+            return Ok(known.clone());
+        }
+        let made = make()?;
+        Ok(self.0.lock().entry(path.clone()).or_insert(made).clone())
+    }
+}
+
+impl Project {
+    pub fn open(repo: &Arc<Repo>, tree: Id, scope: &Arc<Scope>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            repo: repo.clone(),
+            tree: repo.tree(tree)?,
+            scope: scope.clone(),
+            sources: Memo::new(),
+            packages: Memo::new(),
+            python_settings: Memo::new(),
+            test_folders: Memo::new(),
+        }))
+    }
+
+    /// Empty where the tree has no such file.
+    pub fn text(&self, path: &RepoPath) -> Result<Vec<u8>> {
+        self.tree.get(path).filter(|entry| entry.is_file()).map_or(Ok(Vec::new()), |entry| self.repo.blob(entry.id))
+    }
+
+    /// Refuses a source file that is too large to parse.
+    pub fn check_size(&self, path: &RepoPath) -> Result<()> {
+        let size = self.tree.get(path).filter(|entry| entry.is_file()).map(|entry| self.repo.blob_size(entry.id));
+        if size.transpose()?.is_some_and(|size| size > LARGEST_SOURCE) {
+            let message = format!("{path} is larger than 16 MiB, the fixed limit for a changed source file");
+            return Err(Error::new(Kind::LimitExceeded, message, "if a tool writes it, list it under `exclude`"));
+        }
+        Ok(())
+    }
+
+    pub fn source(&self, path: &RepoPath) -> Result<Arc<Source>> {
+        self.sources.get(path, || {
+            self.check_size(path)?;
+            let language = match self.scope.suite_of(path) {
+                Some(_) => Language::Unknown,
+                None => Language::of(path),
+            };
+            let is_lazy = language == Language::Python && python::defers_annotations(self, path)?;
+            Ok(Arc::new(Source::parse(language, self.text(path)?).with_lazy_annotations(is_lazy)))
+        })
+    }
+
+    pub fn role(&self, path: &RepoPath) -> Result<Role> {
+        if self.scope.excluded.matches(path) {
+            return Ok(Role::Other);
+        }
+        if let Some((index, is_test)) = self.scope.suite_of(path) {
+            let family = Family::Suite(index);
+            return Ok(if is_test { Role::TestModule(family) } else { Role::Production(family) });
+        }
+        if Language::of(path) == Language::Python {
+            return python::role(self, path);
+        }
+        if let Some(role) = rust::role(self, path)? {
+            return Ok(role);
+        }
+        if let Some(folder) = python::test_folder(self, path)? {
+            let holds_tests =
+                |suite: &crate::settings::SuiteFiles| self.tree.below(&folder).any(|file| suite.tests.matches(file));
+            let suite = self.scope.suites.iter().position(holds_tests).map(Family::Suite);
+            return Ok(Role::TestSupport(suite.unwrap_or(Family::Python)));
+        }
+        let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
+        let is_source = OTHER_SOURCE.contains(&&*path.extension().to_lowercase());
+        Ok(if is_source && !is_aside { Role::Unknown } else { Role::Other })
+    }
+
+    /// Every file of this family, below `folder`, that holds tests.
+    pub fn test_modules(&self, family: Family, folder: &RepoPath) -> Result<Vec<RepoPath>> {
+        let mut found = Vec::new();
+        for path in self.tree.below(folder) {
+            let holds_tests = match (family, Language::of(path)) {
+                (Family::Rust, Language::Rust) => rust::holds_tests(self, path)?,
+                (Family::Python, Language::Python) | (Family::Suite(_), _) => {
+                    self.role(path)? == Role::TestModule(family)
+                }
+                _ => false,
+            };
+            found.extend(holds_tests.then(|| path.clone()));
+        }
+        Ok(found)
+    }
+
+    /// The production files of this family whose documentation holds tests.
+    pub fn documented_files(&self, family: Family) -> Result<BTreeSet<RepoPath>> {
+        let mut found = BTreeSet::new();
+        for (path, _) in
+            self.tree.iter().filter(|(path, _)| family == Family::Rust && Language::of(path) == Language::Rust)
+        {
+            if self.role(path)? == Role::Production(family)
+                && self.text(path)?.contains_str("```")
+                && !self.source(path)?.doctest_texts().is_empty()
+            {
+                found.insert(path.clone());
+            }
+        }
+        Ok(found)
+    }
+
+    /// The test modules that use this piece of test support or, failing that, those of its test folder.
+    pub fn users_of(&self, family: Family, support: &RepoPath) -> Result<Vec<RepoPath>> {
+        let (home, known) = match family {
+            Family::Python => (python::root_of(self, support), python::users_of(self, support)?),
+            Family::Rust => rust::users_of(self, support)?,
+            Family::Suite(_) => (RepoPath::default(), Vec::new()),
+        };
+        if !known.is_empty() {
+            return Ok(known);
+        }
+        let modules = self.test_modules(family, &home)?;
+        let folder = support.parent();
+        let folder_name = Some(folder.name()).filter(|name| folder != home && !python::is_test_folder_name(name));
+        for word in [Some(support.name()), Some(support.stem()), folder_name].into_iter().flatten() {
+            let users = self.mentioning(&modules, &format!(r#"["'/]{}["'/.]"#, regex::escape(&word)))?;
+            if !users.is_empty() {
+                return Ok(users);
+            }
+        }
+        let within =
+            |folder: RepoPath| modules.iter().filter(|module| module.is_within(&folder)).cloned().collect::<Vec<_>>();
+        Ok(support
+            .folders()
+            .take_while(|folder| *folder != home)
+            .map(within)
+            .find(|found| !found.is_empty())
+            .unwrap_or_default())
+    }
+
+    fn mentioning(&self, files: &[RepoPath], pattern: &str) -> Result<Vec<RepoPath>> {
+        let pattern = regex::bytes::Regex::new(pattern).map_err(Error::internal)?;
+        let mut found = Vec::new();
+        for file in files {
+            found.extend(pattern.is_match(&self.text(file)?).then(|| file.clone()));
+        }
+        Ok(found)
+    }
+
+    pub fn presence(&self, path: &RepoPath, lines: &LineRange) -> Result<Presence> {
+        let source = self.source(path)?;
+        Ok(match source.language {
+            Language::Python if crate::syntax::python::is_platform_bound(&source, lines) => Presence::IfReached,
+            Language::Rust if rust::is_conditional(self, path, lines)? => {
+                Presence::IfBuildBreaks(crate::syntax::rust::build_probes(&source, lines))
+            }
+            _ => Presence::Certain,
+        })
+    }
+
+    /// The git-ignored files of the user's working tree that a checkout needs to test these files.
+    pub fn carried_files(&self, family: Family, files: &[RepoPath]) -> Result<Vec<RepoPath>> {
+        let mut places: Vec<RepoPath> = match family {
+            Family::Python => files.iter().flat_map(|file| python::packages_near(self, file)).collect(),
+            Family::Rust => files.iter().flat_map(RepoPath::folders).map(|folder| folder.join("Cargo.lock")).collect(),
+            Family::Suite(_) => Vec::new(),
+        };
+        places.sort();
+        places.dedup();
+        let is_bytecode = |path: &RepoPath| path.extension() == "pyc" || path.parent().name() == "__pycache__";
+        Ok(self.repo.ignored_files(&places)?.into_iter().filter(|path| !is_bytecode(path)).collect())
+    }
+}
+
+fn is_side_folder(name: &str) -> bool {
+    SIDE_FOLDERS.contains(&&*name.to_lowercase()) || name.starts_with('.')
+}

@@ -1,0 +1,118 @@
+//! The receipt of one commit or change.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::change::SkipReason;
+use crate::grade::{Cause, Evidence, Outcome, RunStatus, Unit, Verdict};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CommitReceipt {
+    /// Null for uncommitted work.
+    pub commit: Option<String>,
+    /// Null for a root commit.
+    pub base: Option<String>,
+    pub tree: String,
+    pub base_tree: String,
+    /// Whether `--base` made one change of several commits.
+    pub spans_commits: bool,
+    /// The first line of the commit's message.
+    pub subject: String,
+    pub verdict: Verdict,
+    pub detail: String,
+    pub test_modules: Vec<String>,
+    pub baseline: BaselineRun,
+    pub parent_run: ParentRun,
+    /// In order of path and line.
+    pub rows: Vec<Row>,
+    pub skipped: Vec<Skipped>,
+    /// The hunks for whose language the commit touches no test module.
+    pub untested: Vec<Span>,
+    /// Sentences that name changed code which the verdict does not cover.
+    pub blind_to: Vec<String>,
+    /// Remarks for the reader that are no part of the verdict.
+    pub notes: Vec<String>,
+    /// The change to production files, as a patch. Empty where that would be very large.
+    pub diff: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct BaselineRun {
+    pub status: RunStatus,
+    /// How many ran.
+    pub tests: usize,
+    pub set_aside: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ParentRun {
+    pub status: RunStatus,
+}
+
+/// Lines of the commit's text, from 1, both ends included.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Span {
+    pub path: String,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn label(&self) -> String {
+        format!("{}:{}-{}", self.path, self.start, self.end)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Row {
+    #[serde(flatten)]
+    pub span: Span,
+    pub label: String,
+    pub unit: Unit,
+    pub outcome: Outcome,
+    pub reason: String,
+    /// The function that holds the lines.
+    pub function: Option<String>,
+    pub evidence: Option<Evidence>,
+    pub killed_by: Vec<String>,
+    /// For a survivor, whether any of the commit's tests runs its lines.
+    pub reached: Option<bool>,
+    pub cause: Option<Cause>,
+    /// What the deciding test or the compiler said.
+    pub message: String,
+    /// For a group, the hunks that were reverted together.
+    pub members: Vec<Span>,
+    /// The mutant, as a patch that `git apply` takes on the commit.
+    pub diff: String,
+    /// Relative to the store.
+    pub log: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Skipped {
+    #[serde(flatten)]
+    pub span: Span,
+    pub reason: SkipReason,
+    /// For a waiver, why.
+    pub note: Option<String>,
+}
+
+/// What `--dry-run` prints.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(tag = "schema", rename = "witness.plan.v1")]
+pub struct Plan {
+    pub commit: Option<String>,
+    pub base: Option<String>,
+    pub tree: String,
+    pub test_modules: Vec<String>,
+    pub hunks: Vec<PlannedHunk>,
+    pub skipped: Vec<Skipped>,
+    pub blind_to: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PlannedHunk {
+    #[serde(flatten)]
+    pub span: Span,
+    pub label: String,
+}

@@ -1,0 +1,157 @@
+//! What every format says about a row, in the same words.
+
+use serde::Serialize;
+
+use crate::grade::{Cause, Evidence, Outcome, RunStatus, Unit};
+use crate::receipt::{CommitReceipt, Row, Span};
+
+/// The name that a value has in JSON.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `path:line`, or `path:start-end`.
+pub fn place(span: &Span) -> String {
+    if span.start == span.end { format!("{}:{}", span.path, span.start) } else { span.label() }
+}
+
+/// Text from a repository or a test, with nothing in it that a terminal would obey or that would reorder a line.
+pub fn plain(text: &str) -> String {
+    let is_unsafe = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let shown = |letter: char| match letter {
+        '\t' => "    ".to_owned(),
+        '\u{feff}' => String::new(),
+        _ if is_unsafe(letter) => letter.escape_default().to_string(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// The start of a text's first line.
+pub fn brief(text: &str, length: usize) -> String {
+    let line = plain(text.lines().next().unwrap_or_default());
+    if line.chars().count() > length { line.chars().take(length).chain("...".chars()).collect() } else { line }
+}
+
+/// What was done to the code.
+fn edit(row: &Row) -> String {
+    match row.unit {
+        Unit::Hunk | Unit::Declaration if row.reason.starts_with("deleted") => {
+            "these deleted lines restored".to_owned()
+        }
+        Unit::Hunk | Unit::Declaration => "this hunk reverted".to_owned(),
+        Unit::Statement => "this guard disarmed".to_owned(),
+        Unit::Group if row.members.len() == 1 => "this change reverted".to_owned(),
+        Unit::Group => format!("these {} hunks reverted together", row.members.len()),
+        Unit::Placebo if row.reason.starts_with("value") => "a stand-in for this value".to_owned(),
+        Unit::Placebo => "a stand-in for this function's body".to_owned(),
+    }
+}
+
+/// One line on what became of a row.
+pub fn headline(row: &Row) -> String {
+    let test = row.killed_by.first().map_or("a test", String::as_str);
+    match (row.outcome, row.evidence, row.cause) {
+        _ if row.unit == Unit::Declaration => row.reason.clone(),
+        (Outcome::Survived, ..) => format!("every test still passes with {}", edit(row)),
+        (Outcome::Killed, Some(Evidence::Reproduced), _) => format!("{test} crashes as it does on the parent"),
+        (Outcome::Killed, Some(Evidence::Crash), _) => format!("{test} crashes"),
+        (Outcome::Killed, ..) => format!("{test} fails"),
+        (_, _, Some(Cause::Crash)) => format!("with {}, the code crashes before any check fails", edit(row)),
+        (_, _, Some(Cause::Timeout)) => format!("with {}, the tests hang", edit(row)),
+        (_, _, Some(Cause::Memory)) => format!("with {}, the tests run out of memory", edit(row)),
+        (_, _, Some(Cause::Flaky)) => format!("with {}, a test fails only sometimes", edit(row)),
+        (_, _, Some(Cause::DidNotRun)) => format!("a test that might fail with {} did not run", edit(row)),
+        (_, _, Some(Cause::WrongCopy)) => "the tests ran another copy of this code".to_owned(),
+        (_, _, Some(Cause::Broken) | None) => {
+            format!("with {}, the code does not build or lacks a name that is needed", edit(row))
+        }
+    }
+}
+
+/// More that is known about a row that needs attention.
+pub fn note(row: &Row) -> Option<String> {
+    match (row.outcome, row.reached) {
+        (Outcome::Survived, Some(false)) => Some("none of the commit's tests runs this code".to_owned()),
+        (Outcome::Survived, Some(true)) => {
+            Some("tests run this code, and check nothing that the edit changes".to_owned())
+        }
+        (Outcome::Killed, _) if row.unit == Unit::Group => {
+            Some("a killed group shows only that some of its hunks matter".to_owned())
+        }
+        (Outcome::Killed, _) => None,
+        _ => Some(brief(&row.message, 300)).filter(|message| !message.is_empty()),
+    }
+}
+
+/// What to do about a row.
+pub fn advice(row: &Row) -> Option<String> {
+    let subject = row.function.as_ref().map_or("this code".to_owned(), |name| format!("`{name}`"));
+    Some(match (row.outcome, row.cause) {
+        (Outcome::Killed, _) => return None,
+        _ if row.unit == Unit::Declaration => return None,
+        (Outcome::Survived, _) => match row.unit {
+            _ if row.reached == Some(false) => {
+                format!("add a test that reaches these lines of {subject} and checks the result")
+            }
+            Unit::Statement => format!("add a test of {subject} with an input that needs this guard"),
+            Unit::Placebo => format!("add a test of {subject} for which the stand-in gives the wrong answer"),
+            _ => format!("add a test of {subject} with an input for which the old code gives another result"),
+        },
+        (_, Some(Cause::Crash)) => "if a crash is proof enough here, use --count-crashes".to_owned(),
+        (_, Some(Cause::Timeout)) => {
+            "if the tests are only slow, raise --timeout; a hang is never counted as a kill".to_owned()
+        }
+        (_, Some(Cause::Memory)) => "if the tests need that much, raise --memory".to_owned(),
+        (_, Some(Cause::Flaky)) => {
+            "make that test repeatable, or use --jobs 1 if tests share a port or a file".to_owned()
+        }
+        (_, Some(Cause::DidNotRun)) => "install or switch on what that test needs, and witness again".to_owned(),
+        (_, Some(Cause::WrongCopy)) => "name an environment without that copy with --python".to_owned(),
+        (_, Some(Cause::Broken) | None) => {
+            "check this change by hand, or commit the new interface apart from the change in behaviour".to_owned()
+        }
+    })
+}
+
+/// How to waive a survivor.
+pub fn waiver(row: &Row) -> String {
+    match row.span.path.rsplit('.').next() {
+        Some("py") => "if behaviour is unchanged, say so above it: # witness: skip <why>".to_owned(),
+        Some("rs") => "if behaviour is unchanged, say so above it: // witness: skip <why>".to_owned(),
+        _ => format!("if behaviour is unchanged, say so in the commit message: Witness-Skip: {} <why>", row.span.path),
+    }
+}
+
+/// What a reader should know before the rows.
+pub fn remarks(receipt: &CommitReceipt) -> Vec<String> {
+    let green_parent = (receipt.parent_run.status == RunStatus::Green)
+        .then(|| "the commit's tests are green on its parent too, so they cannot tell the two apart".to_owned());
+    let set_aside =
+        receipt.baseline.set_aside.first().map(|first| {
+            format!("set aside {}, such as {first}", count(receipt.baseline.set_aside.len(), "failing test"))
+        });
+    let blind = receipt.blind_to.iter().map(|sentence| format!("not covered: {sentence}"));
+    green_parent.into_iter().chain(set_aside).chain(blind).chain(receipt.notes.iter().cloned()).collect()
+}
+
+/// What to do where there are no rows to say it.
+pub fn next_step(receipt: &CommitReceipt) -> Option<&'static str> {
+    Some(match receipt.baseline.status {
+        RunStatus::Red => "make those tests pass, or set aside old failures with --allow-red",
+        RunStatus::Broken => {
+            "see that the tests run in a fresh clone; `witness doctor` shows what was detected, and `setup` in witness.toml can prepare a checkout"
+        }
+        RunStatus::Timeout => "raise --timeout",
+        RunStatus::Empty => "install or switch on what the tests need; `witness doctor` shows what was detected",
+        _ if !receipt.untested.is_empty() => "add a test to this commit, or credit a later one with --tests-from REV",
+        _ => return None,
+    })
+}

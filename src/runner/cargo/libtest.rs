@@ -1,0 +1,161 @@
+//! Reads the text that a libtest binary prints when it runs one test at a time.
+
+use std::collections::HashMap;
+
+/// How much of one test's output is kept: its start and its end.
+const KEPT: usize = 64 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Said {
+    Ok,
+    Ignored,
+    /// With what the test printed, if the run lasted until that was shown.
+    Failed(Option<String>),
+    /// It started, and the run ended first.
+    Nothing,
+}
+
+/// Tests and their children print among libtest's own lines, so a line counts only where libtest could have put it,
+/// and the closing summary has the last word.
+#[derive(Debug, Default)]
+pub struct Reader {
+    tests: Vec<(String, Said)>,
+    places: HashMap<String, usize>,
+    /// How many tests of the current run have yet to start.
+    waiting: usize,
+    /// Where the current run's tests begin; rustdoc makes several runs.
+    first: usize,
+    phase: Phase,
+    /// The names under the last `failures:` heading.
+    listed: Vec<usize>,
+    /// The names that can be expected, if they are known.
+    expected: Option<std::collections::HashSet<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Before,
+    Running,
+    /// With the test whose output is being shown.
+    Failures(Option<usize>),
+    Ended,
+}
+
+impl Reader {
+    pub fn expecting(names: impl IntoIterator<Item = String>) -> Self {
+        Self { expected: Some(names.into_iter().collect()), ..Self::default() }
+    }
+
+    pub fn line(&mut self, line: &str) {
+        let count = line.strip_prefix("running ").and_then(|rest| rest.split_once(" test")?.0.parse().ok());
+        match (self.phase, count) {
+            (Phase::Before | Phase::Ended, Some(count)) => {
+                (self.waiting, self.first, self.phase) = (count, self.tests.len(), Phase::Running);
+                self.listed.clear();
+            }
+            (Phase::Before | Phase::Ended, None) => {}
+            (Phase::Running, _) => self.while_running(line),
+            (Phase::Failures(shown), _) => self.among_failures(line, shown),
+        }
+    }
+
+    fn while_running(&mut self, line: &str) {
+        let header = line
+            .strip_prefix("test ")
+            .and_then(|rest| rest.split_once(" ... ").or(rest.strip_suffix(" ...").map(|name| (name, ""))));
+        let header = header.map(|(name, rest)| {
+            let modes = [" - should panic", " - compile fail", " - compile"];
+            (modes.iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name), rest)
+        });
+        let is_next = |name: &str| {
+            self.waiting > 0
+                && !self.places.contains_key(name)
+                && self.expected.as_ref().is_none_or(|names| names.contains(name))
+        };
+        let rest = match header.filter(|(name, _)| is_next(name)) {
+            Some((name, rest)) => {
+                self.places.insert(name.to_owned(), self.tests.len());
+                self.tests.push((name.to_owned(), Said::Nothing));
+                self.waiting -= 1;
+                rest
+            }
+            None if self.waiting == 0 && line == "failures:" => return self.phase = Phase::Failures(None),
+            None if self.is_summary(line) => return self.end(),
+            None => line,
+        };
+        if let Some((_, said)) = self.tests[self.first..].last_mut() {
+            match rest {
+                _ if rest == "ignored" || rest.starts_with("ignored, ") => *said = Said::Ignored,
+                _ if rest.ends_with("FAILED") => *said = Said::Failed(None),
+                _ if rest.ends_with("ok") => *said = Said::Ok,
+                _ => {}
+            }
+        }
+    }
+
+    fn among_failures(&mut self, line: &str, shown: Option<usize>) {
+        let heading = line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----"));
+        if let Some(&place) =
+            heading.and_then(|name| self.places.get(name)).filter(|&&place| shown.is_none_or(|shown| place > shown))
+        {
+            self.tests[place].1 = Said::Failed(Some(String::new()));
+            return self.phase = Phase::Failures(Some(place));
+        }
+        if self.is_summary(line) {
+            return self.end();
+        }
+        match line.strip_prefix("    ").and_then(|name| self.places.get(name)) {
+            Some(&place) => return self.listed.push(place),
+            None if line == "failures:" => return self.listed.clear(),
+            None => {}
+        }
+        if let Some((_, Said::Failed(Some(output)))) = shown.map(|place| &mut self.tests[place]) {
+            keep_ends(output, line);
+        }
+    }
+
+    /// A test may print the summary of another run, but hardly one whose counts fit this one.
+    fn is_summary(&self, line: &str) -> bool {
+        let counts: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).take(3).collect();
+        self.waiting == 0
+            && line.starts_with("test result: ")
+            && counts.iter().try_fold(0usize, |sum, count| sum.checked_add(*count))
+                == Some(self.tests.len() - self.first)
+            && counts.get(1) == Some(&self.listed.len())
+    }
+
+    fn end(&mut self) {
+        for (place, (_, said)) in self.tests.iter_mut().enumerate().skip(self.first) {
+            *said = match (self.listed.contains(&place), std::mem::replace(said, Said::Nothing)) {
+                (true, Said::Failed(Some(output))) => Said::Failed(Some(output)),
+                (true, _) => Said::Failed(Some(String::new())),
+                (false, Said::Ignored) => Said::Ignored,
+                (false, _) => Said::Ok,
+            };
+        }
+        self.phase = Phase::Ended;
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.tests.iter().any(|(_, said)| matches!(said, Said::Failed(_)))
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.phase == Phase::Ended
+    }
+
+    pub fn into_tests(self) -> Vec<(String, Said)> {
+        self.tests
+    }
+}
+
+/// Adds a line, and drops the middle of an output that grows too long.
+pub fn keep_ends(output: &mut String, line: &str) {
+    output.push_str(line);
+    output.push('\n');
+    if output.len() > 3 * KEPT {
+        let boundary = |from: usize| (from..).find(|&at| output.is_char_boundary(at)).unwrap_or(from);
+        output.replace_range(boundary(KEPT)..boundary(output.len() - KEPT), "\n");
+    }
+}

@@ -1,0 +1,121 @@
+//! Builds with cargo, and runs the test binaries directly.
+
+mod build;
+pub mod libtest;
+mod panic;
+mod session;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use parking_lot::Mutex;
+
+use super::{Brief, Habits, Place, Runner, Session};
+use crate::error::{Error, Kind, Result};
+use crate::path::RepoPath;
+use crate::process;
+use crate::project::{Package, Project, rust as layout};
+use crate::settings::{Engine, Settings};
+
+pub struct Cargo(Arc<Setup>);
+
+struct Setup {
+    project: Arc<Project>,
+    version: String,
+    host: String,
+    build_timeout: Duration,
+    switches: bool,
+    with_doctests: BTreeSet<RepoPath>,
+    asked_features: Vec<String>,
+    /// The features that the change sits behind, with the package of each.
+    found_features: Mutex<Vec<(Arc<Package>, String)>>,
+    /// A doctest's name holds its line, which edits move. Each keeps the name that it had first, in the commit.
+    doctest_names: Mutex<HashMap<(String, usize), String>>,
+}
+
+impl Cargo {
+    pub fn detect(project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Self> {
+        let mut command = process::command("cargo");
+        command.arg("-vV").current_dir(project.repo.workdir().unwrap_or(project.repo.common_dir()));
+        let about = process::ask(command)?.ok_or_else(|| {
+            Error::new(
+                Kind::NoRunner,
+                "`cargo -vV` does not work here",
+                "install Rust, with the toolchain that this project pins, and put cargo on PATH",
+            )
+        })?;
+        let field =
+            |name: &str| about.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim().to_owned();
+
+        let whole_modules: Vec<_> = brief.modules.iter().map(|module| (module.clone(), 0..0)).collect();
+        let mut found: Vec<(Arc<Package>, String)> = Vec::new();
+        for (path, lines) in whole_modules.iter().chain(&brief.places) {
+            let Some(package) = layout::package_of(project, path)? else { continue };
+            for feature in layout::features_for(project, path, lines)? {
+                if !found.iter().any(|(known, name)| known.folder == package.folder && *name == feature) {
+                    found.push((package.clone(), feature));
+                }
+            }
+        }
+        // A test that reads source files would see the switch.
+        let mut reads_source = false;
+        for module in &brief.modules {
+            reads_source |= project
+                .text(module)?
+                .lines()
+                .any(|line| line.contains_str(".rs\"") && (line.contains_str("include_") || line.contains_str("read")));
+        }
+        Ok(Self(Arc::new(Setup {
+            project: project.clone(),
+            version: field("release:"),
+            host: field("host:"),
+            build_timeout: settings.build_timeout,
+            switches: settings.engine == Engine::Auto && !reads_source,
+            with_doctests: brief.with_doctests.clone(),
+            asked_features: settings.grading.features.clone(),
+            found_features: Mutex::new(found),
+            doctest_names: Mutex::default(),
+        })))
+    }
+}
+
+impl Setup {
+    /// With `for_tests`, the features of the packages that this one depends on directly are named too.
+    fn feature_arguments(&self, package: &Package, for_tests: bool) -> Vec<String> {
+        let found = self.found_features.lock();
+        let is_another_s = |name: &String| {
+            !package.features.contains(name) && found.iter().any(|(other, _)| other.features.contains(name))
+        };
+        let own = found.iter().filter_map(|(owner, name)| match () {
+            () if owner.folder == package.folder => Some(name.clone()),
+            () => (for_tests && package.dependencies.contains(&owner.name)).then(|| format!("{}/{name}", owner.name)),
+        });
+        let names = self.asked_features.iter().filter(|name| !is_another_s(name)).cloned().chain(own);
+        names.map(|name| format!("--features={name}")).collect()
+    }
+}
+
+impl Runner for Cargo {
+    fn habits(&self) -> Habits {
+        Habits { builds: true, keeps_build_output: true, dates_by_content: false, switches: self.0.switches }
+    }
+
+    fn versions(&self) -> BTreeMap<String, String> {
+        [("cargo".to_owned(), self.0.version.clone())].into()
+    }
+
+    fn session(&self, place: Place) -> Result<Box<dyn Session>> {
+        Ok(Box::new(session::CargoSession::new(self.0.clone(), place)?))
+    }
+
+    /// One feature is often the culprit, such as one for nightly or another platform; the likeliest goes first.
+    fn retreat(&self) -> bool {
+        let mut found = self.0.found_features.lock();
+        let is_exotic =
+            |name: &str| ["nightly", "unstable", "simd", "bench", "wasm"].iter().any(|word| name.contains(word));
+        let culprit = found.iter().position(|(_, name)| is_exotic(name)).or(found.len().checked_sub(1));
+        culprit.map(|index| found.remove(index)).is_some()
+    }
+}

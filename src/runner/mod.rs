@@ -1,0 +1,199 @@
+//! Builds a checkout and runs its tests. A runner reports what each test did, never a verdict.
+
+mod cargo;
+mod junit;
+mod python;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::error::Result;
+use crate::observation::{Observation, Pick, Trouble};
+use crate::path::RepoPath;
+use crate::process::{self, Bounds, Ending, Log};
+use crate::project::{Family, Project};
+use crate::settings::Settings;
+use crate::syntax::LineRange;
+
+/// Variables that tell a snapshot library to accept what it sees.
+const SNAPSHOT_SWITCHES: &[&str] = &[
+    "BLESS",
+    "INSTA_FORCE_PASS",
+    "INSTA_FORCE_UPDATE",
+    "INSTA_FORCE_UPDATE_SNAPSHOTS",
+    "INSTA_WORKSPACE_ROOT",
+    "SNAPSHOTS",
+    "TRYBUILD",
+    "TRYCMD",
+    "UPDATE_EXPECT",
+    "UPDATE_GOLDENFILES",
+    "UPDATE_SNAPSHOT",
+    "UPDATE_SNAPSHOTS",
+];
+
+/// What a runner will be asked to run, and for the sake of which code.
+#[derive(Clone, Debug, Default)]
+pub struct Brief {
+    pub modules: BTreeSet<RepoPath>,
+    /// The modules whose documentation examples count too.
+    pub with_doctests: BTreeSet<RepoPath>,
+    /// Changed code and edited tests, which must be built if they can be.
+    pub places: Vec<(RepoPath, LineRange)>,
+}
+
+/// The folders of one worker.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub root: PathBuf,
+    /// Emptied before each run.
+    pub temp: PathBuf,
+    /// The runner's own, kept from one run of witness to the next.
+    pub scratch: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run<'a> {
+    pub modules: &'a BTreeSet<RepoPath>,
+    pub pick: &'a Pick,
+    /// Whether the run may end at the first failed assertion.
+    pub may_stop: bool,
+    /// Whether the run may share a warm process.
+    pub may_hurry: bool,
+    /// Whether to note if each test ran any check.
+    pub watch_checks: bool,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub struct Build<'a> {
+    pub modules: &'a BTreeSet<RepoPath>,
+    /// Files that differ from the commit's. They must compile even if no test needs them.
+    pub edited: Vec<&'a RepoPath>,
+    pub cores: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct BuildFailure {
+    pub trouble: Trouble,
+    pub errors: Vec<CompileError>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CompileError {
+    pub message: String,
+    /// The byte where it points, and each macro call that led there. Empty if the code there may not be to blame.
+    pub places: Vec<(RepoPath, usize)>,
+}
+
+impl From<Trouble> for BuildFailure {
+    fn from(trouble: Trouble) -> Self {
+        Self { trouble, errors: Vec::new() }
+    }
+}
+
+/// How a runner's files behave, as far as a checkout must know.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Habits {
+    /// A build takes long enough that a mutant should not be put in place twice.
+    pub builds: bool,
+    /// A build trusts what an earlier one left in the checkout, so that must stay.
+    pub keeps_build_output: bool,
+    /// Compiled Python is trusted by size and whole-second mtime, so the mtime must stand for the content.
+    pub dates_by_content: bool,
+    /// One build can hold many mutants behind a switch.
+    pub switches: bool,
+}
+
+pub trait Runner: Send + Sync {
+    fn habits(&self) -> Habits;
+
+    /// Of the tools that it runs.
+    fn versions(&self) -> BTreeMap<String, String>;
+
+    fn session(&self, place: Place) -> Result<Box<dyn Session>>;
+
+    /// Gives up what it switched on by itself, as the commit would not build. False if there was nothing.
+    fn retreat(&self) -> bool {
+        false
+    }
+}
+
+/// A runner at work in one checkout.
+pub trait Session: Send {
+    /// For a runner that builds: called whenever the checkout's source has changed, before any test runs.
+    fn build(&mut self, _build: &Build, _log: &mut Log) -> Result<Result<(), BuildFailure>> {
+        Ok(Ok(()))
+    }
+
+    /// Does ahead of time what the first run would have to.
+    fn warm_up(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation>;
+
+    /// A digest of what the compiler makes of this file, positions aside; `None` if that cannot be had.
+    fn compiled(&mut self, _path: &RepoPath, _log: &mut Log) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// Fails with `no-runner` if the family's tools are not here.
+pub fn detect(family: Family, project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Box<dyn Runner>> {
+    Ok(match family {
+        Family::Python => Box::new(python::Python::detect(project, brief, settings)?),
+        Family::Rust => Box::new(cargo::Cargo::detect(project, brief, settings)?),
+        Family::Suite(index) => Box::new(junit::Suite::new(project, &settings.grading.suites[index], settings)?),
+    })
+}
+
+/// The versions of a family's tools, without the work of preparing a run.
+pub fn versions(family: Family, project: &Arc<Project>, settings: &Settings) -> Result<BTreeMap<String, String>> {
+    Ok(detect(family, project, &Brief::default(), settings)?.versions())
+}
+
+impl Place {
+    /// A command that runs in `folder` of this checkout.
+    pub fn command(&self, program: impl AsRef<OsStr>, folder: &RepoPath) -> Command {
+        let mut command = process::command(program);
+        for name in SNAPSHOT_SWITCHES {
+            command.env_remove(name);
+        }
+        let folder = self.root.join(folder.as_path()).components().collect::<PathBuf>();
+        command.env("PWD", &folder).current_dir(folder).env("TMPDIR", &self.temp).env("INSTA_UPDATE", "no");
+        command.env("TMP", &self.temp).env("TEMP", &self.temp);
+        command
+    }
+}
+
+/// One bound shared by several processes that run in turn.
+struct Allowance {
+    bounds: Bounds,
+    started: Instant,
+}
+
+impl Allowance {
+    fn new(bounds: Bounds) -> Self {
+        Self { bounds, started: Instant::now() }
+    }
+
+    fn left(&self) -> Bounds {
+        Bounds {
+            time: self.bounds.time.saturating_sub(self.started.elapsed()).max(Duration::from_millis(1)),
+            ..self.bounds
+        }
+    }
+}
+
+/// The trouble that this ending is, if a bound was passed.
+fn overrun(ending: Ending) -> Option<Trouble> {
+    match ending {
+        Ending::Exited(_) => None,
+        Ending::TimedOut => Some(Trouble::Timeout),
+        Ending::OutOfMemory => Some(Trouble::Memory),
+    }
+}

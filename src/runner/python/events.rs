@@ -1,0 +1,103 @@
+//! Reads the probe's events: one JSON object on each line.
+
+use serde::Deserialize;
+
+use crate::observation::{Observation, Site, Status, TestId, TestResult, Trouble};
+use crate::path::RepoPath;
+use crate::process::Ending;
+use crate::runner::overrun;
+
+#[derive(Deserialize)]
+struct Test {
+    file: String,
+    name: String,
+}
+
+impl From<Test> for TestId {
+    fn from(test: Test) -> Self {
+        Self { file: RepoPath::new(test.file), name: test.name }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+enum Event {
+    Start(Test),
+    Checked {
+        checked: bool,
+    },
+    Result {
+        #[serde(flatten)]
+        test: Test,
+        status: String,
+        #[serde(default)]
+        kind: String,
+        #[serde(default)]
+        function: String,
+        #[serde(default)]
+        message: String,
+    },
+    Broken {
+        message: String,
+    },
+    WrongCopy {
+        message: String,
+    },
+    Compiled {
+        digest: String,
+    },
+    End,
+}
+
+/// A line that was cut off by a kill is passed over: its test then counts as unfinished.
+fn events(text: &[u8]) -> impl Iterator<Item = Event> {
+    text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+}
+
+pub fn digest(text: &[u8]) -> Option<String> {
+    events(text).find_map(|event| if let Event::Compiled { digest } = event { Some(digest) } else { None })
+}
+
+/// `last_words` explain a process that ended with no test running.
+pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
+    let mut seen = Observation::default();
+    let (mut running, mut was_checked, mut has_ended) = (None::<TestId>, None, false);
+    for event in events(text) {
+        match event {
+            Event::Start(test) => running = Some(test.into()),
+            Event::Checked { checked } => was_checked = Some(checked),
+            Event::Result { test, status, kind, function, message } => {
+                let status = match &*status {
+                    "passed" => Status::Passed,
+                    "skipped" => Status::Skipped,
+                    "expected" => Status::Expected,
+                    "assertion" => Status::Assertion,
+                    "crash" => Status::Crash(Site { kind, function }),
+                    "missing" => Status::Missing(Site { kind, function }),
+                    "stuck" => Status::Stuck,
+                    _ => Status::Broken,
+                };
+                running = None;
+                seen.tests.push(TestResult { id: test.into(), status, message, checked: was_checked.take() });
+            }
+            Event::Broken { message } => seen.extend(Observation::troubled(Trouble::Broken(message))),
+            Event::WrongCopy { message } => seen.extend(Observation::troubled(Trouble::WrongCopy(message))),
+            Event::Compiled { .. } => {}
+            Event::End => has_ended = true,
+        }
+    }
+    let death = format!("the test process ended with {ending}");
+    let (status, trouble) = match overrun(ending) {
+        Some(trouble) => (Status::Stuck, trouble),
+        None if has_ended && running.is_none() => return seen,
+        None if running.is_none() && seen.tests.is_empty() => {
+            (Status::Broken, Trouble::Broken(format!("{death}: {last_words}")))
+        }
+        None => {
+            (Status::Crash(Site { kind: ending.to_string(), function: String::new() }), Trouble::Died(death.clone()))
+        }
+    };
+    seen.tests.extend(running.map(|id| TestResult::new(id, status, death)));
+    seen.extend(Observation::troubled(trouble));
+    seen
+}

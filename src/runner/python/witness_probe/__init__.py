@@ -1,0 +1,1 @@
+"""Runs inside the project's interpreter, and tells witness what each test did."""

@@ -1,0 +1,66 @@
+"""What witness asks for, and the file of events that answers it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from json import dumps, load
+from os import getpid, write  # Bound now, as a test may replace them.
+from typing import Any
+
+
+class Job:
+    def __init__(self, path: str) -> None:
+        with open(path, encoding="utf-8") as file:
+            fields = load(file)
+        self.action: str = fields["action"]
+        self.root: str = fields["root"]
+        self.folder: str = fields["folder"]
+        self.files: list[str] = fields["files"]
+        self.only: set[tuple[str, str]] | None = None if fields["only"] is None else set(map(tuple, fields["only"]))
+        self.may_stop: bool = fields["may_stop"]
+        self.watch_checks: bool = fields["watch_checks"]
+        self.test_code: frozenset[str] = frozenset(fields["test_code"])
+        self.changed: dict[str, str] = fields["changed"]
+        self.user_tree: str | None = os.environ.get("WITNESS_USER_TREE")
+        self._events = os.open(fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        self._pid = getpid()
+
+    def emit(self, event: str, **fields: Any) -> None:
+        # A test that forks must not report twice.
+        if getpid() == self._pid:
+            line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
+            write(self._events, line.encode("utf-8", "backslashreplace").replace(b"\\ud", b"ud"))
+
+    def relative(self, path: str) -> str | None:
+        """Where this path lies in the checkout, if it does."""
+        path = os.path.normpath(path)
+        return path[len(self.root) + 1 :] if path.startswith(self.root + os.sep) else None
+
+    def paths(self) -> list[str]:
+        return [os.path.join(self.root, file) for file in self.files]
+
+    def wants(self, file: str, name: str) -> bool:
+        return self.only is None or (file, name) in self.only
+
+    def check_copies(self) -> None:
+        """Report a changed file that was imported from anywhere but the checkout."""
+        for path, name in self.changed.items():
+            for origin in filter(None, [_origin(sys.modules.get(name))]):
+                is_namesake = origin.startswith(os.path.dirname(os.__file__)) and "-packages" not in origin
+                if self.relative(origin) is None and not is_namesake:
+                    self.emit("wrong-copy", message=f"{path} was imported from {origin}")
+        if self.user_tree:
+            twins = {os.path.join(self.user_tree, path): path for path in self.changed}
+            for origin in map(_origin, list(sys.modules.values())):
+                if origin in twins:
+                    self.emit("wrong-copy", message=f"{twins[origin]} was imported from {origin}")
+
+
+def _origin(module: object) -> str:
+    # A lazy module would load itself on any ordinary attribute access.
+    try:
+        origin = object.__getattribute__(module, "__dict__").get("__file__")
+    except AttributeError:
+        return ""
+    return os.path.abspath(origin) if isinstance(origin, str) else ""

@@ -1,0 +1,290 @@
+//! Puts mutants before a set of tests: the baseline, the parent, and each mutant's trial.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::Work;
+use crate::change::Overlay;
+use crate::error::Result;
+use crate::grade::{Baseline, Finding, Panel, Request, RunStatus, judge};
+use crate::lab::{self, Lab, Order, Seat};
+use crate::mutant::Mutant;
+use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
+use crate::process::Log;
+
+pub struct Jury<'a> {
+    work: &'a Work<'a>,
+    pub lab: Lab,
+    pub baseline: Baseline,
+    pub baseline_run: Observation,
+    pub panel: Panel,
+    /// The bound on a mutant's run.
+    pub time: Duration,
+    parent: Parent,
+}
+
+struct Parent {
+    overlay: Overlay,
+    log: String,
+    /// `None` until it has run.
+    seen: Mutex<Option<(RunStatus, Observation)>>,
+}
+
+/// One mutant's trial so far.
+struct Case<'a> {
+    mutant: &'a Mutant<'a>,
+    key: u128,
+    log: &'a str,
+    answers: Vec<Observation>,
+    next: Result<Finding, Request>,
+    may_hurry: bool,
+    /// Whether something was seen that the fast engine may have caused.
+    is_doubtful: bool,
+}
+
+impl Case<'_> {
+    fn tell(&mut self, panel: &Panel, answer: Observation) {
+        self.answers.push(answer);
+        self.next = judge(panel, &self.answers);
+        let is_ungraded = matches!(&self.next, Ok(finding) if !finding.grade.is_graded());
+        if is_ungraded && self.is_doubtful && std::mem::take(&mut self.may_hurry) {
+            self.answers.clear();
+            self.next = judge(panel, &[]);
+        }
+    }
+}
+
+/// Runs all the tests on the commit's own tree, and gives up each shortcut that may be why they are not green.
+pub fn run_baseline(
+    lab: &mut Lab,
+    work: &Work,
+    jobs: usize,
+    may_set_aside: &(dyn Fn(&TestId) -> bool + Sync),
+    log: &mut Log,
+) -> Result<(Baseline, Observation)> {
+    let order = Order::new(&Pick::All, work.baseline_time());
+    let mut hurried: Option<Observation> = None;
+    loop {
+        let plain = Order { may_hurry: hurried.is_none(), ..order };
+        let seat = if hurried.is_some() { lab.lone_seat()? } else { Seat::default() };
+        let run = lab.while_warming(jobs, |lab| lab.observe(seat, &Overlay::new(), plain, log))?;
+        let baseline = Baseline::of(&run, may_set_aside);
+        let is_clean =
+            baseline.set_aside.is_empty() && matches!(baseline.status, RunStatus::Green | RunStatus::Timeout);
+        let statuses =
+            |run: &Observation| run.tests.iter().map(|test| (test.id.clone(), test.status.clone())).collect::<Vec<_>>();
+        match &hurried {
+            None if !is_clean && lab.is_hurrying() => {
+                hurried = Some(run);
+                continue;
+            }
+            Some(first) if statuses(first) != statuses(&run) => lab.stop_hurrying(),
+            _ => {}
+        }
+        if !(run.tests.is_empty() && baseline.status == RunStatus::Broken && lab.retreat()) {
+            lab.test_time = run.took;
+            return Ok((baseline, run));
+        }
+        lab.stop_hurrying();
+    }
+}
+
+impl<'a> Jury<'a> {
+    /// `name` sets this jury's logs apart. `is_edited` says which tests to try first.
+    pub fn new(
+        work: &'a Work,
+        name: &str,
+        lab: Lab,
+        (baseline, baseline_run): (Baseline, Observation),
+        parent: Overlay,
+        is_edited: impl Fn(&TestId) -> bool,
+    ) -> Self {
+        let grading = &work.settings.grading;
+        let panel = Panel {
+            first: baseline.passed.iter().filter(|test| is_edited(test)).cloned().collect(),
+            passed: baseline.passed.clone(),
+            count_crashes: grading.count_crashes,
+            reproduces: !grading.classic,
+        };
+        let parent = Parent { overlay: parent, log: format!("parent-{name}"), seen: Mutex::new(None) };
+        Self { time: work.mutant_time(baseline_run.took), work, lab, baseline, baseline_run, panel, parent }
+    }
+
+    /// A test that fails on the parent only out of order would hide a green parent. So where the verdict hangs on it,
+    /// a failure in part of the tests counts only if that test is among the `killers`, which passed alone on the commit.
+    pub fn parent_status(&mut self, killers: Option<&[&TestId]>) -> Result<RunStatus> {
+        let is_sure = |(status, run): &(RunStatus, Observation)| {
+            let is_red = |test: &&TestId| run.status(test).is_some_and(Status::is_failure);
+            *status != RunStatus::NotRun
+                && (*status != RunStatus::Red || killers.is_none_or(|killers| killers.iter().any(is_red)))
+        };
+        if !self.parent.seen.get_mut().as_ref().is_some_and(is_sure) {
+            let seat = self.lab.lone_seat()?;
+            let panel = Panel { first: Vec::new(), ..self.panel.clone() };
+            self.parent.run(&self.lab, seat, &panel, self.time, self.work)?;
+        }
+        Ok(self.parent.seen.get_mut().as_ref().map_or(RunStatus::NotRun, |(status, _)| *status))
+    }
+
+    /// A finding for each mutant, which comes with the name of its log.
+    pub fn try_all<'m>(&mut self, mutants: &[(&'m Mutant<'m>, &'m str)]) -> Result<Vec<Finding>> {
+        let open = |&(mutant, log): &(&'m Mutant, &'m str)| Case {
+            mutant,
+            key: lab::key(&mutant.overlay()),
+            log,
+            answers: Vec::new(),
+            next: judge(&self.panel, &[]),
+            may_hurry: true,
+            is_doubtful: false,
+        };
+        let mut cases: Vec<Case> = mutants.iter().map(open).collect();
+        while cases.iter().any(|case| case.next.is_err()) {
+            self.side_by_side(&mut cases)?;
+            self.one_by_one(&mut cases)?;
+        }
+        Ok(cases.into_iter().filter_map(|case| case.next.ok()).collect())
+    }
+
+    /// Takes each case as far as it can go among other workers.
+    fn side_by_side(&mut self, cases: &mut [Case]) -> Result<()> {
+        let Self { work, lab, panel, parent, time, .. } = self;
+        // A mutant that took a build is confirmed while it is in place, though the other workers then wait.
+        let can_go_on = |lab: &Lab, case: &Case| match &case.next {
+            Err(Request::Search(_)) => true,
+            Err(Request::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry,
+            _ => false,
+        };
+        let is_parent_due = panel.reproduces && parent.seen.get_mut().is_none();
+        let mut jobs: Vec<(u128, Option<&mut Case>)> =
+            Vec::from_iter(is_parent_due.then(|| (lab::key(&parent.overlay), None)));
+        jobs.extend(
+            cases
+                .iter_mut()
+                .filter(|case| can_go_on(lab, case))
+                .map(|case| (if case.may_hurry { case.key } else { 0 }, Some(case))),
+        );
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        lab.each(jobs, |lab, seat, case| {
+            let Some(case) = case else { return parent.run(lab, seat, panel, *time, work) };
+            let is_first_turn = case.answers.is_empty() && case.may_hurry;
+            loop {
+                match case.next.as_ref().err().and_then(|request| parent.answer(request)) {
+                    Some(known) => case.tell(panel, known),
+                    None if can_go_on(lab, case) => run_mutant(lab, seat, panel, *time, work, case)?,
+                    None => break,
+                }
+            }
+            if is_first_turn {
+                work.progress.advance();
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes the runs that need the machine to themselves, sharing those that several cases ask for.
+    fn one_by_one(&mut self, cases: &mut [Case]) -> Result<()> {
+        let is_plain = |case: &Case| case.next.is_err() && (!case.may_hurry || !self.lab.is_at_hand(case.key));
+        let asks_parent = cases.iter().any(|case| matches!(case.next, Err(Request::Parent(_))));
+        let seat = if asks_parent || cases.iter().any(is_plain) { self.lab.lone_seat()? } else { Seat::default() };
+        let unsure =
+            cases.iter().flat_map(|case| if let Err(Request::Parent(tests)) = &case.next { &tests[..] } else { &[] });
+        self.parent.ask_about(unsure.cloned().collect(), &self.lab, seat, self.time, self.work)?;
+        for case in cases.iter_mut() {
+            if let Some(known) = case.next.as_ref().err().and_then(|request| self.parent.answer(request)) {
+                case.tell(&self.panel, known);
+            }
+            if matches!(case.next, Err(Request::Confirm(_))) && self.lab.is_at_hand(case.key) {
+                run_mutant(&self.lab, seat, &self.panel, self.time, self.work, case)?;
+            }
+        }
+        let mut restored: HashMap<(Pick, bool), (Observation, Log)> = HashMap::new();
+        for case in cases {
+            let Err(Request::Restored(pick)) = &case.next else { continue };
+            let key = (pick.clone(), case.may_hurry);
+            if !restored.contains_key(&key) {
+                let mut log = Log::default();
+                log.note("on the restored tree");
+                let order = Order { may_hurry: case.may_hurry, ..Order::new(pick, self.time) };
+                restored.insert(key.clone(), (self.lab.observe(seat, &Overlay::new(), order, &mut log)?, log));
+            }
+            let (run, log) = &restored[&key];
+            self.work.logs.append(case.log, log)?;
+            case.is_doubtful |= *pick == Pick::All
+                && self.lab.is_hurrying()
+                && self.panel.passed.iter().any(|test| run.status(test) != Some(&Status::Passed));
+            case.tell(&self.panel, run.clone());
+        }
+        Ok(())
+    }
+}
+
+fn run_mutant(lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work, case: &mut Case) -> Result<()> {
+    let (pick, alone) = match &case.next {
+        Err(Request::Search(pick)) => (pick, false),
+        Err(Request::Confirm(pick)) => (pick, true),
+        _ => return Ok(()),
+    };
+    let mut log = Log::default();
+    log.note(if alone { "on the mutant, with no other test running" } else { "on the mutant" });
+    let order = Order { alone, may_stop: !alone, may_hurry: case.may_hurry, ..Order::new(pick, time) };
+    let run = lab.observe(seat, &case.mutant.overlay(), order, &mut log)?;
+    work.logs.append(case.log, &log)?;
+    // Many bodies in one function take more stack.
+    case.is_doubtful |= matches!(run.trouble, Some(Trouble::Died(_))) && lab.is_hurrying();
+    case.tell(panel, run);
+    Ok(())
+}
+
+impl Parent {
+    /// The likeliest tests go first: if one fails, the status is known.
+    fn run(&self, lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work) -> Result<()> {
+        let mut log = Log::default();
+        let is_part = !panel.first.is_empty() && panel.first.len() < panel.passed.len();
+        let mut seen = (RunStatus::NotRun, Observation::default());
+        for pick in is_part.then(|| Pick::Only(panel.first.clone())).into_iter().chain([Pick::All]) {
+            let run = lab.observe(seat, &self.overlay, Order::new(&pick, time), &mut log)?;
+            let status = Baseline::of(&run, |test| !panel.passed.contains(test)).status;
+            seen = (status, run);
+            if !matches!(status, RunStatus::Green | RunStatus::Empty) {
+                break;
+            }
+        }
+        *self.seen.lock() = Some(seen);
+        work.logs.append(&self.log, &log)
+    }
+
+    /// Learns what these tests do, unless that is known.
+    fn ask_about(&self, mut tests: Vec<TestId>, lab: &Lab, seat: Seat, time: Duration, work: &Work) -> Result<()> {
+        tests.retain(|test| self.answer(&Request::Parent(vec![test.clone()])).is_none());
+        tests.sort();
+        tests.dedup();
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let mut log = Log::default();
+        let run = lab.observe(seat, &self.overlay, Order::new(&Pick::Only(tests.clone()), time), &mut log)?;
+        let mut seen = self.seen.lock();
+        let known = &mut seen.get_or_insert_default().1;
+        // A test that did not run there reproduces nothing, and is not asked about again.
+        let absent = tests
+            .into_iter()
+            .filter(|test| run.status(test).is_none())
+            .map(|test| TestResult::new(test, Status::Skipped, ""));
+        known.tests.extend(absent.collect::<Vec<_>>().into_iter().chain(run.tests));
+        work.logs.append(&self.log, &log)
+    }
+
+    fn answer(&self, request: &Request) -> Option<Observation> {
+        let (Request::Parent(tests), seen) = (request, self.seen.lock()) else { return None };
+        let (_, known) = seen.as_ref()?;
+        let results: Vec<_> = known.tests.iter().filter(|result| tests.contains(&result.id)).cloned().collect();
+        tests
+            .iter()
+            .all(|test| results.iter().any(|result| result.id == *test))
+            .then(|| Observation { tests: results, ..Observation::default() })
+    }
+}

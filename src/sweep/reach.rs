@@ -1,0 +1,203 @@
+//! Whether any test runs some lines: they are given probes that make a file, and the tests are run.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use super::Work;
+use super::jury::Jury;
+use crate::change::{Change, Overlay};
+use crate::error::Result;
+use crate::lab::{self, Order};
+use crate::mutant::Mutant;
+use crate::observation::{Observation, Pick, Status, Trouble};
+use crate::process::Log;
+use crate::syntax::{self, LineRange, Source, Splice};
+
+/// A line of one of the change's files.
+pub type Line = (usize, usize);
+
+/// The commit's files with a probe on some lines.
+#[derive(Default)]
+pub struct Probes {
+    pub overlay: Overlay,
+    /// The name of the file that each line makes. Lines of one statement share a probe.
+    marks: HashMap<Line, String>,
+}
+
+impl Probes {
+    pub fn new(change: &Change, lines: impl IntoIterator<Item = Line>, folder: &Path) -> Self {
+        Self::in_sources(change, lines, folder, &|file| &change.files[file].new)
+    }
+
+    fn in_sources<'s>(
+        change: &Change,
+        lines: impl IntoIterator<Item = Line>,
+        folder: &Path,
+        source: &dyn Fn(usize) -> &'s Source,
+    ) -> Self {
+        let (mut marks, mut by_place, mut splices) =
+            (HashMap::new(), HashMap::new(), BTreeMap::<usize, Vec<Splice>>::new());
+        for (file, line) in lines {
+            let mark = format!("{file}-{line}");
+            let Some(probe) = source(file).reach_probe(line, &folder.join(&mark).to_string_lossy()) else { continue };
+            let place = (file, probe.iter().map(|splice| splice.range.start).collect::<Vec<_>>());
+            let shared = by_place.entry(place).or_insert_with(|| {
+                splices.entry(file).or_default().extend(probe);
+                mark
+            });
+            marks.insert((file, line), shared.clone());
+        }
+        let probed = |(file, splices): (usize, Vec<Splice>)| {
+            (change.files[file].path.clone(), Some(Splice::apply(source(file).text(), &splices)))
+        };
+        Self { overlay: splices.into_iter().map(probed).collect(), marks }
+    }
+}
+
+/// The lines whose running means that this mutant's code ran. A guard or function runs if its first line does.
+pub fn lines_of(mutant: &Mutant, only_first: bool) -> Vec<Line> {
+    let of_edit = |edit: &crate::mutant::Edit| -> Vec<Line> {
+        let source = mutant.source(edit);
+        let lines = edit
+            .lines
+            .iter()
+            .flat_map(|lines| if only_first { vec![lines.start] } else { telling_lines(source, lines) });
+        lines.map(|line| (edit.file, line)).collect()
+    };
+    mutant.edits.iter().flat_map(of_edit).collect()
+}
+
+fn telling_lines(source: &Source, lines: &LineRange) -> Vec<usize> {
+    let all = [source.logic_lines(lines), source.code_lines(lines), lines.clone().collect()];
+    all.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default()
+}
+
+pub struct Reach<'a> {
+    change: &'a Change,
+    work: &'a Work<'a>,
+    /// Probes that were built ahead with the mutants.
+    pub ready: Probes,
+    known: HashMap<Line, Option<bool>>,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(change: &'a Change, work: &'a Work) -> Self {
+        Self { change, work, ready: Probes::default(), known: HashMap::new() }
+    }
+
+    /// Whether asking about these lines takes no build.
+    pub fn is_ready_for(&self, jury: &Jury, lines: &[Line]) -> bool {
+        !lines.is_empty()
+            && lines.iter().all(|line| self.ready.marks.contains_key(line))
+            && jury.lab.is_at_hand(lab::key(&self.ready.overlay))
+    }
+
+    /// For each set of lines, whether any of them runs; `None` where that cannot be told.
+    pub fn ask(&mut self, jury: &mut Jury, sets: &[Vec<Line>]) -> Result<Vec<Option<bool>>> {
+        let open: Vec<&[Line]> = sets
+            .iter()
+            .filter(|set| self.answer(set).is_none() && set.iter().any(|line| !self.known.contains_key(line)))
+            .map(Vec::as_slice)
+            .collect();
+        let lines = open.concat();
+        if !lines.is_empty() {
+            let own = (!self.is_ready_for(jury, &lines))
+                .then(|| Probes::new(self.change, lines.iter().copied(), &jury.lab.marks()));
+            let (reached, is_complete) = self.run(jury, own.as_ref().unwrap_or(&self.ready), &open)?;
+            let marks = &own.as_ref().unwrap_or(&self.ready).marks;
+            for line in marks.keys().chain(&lines) {
+                let is_reached = marks
+                    .get(line)
+                    .and_then(|mark| if reached.contains(mark) { Some(true) } else { is_complete.then_some(false) });
+                if is_reached.is_some() || is_complete || lines.contains(line) {
+                    self.known.insert(*line, is_reached);
+                }
+            }
+        }
+        sets.iter()
+            .map(|set| self.answer(set).map_or_else(|| self.in_const_function(jury, set), |known| Ok(Some(known))))
+            .collect()
+    }
+
+    fn answer(&self, set: &[Line]) -> Option<bool> {
+        let known = || set.iter().map(|line| self.known.get(line).copied().flatten());
+        if known().any(|known| known == Some(true)) {
+            Some(true)
+        } else {
+            (!set.is_empty() && known().all(|known| known.is_some())).then_some(false)
+        }
+    }
+
+    /// Whether the lines that this mutant brings back would run.
+    pub fn ask_restored(&self, jury: &mut Jury, mutant: &Mutant) -> Result<Option<bool>> {
+        let edit = &mutant.edits[0];
+        let (restored, start) = (mutant.source(edit).edited(&edit.splices), edit.lines[0].start);
+        let count = restored.lines.count().saturating_sub(mutant.source(edit).lines.count());
+        let lines: Vec<Line> =
+            telling_lines(&restored, &(start..start + count)).into_iter().map(|line| (edit.file, line)).collect();
+        let probes = Probes::in_sources(self.change, lines.iter().copied(), &jury.lab.marks(), &|_| &restored);
+        let (reached, is_complete) = self.run(jury, &probes, &[&lines])?;
+        Ok(if reached.is_empty() {
+            (is_complete && probes.marks.len() == lines.len()).then_some(false)
+        } else {
+            Some(true)
+        })
+    }
+
+    /// The marks that were made, and whether every test ran and passed. It ends early once each set has a mark.
+    fn run(&self, jury: &mut Jury, probes: &Probes, sets: &[&[Line]]) -> Result<(HashSet<String>, bool)> {
+        let (folder, mut reached) = (jury.lab.marks(), HashSet::new());
+        lab::empty_folder(&folder)?;
+        let is_part = !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
+        let picks = is_part.then(|| Pick::Only(jury.panel.first.clone())).into_iter().chain([Pick::All]);
+        for pick in picks.filter(|_| !probes.overlay.is_empty()) {
+            let run = self.observe(jury, &probes.overlay, &pick)?;
+            reached = std::fs::read_dir(&folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.file_name().to_string_lossy().into_owned())
+                .collect();
+            let has_mark =
+                |set: &&[Line]| set.iter().filter_map(|line| probes.marks.get(line)).any(|mark| reached.contains(mark));
+            if pick == Pick::All || sets.iter().all(has_mark) {
+                return Ok((reached, pick == Pick::All && all_pass(jury, &run)));
+            }
+        }
+        Ok((reached, false))
+    }
+
+    fn observe(&self, jury: &mut Jury, overlay: &Overlay, pick: &Pick) -> Result<Observation> {
+        let (seat, mut log) = (jury.lab.seat_for(overlay)?, Log::default());
+        let run = jury.lab.observe(seat, overlay, Order::new(pick, jury.time), &mut log)?;
+        self.work.logs.append("reach", &log).map(|()| run)
+    }
+
+    /// A `const fn` can make no file, so its probe is a panic: at build time, or in a test.
+    fn in_const_function(&self, jury: &mut Jury, set: &[Line]) -> Result<Option<bool>> {
+        let Some(&(index, _)) = set.first().filter(|first| set.iter().all(|line| line.0 == first.0)) else {
+            return Ok(None);
+        };
+        let file = &self.change.files[index];
+        let Some(probe) = syntax::rust::const_probe(&file.new, &set.iter().map(|line| line.1).collect::<Vec<_>>())
+        else {
+            return Ok(None);
+        };
+        let run = self.observe(
+            jury,
+            &[(file.path.clone(), Some(Splice::apply(file.new.text(), &probe)))].into(),
+            &Pick::All,
+        )?;
+        Ok(match &run.trouble {
+            Some(Trouble::Broken(why)) => why.contains("evaluation").then_some(true),
+            Some(Trouble::Timeout | Trouble::Memory | Trouble::WrongCopy(_)) => None,
+            _ => Some(!all_pass(jury, &run)),
+        })
+    }
+}
+
+fn all_pass(jury: &Jury, run: &Observation) -> bool {
+    let passed: HashSet<_> =
+        run.tests.iter().filter(|test| test.status == Status::Passed).map(|test| &test.id).collect();
+    run.trouble.is_none() && jury.panel.passed.iter().all(|test| passed.contains(test))
+}

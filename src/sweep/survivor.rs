@@ -1,0 +1,132 @@
+//! What is asked about a mutant before it is said to have survived.
+
+use super::compiler::{may_be_equivalent, presence};
+use super::jury::{Jury, run_baseline};
+use super::{Sweep, brief, reach, tag};
+use crate::change::SkipReason;
+use crate::error::Result;
+use crate::grade::{Cause, Finding, Grade, Move};
+use crate::mutant::{self, Mutant};
+use crate::observation::Trouble;
+use crate::path::RepoPath;
+use crate::process::Log;
+use crate::project::Presence;
+use crate::runner::Brief;
+use crate::settings::TestScope;
+
+impl Sweep<'_> {
+    pub(super) fn look_into_survivors(&mut self, moves: &[Move], mutants: &[Mutant]) -> Result<()> {
+        let mut left = Vec::new();
+        for (action, mutant) in moves.iter().zip(mutants) {
+            if self.judged[action].finding.grade == Grade::Survived {
+                match (self.excuse(action, mutant)?, self.judged.get_mut(action)) {
+                    (Some(reason), Some(judged)) => {
+                        (judged.excuse, judged.finding.grade) = (Some(reason), Grade::Excused)
+                    }
+                    _ => left.push((action, mutant)),
+                }
+            }
+        }
+        let mut findings = vec![Finding::new(Grade::Survived, ""); left.len()];
+        if self.work.settings.grading.tests == TestScope::All && !left.is_empty() {
+            if self.rest.is_none() {
+                self.rest = Some(self.rest_of_the_suite()?);
+            }
+            if let Some(Some(rest)) = &mut self.rest {
+                let cases: Vec<_> = left.iter().map(|&(action, mutant)| (mutant, &*self.judged[action].log)).collect();
+                self.work.progress.expect(cases.len(), "mutants");
+                rest.lab.prepare(
+                    &mut left.iter().map(|(_, mutant)| mutant.overlay()),
+                    &mut std::iter::empty(),
+                    &mut Log::default(),
+                )?;
+                findings = rest.try_all(&cases)?;
+            }
+        }
+        for ((action, _), finding) in left.into_iter().zip(findings) {
+            let finding = self.unless_a_test_was_skipped(finding);
+            self.judged.entry(action.clone()).and_modify(|judged| judged.finding = finding);
+        }
+        Ok(())
+    }
+
+    fn excuse(&mut self, action: &Move, mutant: &Mutant) -> Result<Option<SkipReason>> {
+        let log = self.judged[action].log.clone();
+        // A group is tried only because a member broke the build, so it is built.
+        let is_unbuilt = match presence(mutant, &mutant.edits[0])? {
+            _ if matches!(action, Move::Group(_)) => false,
+            Presence::Certain => false,
+            Presence::IfReached => self.reached([action])? == [Some(false)],
+            Presence::IfBuildBreaks(probes) => {
+                let is_cheap = self.reach.is_ready_for(&self.jury, &self.lines_of(action));
+                !(is_cheap && self.reached([action])? == [Some(true)])
+                    && self.compiler.is_unbuilt(&mut self.jury.lab, mutant, &probes, &log)?
+            }
+        };
+        if is_unbuilt || self.work.settings.grading.classic {
+            return Ok(is_unbuilt.then_some(SkipReason::NotBuilt));
+        }
+        if let Some(reason) = mutant::excuse(mutant) {
+            return Ok(Some(reason));
+        }
+        let is_revert = matches!(action, Move::Revert(_) | Move::Group(_));
+        let is_equivalent =
+            is_revert && may_be_equivalent(mutant) && self.compiler.is_equivalent(&mut self.jury.lab, mutant, &log)?;
+        Ok(is_equivalent.then_some(SkipReason::Equivalent))
+    }
+
+    /// A test that the commit added and that did not run might have killed.
+    pub(super) fn unless_a_test_was_skipped(&self, finding: Finding) -> Finding {
+        match self.tests.skipped_in(&self.jury.baseline_run).filter(|_| finding.grade == Grade::Survived) {
+            Some(test) => Finding::inconclusive(
+                Cause::DidNotRun,
+                format!("{test}, which the commit added or edited, was skipped"),
+            ),
+            None => finding,
+        }
+    }
+
+    fn lines_of(&self, action: &Move) -> Vec<reach::Line> {
+        reach::lines_of(&self.catalogue.mutant(action), matches!(action, Move::Guard { .. } | Move::StandIn { .. }))
+    }
+
+    /// For each of these moves, whether a test runs its lines.
+    pub(super) fn reached<'m>(&mut self, moves: impl IntoIterator<Item = &'m Move>) -> Result<Vec<Option<bool>>> {
+        let moves: Vec<&Move> = moves.into_iter().collect();
+        let sets: Vec<_> = moves.iter().map(|action| self.lines_of(action)).collect();
+        let mut answers = self.reach.ask(&mut self.jury, &sets)?;
+        for (place, action) in moves
+            .into_iter()
+            .enumerate()
+            .filter(|(place, action)| sets[*place].is_empty() && matches!(action, Move::Revert(_)))
+        {
+            answers[place] = self.reach.ask_restored(&mut self.jury, &self.catalogue.mutant(action))?;
+        }
+        Ok(answers)
+    }
+}
+
+impl<'a> Sweep<'a> {
+    /// A jury of the test modules that the commit did not touch. Those that already fail have no say.
+    fn rest_of_the_suite(&self) -> Result<Option<Jury<'a>>> {
+        let mut modules: std::collections::BTreeSet<RepoPath> =
+            self.change.new.test_modules(self.family, &RepoPath::default())?.into_iter().collect();
+        modules.retain(|module| !self.tests.modules.contains(module));
+        let with_doctests = self.change.new.documented_files(self.family)?;
+        modules.extend(with_doctests.iter().filter(|file| !self.tests.with_doctests.contains(*file)).cloned());
+        if modules.is_empty() {
+            return Ok(None);
+        }
+        self.work.progress.stage("running the rest of the suite");
+        let brief = Brief { modules, with_doctests, ..brief(self.change, self.hunks, self.tests) };
+        let (mut lab, mut log) = (self.work.open_lab(&self.change.new, self.family, &brief)?, Log::default());
+        let (baseline, run) = run_baseline(&mut lab, self.work, 1, &|_| true, &mut log)?;
+        let name = format!("{}-all", tag(self.family));
+        self.work.logs.append(&format!("baseline-{name}"), &log)?;
+        if baseline.passed.is_empty() || matches!(run.trouble, Some(Trouble::WrongCopy(_))) {
+            self.work.logs.remark(format!("the rest of the suite could not judge the survivors: {}", baseline.detail));
+            return Ok(None);
+        }
+        Ok(Some(Jury::new(self.work, &name, lab, (baseline, run), self.parent.clone(), |_| false)))
+    }
+}
