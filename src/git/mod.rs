@@ -30,7 +30,10 @@ impl Repo {
         let inner = gix::discover_with_environment_overrides(folder).map_err(|cause| {
             Error::new(
                 Kind::NotARepository,
-                format!("no git repository at {}: {}", folder.display(), explain(&cause)),
+                match explain(&cause) {
+                    why if why == "NotFound" => format!("{} is not inside a git repository", folder.display()),
+                    why => format!("no git repository at {}: {why}", folder.display()),
+                },
                 "run witness inside a repository, or name one with -C DIR",
             )
         })?;

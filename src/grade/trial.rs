@@ -117,7 +117,8 @@ impl<'a> Trial<'a> {
                 run.trouble.as_ref().map_or(run.tests.last().is_some_and(|test| test.status.is_failure()), |trouble| {
                     !matches!(trouble, Trouble::Broken(_))
                 });
-            if seen.results.len() == count || !was_cut_short {
+            // Among all the tests, one that was set aside may have stopped the run before any judge.
+            if seen.results.len() == count && round > 0 || !was_cut_short {
                 break;
             }
         }
