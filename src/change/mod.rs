@@ -11,7 +11,7 @@ mod ties;
 mod touched;
 mod waiver;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -123,6 +123,8 @@ pub struct Change {
     pub tests: BTreeMap<Family, Tests>,
     /// Changed source that no runner here knows.
     pub unknown: Vec<RepoPath>,
+    /// The names of definitions that moved unchanged.
+    pub moved: HashSet<String>,
 }
 
 impl Change {
@@ -148,9 +150,9 @@ impl Change {
             .enumerate()
             .flat_map(|(file, hunks)| hunks.into_iter().map(move |hunk| Hunk { file, ..hunk }));
         let tests = touched::touched(&old, &new, &changes)?;
-        let mut this = Self { hunks: numbered.collect(), old, new, files, tests, unknown };
+        let mut this = Self { hunks: numbered.collect(), old, new, files, tests, unknown, moved: HashSet::new() };
         if !settings.grading.classic {
-            moved::mark(&this.files, &mut this.hunks);
+            this.moved = moved::mark(&this.files, &mut this.hunks);
         }
         this.restore_deletions(trailers, settings);
         this.keep_only(&settings.only)?;

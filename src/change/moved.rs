@@ -1,41 +1,69 @@
 //! Finds the hunks that only hold definitions which the change took from another place.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{ChangedFile, Hunk, Skip, SkipReason};
 use crate::path::RepoPath;
-use crate::syntax::{Definition, Lens, LineRange, Source};
+use crate::syntax::{Definition, Import, Lens, LineRange, Source, overlap};
 
 /// A definition that some hunk removed, and the file that it left.
 type Removed<'a> = HashMap<(Vec<String>, u64), &'a ChangedFile>;
 
-pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) {
-    let is_sound = |hunk: &Hunk| files[hunk.file].old.is_sound && files[hunk.file].new.is_sound;
+/// Gives the names of the definitions that moved and kept their meaning.
+pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
+    // Test code splits a run of changed lines, and a definition may hold some, as an `impl` holds doctests.
+    let is_same_run = |a: &Hunk, b: &Hunk| a.file == b.file && a.cut.old.end == b.cut.old.start;
+    let sides = |run: &[Hunk]| {
+        let (first, last) = (&run[0].cut, &run[run.len() - 1].cut);
+        let file = &files[run[0].file];
+        (file.old.is_sound && file.new.is_sound).then_some((
+            file,
+            first.old.start..last.old.end,
+            first.new.start..last.new.end,
+        ))
+    };
     let (mut removed, mut added): (Removed, Removed) = Default::default();
-    for hunk in hunks.iter().filter(|hunk| is_sound(hunk)) {
-        let file = &files[hunk.file];
-        removed.extend(file.old.definitions(&hunk.cut.old).into_iter().map(|found| (key(&found), file)));
-        added.extend(file.new.definitions(&hunk.cut.new).into_iter().map(|found| (key(&found), file)));
+    for (file, old, new) in hunks.chunk_by(is_same_run).filter_map(sides) {
+        removed.extend(file.old.definitions(&old).into_iter().map(|found| (key(&found), file)));
+        added.extend(file.new.definitions(&new).into_iter().map(|found| (key(&found), file)));
     }
     removed.retain(|key, _| added.contains_key(key));
-    if removed.is_empty() {
-        return;
-    }
-    for hunk in hunks.iter_mut().filter(|hunk| hunk.skip.is_none() && is_sound(hunk)) {
-        let (file, cut) = (&files[hunk.file], &hunk.cut);
-        let (arrived, left) = (file.new.definitions(&cut.new), file.old.definitions(&cut.old));
-        let has_moved = |found: &Definition| {
+    let mut names = HashSet::new();
+    for run in hunks.chunk_by_mut(is_same_run).filter(|_| !removed.is_empty()) {
+        let Some((file, old, new)) = sides(run) else { continue };
+        let (mut arrived, mut left) = (file.new.definitions(&new), file.old.definitions(&old));
+        arrived.retain(|found| {
             removed.get(&key(found)).is_some_and(|from| keeps_its_meaning(found, from, file, &removed))
-        };
-        if !arrived.is_empty()
-            && arrived.iter().all(has_moved)
-            && left.iter().all(|found| removed.contains_key(&key(found)))
-            && holds_only(&file.new, &cut.new, &arrived, if file.is_new() { Lens::Import } else { Lens::Annotation })
-            && holds_only(&file.old, &cut.old, &left, Lens::Annotation)
-        {
-            hunk.skip = Some(Skip::new(SkipReason::Moved));
+        });
+        left.retain(|found| removed.contains_key(&key(found)));
+        names.extend(arrived.iter().filter_map(|found| found.path.last().cloned()));
+        for hunk in run.iter_mut().filter(|hunk| hunk.skip.is_none()) {
+            if arrived.iter().any(|found| overlap(&found.lines, &hunk.cut.new))
+                && holds_only(
+                    &file.new,
+                    &hunk.cut.new,
+                    &arrived,
+                    if file.is_new() { Lens::Import } else { Lens::Annotation },
+                )
+                && holds_only(&file.old, &hunk.cut.old, &left, Lens::Annotation)
+            {
+                hunk.skip = Some(Skip::new(SkipReason::Moved));
+            }
+        }
+        // An import may take the very place of what moved away: that hunk is then no more than an import.
+        for hunk in run.iter_mut().filter(|hunk| hunk.skip.is_none() && !left.is_empty()) {
+            let imports = file.new.imports(&hunk.cut.new);
+            let is_replaced = |import: &Import| left.iter().any(|found| found.path.last() == Some(&import.name));
+            if !imports.is_empty()
+                && imports.iter().all(is_replaced)
+                && holds_only(&file.new, &hunk.cut.new, &[], Lens::Import)
+                && holds_only(&file.old, &hunk.cut.old, &left, Lens::Annotation)
+            {
+                hunk.skip = Some(Skip::new(SkipReason::Moved));
+            }
         }
     }
+    names
 }
 
 fn key(definition: &Definition) -> (Vec<String>, u64) {
@@ -80,13 +108,15 @@ fn keeps_its_meaning(definition: &Definition, from: &ChangedFile, to: &ChangedFi
             to.old.declarations_of(name) == 0
                 && moved.iter().any(|((path, _), file)| path.last() == Some(name) && file.path == from.path)
         }
-        (Meaning::Declared, Meaning::Imported(origin)) => leads_to(&origin, &from.path) && origin.last() == Some(name),
+        (Meaning::Imported(was), Meaning::Imported(is)) if was == is => true,
+        (Meaning::Declared | Meaning::Imported(_), Meaning::Imported(origin)) => {
+            leads_to(&origin, &from.path) && origin.last() == Some(name)
+        }
         (Meaning::Imported(origin), Meaning::Declared) => leads_to(&origin, &to.path) && origin.last() == Some(name),
-        (Meaning::Imported(was), Meaning::Imported(is)) => was == is,
         (Meaning::Ambient(was), Meaning::Ambient(is)) => was == is,
         _ => false,
     };
-    to.old.declarations_of(own) == 0 && definition.free.iter().all(is_same)
+    to.old.declarations_of(own) == 0 && definition.free.iter().filter(|name| *name != own).all(is_same)
 }
 
 /// Whether an import with this origin names the module in `file`.

@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use super::arrivals::Arrivals;
 use super::{Mutant, guards};
-use crate::change::{Change, ChangedFile, Skip, Ties};
+use crate::change::{Change, Skip, Ties};
 use crate::grade::{Choices, GuardMoves, HunkMoves, Move, Moves, OldLogic, Spot};
-use crate::syntax::{Function, Guard, LineRange, Source, Splice, overlap};
+use crate::syntax::{Guard, LineRange, Source, Splice, overlap};
 
 pub struct Catalogue<'a> {
     pub change: &'a Change,
     classic: bool,
     hunks: Vec<OnceLock<Inside>>,
     groups: Vec<OnceLock<[Vec<usize>; 4]>>,
-    new_functions: Vec<OnceLock<Vec<Function>>>,
+    functions: Arrivals<'a>,
     ties: OnceLock<Ties>,
     removed_heads: OnceLock<HashSet<Vec<u64>>>,
 }
@@ -33,13 +34,13 @@ fn slots<T>(count: usize) -> Vec<OnceLock<T>> {
 
 impl<'a> Catalogue<'a> {
     pub fn new(change: &'a Change, classic: bool) -> Self {
-        let (hunks, files) = (change.hunks.len(), change.files.len());
+        let hunks = change.hunks.len();
         Self {
             change,
             classic,
             hunks: slots(hunks),
             groups: slots(hunks),
-            new_functions: slots(files),
+            functions: Arrivals::new(change),
             ties: OnceLock::new(),
             removed_heads: OnceLock::new(),
         }
@@ -90,43 +91,11 @@ impl<'a> Catalogue<'a> {
         })
     }
 
-    /// The outermost functions of a file that the parent did not have.
-    fn new_functions(&self, index: usize) -> &[Function] {
-        self.new_functions[index].get_or_init(|| {
-            let file = &self.change.files[index];
-            let known = file.old.functions();
-            let mut is_changed = vec![false; file.new.lines.count() + 1];
-            self.change
-                .hunks_of(index)
-                .flat_map(|hunk| self.change.hunks[hunk].cut.new.clone())
-                .for_each(|line| is_changed[line] = true);
-            let mut found: Vec<Function> = Vec::new();
-            for function in file.new.functions() {
-                if found.last().is_some_and(|outer| outer.lines.end >= function.lines.end)
-                    || !is_changed[function.lines.start]
-                {
-                    continue;
-                }
-                // One that only got a new name keeps most of its lines; a namesake, such as a setter, keeps none.
-                let code = file.new.code_lines(&function.lines);
-                let changed = code.iter().filter(|&&line| is_changed[line]).count();
-                let count =
-                    |functions: &[Function]| functions.iter().filter(|other| other.name == function.name).count();
-                let is_new = match count(&known) {
-                    0 => 2 * changed > code.len(),
-                    before => changed == code.len() && count(&file.new.functions()) > before,
-                };
-                found.extend(is_new.then_some(function));
-            }
-            found
-        })
-    }
-
     fn add_logic(&self, index: usize, inside: &mut Inside) {
         let hunk = &self.change.hunks[index];
         let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
-        let logic = self.unwaived_logic(file, &cut.new);
-        let functions = self.new_functions(hunk.file).iter().filter(|function| overlap(&function.lines, &cut.new));
+        let logic = self.open_logic(hunk.file, &cut.new);
+        let functions = self.functions.new_in(hunk.file).iter().filter(|function| overlap(&function.lines, &cut.new));
         for function in functions.filter(|function| !file.new.logic_lines(&function.lines).is_empty()) {
             if let Some(why) = file.waiver(&function.lines) {
                 inside.waived.push((function.lines.clone(), Skip::waived(why)));
@@ -145,7 +114,8 @@ impl<'a> Catalogue<'a> {
                 });
             }
         }
-        for function in self.new_functions(hunk.file).iter().filter(|function| cut.new.contains(&function.lines.start))
+        for function in
+            self.functions.new_in(hunk.file).iter().filter(|function| cut.new.contains(&function.lines.start))
         {
             let spot = Spot { hunk: index, line: function.lines.start, is_value: false };
             inside.stand_ins.insert(spot, (function.lines.clone(), file.new.stand_ins(function)));
@@ -193,17 +163,21 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    fn unwaived_logic(&self, file: &ChangedFile, lines: &LineRange) -> Vec<usize> {
-        file.new.logic_lines(lines).into_iter().filter(|&line| file.waiver(&(line..line + 1)).is_none()).collect()
+    /// The lines of logic that are neither waived nor carried over from another place.
+    fn open_logic(&self, index: usize, lines: &LineRange) -> Vec<usize> {
+        let file = &self.change.files[index];
+        let is_open =
+            |&line: &usize| file.waiver(&(line..line + 1)).is_none() && !self.functions.is_carried(index, line);
+        file.new.logic_lines(lines).into_iter().filter(is_open).collect()
     }
 
     fn is_in_new_function(&self, file: usize, line: usize) -> bool {
-        self.new_functions(file).iter().any(|function| function.lines.contains(&line))
+        self.functions.new_in(file).iter().any(|function| function.lines.contains(&line))
     }
 
     /// Which of a hunk's new functions holds this line.
     fn function_holding(&self, file: usize, inside: &Inside, line: usize) -> Option<usize> {
-        let function = self.new_functions(file).iter().find(|function| function.lines.contains(&line))?;
+        let function = self.functions.new_in(file).iter().find(|function| function.lines.contains(&line))?;
         inside.moves.functions.iter().position(|choices| choices.spot.line == function.lines.start)
     }
 
@@ -224,7 +198,10 @@ impl<'a> Catalogue<'a> {
             let is_covered = guard.kind == "match_arm"
                 && guards::holder(&all, number)
                     .is_some_and(|outer| all[outer].kind == "match_expression" && !is_inherited[outer]);
-            if edits.is_empty() || is_covered {
+            let is_idle = || {
+                self.functions.is_carried(hunk.file, guard.lines.start) || file.new.logic_lines(&guard.lines).is_empty()
+            };
+            if edits.is_empty() || is_covered || !self.classic && is_idle() {
                 continue;
             }
             match file.waiver(&guard.lines) {
@@ -246,7 +223,7 @@ impl<'a> Catalogue<'a> {
             !self.is_in_new_function(hunk.file, *line) && !inside.guards.iter().any(|guard| guard.lines.contains(line))
         };
         inside.moves.is_all_guards =
-            !self.classic && !inside.guards.is_empty() && !self.unwaived_logic(file, &cut.new).iter().any(is_outside);
+            !self.classic && !inside.guards.is_empty() && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
     }
 }
 

@@ -1,13 +1,13 @@
 //! Reasons, read from the source alone, why a surviving mutant is no gap in the tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Mutant;
 use crate::change::SkipReason;
 use crate::syntax::{Import, Lens, Source};
 
 pub fn excuse(mutant: &Mutant) -> Option<SkipReason> {
-    reason(mutant, keeps_origins)
+    reason(mutant, |commit, edited| keeps_origins(commit, edited, &mutant.change.moved))
 }
 
 /// What kind of change this is, even if it could not be undone alone: an import that annotations need, say.
@@ -15,7 +15,7 @@ pub fn apparent_reason(mutant: &Mutant) -> Option<SkipReason> {
     reason(mutant, |_, _| true)
 }
 
-fn reason(mutant: &Mutant, accepts_imports: fn(&Source, &Source) -> bool) -> Option<SkipReason> {
+fn reason(mutant: &Mutant, accepts_imports: impl Fn(&Source, &Source) -> bool) -> Option<SkipReason> {
     let lenses = mutant.edits.iter().map(|edit| {
         let commit = mutant.source(edit);
         let edited = commit.edited(&edit.splices);
@@ -29,8 +29,8 @@ fn reason(mutant: &Mutant, accepts_imports: fn(&Source, &Source) -> bool) -> Opt
     })
 }
 
-/// Whether each name that both versions use, or both import, comes from the same place in each.
-fn keeps_origins(one: &Source, other: &Source) -> bool {
+/// Whether each name that both versions use, or both import, comes from the same place in each, or has `moved`.
+fn keeps_origins(one: &Source, other: &Source, moved: &HashSet<String>) -> bool {
     let [these, those] = [one, other].map(|source| source.imports(&(0..source.lines.count())));
     let in_use: BTreeSet<String> = one.names_read().intersection(&other.names_read()).cloned().collect();
     let origins = |imports: &[Import], name: &str| -> BTreeSet<Vec<String>> {
@@ -54,5 +54,5 @@ fn keeps_origins(one: &Source, other: &Source) -> bool {
         }
         [here, there] => here == there,
     };
-    these.iter().chain(&those).all(|import| is_kept(&import.name))
+    these.iter().chain(&those).all(|import| moved.contains(&import.name) || is_kept(&import.name))
 }

@@ -1,5 +1,6 @@
 //! Byte edits to a commit's files: what can be tried, and what each try looks like. No I/O.
 
+mod arrivals;
 mod catalogue;
 mod excuse;
 mod guards;

@@ -71,8 +71,8 @@ pub enum Presence {
     Certain,
     /// They are, exactly if these edits break the build.
     IfBuildBreaks(Vec<Splice>),
-    /// They are, exactly if a test runs them.
-    IfReached,
+    /// They are, exactly if a test runs one of these lines.
+    IfReached(Vec<usize>),
 }
 
 pub struct Project {
@@ -239,7 +239,9 @@ impl Project {
     pub fn presence(&self, path: &RepoPath, lines: &LineRange) -> Result<Presence> {
         let source = self.source(path)?;
         Ok(match source.language {
-            Language::Python if crate::syntax::python::is_platform_bound(&source, lines) => Presence::IfReached,
+            Language::Python => {
+                crate::syntax::python::platform_bound(&source, lines).map_or(Presence::Certain, Presence::IfReached)
+            }
             Language::Rust if rust::is_conditional(self, path, lines)? => {
                 Presence::IfBuildBreaks(crate::syntax::rust::build_probes(&source, lines))
             }

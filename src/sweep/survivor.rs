@@ -56,7 +56,10 @@ impl Sweep<'_> {
         let is_unbuilt = match presence(mutant, &mutant.edits[0])? {
             _ if matches!(action, Move::Group(_)) => false,
             Presence::Certain => false,
-            Presence::IfReached => self.reached([action])? == [Some(false)],
+            Presence::IfReached(lines) => {
+                let lines = lines.into_iter().map(|line| (mutant.edits[0].file, line)).collect();
+                self.reach.ask(&mut self.jury, &[lines])? == [Some(false)]
+            }
             Presence::IfBuildBreaks(probes) => {
                 let is_cheap = self.reach.is_ready_for(&self.jury, &self.lines_of(action));
                 !(is_cheap && self.reached([action])? == [Some(true)])

@@ -19,7 +19,7 @@ pub enum Lens {
     Logging,
     /// Blind to imports and lists of exports.
     Import,
-    /// Blind to a last `return None`.
+    /// Blind to a last `return None`, and to the semicolon after a `return`.
     LastReturn,
 }
 

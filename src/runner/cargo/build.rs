@@ -132,9 +132,6 @@ impl Builder {
 
     /// A digest of the target's MIR, with positions and the names of locals masked.
     pub fn mir(&self, package: &Package, target: &Target, log: &mut Log) -> Result<Option<String>> {
-        static MASKED: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
-            regex::bytes::Regex::new(r"(?m)\.rs:\d+:\d+: \d+:\d+|^ +debug \w+ => .*\n").expect("a fixed pattern")
-        });
         // If cargo finds nothing to do, the file is still the one for these sources.
         let mut command = self.cargo("rustc", package);
         let identity = crate::digest([format!("{:?} {:?}", target.root, command.get_args().collect::<Vec<_>>())]);
@@ -214,7 +211,8 @@ impl Builder {
 /// String literals are matched only so that nothing in them is masked.
 fn masked(mir: &str) -> String {
     static VARYING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)("(?:[^"\\\n]|\\.)*")|─*\b(alloc\d+)(?:<imm>)?─*|\.rs:\d+:\d+: \d+:\d+|^ +debug \w+ => .*\n"#).expect("a fixed pattern")
+        Regex::new(r#"(?m)("(?:[^"\\\n]|\\.)*")|─*\b(alloc\d+)(?:<imm>)?─*|\.rs:\d+:\d+: \d+:\d+|^ +debug \w+ => .*\n"#)
+            .expect("a fixed pattern")
     });
     let mut numbers = HashMap::new();
     let replace = |found: &Captures| match (found.get(1), found.get(2)) {

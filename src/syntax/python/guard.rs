@@ -46,6 +46,9 @@ fn ends(statement: Node, is_holder: fn(Node) -> bool) -> bool {
         match parent.kind() {
             _ if is_holder(parent) => return node.field() == "body",
             "block" if node.kind() == "case_clause" || node.is_last_statement() => {}
+            "block"
+                if parent.parent().is_some_and(|holder| is_holder(holder) && holder.is(Role::Function))
+                    && node.next().is_some_and(|next| matches!(next.bytes(), b"return" | b"return None")) => {}
             // A `return` in `try` skips the `else`, and one in `finally` swallows an exception.
             "try_statement" if node.field() != "body" || !parent.has_child("else_clause") => {}
             "for_statement" | "while_statement" if node.kind() == "else_clause" => {}

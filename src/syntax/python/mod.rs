@@ -92,8 +92,9 @@ pub(super) fn defers_annotations(source: &Source) -> bool {
     imports.any(|import| import.named_children().any(|name| name.bytes() == b"annotations"))
 }
 
-/// Whether the code on these lines all sits under a test of the platform or the interpreter's version.
-pub fn is_platform_bound(source: &Source, lines: &LineRange) -> bool {
+/// The lines among these that sit under a test of the platform or the interpreter's version, if all the rest are
+/// only those tests themselves.
+pub fn platform_bound(source: &Source, lines: &LineRange) -> Option<Vec<usize>> {
     let asks = |clause: Node| {
         let names = ["sys.platform", "os.name", "sys.version_info", "platform.system()"];
         clause.child("condition").is_some_and(|test| names.iter().any(|name| test.bytes().contains_str(name)))
@@ -108,7 +109,11 @@ pub fn is_platform_bound(source: &Source, lines: &LineRange) -> bool {
             _ => false,
         })
     };
+    let is_head = |line: &usize| {
+        source.node_on(*line).parent().is_some_and(|clause| asks(clause) && clause.lines().start == *line)
+    };
     let mut code = source.code_lines(lines);
     code.extend(code.is_empty().then_some(lines.start));
-    code.into_iter().all(|line| source.node_on(line).upwards().any(is_bound))
+    code.retain(|line| !is_head(line));
+    (!code.is_empty() && code.iter().all(|&line| source.node_on(line).upwards().any(is_bound))).then_some(code)
 }

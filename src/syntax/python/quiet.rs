@@ -32,6 +32,7 @@ pub fn visit(node: Node) -> Option<Visit> {
         {
             Lens::Typing
         }
+        "function_definition" if is_overridden_stub(node) => Lens::Typing,
         "expression_statement" if node.only_child().is_some_and(is_type_alias) => Lens::Typing,
         "expression_statement" if node.only_child().is_some_and(is_logging) => Lens::Logging,
         "pass_statement" => Lens::Logging,
@@ -45,6 +46,13 @@ pub fn visit(node: Node) -> Option<Visit> {
         _ => return None,
     };
     Some(Visit::Hidden(lens))
+}
+
+/// An overload whose decorator a hunk took away: a later definition takes its name all the same.
+fn is_overridden_stub(function: Node) -> bool {
+    let is_namesake =
+        |later: Node| later.child("definition").unwrap_or(later).child_text("name") == function.child_text("name");
+    function.child_text("body") == "..." && function.is_statement() && function.later().any(is_namesake)
 }
 
 fn last_name(node: Node) -> String {

@@ -33,9 +33,11 @@ pub fn is_logic(token: Node) -> bool {
     false
 }
 
-/// A field that starts empty, or takes a variable as it is.
+/// A field that starts empty, takes a variable as it is, or is copied from its namesake.
 fn only_stores(value: Node) -> bool {
-    value.kind() == "identifier" || EMPTY_VALUES.contains(&&*value.text())
+    let name = value.parent().map(|field| field.child_text("field")).unwrap_or_default();
+    let is_copy = value.text().trim_end_matches(".clone()").split_once('.').is_some_and(|(_, field)| field == name);
+    is_copy || value.kind() == "identifier" || EMPTY_VALUES.contains(&&*value.text())
 }
 
 pub fn stand_ins(node: Node) -> Option<Vec<Splice>> {
@@ -86,7 +88,9 @@ fn spelled(kind: Node) -> String {
 }
 
 fn arguments(function: Node, result: Node) -> Vec<String> {
-    let wanted = spelled(result);
+    let owner = function.ancestors().find(|holder| holder.kind() == "impl_item").and_then(|block| block.child("type"));
+    let wanted =
+        if owner.is_some_and(|owner| spelled(owner) == spelled(result)) { "Self".to_owned() } else { spelled(result) };
     let as_result = |parameter: Node| {
         if parameter.kind() == "self_parameter" {
             let is_same =
@@ -95,7 +99,7 @@ fn arguments(function: Node, result: Node) -> Vec<String> {
         }
         let name = parameter.child("pattern").filter(|pattern| pattern.kind() == "identifier")?.text();
         match (&*spelled(parameter.child("type")?), &*wanted) {
-            (given, wanted) if given == wanted => Some(name.into_owned()),
+            (given, wanted) if given == wanted || given == spelled(result) => Some(name.into_owned()),
             ("&str", "String" | "Cow<,str>" | "Cow<str>") => Some(format!("{name}.into()")),
             (given, wanted) if wanted == format!("Option<{given}>") => Some(format!("Some({name})")),
             _ => None,

@@ -13,7 +13,11 @@ pub fn visit(node: Node) -> Visit {
         _ if node.is(Role::Comment) => Visit::Nothing,
         _ if node.is(Role::Annotation) => Visit::Hidden(Lens::Annotation),
         _ if node.is(Role::Import) => Visit::Hidden(Lens::Import),
+        // The code of a module in another file has hunks of its own.
+        "mod_item" if node.child("body").is_none() => Visit::Hidden(Lens::Import),
         _ if is_log_statement(node) => Visit::Hidden(Lens::Logging),
+        "expression_statement" if is_jump(node) => Visit::Wrapper(Lens::LastReturn),
+        ";" if node.parent().is_some_and(is_jump) => Visit::Hidden(Lens::LastReturn),
         "string_literal" => Visit::Text(string_value(node.bytes())),
         "raw_string_literal" => Visit::Text(node.bytes().replace("\r\n", "\n")),
         "integer_literal" | "float_literal" if !node.bytes().starts_with(b"0x") => {
@@ -59,6 +63,14 @@ fn is_log_statement(node: Node) -> bool {
         kind => matches!(kind, "await" | "mutable_specifier" | "return" | "+=" | "-="),
     };
     is_logger && !text.contains_str(format!("macro_rules! {name}")) && !call.descendants().any(acts)
+}
+
+/// `return x;` and its kin, which mean the same without the semicolon.
+fn is_jump(statement: Node) -> bool {
+    statement.kind() == "expression_statement"
+        && statement
+            .only_child()
+            .is_some_and(|jump| matches!(jump.kind(), "return_expression" | "break_expression" | "continue_expression"))
 }
 
 fn spare_if(is_spare: bool) -> Visit {
