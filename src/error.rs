@@ -19,6 +19,9 @@ pub enum Kind {
     BadConfig,
     NoRunner,
     LimitExceeded,
+    DirtyTree,
+    BadProof,
+    NoCoveringTest,
     UnknownReceipt,
     BadReceipt,
     Io,
@@ -41,6 +44,7 @@ pub struct Error {
 impl Error {
     pub fn new(kind: Kind, message: impl Into<String>, hint: impl Into<String>) -> Self {
         let code = match kind {
+            Kind::NoCoveringTest => 1,
             Kind::LockTimeout => 75,
             _ => 2,
         };

@@ -12,6 +12,17 @@ pub struct TestId {
 }
 
 impl TestId {
+    /// The name, then each shorter one that it is a case of: `a::b[1]`, `a::b`, `a`.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let bare = self.name.split('[').next().unwrap_or_default();
+        std::iter::once(&*self.name).chain(std::iter::successors(Some(bare), |name| Some(name.rsplit_once("::")?.0)))
+    }
+
+    /// Whether this is that test, or one of the cases that parameters or a macro make of it.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.file == other.file && self.names().any(|name| name == other.name)
+    }
+
     /// Whether this is a run of the test function at this path: itself, or one of the cases made from it.
     pub fn is_case_of(&self, function: &[String]) -> bool {
         let name = self.name.split('[').next().unwrap_or_default();
@@ -84,8 +95,20 @@ pub enum Trouble {
     Memory,
 }
 
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Broken(said) | Self::Died(said) | Self::WrongCopy(said) => said,
+            Self::Timeout => "the tests did not finish in time",
+            Self::Memory => "the tests ran past the memory cap",
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
+    /// The highest of the processes that finished.
+    pub exit_status: Option<i32>,
     /// In the order that they ran.
     pub tests: Vec<TestResult>,
     pub trouble: Option<Trouble>,
@@ -111,6 +134,7 @@ impl Observation {
             Trouble::WrongCopy(_) => 3,
         };
         self.tests.extend(other.tests);
+        self.exit_status = self.exit_status.max(other.exit_status);
         self.trouble = other.trouble.into_iter().chain(self.trouble.take()).max_by_key(weight);
     }
 }
@@ -119,5 +143,6 @@ impl Observation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Pick {
     All,
+    /// These, with all their cases.
     Only(Vec<TestId>),
 }

@@ -25,6 +25,10 @@ pub struct Tests {
 }
 
 impl Tests {
+    pub fn of_module(module: RepoPath) -> Self {
+        Self { modules: [module].into(), ..Self::default() }
+    }
+
     /// Whether the change added or edited this test.
     pub fn is_edited(&self, id: &TestId) -> bool {
         self.edited.iter().any(|(file, test)| is_run_of(id, file, test))

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::error::{Error, Kind, Result};
+use crate::mode::audit::{Selection, Shard};
 use crate::settings::Options;
 
 const WHAT: &str = "What to witness";
+const RANGES: &str = "Ranges";
 
 /// Find out whether a commit's tests could ever fail without its changes.
 ///
@@ -15,7 +17,7 @@ const WHAT: &str = "What to witness";
 /// receipt that says driven, undriven or inconclusive.
 #[derive(Debug, Parser)]
 #[command(name = "witness", version, max_term_width = 100)]
-#[command(group(ArgGroup::new("subject").args(["commit", "staged", "uncommitted"])))]
+#[command(group(ArgGroup::new("subject").args(["commit", "staged", "uncommitted", "range", "req", "test"])))]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -29,24 +31,62 @@ pub struct Arguments {
     /// Witness the working tree, with its untracked files, against HEAD
     #[arg(long, help_heading = WHAT)]
     pub uncommitted: bool,
-    /// Take everything since the merge base with this branch as one change
-    #[arg(long, value_name = "REV", help_heading = WHAT)]
+    /// Watch the tests that cover this requirement fail without its implementation
+    #[arg(long, value_name = "ID", help_heading = WHAT, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub req: Option<String>,
+    /// Watch this test, as <file>::<name>, fail without its implementation
+    #[arg(long, value_name = "TEST", help_heading = WHAT)]
+    pub test: Option<String>,
+    /// Take everything since the merge base with this branch as one change; with --req or --test, take the
+    /// production code from this commit
+    #[arg(long, value_name = "REV", help_heading = WHAT, conflicts_with = "range")]
     pub base: Option<String>,
+    /// The work item that owns the requirement, for the receipt and the ledger
+    #[arg(long, value_name = "ID", help_heading = WHAT)]
+    pub obpi: Option<String>,
     /// Grade only the hunks there; may be repeated
-    #[arg(long, value_name = "PATH[:LINE]", help_heading = WHAT)]
+    #[arg(long, value_name = "PATH[:LINE]", help_heading = WHAT, conflicts_with_all = ["range", "req", "test"])]
     pub only: Vec<String>,
     /// List test modules, hunks and skips; run nothing and store nothing
-    #[arg(long, help_heading = WHAT)]
+    #[arg(long, help_heading = WHAT, conflicts_with_all = ["range", "req", "test"])]
     pub dry_run: bool,
 
+    #[command(flatten)]
+    pub range: RangeArguments,
+    /// Audit only the Kth of N fixed shares of the range
+    #[arg(long, value_name = "K/N", help_heading = RANGES)]
+    pub shard: Option<Shard>,
+    /// Witness commits again even if they have a receipt
+    #[arg(long, help_heading = RANGES)]
+    pub fresh: bool,
+
     /// Run as if started in this folder
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = None::<&str>)]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
     pub folder: Option<PathBuf>,
     /// Read settings from this file [default: witness.toml at the root of the working tree]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
     #[command(flatten)]
     pub options: Options,
+}
+
+#[derive(Debug, Args)]
+pub struct RangeArguments {
+    /// Each commit after A up to B, oldest first, merges aside
+    #[arg(long, value_name = "A..B", help_heading = RANGES)]
+    pub range: Option<String>,
+    /// Follow only first parents, and take merges too
+    #[arg(long, help_heading = RANGES)]
+    first_parent: bool,
+    /// Only commits whose message matches; may be repeated
+    #[arg(long, value_name = "REGEX", help_heading = RANGES)]
+    grep: Vec<String>,
+    /// Only commits made since this date
+    #[arg(long, value_name = "DATE", help_heading = RANGES)]
+    since: Option<String>,
+    /// Only commits that touch these paths
+    #[arg(last = true, value_name = "PATH", help_heading = RANGES)]
+    paths: Vec<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -59,6 +99,41 @@ pub enum Command {
     },
     /// List the stored receipts, newest first
     List,
+    /// Pass only if receipts are there, unchanged, current and good
+    Verify(VerifyArguments),
+    /// Take in receipts that were made elsewhere
+    Import {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Attach a receipt to its commit under refs/notes/witness
+    Publish {
+        #[arg(value_name = "RUN_ID|REV", default_value = "HEAD")]
+        name: String,
+    },
+    /// Run the written mutation proofs
+    Prove {
+        /// The entries to prove [default: all]
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+        /// The commit to prove [default: HEAD]
+        #[arg(long, value_name = "REV")]
+        commit: Option<String>,
+        /// Read the proofs from here [default: witness-proofs.toml in that commit]
+        #[arg(long, value_name = "FILE")]
+        file: Option<PathBuf>,
+        /// Prove the commit although there is uncommitted work
+        #[arg(long)]
+        allow_dirty: bool,
+    },
+    /// See that every check cites a proof that names it
+    Lint {
+        /// Read the proofs from here [default: witness-proofs.toml]
+        #[arg(long, value_name = "FILE")]
+        file: Option<PathBuf>,
+    },
+    /// Say what was detected, try the tests, and say what is missing
+    Doctor,
     /// Empty the cache of checkouts and builds; receipts stay
     Clean,
     /// Print a JSON Schema
@@ -68,36 +143,96 @@ pub enum Command {
     },
     /// Print a script that completes witness's flags in a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct VerifyArguments {
+    /// Receipts, or commits that must have one
+    #[arg(value_name = "RUN_ID|REV")]
+    pub names: Vec<String>,
+    /// A requirement that must have a witnessed red; may be repeated
+    #[arg(long, value_name = "ID")]
+    pub req: Vec<String>,
+    /// Check every receipt id in this text; - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub cited: Option<PathBuf>,
+    /// Refuse receipts older than this
+    #[arg(long, value_name = "SECONDS")]
+    pub max_age: Option<u64>,
+    /// Run each receipt's experiment again, which alone shows forgery
+    #[arg(long)]
+    pub replay: bool,
+    #[command(flatten)]
+    pub range: RangeArguments,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum SchemaName {
     #[value(alias = "witness.commit.v1")]
     Commit,
+    #[value(alias = "witness.audit.v1")]
+    Audit,
+    #[value(alias = "witness.req.v1")]
+    Req,
+    #[value(alias = "witness.proof.v1")]
+    Proof,
     #[value(alias = "witness.plan.v1")]
     Plan,
+    #[value(alias = "witness.verify.v1")]
+    Verify,
+    #[value(alias = "witness.lint.v1")]
+    Lint,
+    #[value(alias = "witness.doctor.v1")]
+    Doctor,
     List,
     Error,
     /// witness.toml
     Settings,
+    /// witness-proofs.toml
+    Proofs,
+}
+
+fn misplaced(message: &str) -> Error {
+    Error::new(Kind::Usage, message, "`witness --help` lists the flags")
+}
+
+impl RangeArguments {
+    pub fn selection(&self) -> Result<Option<Selection>> {
+        let Self { range, first_parent, grep, since, paths } = self;
+        if range.is_none() && (*first_parent || since.is_some() || !grep.is_empty() || !paths.is_empty()) {
+            return Err(misplaced("--first-parent, --grep, --since and paths after `--` need --range"));
+        }
+        Ok(range.clone().map(|range| Selection {
+            range,
+            first_parent: *first_parent,
+            grep: grep.clone(),
+            since: since.clone(),
+            paths: paths.clone(),
+        }))
+    }
 }
 
 impl Arguments {
-    /// Refuses what clap cannot: flags that say what to witness, beside a command that witnesses nothing.
+    /// Refuses flags that would have no effect, where clap cannot.
     pub fn check(&self) -> Result<()> {
-        let names_a_subject = self.commit.is_some()
+        let (is_range, is_red) = (self.range.selection()?.is_some(), self.req.is_some() || self.test.is_some());
+        let is_change = self.commit.is_some()
             || self.base.is_some()
             || self.staged
             || self.uncommitted
             || self.dry_run
             || !self.only.is_empty();
-        if self.command.is_some() && names_a_subject {
-            return Err(Error::new(
-                Kind::Usage,
-                "a flag that says what to witness stands before a command",
-                "put the command first: `witness COMMAND --help` lists its flags",
-            ));
+        match () {
+            () if self.command.is_some() && (is_range || is_red || is_change) => {
+                Err(misplaced("a flag that says what to witness stands before a command"))
+            }
+            () if !is_range && (self.shard.is_some() || self.fresh) => {
+                Err(misplaced("--shard and --fresh need --range"))
+            }
+            () if !is_red && self.obpi.is_some() => Err(misplaced("--obpi needs --req or --test")),
+            () => Ok(()),
         }
-        Ok(())
     }
 }

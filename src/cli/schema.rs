@@ -6,13 +6,20 @@ use serde_json::{Value, json};
 
 use super::args::SchemaName;
 use super::{Envelope, Listing};
-use crate::receipt::{Plan, Receipt};
+use crate::receipt::{Diagnosis, Lint, Plan, Receipt, Verification};
 use crate::settings::Options;
 
 pub fn schema(name: SchemaName) -> Value {
     match name {
         SchemaName::Commit => receipt("witness.commit.v1"),
+        SchemaName::Audit => receipt("witness.audit.v1"),
+        SchemaName::Req => receipt("witness.req.v1"),
+        SchemaName::Proof => receipt("witness.proof.v1"),
         SchemaName::Plan => tagged::<Plan>("witness.plan.v1"),
+        SchemaName::Verify => tagged::<Verification>("witness.verify.v1"),
+        SchemaName::Lint => tagged::<Lint>("witness.lint.v1"),
+        SchemaName::Doctor => tagged::<Diagnosis>("witness.doctor.v1"),
+        SchemaName::Proofs => schemars::schema_for!(crate::mode::proof::Written).to_value(),
         SchemaName::List => printed::<Listing>(),
         SchemaName::Error => printed::<Envelope>(),
         SchemaName::Settings => schemars::schema_for!(Options).to_value(),

@@ -13,6 +13,8 @@ pub struct Commit {
     pub tree: Id,
     pub parents: Vec<Id>,
     pub message: String,
+    /// When it was committed, in seconds since 1970.
+    pub time: i64,
 }
 
 impl Commit {
@@ -46,6 +48,7 @@ impl Repo {
             id,
             tree: commit.tree_id().reading("a commit")?.detach(),
             parents: commit.parent_ids().map(|parent| parent.detach()).collect(),
+            time: commit.time().map_or(0, |time| time.seconds),
             message: commit.message_raw_sloppy().to_str_lossy().into_owned(),
         })
     }

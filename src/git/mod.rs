@@ -4,6 +4,8 @@
 
 mod blueprint;
 mod history;
+mod notes;
+mod range;
 mod tree;
 mod worktree;
 
@@ -14,6 +16,8 @@ use parking_lot::{Mutex, MutexGuard};
 pub use blueprint::Blueprint;
 pub use gix::ObjectId as Id;
 pub use history::Commit;
+pub use notes::NOTES_REF;
+pub use range::parse_date;
 pub use tree::{FileChange, FileKind, Tree};
 
 use crate::error::{At, Error, Kind, Result};
@@ -64,6 +68,10 @@ impl Repo {
     /// The git folder that all linked worktrees share.
     pub fn common_dir(&self) -> &Path {
         &self.common_dir
+    }
+
+    pub fn has_sha1_ids(&self) -> bool {
+        self.gix().object_hash() == gix::hash::Kind::Sha1
     }
 
     pub fn blob(&self, id: Id) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 
 mod baseline;
 mod ladder;
+mod red;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use baseline::{Baseline, RunStatus};
 pub use ladder::{Choices, Climb, Entry, GuardMoves, HunkMoves, Move, Moves, OldLogic, Rungs, Spot, climb};
+pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
 pub use trial::{Finding, Panel, Request, judge};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

@@ -353,7 +353,7 @@ impl Lab {
             None => bench.mount(&self.shared, overlay, log)?,
         };
         if let Err(failure) = built {
-            return Ok(Observation::troubled(failure.trouble));
+            return Ok(Observation { exit_status: failure.exit_status, ..Observation::troubled(failure.trouble) });
         }
         let bounds = Bounds { time: order.time, memory: Some(self.shared.settings.grading.memory) };
         let modules = order.modules.unwrap_or(&self.shared.modules);

@@ -99,13 +99,6 @@ pub fn witness(context: &Context, subject: &Subject) -> Result<Sealed> {
     context.record(&format!("commit-{id}"), subject.head(), |work| experiment(context, subject, &change, work))
 }
 
-/// Witnesses it again, and stores nothing.
-pub fn replay(context: &Context, subject: &Subject) -> Result<Sealed> {
-    let change = subject.change(context)?;
-    let logs = context.store.begin(crate::receipt::new_run_id("replay"))?;
-    context.rehearse(&logs, subject.head(), |work| experiment(context, subject, &change, work))
-}
-
 fn experiment(context: &Context, subject: &Subject, change: &Change, work: &Work) -> Result<Outcome> {
     let mut parts: Vec<(String, Swept)> = Vec::new();
     for (family, hunks) in change.witnessed() {

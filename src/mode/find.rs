@@ -1,8 +1,101 @@
-//! Finds stored receipts by what users call them.
+//! Finds receipts, in the store and in git notes, by what users call them; and moves them between the two.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::PathBuf;
 
 use super::{Context, short};
-use crate::error::{Error, Kind, Result};
-use crate::receipt::{Sealed, Summary};
+use crate::error::{At, Error, Kind, Result};
+use crate::git::Commit;
+use crate::receipt::{Body, Sealed, Summary};
+
+const LARGEST_IMPORT: u64 = 64 << 20;
+
+/// Every receipt that can be had here.
+pub struct Archive<'a> {
+    context: &'a Context,
+    /// Newest first.
+    pub summaries: Vec<Summary>,
+    /// The text of those that only a note holds.
+    noted: HashMap<String, Vec<u8>>,
+    by_tree: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Archive<'a> {
+    pub fn open(context: &'a Context) -> Result<Self> {
+        Self::of(context, |_| true)
+    }
+
+    /// Only the receipts whose ids are wanted, which spares reading the rest.
+    fn of(context: &'a Context, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let stored: HashSet<String> = context.store.run_ids()?.into_iter().filter(|id| is_wanted(id)).collect();
+        let (mut summaries, mut noted) = (context.store.summaries(stored.iter().cloned().collect()), HashMap::new());
+        for line in context.repo.notes()?.iter().flat_map(|note| note.split(|&byte| byte == b'\n')) {
+            let Ok(summary) = serde_json::from_slice::<Summary>(line) else { continue };
+            if is_wanted(&summary.run_id)
+                && !stored.contains(&summary.run_id)
+                && noted.insert(summary.run_id.clone(), line.to_vec()).is_none()
+            {
+                summaries.push(summary);
+            }
+        }
+        Summary::sort(&mut summaries);
+        let mut by_tree: HashMap<String, Vec<usize>> = HashMap::new();
+        for (place, summary) in
+            summaries.iter().enumerate().filter(|(_, summary)| summary.run_id.starts_with("witness-commit-"))
+        {
+            // One that cannot be read is filed under the commit in its id.
+            by_tree
+                .entry(summary.tree.clone().unwrap_or_else(|| short(&summary.run_id["witness-commit-".len()..])))
+                .or_default()
+                .push(place);
+        }
+        Ok(Self { context, summaries, noted, by_tree })
+    }
+
+    /// Fails with `bad-receipt` if it was changed.
+    pub fn read(&self, run_id: &str) -> Result<Sealed> {
+        let text =
+            self.noted.get(run_id).cloned().map_or_else(|| self.context.store.text(run_id), |text| Ok(Some(text)))?;
+        let sealed = Sealed::open(&text.unwrap_or_default(), run_id)?;
+        if sealed.receipt.run_id != run_id {
+            return Err(Error::new(
+                Kind::BadReceipt,
+                format!("{run_id}: the file holds another receipt"),
+                "witness it again",
+            ));
+        }
+        Ok(sealed)
+    }
+
+    /// The receipts of the change that this commit makes, newest first, whatever commit they were made on.
+    pub fn of_change(&self, commit: &Commit) -> Vec<&Summary> {
+        let repo = &self.context.repo;
+        let base_tree = repo
+            .first_parent(commit)
+            .ok()
+            .map(|parent| parent.map_or_else(|| repo.empty_tree(), |parent| parent.tree).to_string());
+        let filed = |key: String| self.by_tree.get(&key).into_iter().flatten().map(|&place| &self.summaries[place]);
+        let is_same = |summary: &&Summary| {
+            summary.base_tree == base_tree || !summary.spans_commits && summary.commit == Some(commit.id.to_string())
+        };
+        filed(short(commit.id)).chain(filed(commit.tree.to_string()).filter(is_same)).collect()
+    }
+
+    /// Those with this id, or whose id starts so. gzkit's ids end in the same 32 digits as ours.
+    pub fn named(&self, name: &str) -> Vec<&Summary> {
+        let own = match name.strip_prefix("arb-red-") {
+            Some(rest) if rest.starts_with("commit-") => format!("witness-{rest}"),
+            Some(rest) => format!("witness-req-{rest}"),
+            None => name.to_owned(),
+        };
+        self.summaries.iter().filter(|summary| name.contains('-') && summary.run_id.starts_with(&own)).collect()
+    }
+}
+
+pub fn looks_like_an_id(name: &str) -> bool {
+    name.starts_with("witness-") || name.starts_with("arb-red-")
+}
 
 /// Every receipt in the store, newest first.
 pub fn list(context: &Context) -> Result<Vec<Summary>> {
@@ -13,20 +106,90 @@ pub fn list(context: &Context) -> Result<Vec<Summary>> {
 pub fn find(context: &Context, name: &str) -> Result<Sealed> {
     let unknown =
         |message: String| Error::new(Kind::UnknownReceipt, message, "`witness list` shows the stored receipts");
-    let mut ids = context.store.run_ids()?;
-    if name.starts_with("witness-") && ids.iter().any(|id| id.starts_with(name)) {
-        ids.retain(|id| id.starts_with(name));
-        if ids.len() > 1 {
-            return Err(unknown(format!("{} receipts start with {name}", ids.len())));
+    if looks_like_an_id(name) {
+        let archive = Archive::of(context, |id| id.starts_with(name) || name.starts_with("arb-red-"))?;
+        match archive.named(name)[..] {
+            [] => {}
+            [only] => return archive.read(&only.run_id),
+            ref several => return Err(unknown(format!("{} receipts start with {name}", several.len()))),
         }
-    } else {
-        let commit = context
-            .repo
-            .resolve(name)
-            .map_err(|_| unknown(format!("`{name}` is neither a stored receipt nor a commit")))?;
-        ids.retain(|id| id.starts_with(&format!("witness-commit-{}-", short(commit.id))));
     }
-    let newest =
-        context.store.summaries(ids).into_iter().next().ok_or_else(|| unknown(format!("{name} has no receipt")))?;
-    Sealed::open(&context.store.text(&newest.run_id)?.unwrap_or_default(), &newest.run_id)
+    let commit = context
+        .repo
+        .resolve(name)
+        .map_err(|_| unknown(format!("`{name}` is neither a stored receipt nor a commit")))?;
+    let own = Archive::of(context, |id| id.starts_with(&format!("witness-commit-{}-", short(commit.id))))?;
+    if let Some(newest) = own.summaries.first() {
+        return own.read(&newest.run_id);
+    }
+    let archive = Archive::open(context)?;
+    archive.read(
+        &archive
+            .of_change(&commit)
+            .first()
+            .ok_or_else(|| unknown(format!("commit {} has no receipt", short(commit.id))))?
+            .run_id,
+    )
+}
+
+/// Takes in all of these files or none. Gives the ids that were new, and those that were there already.
+pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<String>)> {
+    let read = |file: &PathBuf| {
+        let mut text = Vec::new();
+        std::fs::File::open(file)
+            .and_then(|file| file.take(LARGEST_IMPORT + 1).read_to_end(&mut text))
+            .at("read", file)?;
+        if text.len() as u64 > LARGEST_IMPORT {
+            return Err(Error::new(
+                Kind::LimitExceeded,
+                format!("{} is larger than 64 MiB, the fixed limit for a receipt", file.display()),
+                "check that this is the right file",
+            ));
+        }
+        let sealed = Sealed::open(&text, &file.to_string_lossy())?;
+        let id = &sealed.receipt.run_id;
+        let known = context.store.text(id)?.and_then(|text| Sealed::open(&text, id).ok());
+        if known.as_ref().is_some_and(|known| known.receipt.digest != sealed.receipt.digest) {
+            return Err(Error::new(
+                Kind::BadReceipt,
+                format!("{}: the store holds another receipt with the id {id}", file.display()),
+                "one of the two was edited; witness it again",
+            ));
+        }
+        Ok((sealed, known.is_some()))
+    };
+    // Read twice, so that many receipts need not be held at once.
+    files.iter().try_for_each(|file| read(file).map(drop))?;
+    let (mut new, mut known) = (Vec::new(), Vec::new());
+    for file in files {
+        let (sealed, is_known) = read(file)?;
+        if !is_known {
+            context.store.save(&sealed, context.store.begin(sealed.receipt.run_id.clone())?)?;
+        }
+        if is_known { &mut known } else { &mut new }.push(sealed.receipt.run_id);
+    }
+    Ok((new, known))
+}
+
+/// Attaches a receipt to its commit. Gives the ids of both.
+pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
+    let Sealed { receipt, json } = find(context, name)?;
+    let recorded = match &receipt.body {
+        Body::Commit(own) => own.commit.clone(),
+        Body::Proof(own) => Some(own.commit.clone()),
+        Body::Audit(_) | Body::Red(_) => receipt.git.commit.clone(),
+    };
+    // A receipt of staged work, or of a commit since reworded, goes to the commit that has its tree now.
+    let has_its_tree = |commit: &Commit| json["tree"] == commit.tree.to_string();
+    let named = context.repo.resolve(if looks_like_an_id(name) { "HEAD" } else { name }).ok().filter(has_its_tree);
+    let own = || context.repo.resolve(recorded.as_ref()?).ok();
+    let commit = if looks_like_an_id(name) { own().or(named) } else { named.or_else(own) }.ok_or_else(|| {
+        Error::new(
+            Kind::Usage,
+            format!("{} is of work that no commit here holds", receipt.run_id),
+            "commit that work, then publish the commit",
+        )
+    })?;
+    context.repo.add_to_note(commit.id, &json.to_string())?;
+    Ok((receipt.run_id, commit.id.to_string()))
 }

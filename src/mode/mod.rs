@@ -1,7 +1,13 @@
 //! A page for each thing that witness can be asked to do.
 
+pub mod audit;
 pub mod commit;
+pub mod doctor;
 pub mod find;
+pub mod proof;
+pub mod red;
+mod replay;
+pub mod verify;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -11,22 +17,25 @@ use std::time::Instant;
 
 use crate::error::Result;
 use crate::git::{Id, Repo};
-use crate::lab::{self, Timing};
+use crate::lab;
 use crate::path::RepoPath;
 use crate::process::signal;
 use crate::progress::Progress;
 use crate::project::Project;
-use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store};
+use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store, short};
 use crate::settings::{Options, Settings};
 use crate::sweep::Work;
 
 /// A repository, the settings in force there, and its store.
+#[derive(Clone)]
 pub struct Context {
     pub repo: Arc<Repo>,
     pub settings: Settings,
     pub store: Store,
     pub progress: Progress,
     uncommitted: OnceLock<Vec<RepoPath>>,
+    /// Whether receipts are made only to be compared, and not stored.
+    is_rehearsal: bool,
 }
 
 /// What a mode found, before it is made a receipt.
@@ -37,12 +46,16 @@ pub struct Outcome {
 }
 
 impl Context {
-    pub fn open(folder: &Path, flags: Options, config: Option<&Path>) -> Result<Self> {
+    pub fn open(folder: &Path, flags: Options, config: Option<&Path>, progress: Progress) -> Result<Self> {
         let repo = Arc::new(Repo::discover(folder)?);
-        let settings = Settings::load(flags, config, repo.workdir())?;
+        let mut settings = Settings::load(flags, config, repo.workdir())?;
+        // A name such as HEAD would mean another commit tomorrow.
+        if let Some(revision) = &mut settings.grading.tests_from {
+            *revision = repo.resolve(revision)?.id.to_string();
+        }
         let folder = settings.store.clone().unwrap_or_else(|| repo.common_dir().join("witness"));
         let store = Store { folder, secrets: Secrets::of(std::env::vars_os()) };
-        Ok(Self { repo, settings, store, progress: Progress::new(false), uncommitted: OnceLock::new() })
+        Ok(Self { repo, settings, store, progress, uncommitted: OnceLock::new(), is_rehearsal: false })
     }
 
     pub fn project(&self, tree: Id) -> Result<Arc<Project>> {
@@ -63,11 +76,19 @@ impl Context {
         };
         let _lock: Option<File> = self.settings.lock.map(wait).transpose()?;
         let result = work();
+        self.trim_cache();
+        result
+    }
+
+    fn trim_cache(&self) {
         if signal::check().is_ok() {
             // The answer is worth more than a tidy cache.
             let _ = lab::cache::trim(&self.settings.cache, self.settings.cache_size);
         }
-        result
+    }
+
+    fn work<'a>(&'a self, logs: &'a Logs, head: Option<Id>) -> Work<'a> {
+        Work { settings: &self.settings, logs, progress: self.progress.below(), clock: Arc::default(), head }
     }
 
     /// Runs an experiment, and stores its receipt. `subject` goes into the id; `head` is the commit that checkouts are at.
@@ -78,45 +99,29 @@ impl Context {
         experiment: impl FnOnce(&Work) -> Result<Outcome>,
     ) -> Result<Sealed> {
         let logs = self.store.begin(receipt::new_run_id(subject))?;
-        let sealed = self.rehearse(&logs, head, experiment)?;
-        self.store.save(&sealed, logs).map(|()| sealed)
-    }
 
-    /// As `record`, but nothing is stored.
-    pub fn rehearse(
-        &self,
-        logs: &Logs,
-        head: Option<Id>,
-        experiment: impl FnOnce(&Work) -> Result<Outcome>,
-    ) -> Result<Sealed> {
         let started = Instant::now();
         let git = GitState {
             commit: self.repo.head()?.map(|head| head.id.to_string()),
             branch: self.repo.branch(),
             dirty: !self.uncommitted_paths().is_empty(),
         };
-        let work =
-            Work { settings: &self.settings, logs, progress: self.progress.below(), clock: Arc::default(), head };
+        let work = self.work(&logs, head);
         let Outcome { body, exit_status, mut versions } = experiment(&work)?;
         versions.insert("witness".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
-        let timing: Timing = work.clock.timing();
         let receipt = Receipt {
             body,
             run_id: logs.run_id.clone(),
             exit_status,
             timestamp_utc: receipt::timestamp(),
             duration_ms: started.elapsed().as_millis() as u64,
-            timing,
+            timing: work.clock.timing(),
             git,
             tool: versions,
             settings: self.settings.grading.clone(),
             digest: String::new(),
         };
-        Sealed::seal(&receipt, &self.store.secrets)
+        let sealed = Sealed::seal(&receipt, &self.store.secrets)?;
+        if self.is_rehearsal { Ok(sealed) } else { self.store.save(&sealed, logs).map(|()| sealed) }
     }
-}
-
-/// The first twelve digits of an id.
-pub fn short(id: impl ToString) -> String {
-    id.to_string().chars().take(12).collect()
 }

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use super::Mutant;
 use super::arrivals::Arrivals;
-use super::{Mutant, guards};
+use super::guards::{self, Descent};
 use crate::change::{Change, Skip, Ties};
 use crate::grade::{Choices, GuardMoves, HunkMoves, Move, Moves, OldLogic, Spot};
 use crate::syntax::{Guard, LineRange, Source, Splice, overlap};
@@ -185,19 +186,20 @@ impl<'a> Catalogue<'a> {
         let hunk = &self.change.hunks[index];
         let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
         let all = file.new.guards(&cut.new);
-        let mut is_inherited = vec![false; all.len()];
+        let mut descents = vec![Descent::New; all.len()];
         if !self.classic {
             let removed = self.removed_heads.get_or_init(|| guards::removed_heads(self.change));
-            is_inherited = guards::inherited(&all, &file.old.guards(&cut.old), removed, |guard| {
+            descents = guards::descents(&all, &file.old.guards(&cut.old), removed, |guard| {
                 !self.is_in_new_function(hunk.file, guard.lines.start)
             });
         }
-        for (number, guard) in all.iter().enumerate().filter(|(number, _)| !is_inherited[*number]) {
+        let is_inherited = |number: usize| descents[number] == Descent::Inherited;
+        for (number, guard) in all.iter().enumerate().filter(|(number, _)| !is_inherited(*number)) {
             let edits = if self.classic { Vec::from_iter(guard.removal.clone()) } else { guard.edits.clone() };
             // A `match` that can be removed whole stands for its arms.
             let is_covered = guard.kind == "match_arm"
                 && guards::holder(&all, number)
-                    .is_some_and(|outer| all[outer].kind == "match_expression" && !is_inherited[outer]);
+                    .is_some_and(|outer| all[outer].kind == "match_expression" && !is_inherited(outer));
             let is_idle = || {
                 self.functions.is_carried(hunk.file, guard.lines.start) || file.new.logic_lines(&guard.lines).is_empty()
             };
@@ -222,8 +224,10 @@ impl<'a> Catalogue<'a> {
         let is_outside = |line: &usize| {
             !self.is_in_new_function(hunk.file, *line) && !inside.guards.iter().any(|guard| guard.lines.contains(line))
         };
-        inside.moves.is_all_guards =
-            !self.classic && !inside.guards.is_empty() && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
+        inside.moves.is_all_guards = !self.classic
+            && !inside.guards.is_empty()
+            && !descents.contains(&Descent::Replacement)
+            && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
     }
 }
 

@@ -22,33 +22,56 @@ pub fn holder(guards: &[Guard], index: usize) -> Option<usize> {
         .rposition(|outer| outer.bytes.end >= guards[index].bytes.end && outer.bytes.start <= guards[index].bytes.start)
 }
 
-/// For each of a hunk's guards, whether the parent had it: in another place, or here and in other words.
-/// `may_be_edited` says which ones lie in code that the parent had.
-pub fn inherited(
+/// Past this distance, two guards share little more than their keyword.
+const FARTHEST_EDIT: usize = 700;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descent {
+    New,
+    /// It stands where the parent had another. It gets a row, but removing it cannot show that the old one was wrong.
+    Replacement,
+    /// The parent had it: in another place, or here and in other words.
+    Inherited,
+}
+
+/// Where each of a hunk's guards comes from. `may_be_edited` says which ones lie in code that the parent had.
+pub fn descents(
     new: &[Guard],
     old: &[Guard],
     removed: &HashSet<Vec<u64>>,
     may_be_edited: impl Fn(&Guard) -> bool,
-) -> Vec<bool> {
+) -> Vec<Descent> {
     let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
     for (index, guard) in new.iter().enumerate().filter(|(_, guard)| may_be_edited(guard)) {
         let alike = old.iter().enumerate().filter(|(_, other)| other.kind == guard.kind).take(200);
         pairs.extend(alike.map(|(earlier, other)| (distance(guard, other), index, earlier)));
     }
     pairs.sort();
-    let (mut is_inherited, mut is_taken) = (vec![false; new.len()], vec![false; old.len()]);
-    for (_, index, earlier) in pairs {
-        if !is_inherited[index] && !is_taken[earlier] {
-            (is_inherited[index], is_taken[earlier]) = (true, true);
+    let (mut descents, mut is_taken) = (vec![Descent::New; new.len()], vec![false; old.len()]);
+    for (distance, index, earlier) in pairs {
+        if descents[index] == Descent::New && !is_taken[earlier] {
+            let is_edit = distance <= FARTHEST_EDIT
+                || is_return(&new[index])
+                || new[index].body.is_some() && new[index].body == old[earlier].body;
+            descents[index] = if is_edit { Descent::Inherited } else { Descent::Replacement };
+            is_taken[earlier] = true;
         }
     }
     for (index, guard) in new.iter().enumerate() {
         // A lone `continue` or `try` is too common to be known again, unless it came with what holds it.
-        let is_telling =
-            guard.has_body && guard.head.len() > 1 || holder(new, index).is_some_and(|outer| is_inherited[outer]);
-        is_inherited[index] |= is_telling && removed.contains(&guard.head);
+        let is_distinct =
+            if guard.body.is_some() { guard.head.len() > 1 } else { guard.head.len() > 4 && !is_return(guard) };
+        let is_telling = is_distinct || holder(new, index).is_some_and(|outer| descents[outer] == Descent::Inherited);
+        if is_telling && removed.contains(&guard.head) {
+            descents[index] = Descent::Inherited;
+        }
     }
-    is_inherited
+    descents
+}
+
+/// Whatever value it gives, removing it only shows that the function must give one.
+fn is_return(guard: &Guard) -> bool {
+    guard.kind.starts_with("return")
 }
 
 /// In thousandths, the share of the two heads' words that only one has.

@@ -58,6 +58,10 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub fn status(self) -> Option<i32> {
+        if let Self::Exited(status) = self { Some(status) } else { None }
+    }
+
     pub fn is_success(self) -> bool {
         self == Self::Exited(0)
     }

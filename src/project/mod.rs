@@ -1,6 +1,7 @@
 //! What a tree holds: each file's role, and which tests go with which files.
 
 mod manifest;
+mod named_test;
 pub mod python;
 pub mod rust;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use bstr::ByteSlice;
 use parking_lot::Mutex;
 
 pub use manifest::{Package, Target, TargetKind};
+pub use named_test::NamedTest;
 
 use crate::error::{Error, Kind, Result};
 use crate::git::{Id, Repo, Tree};
@@ -180,6 +182,26 @@ impl Project {
             found.extend(holds_tests.then(|| path.clone()));
         }
         Ok(found)
+    }
+
+    /// What the package or project that holds this file is called.
+    pub fn package_name(&self, family: Family, path: &RepoPath) -> Result<String> {
+        let package = if family == Family::Rust { rust::package_of(self, path)? } else { None };
+        let folder = Some(python::root_of(self, path)).filter(|root| family == Family::Python && !root.is_root());
+        Ok(package
+            .map(|package| package.name.clone())
+            .or(folder.map(|root| format!("{root}/")))
+            .unwrap_or_else(|| "the repository's root".to_owned()))
+    }
+
+    /// A production file from each of a family's top-level packages, by which to see what copy the tests import.
+    pub fn samples(&self, family: Family) -> Result<Vec<RepoPath>> {
+        let mut files: Vec<RepoPath> = python::packages_near(self, &RepoPath::default())
+            .iter()
+            .map(|package| package.join("__init__.py"))
+            .collect();
+        files.retain(|file| self.role(file).is_ok_and(|role| role == Role::Production(family)));
+        Ok(files)
     }
 
     /// The production files of this family whose documentation holds tests.

@@ -1,6 +1,10 @@
 //! Receipts, and the store that keeps them.
 
+mod answers;
+mod audit;
 mod commit;
+mod proof;
+mod red;
 mod secrets;
 mod store;
 #[cfg(test)]
@@ -13,7 +17,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+pub use answers::{Detected, Diagnosis, Lint, Problem, ProblemKind, Verification, Violation, ViolationKind, Waived};
+pub use audit::{AuditReceipt, AuditedCommit};
 pub use commit::{BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, Skipped, Span};
+pub use proof::{Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved};
+pub use red::{Provenance, RedReceipt};
 pub use secrets::Secrets;
 pub use store::{Logs, Store, Summary};
 
@@ -45,6 +53,12 @@ pub struct Receipt {
 pub enum Body {
     #[serde(rename = "witness.commit.v1")]
     Commit(CommitReceipt),
+    #[serde(rename = "witness.audit.v1")]
+    Audit(AuditReceipt),
+    #[serde(rename = "witness.req.v1")]
+    Red(RedReceipt),
+    #[serde(rename = "witness.proof.v1")]
+    Proof(ProofReceipt),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -101,6 +115,9 @@ impl Sealed {
     fn ledger_line(&self) -> Value {
         let (event, keys): (_, &[&str]) = match self.receipt.body {
             Body::Commit(_) => ("red_commit_receipt_emitted", &["commit", "tree", "verdict"]),
+            Body::Audit(_) => ("audit_receipt_emitted", &["range", "counts"]),
+            Body::Red(_) => ("red_receipt_emitted", &["req_id", "obpi_id", "tests", "failure_class"]),
+            Body::Proof(_) => ("proof_receipt_emitted", &["commit", "verdict"]),
         };
         let mut line = json!({ "event": event, "receipt_id": self.receipt.run_id, "ts": self.receipt.timestamp_utc });
         keys.iter().for_each(|key| line[key] = self.json[key].clone());
@@ -108,7 +125,17 @@ impl Sealed {
     }
 }
 
-pub fn is_id_letter(letter: char) -> bool {
+/// The name that a value has in JSON.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+/// The first twelve digits of an id.
+pub fn short(id: impl ToString) -> String {
+    id.to_string().chars().take(12).collect()
+}
+
+fn is_id_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "-_.".contains(letter)
 }
 

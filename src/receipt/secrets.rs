@@ -28,6 +28,7 @@ const OWN_FIELDS: &[&str] = &[
     "runner",
     "schema",
     "status",
+    "tests_from",
     "timestamp_utc",
     "tree",
     "unit",

@@ -20,6 +20,7 @@ use crate::process::{Log, signal};
 /// A log that several runs have added to stops growing here.
 const LARGEST_LOG: u64 = 8 << 20;
 
+#[derive(Clone)]
 pub struct Store {
     pub folder: PathBuf,
     pub secrets: Secrets,
@@ -41,6 +42,7 @@ pub struct Summary {
     pub verdict: Option<String>,
     pub req_id: Option<String>,
     pub failure_class: Option<String>,
+    pub base_provenance: Option<String>,
     pub exit_status: u8,
 }
 

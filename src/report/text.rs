@@ -6,10 +6,10 @@ use std::fmt::{Display, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::diff::{self, Line, Mark};
-use super::words::{self, brief, count, place, plain, word};
+use super::words::{self, brief, count, place, plain, some_of};
+use crate::change::SkipReason;
 use crate::grade::{Outcome, RunStatus, Unit, Verdict};
-use crate::mode::short;
-use crate::receipt::{CommitReceipt, Plan, Row, Skipped, Summary};
+use crate::receipt::{CommitReceipt, Plan, Row, Skipped, Summary, short, word};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -76,9 +76,8 @@ pub fn commit(receipt: &CommitReceipt, run_id: &str) -> String {
         } else {
             format!(" ({})", word(row.unit))
         };
-        let said = if row.outcome == Outcome::Killed { format!(": {}", words::headline(row)) } else { String::new() };
-        page.entry(style, label, &format!("{}{unit}{said}", place(&row.span)));
-        words::note(row).filter(|_| row.outcome == Outcome::Killed).iter().for_each(|note| page.entry(QUIET, "", note));
+        page.entry(style, label, &format!("{}{unit}: {}", place(&row.span), words::headline(row)));
+        words::notes(row).iter().for_each(|note| page.entry(QUIET, "", note));
     }
     receipt.untested.iter().take(20).for_each(|span| page.entry(BAD, "untested", &place(span)));
     if receipt.untested.len() > 20 {
@@ -104,22 +103,19 @@ pub fn commit(receipt: &CommitReceipt, run_id: &str) -> String {
     page.0
 }
 
-fn some_of(names: &[String]) -> String {
-    match names {
-        [] => "none".to_owned(),
-        [first, second, rest @ ..] if rest.len() > 1 => format!("{first}, {second} and {} more", rest.len()),
-        all => all.join(", "),
-    }
-}
-
-/// Waivers are listed, as a reader must be able to question them. The rest are counted.
+/// Waivers are listed, as a reader must be able to question them, and so are deletions, which may hold a fix.
+/// The rest are counted.
 fn skips(page: &mut Page, skipped: &[Skipped]) {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let (mut counts, mut deletions) = (BTreeMap::<String, usize>::new(), Vec::new());
     for skip in skipped {
         match &skip.note {
             Some(why) => page.entry(UNSURE, "waived", &format!("{}: {why}", place(&skip.span))),
+            None if skip.reason == SkipReason::Deletion => deletions.push(place(&skip.span)),
             None => *counts.entry(word(skip.reason)).or_default() += 1,
         }
+    }
+    if !deletions.is_empty() {
+        page.entry(QUIET, "skipped", &format!("deletion at {} (--deep grades deletions)", some_of(&deletions)));
     }
     if !counts.is_empty() {
         page.entry(
@@ -163,7 +159,7 @@ fn diagnostic(page: &mut Page, row: &Row) {
     }
     page.line(format_args!("{blank} {FRAME}|{FRAME:#}"));
     let more = (files.len() > 4).then(|| format!("the edit goes on in {}", count(files.len() - 4, "more file")));
-    let notes = more.into_iter().chain(words::note(row)).map(|note| ("note", note));
+    let notes = more.into_iter().chain(words::notes(row)).map(|note| ("note", note));
     let waiver = (row.outcome == Outcome::Survived).then(|| words::waiver(row));
     for (label, text) in notes.chain(words::advice(row).into_iter().chain(waiver).map(|help| ("help", help))) {
         page.line(format_args!("{blank} {FRAME}={FRAME:#} {BOLD}{label}{BOLD:#}: {}", plain(&text)));

@@ -1,17 +1,21 @@
 //! What every format says about a row, in the same words.
 
-use serde::Serialize;
-
-use crate::grade::{Cause, Evidence, Outcome, RunStatus, Unit};
-use crate::receipt::{CommitReceipt, Row, Span};
-
-/// The name that a value has in JSON.
-pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
+use crate::grade::{Cause, Evidence, FailureClass, Outcome, RunStatus, Unit};
+use crate::receipt::{CommitReceipt, ProofReceipt, ProofResult, RedReceipt, Row, Span, short, word};
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    match names {
+        [] => "none".to_owned(),
+        [first, second, third, rest @ ..] if rest.len() > 1 => {
+            format!("{first}, {second}, {third} and {} more", rest.len())
+        }
+        all => all.join(", "),
+    }
 }
 
 /// `path:line`, or `path:start-end`.
@@ -76,9 +80,16 @@ pub fn headline(row: &Row) -> String {
     }
 }
 
-/// More that is known about a row that needs attention.
-pub fn note(row: &Row) -> Option<String> {
+/// More that is known about a row.
+pub fn notes(row: &Row) -> Vec<String> {
+    let members: Vec<String> = row.members.iter().map(place).collect();
+    let group = (members.len() > 1).then(|| format!("reverted together: {}", some_of(&members)));
+    group.into_iter().chain(meaning(row)).collect()
+}
+
+fn meaning(row: &Row) -> Option<String> {
     match (row.outcome, row.reached) {
+        _ if row.unit == Unit::Declaration => None,
         (Outcome::Survived, Some(false)) => Some("none of the commit's tests runs this code".to_owned()),
         (Outcome::Survived, Some(true)) => {
             Some("tests run this code, and check nothing that the edit changes".to_owned())
@@ -116,7 +127,8 @@ pub fn advice(row: &Row) -> Option<String> {
         (_, Some(Cause::DidNotRun)) => "install or switch on what that test needs, and witness again".to_owned(),
         (_, Some(Cause::WrongCopy)) => "name an environment without that copy with --python".to_owned(),
         (_, Some(Cause::Broken) | None) => {
-            "check this change by hand, or commit the new interface apart from the change in behaviour".to_owned()
+            "no smaller or larger edit builds either: check this change by hand, then waive it with the reason"
+                .to_owned()
         }
     })
 }
@@ -128,6 +140,26 @@ pub fn waiver(row: &Row) -> String {
         Some("rs") => "if behaviour is unchanged, say so above it: // witness: skip <why>".to_owned(),
         _ => format!("if behaviour is unchanged, say so in the commit message: Witness-Skip: {} <why>", row.span.path),
     }
+}
+
+pub fn red_result(receipt: &RedReceipt) -> String {
+    match receipt.failure_class {
+        FailureClass::Assertion => "strong red".to_owned(),
+        FailureClass::Error => "weak red".to_owned(),
+        FailureClass::None => "no red".to_owned(),
+        FailureClass::NotApplicable => format!("not applicable ({})", receipt.cause.map(word).unwrap_or_default()),
+    }
+}
+
+pub fn red_base(receipt: &RedReceipt) -> String {
+    let commit = receipt.base_commit.as_ref().map_or("no commit".to_owned(), short);
+    format!("{commit} ({})", word(receipt.base_provenance))
+}
+
+pub fn proof_counts(receipt: &ProofReceipt) -> String {
+    let tally =
+        |result| format!("{} {}", receipt.proofs.iter().filter(|proof| proof.result == result).count(), word(result));
+    [ProofResult::RedProofed, ProofResult::Inert, ProofResult::Vacuous, ProofResult::Unprovable].map(tally).join(", ")
 }
 
 /// What a reader should know before the rows.

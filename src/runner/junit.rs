@@ -46,6 +46,10 @@ impl Runner for Suite {
         BTreeMap::new()
     }
 
+    fn describe(&self) -> String {
+        self.written.run.join(" ")
+    }
+
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {
         Ok(Box::new(SuiteSession { suite: self.clone(), place }))
     }
@@ -208,6 +212,6 @@ impl Session for SuiteSession {
         });
         let trouble = unloaded.map(|test| Trouble::Broken(format!("{} did not load", test.id.file)));
         tests.retain(|test| !matches!(run.pick, Pick::Only(picked) if !picked.contains(&test.id)));
-        Ok(Observation { tests, trouble, ..Observation::default() })
+        Ok(Observation { tests, trouble, exit_status: ending.status(), ..Observation::default() })
     }
 }

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::observation::{Observation, Pick, Trouble};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
-use crate::project::{Family, Project};
+use crate::project::{Family, NamedTest, Project};
 use crate::settings::Settings;
 use crate::syntax::LineRange;
 
@@ -80,6 +80,7 @@ pub struct Build<'a> {
 pub struct BuildFailure {
     pub trouble: Trouble,
     pub errors: Vec<CompileError>,
+    pub exit_status: Option<i32>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +92,7 @@ pub struct CompileError {
 
 impl From<Trouble> for BuildFailure {
     fn from(trouble: Trouble) -> Self {
-        Self { trouble, errors: Vec::new() }
+        Self { trouble, errors: Vec::new(), exit_status: None }
     }
 }
 
@@ -113,6 +114,14 @@ pub trait Runner: Send + Sync {
 
     /// Of the tools that it runs.
     fn versions(&self) -> BTreeMap<String, String>;
+
+    /// What runs the tests, for `witness doctor`.
+    fn describe(&self) -> String;
+
+    /// What to try when the tests cannot be loaded.
+    fn advice(&self) -> String {
+        "see that the tests run in a fresh clone; `setup` in witness.toml can prepare a checkout".to_owned()
+    }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>>;
 
@@ -151,9 +160,44 @@ pub fn detect(family: Family, project: &Arc<Project>, brief: &Brief, settings: &
     })
 }
 
-/// The versions of a family's tools, without the work of preparing a run.
-pub fn versions(family: Family, project: &Arc<Project>, settings: &Settings) -> Result<BTreeMap<String, String>> {
-    Ok(detect(family, project, &Brief::default(), settings)?.versions())
+/// The family whose runner reports the version of this tool, and the extension of its files.
+pub fn family_of_tool(tool: &str) -> Option<(Family, &'static str)> {
+    match tool {
+        "python" | "pytest" => Some((Family::Python, "py")),
+        "cargo" => Some((Family::Rust, "rs")),
+        _ => None,
+    }
+}
+
+/// The versions of the tools that would run this test module.
+pub fn versions(
+    family: Family,
+    project: &Arc<Project>,
+    module: &RepoPath,
+    settings: &Settings,
+) -> Result<BTreeMap<String, String>> {
+    let brief = Brief {
+        modules: Some(module.clone()).filter(|module| project.tree.has(module)).into_iter().collect(),
+        ..Brief::default()
+    };
+    Ok(detect(family, project, &brief, settings)?.versions())
+}
+
+impl Brief {
+    /// For running these tests while those files are edited.
+    pub fn for_tests<'a>(tests: &[&NamedTest], edited: impl Iterator<Item = &'a RepoPath>) -> Self {
+        let written =
+            tests.iter().filter_map(|test| Some((test.id.file.clone(), test.written.as_ref()?.function.lines.clone())));
+        Self {
+            modules: tests.iter().map(|test| test.id.file.clone()).collect(),
+            with_doctests: tests
+                .iter()
+                .filter(|test| test.id.name.contains("(line "))
+                .map(|test| test.id.file.clone())
+                .collect(),
+            places: written.chain(edited.map(|path| (path.clone(), 0..0))).collect(),
+        }
+    }
 }
 
 impl Place {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use values::{Engine, Format, PythonRunner, Seconds, Size, TestScope};
 
+pub use file::{decode, parse_toml, read_typed};
 pub use scope::{Globs, Only, Scope, Suite, SuiteFiles};
 
 use crate::error::{Error, Kind, Result};
@@ -102,6 +103,15 @@ pub struct Options {
     pub setup: Vec<String>,
     #[arg(skip)]
     pub suite: Vec<Suite>,
+    #[arg(skip)]
+    pub proofs: Proofs,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Proofs {
+    /// Globs for the tests that must cite a proof; all, if not given.
+    pub checks: Option<Vec<String>>,
 }
 
 /// The settings that can change an outcome. Every receipt records them.
@@ -143,6 +153,10 @@ pub struct Settings {
     pub cache_size: u64,
     pub scope: Arc<Scope>,
     pub only: Vec<Only>,
+    /// The tests that must cite a proof; all, for `None`.
+    pub checks: Option<Globs>,
+    /// Where these were read from.
+    pub file: Option<PathBuf>,
 }
 
 impl Options {
@@ -168,6 +182,8 @@ impl Settings {
             format: flags.chosen_format().or(file.chosen_format()).unwrap_or_default(),
             scope: Arc::new(Scope::new(&file.exclude, &file.suite)?),
             only: Vec::new(),
+            checks: file.proofs.checks.map(|globs| Globs::new("checks", &globs)).transpose()?,
+            file: config.map(Path::to_owned).or(default),
             cache_size: flags.cache_size.or(file.cache_size).map_or(20 << 30, Size::bytes),
             grading: Grading {
                 classic: flags.classic || file.classic,

@@ -27,6 +27,14 @@ impl Globs {
         set.build().map(Self).map_err(bad)
     }
 
+    /// As git reads the paths after `--`: a `*` matches across folders, and what is no glob is only a name.
+    pub fn as_pathspecs(paths: &[RepoPath]) -> Self {
+        Self(
+            GlobSet::new(paths.iter().filter_map(|path| globset::Glob::new(&path.to_string()).ok()))
+                .unwrap_or_default(),
+        )
+    }
+
     pub fn matches(&self, path: &RepoPath) -> bool {
         !self.0.is_empty() && path.as_path().ancestors().any(|path| self.0.is_match(path))
     }

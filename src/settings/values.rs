@@ -13,6 +13,12 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Markdown,
+    Html,
+    Sarif,
+    Github,
+    Junit,
+    Gzkit,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]

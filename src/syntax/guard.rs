@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::node::Node;
+use super::shape::hash;
 use super::{LineRange, Source, Splice};
 
 #[derive(Clone, Debug)]
@@ -13,7 +14,8 @@ pub struct Guard {
     pub kind: &'static str,
     /// A hash of each word before its body, or of all its words if it has none.
     pub head: Vec<u64>,
-    pub has_body: bool,
+    /// A hash of the words of its first body, if it has one.
+    pub body: Option<u64>,
     /// What the plain method does to it, if that counts it as a guard.
     pub removal: Option<Splice>,
     /// Ways to disarm it, nearest first. None where that could not change behaviour.
@@ -26,7 +28,9 @@ impl Guard {
         let body =
             node.children().find(|child| matches!(child.field(), "body" | "consequence") || child.kind() == "=>");
         let head = node.source.words_in(bytes.start..body.map_or(bytes.end, |body| body.range().start));
-        Self { lines: node.source.lines.lines_of(&bytes), bytes, kind, head, has_body: body.is_some(), removal, edits }
+        let value = body.map(|body| if body.kind() == "=>" { body.next().unwrap_or(body) } else { body });
+        let body = value.map(|body| hash(node.source.words_in(body.range())));
+        Self { lines: node.source.lines.lines_of(&bytes), bytes, kind, head, body, removal, edits }
     }
 }
 

@@ -6,6 +6,7 @@
 mod function;
 mod guard;
 mod lines;
+mod marker;
 mod names;
 mod node;
 mod outline;
@@ -22,6 +23,7 @@ use std::ops::Range;
 pub use function::Function;
 pub use guard::Guard;
 pub use lines::{LineRange, Lines, overlap};
+pub use marker::MarkedTest;
 pub use names::{Definition, Import, Scope};
 pub use outline::TestFunction;
 pub use shape::{Lens, Shape};

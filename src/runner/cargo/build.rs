@@ -185,6 +185,7 @@ impl Builder {
             overrun(ending).unwrap_or_else(|| Trouble::Broken(first.or(complaint).unwrap_or_else(|| log.last_words())));
         Ok(Err(BuildFailure {
             trouble,
+            exit_status: ending.status(),
             errors: errors.iter().filter_map(|error| self.locate(error, package)).collect(),
         }))
     }

@@ -23,6 +23,8 @@ pub struct Reader {
     places: HashMap<String, usize>,
     /// How many tests of the current run have yet to start.
     waiting: usize,
+    /// How many it holds in all. Two may share a name, and are then one entry.
+    announced: usize,
     /// Where the current run's tests begin; rustdoc makes several runs.
     first: usize,
     phase: Phase,
@@ -51,7 +53,8 @@ impl Reader {
         let count = line.strip_prefix("running ").and_then(|rest| rest.split_once(" test")?.0.parse().ok());
         match (self.phase, count) {
             (Phase::Before | Phase::Ended, Some(count)) => {
-                (self.waiting, self.first, self.phase) = (count, self.tests.len(), Phase::Running);
+                (self.announced, self.waiting, self.first, self.phase) =
+                    (count, count, self.tests.len(), Phase::Running);
                 self.listed.clear();
             }
             (Phase::Before | Phase::Ended, None) => {}
@@ -73,7 +76,15 @@ impl Reader {
                 && !self.places.contains_key(name)
                 && self.expected.as_ref().is_none_or(|names| names.contains(name))
         };
-        let rest = match header.filter(|(name, _)| is_next(name)) {
+        let is_twin = |name: &str| {
+            self.waiting > 0
+                && self.tests[self.first..].last().is_some_and(|(last, said)| last == name && *said != Said::Nothing)
+        };
+        let rest = match header.filter(|(name, _)| is_next(name) || is_twin(name)) {
+            Some((name, rest)) if is_twin(name) => {
+                self.waiting -= 1;
+                rest
+            }
             Some((name, rest)) => {
                 self.places.insert(name.to_owned(), self.tests.len());
                 self.tests.push((name.to_owned(), Said::Nothing));
@@ -88,7 +99,7 @@ impl Reader {
             match rest {
                 _ if rest == "ignored" || rest.starts_with("ignored, ") => *said = Said::Ignored,
                 _ if rest.ends_with("FAILED") => *said = Said::Failed(None),
-                _ if rest.ends_with("ok") => *said = Said::Ok,
+                _ if rest.ends_with("ok") && *said == Said::Nothing => *said = Said::Ok,
                 _ => {}
             }
         }
@@ -120,8 +131,7 @@ impl Reader {
         let counts: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).take(3).collect();
         self.waiting == 0
             && line.starts_with("test result: ")
-            && counts.iter().try_fold(0usize, |sum, count| sum.checked_add(*count))
-                == Some(self.tests.len() - self.first)
+            && counts.iter().try_fold(0usize, |sum, count| sum.checked_add(*count)) == Some(self.announced)
             && counts.get(1) == Some(&self.listed.len())
     }
 
@@ -145,7 +155,12 @@ impl Reader {
         self.phase == Phase::Ended
     }
 
-    pub fn into_tests(self) -> Vec<(String, Said)> {
+    pub fn into_tests(mut self) -> Vec<(String, Said)> {
+        // libtest goes on at once after a pass, so an `ok` that nothing follows was the dying test's own.
+        if let Some((_, said @ Said::Ok)) = self.tests[self.first..].last_mut().filter(|_| self.phase == Phase::Running)
+        {
+            *said = Said::Nothing;
+        }
         self.tests
     }
 }

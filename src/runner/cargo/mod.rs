@@ -106,6 +106,26 @@ impl Runner for Cargo {
         [("cargo".to_owned(), self.0.version.clone())].into()
     }
 
+    fn describe(&self) -> String {
+        let features: Vec<String> = self
+            .0
+            .asked_features
+            .iter()
+            .cloned()
+            .chain(self.0.found_features.lock().iter().map(|(_, name)| name.clone()))
+            .collect();
+        format!(
+            "cargo {} for {}; features: {}",
+            self.0.version,
+            self.0.host,
+            ["default".to_owned()].into_iter().chain(features).collect::<Vec<_>>().join(", ")
+        )
+    }
+
+    fn advice(&self) -> String {
+        "see that `cargo test` works in a fresh clone; if the tests need features, name them with --features".to_owned()
+    }
+
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {
         Ok(Box::new(session::CargoSession::new(self.0.clone(), place)?))
     }

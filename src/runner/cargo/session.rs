@@ -77,7 +77,9 @@ impl CargoSession {
                     name: name.to_owned(),
                 }
             };
-            Kind::Libtest(binary, names.map(&mut id).collect())
+            let mut tests: Vec<TestId> = names.map(&mut id).collect();
+            tests.dedup();
+            Kind::Libtest(binary, tests)
         } else {
             Kind::Whole(binary, TestId { file: target.root.clone(), name: target.name.clone() })
         };
@@ -152,7 +154,7 @@ impl CargoSession {
         let is_doctest = matches!(program.kind, Kind::Doctests(_));
         let launched = self.launch(program, only, is_doctest, allowance, log)?;
         let death = format!("the test process ended with {}", launched.ending);
-        let mut seen = Observation::default();
+        let mut seen = Observation { exit_status: launched.ending.status(), ..Observation::default() };
         if !launched.has_ended {
             let never_started =
                 launched.tests.is_empty().then(|| Trouble::Broken(format!("{death}: {}", log.first_error())));
@@ -297,7 +299,11 @@ impl Session for CargoSession {
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
         let picked: Option<HashSet<&TestId>> =
             if let Pick::Only(tests) = run.pick { Some(tests.iter().collect()) } else { None };
-        let is_picked = |id: &TestId| picked.as_ref().is_none_or(|picked| picked.contains(id));
+        let is_picked = |id: &TestId| {
+            picked.as_ref().is_none_or(|picked| {
+                id.names().any(|name| picked.contains(&TestId { file: id.file.clone(), name: name.to_owned() }))
+            })
+        };
         let (allowance, mut seen) = (Allowance::new(run.bounds), Observation::default());
         for program in self.programs.clone() {
             let only: Vec<&TestId> = match &program.kind {

@@ -60,7 +60,7 @@ pub fn digest(text: &[u8]) -> Option<String> {
 
 /// `last_words` explain a process that ended with no test running.
 pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
-    let mut seen = Observation::default();
+    let mut seen = Observation { exit_status: ending.status(), ..Observation::default() };
     let (mut running, mut was_checked, mut has_ended) = (None::<TestId>, None, false);
     for event in events(text) {
         match event {

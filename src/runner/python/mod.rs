@@ -113,6 +113,26 @@ impl Python {
     }
 }
 
+/// How to give witness the environment that this project's own tool makes.
+fn environment_advice(project: &Project) -> &'static str {
+    let has = |name: &str| project.tree.has(&RepoPath::new(name));
+    match () {
+        () if has("uv.lock") => {
+            "run `uv sync --all-extras`, whose .venv witness then finds; for another folder, use `uv run witness`"
+        }
+        () if has("poetry.lock") => {
+            "run `poetry install`, then `poetry run witness`, or add --python \"$(poetry env info --executable)\""
+        }
+        () if has("pdm.lock") => "run `pdm install`, then `pdm run witness`",
+        () if has("environment.yml") || has("environment.yaml") => {
+            "make and activate the conda environment, or name its python with --python EXE"
+        }
+        () => {
+            "install pytest and the project's test dependencies in .venv, or name an interpreter that has them with --python EXE"
+        }
+    }
+}
+
 /// unittest would find nothing in tests written for pytest, and the cause would be hidden.
 fn require_unittest_style(project: &Project, brief: &Brief, interpreter: &Interpreter) -> Result<()> {
     for module in &brief.modules {
@@ -124,11 +144,7 @@ fn require_unittest_style(project: &Project, brief: &Brief, interpreter: &Interp
         let tests = source.test_functions();
         if imports_pytest || !tests.is_empty() && tests.iter().all(|test| test.path.len() == 1) {
             let message = format!("{module} is written for pytest, which {} does not have", interpreter.path.display());
-            return Err(Error::new(
-                Kind::NoRunner,
-                message,
-                "install pytest there, or name the project's interpreter with --python EXE",
-            ));
+            return Err(Error::new(Kind::NoRunner, message, environment_advice(project)));
         }
     }
     Ok(())
@@ -145,6 +161,16 @@ impl Runner for Python {
             .into_iter()
             .chain(pytest.map(|version| ("pytest".to_owned(), version)))
             .collect()
+    }
+
+    fn describe(&self) -> String {
+        let interpreter = &self.0.interpreter;
+        let runner = self.versions().get("pytest").map_or("unittest".to_owned(), |version| format!("pytest {version}"));
+        format!("{runner} under {} (Python {})", interpreter.path.display(), interpreter.version_text())
+    }
+
+    fn advice(&self) -> String {
+        environment_advice(&self.0.project).to_owned()
     }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {

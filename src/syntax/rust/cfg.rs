@@ -88,8 +88,13 @@ pub fn is_gated(source: &Source, lines: &LineRange) -> bool {
 pub fn is_plain_body(source: &Source, lines: &LineRange) -> bool {
     let body = source.node_on(lines.start).function().and_then(|function| function.child("body"));
     body.is_some_and(|body| {
-        let is_untold =
-            |node: Node| node.kind().ends_with("_item") && !node.is(Role::Attribute) || node.bytes() == b"cfg";
+        let is_touched = |item: Node| {
+            let own = source.lines.lines_of(&item.attributed_range());
+            own.start <= lines.end && lines.start <= own.end
+        };
+        let is_untold = |node: Node| {
+            node.kind().ends_with("_item") && !node.is(Role::Attribute) && is_touched(node) || node.bytes() == b"cfg"
+        };
         lines.end <= body.lines().end && !body.descendants().any(is_untold)
     })
 }

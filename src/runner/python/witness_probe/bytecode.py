@@ -11,7 +11,7 @@ from .job import Job
 FIELDS = ("name", "code", "names", "varnames", "freevars", "cellvars", "flags", "argcount", "posonlyargcount", "kwonlyargcount", "exceptiontable")
 
 
-def run(job: Job) -> None:
+def run(job: Job) -> int:
     with open(job.paths()[0], "rb") as file:
         tree = ast.parse(file.read())
     # The compiler keeps an idle instruction wherever a line would otherwise have none.
@@ -21,6 +21,7 @@ def run(job: Job) -> None:
                 setattr(node, name, value)
     code = compile(tree, "", "exec", dont_inherit=True, optimize=0)
     job.emit("compiled", digest=hashlib.sha256(ascii(_plain(code)).encode()).hexdigest())
+    return 0
 
 
 def _plain(value: object) -> object:

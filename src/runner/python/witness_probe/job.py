@@ -25,8 +25,10 @@ class Job:
         self.user_tree: str | None = os.environ.get("WITNESS_USER_TREE")
         self._events = os.open(fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         self._pid = getpid()
+        self.has_failed = False
 
     def emit(self, event: str, **fields: Any) -> None:
+        self.has_failed |= event == "broken" or fields.get("status") in ("assertion", "crash", "missing", "broken")
         # A test that forks must not report twice.
         if getpid() == self._pid:
             line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
@@ -41,7 +43,7 @@ class Job:
         return [os.path.join(self.root, file) for file in self.files]
 
     def wants(self, file: str, name: str) -> bool:
-        return self.only is None or (file, name) in self.only
+        return self.only is None or (file, name) in self.only or (file, name.split("[")[0]) in self.only
 
     def check_copies(self) -> None:
         """Report a changed file that was imported from anywhere but the checkout."""

@@ -51,7 +51,7 @@ def warm_up(action: str) -> bool:
 
 
 def do(job_file: str) -> NoReturn:
-    job, status = Job(job_file), 0
+    job = Job(job_file)
     os.environ["PWD"] = job.folder
     os.chdir(job.folder)
     sys.path.insert(0, job.folder)
@@ -59,7 +59,7 @@ def do(job_file: str) -> NoReturn:
     importlib.invalidate_caches()
     sys.argv = [job.action]
     try:
-        importlib.import_module(f"witness_probe.{HANDLERS[job.action]}").run(job)
+        status = importlib.import_module(f"witness_probe.{HANDLERS[job.action]}").run(job)
         job.check_copies()
         job.emit("end")
     except BaseException:

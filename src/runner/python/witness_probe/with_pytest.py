@@ -40,7 +40,7 @@ OVERRIDES: dict[str, Any] = {
 }
 
 
-def run(job: Job) -> None:
+def run(job: Job) -> int:
     os.environ["INLINE_SNAPSHOT_DEFAULT_FLAGS"] = "disable"
     cache = os.path.join(os.environ["TMPDIR"], "pytest-cache")
     options = ["--continue-on-collection-errors", "--color=no", "-q", "-o", f"cache_dir={cache}"]
@@ -48,6 +48,7 @@ def run(job: Job) -> None:
     status = pytest.main([*options, *job.paths()], plugins=[plugin])
     if not plugin.collected:
         job.emit("broken", message=plugin.problem or f"pytest stopped with status {int(status)} before it ran a test")
+    return int(status)
 
 
 def _override(options: Any) -> None:

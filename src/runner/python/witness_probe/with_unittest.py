@@ -15,14 +15,15 @@ from .failure import Failure, classify, describe
 from .job import Job
 
 
-def run(job: Job) -> None:
+def run(job: Job) -> int:
     suites = [(file, _load(job, file)) for file in job.files]
     job.check_copies()
     for file, tests in suites:
         result = Result(job, file, tests)
         unittest.TestSuite(tests).run(result)
         if result.shouldStop:
-            return
+            break
+    return int(job.has_failed)
 
 
 def _load(job: Job, file: str) -> list[unittest.TestCase]:

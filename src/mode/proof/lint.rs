@@ -1,0 +1,64 @@
+//! Sees that every check cites a proof that names it, or says that it has none.
+
+use std::collections::HashSet;
+
+use super::file::{self, ProofsFile};
+use crate::error::{Kind, Result};
+use crate::mode::Context;
+use crate::observation::TestId;
+use crate::path::RepoPath;
+use crate::receipt::{Lint, Violation, ViolationKind};
+use crate::settings::{decode, read_typed};
+
+pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<Lint> {
+    let project = context.project(context.repo.working_tree()?)?;
+    let proofs = match named_file {
+        Some(path) => ProofsFile::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy())?,
+        None => ProofsFile::parse(
+            &decode(&project.text(&RepoPath::new(file::NAME))?, file::NAME, Kind::BadProof)?,
+            file::NAME,
+        )?,
+    };
+    let (mut lint, mut cited) = (Lint::default(), HashSet::new());
+    let mut violations = Vec::new();
+    let mut violation = |kind, test: Option<String>, proof: Option<&str>| {
+        violations.push(Violation { kind, test, proof: proof.map(str::to_owned) })
+    };
+    for test in project.tests_mentioning("")? {
+        let markers = test.written.map(|written| written.proofs).unwrap_or_default();
+        let name = || Some(test.id.to_string());
+        if context.settings.checks.as_ref().is_none_or(|checks| checks.matches(&test.id.file)) {
+            lint.checks += 1;
+            lint.none += usize::from(!markers.is_empty() && markers.iter().all(|marker| marker == "none"));
+            if markers.is_empty() {
+                violation(ViolationKind::MissingMarker, name(), None);
+            }
+        }
+        for marker in markers.iter().filter(|marker| *marker != "none") {
+            let Some(entry) = proofs.entries().find(|entry| entry.id == *marker) else {
+                violation(ViolationKind::UnknownProof, name(), Some(marker));
+                continue;
+            };
+            let named = entry.test.split_once("::").map(|(file, name)| TestId {
+                file: RepoPath::new(file.trim_start_matches("./")),
+                name: name.to_owned(),
+            });
+            if !named.is_some_and(|named| named.is_within(&test.id)) {
+                violation(ViolationKind::WrongTest, name(), Some(marker));
+            } else if cited.insert(&entry.id) && !entry.weakens() {
+                violation(ViolationKind::NoWeaken, name(), Some(marker));
+            }
+        }
+    }
+    for entry in proofs.entries().filter(|entry| !cited.contains(&entry.id)) {
+        // A test in a language with no grammar has no place for a marker that could be read.
+        if project.test_named(&entry.test)?.is_none_or(|test| !matches!(test.family, crate::project::Family::Suite(_)))
+        {
+            violation(ViolationKind::UncitedProof, Some(entry.test.clone()), Some(&entry.id));
+        }
+    }
+    if lint.checks == 0 {
+        violation(ViolationKind::NoChecks, None, None);
+    }
+    Ok(Lint { violations, ..lint })
+}

@@ -1,0 +1,234 @@
+//! Runs written proofs: inject the defect and see the test go red; weaken the test and see it go green; restore.
+
+mod file;
+mod lint;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use file::Written;
+pub use lint::lint;
+
+use super::{Context, Outcome, short};
+use crate::change::{self, Overlay};
+use crate::error::{Error, Kind, Result};
+use crate::lab::{Lab, Order, Seat};
+use crate::mutant::patch;
+use crate::observation::{Observation, Pick, Status, TestId, Trouble};
+use crate::path::RepoPath;
+use crate::process::Log;
+use crate::project::Project;
+use crate::receipt::{
+    Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved, Sealed, word,
+};
+use crate::runner::Brief;
+use crate::settings::{decode, read_typed};
+use crate::sweep::Work;
+use file::{Proof, ProofsFile};
+
+#[derive(Debug, Default)]
+pub struct Request {
+    /// All entries, where empty.
+    pub ids: Vec<String>,
+    pub commit: Option<String>,
+    pub file: Option<PathBuf>,
+    pub allow_dirty: bool,
+}
+
+pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
+    let commit = context.repo.resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
+    let (project, own_file) = (context.project(commit.tree)?, RepoPath::new(file::NAME));
+    for path in context.uncommitted_paths().iter().filter(|_| !request.allow_dirty) {
+        if project.tree.has(path) || *path == own_file || change::counts_as_code(&project, path)? {
+            return Err(Error::new(
+                Kind::DirtyTree,
+                format!("{path} has uncommitted changes, and a proof is of a commit"),
+                "commit them, or prove the commit as it is with --allow-dirty",
+            ));
+        }
+    }
+    let written = match &request.file {
+        Some(path) => ProofsFile::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy())?,
+        None if project.tree.has(&own_file) => {
+            ProofsFile::parse(&decode(&project.text(&own_file)?, file::NAME, Kind::BadProof)?, file::NAME)?
+        }
+        None => {
+            return Err(Error::new(
+                Kind::BadProof,
+                format!("commit {} has no {}", short(commit.id), file::NAME),
+                "commit one, or name a file with --file",
+            ));
+        }
+    };
+    let proofs = written.proofs(&request.ids, &project)?;
+
+    context.record(&format!("proof-{}", short(commit.id)), Some(commit.id), |work| {
+        work.progress.expect(proofs.len(), "proofs");
+        let (mut labs, mut proved) = (BTreeMap::new(), Vec::new());
+        for (number, proof) in proofs.iter().enumerate() {
+            let lab = match labs.entry(proof.test.family) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let own = || proofs.iter().filter(|other| other.test.family == proof.test.family);
+                    let brief = Brief::for_tests(
+                        &own().map(|proof| &proof.test).collect::<Vec<_>>(),
+                        own().flat_map(|proof| proof.inject.keys()),
+                    );
+                    place.insert(work.open_lab(&project, proof.test.family, &brief)?)
+                }
+            };
+            proved.push(
+                Attempt { work, lab, proof, number, phases: Vec::new(), time: work.baseline_time() }.run(&project)?,
+            );
+            work.progress.advance();
+        }
+        let is_proved = proved.iter().all(|proof| proof.result == ProofResult::RedProofed);
+        let receipt = ProofReceipt {
+            commit: commit.id.to_string(),
+            tree: commit.tree.to_string(),
+            at_head: context.repo.head()?.is_some_and(|head| head.id == commit.id),
+            verdict: if is_proved { ProofVerdict::Proved } else { ProofVerdict::Unproved },
+            restored: proved
+                .iter()
+                .flat_map(|proof| &proof.phases)
+                .all(|phase| phase.name != PhaseName::After || phase.status == PhaseStatus::Survived),
+            partial: proofs.len() < written.entries().count(),
+            proofs: proved,
+        };
+        Ok(Outcome {
+            body: Body::Proof(receipt),
+            exit_status: u8::from(!is_proved),
+            versions: labs.values().flat_map(|lab| lab.runner().versions()).collect(),
+        })
+    })
+}
+
+struct Attempt<'a> {
+    work: &'a Work<'a>,
+    lab: &'a Lab,
+    proof: &'a Proof,
+    number: usize,
+    phases: Vec<Phase>,
+    time: Duration,
+}
+
+impl Attempt<'_> {
+    fn run(mut self, project: &Project) -> Result<Proved> {
+        let (proof, entry) = (self.proof, &self.proof.entry);
+        let (result, cause) = self.conclude(project)?;
+        let telling =
+            self.phases.iter().rfind(|phase| phase.status != PhaseStatus::Survived).map_or("", |phase| &phase.message);
+        let fix = match (result, cause) {
+            (ProofResult::Inert, _) => "give the test an input and a check that this defect breaks".to_owned(),
+            (ProofResult::Vacuous, _) => "give the test a check that runs".to_owned(),
+            (_, Some(ProofCause::BaselineRed)) => format!("make the test's module green first: {telling}"),
+            (_, Some(ProofCause::CompileError)) => format!("write edits that compile: {telling}"),
+            (_, Some(ProofCause::InfraError)) => format!("choose a defect that lets the test finish: {telling}"),
+            (_, Some(ProofCause::DidNotRun)) => format!("see that the test exists and gets to run: {telling}"),
+            (_, Some(ProofCause::StillRed)) => {
+                format!("the weakened test fails too, so its check is not what catches the defect: {telling}")
+            }
+            (_, None) => String::new(),
+        };
+        let diffs =
+            proof.inject.iter().map(|(path, text)| Ok(patch(path, Some(&project.text(path)?), text.as_deref())));
+        Ok(Proved {
+            id: entry.id.clone(),
+            test: entry.test.clone(),
+            note: entry.note.clone(),
+            watches: entry.watches.clone(),
+            blind_to: entry.blind_to.clone(),
+            package: entry.package.clone(),
+            result,
+            cause,
+            fix: fix.lines().next().unwrap_or_default().to_owned(),
+            path: proof.place.0.to_string(),
+            line: proof.place.1,
+            diff: diffs.collect::<Result<_>>()?,
+            phases: self.phases,
+        })
+    }
+
+    fn conclude(&mut self, project: &Project) -> Result<(ProofResult, Option<ProofCause>)> {
+        let proof = self.proof;
+        // What went wrong in a phase that should have been green, where `red` is what a red would mean.
+        let fault = |status, red| match status {
+            PhaseStatus::Survived => None,
+            PhaseStatus::Killed => Some(red),
+            PhaseStatus::CompileError => Some(ProofCause::CompileError),
+            PhaseStatus::InfraError => Some(ProofCause::InfraError),
+            PhaseStatus::DidNotRun => Some(ProofCause::DidNotRun),
+        };
+        let (clean, run) = self.phase(PhaseName::Clean, &Overlay::new())?;
+        if let Some(cause) = fault(clean, ProofCause::BaselineRed) {
+            return Ok((ProofResult::Unprovable, Some(cause)));
+        }
+        self.time = self.work.mutant_time(run.took);
+        let (inject, run) = self.phase(PhaseName::Inject, &proof.inject)?;
+        let cause = match (inject, &proof.weaken) {
+            (PhaseStatus::Killed, Some(weakened)) => {
+                fault(self.phase(PhaseName::Weaken, weakened)?.0, ProofCause::StillRed)
+            }
+            (PhaseStatus::Killed, None) => None,
+            (status, _) => fault(status, ProofCause::StillRed),
+        };
+        let after = fault(self.phase(PhaseName::After, &Overlay::new())?.0, ProofCause::BaselineRed);
+        if let Some(cause) = after.or(cause) {
+            return Ok((ProofResult::Unprovable, Some(cause)));
+        }
+        if inject == PhaseStatus::Killed {
+            return Ok((ProofResult::RedProofed, None));
+        }
+        let watched = run.tests.iter().filter_map(|result| result.checked).max();
+        let source = project.source(&proof.test.id.file)?;
+        let has_check = watched.or(proof.test.written.as_ref().map(|written| source.holds_a_check(&written.function)));
+        Ok((if has_check == Some(false) { ProofResult::Vacuous } else { ProofResult::Inert }, None))
+    }
+
+    /// The clean phase runs the test's whole module. The others run the test alone, so no neighbour can stop it.
+    fn phase(&mut self, name: PhaseName, overlay: &Overlay) -> Result<(PhaseStatus, Observation)> {
+        let (test, mut log) = (&self.proof.test.id, Log::default());
+        let (pick, module) = (
+            if name == PhaseName::Clean { Pick::All } else { Pick::Only(vec![test.clone()]) },
+            [test.file.clone()].into(),
+        );
+        let order =
+            Order { watch_checks: name == PhaseName::Inject, modules: Some(&module), ..Order::new(&pick, self.time) };
+        let run = self.lab.observe(Seat::default(), overlay, order, &mut log)?;
+        let (status, message) = status(&run, test, name == PhaseName::Clean);
+        let log_name = format!("{}-{}", self.number + 1, word(name));
+        self.work.logs.append(&log_name, &log)?;
+        self.phases.push(Phase { name, status, message, log: self.work.logs.path(&log_name) });
+        Ok((status, run))
+    }
+}
+
+/// With `is_clean`, any failure in the run makes it red.
+fn status(run: &Observation, test: &TestId, is_clean: bool) -> (PhaseStatus, String) {
+    let own = || run.tests.iter().filter(|result| result.id.is_within(test));
+    let red = own().find(|result| matches!(result.status, Status::Assertion | Status::Crash(_)));
+    let red = red.or_else(|| run.tests.iter().find(|result| is_clean && result.status.is_failure()));
+    let has_passed =
+        own().any(|result| result.status == Status::Passed) && own().all(|result| !result.status.is_failure());
+    let has_run = own().any(|result| result.status == Status::Passed || result.status.is_failure());
+    match (&run.trouble, red) {
+        (Some(Trouble::Broken(why)), _) => (PhaseStatus::CompileError, why.clone()),
+        (Some(Trouble::Died(_)) | None, Some(red)) if has_run => {
+            (PhaseStatus::Killed, format!("{}: {}", red.id, red.message))
+        }
+        (Some(trouble), _) => (PhaseStatus::InfraError, trouble.to_string()),
+        (None, _) if has_passed => (PhaseStatus::Survived, String::new()),
+        (None, _) if own().any(|result| result.status == Status::Stuck) => {
+            (PhaseStatus::InfraError, Trouble::Timeout.to_string())
+        }
+        (None, _) => (
+            PhaseStatus::DidNotRun,
+            own()
+                .map(|result| result.message.clone())
+                .find(|said| !said.is_empty())
+                .unwrap_or_else(|| format!("{test} was skipped or not found")),
+        ),
+    }
+}

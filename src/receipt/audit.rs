@@ -1,0 +1,38 @@
+//! The receipt of a range of commits.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Row;
+use crate::error::Error;
+use crate::grade::Verdict;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AuditReceipt {
+    /// As it was given.
+    pub range: String,
+    /// `K/N`, where only that share was audited.
+    pub shard: Option<String>,
+    /// Oldest first.
+    pub commits: Vec<AuditedCommit>,
+    /// By verdict. Commits with an error count under `error`.
+    pub counts: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AuditedCommit {
+    pub commit: String,
+    pub subject: String,
+    pub committed_utc: String,
+    pub verdict: Option<Verdict>,
+    pub detail: String,
+    pub receipt_id: Option<String>,
+    /// Whether an earlier receipt was taken, and nothing run.
+    pub reused: bool,
+    /// Why there is no verdict.
+    pub error: Option<Error>,
+    /// Its receipt's rows, for reports. Only survivors keep their `diff`, and only a short one.
+    pub rows: Vec<Row>,
+}

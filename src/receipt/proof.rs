@@ -1,0 +1,95 @@
+//! The receipt of written mutation proofs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ProofReceipt {
+    pub commit: String,
+    pub tree: String,
+    pub at_head: bool,
+    pub verdict: ProofVerdict,
+    /// Whether each test was green again once its edits were undone.
+    pub restored: bool,
+    /// Whether some entries of the file were left out.
+    pub partial: bool,
+    pub proofs: Vec<Proved>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProofVerdict {
+    Proved,
+    Unproved,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Proved {
+    pub id: String,
+    pub test: String,
+    /// The defect that it imitates.
+    pub note: String,
+    pub watches: Option<String>,
+    pub blind_to: Option<String>,
+    pub package: Option<String>,
+    pub result: ProofResult,
+    pub cause: Option<ProofCause>,
+    /// What to do about the result; empty if it is `red-proofed`.
+    pub fix: String,
+    /// Where the first edit of `inject` is made.
+    pub path: String,
+    pub line: usize,
+    /// The injected defect, as a patch.
+    pub diff: String,
+    pub phases: Vec<Phase>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProofResult {
+    RedProofed,
+    Inert,
+    Vacuous,
+    Unprovable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProofCause {
+    BaselineRed,
+    CompileError,
+    InfraError,
+    DidNotRun,
+    StillRed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Phase {
+    pub name: PhaseName,
+    pub status: PhaseStatus,
+    /// What the test or the compiler said.
+    pub message: String,
+    /// Relative to the store.
+    pub log: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum PhaseName {
+    Clean,
+    Inject,
+    Weaken,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum PhaseStatus {
+    CompileError,
+    InfraError,
+    DidNotRun,
+    /// Red.
+    Killed,
+    /// Green.
+    Survived,
+}
