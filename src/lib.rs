@@ -6,6 +6,8 @@
 mod change;
 mod cli;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod git;
 mod grade;
 mod lab;
@@ -22,6 +24,8 @@ mod runner;
 mod settings;
 mod sweep;
 mod syntax;
+#[cfg(test)]
+mod testing;
 
 pub use cli::run;
 

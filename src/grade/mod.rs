@@ -76,6 +76,14 @@ pub enum Grade {
 }
 
 impl Grade {
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Self::Killed => Outcome::Killed,
+            Self::Survived | Self::Excused => Outcome::Survived,
+            Self::Inconclusive(_) => Outcome::Inconclusive,
+        }
+    }
+
     pub fn is_graded(self) -> bool {
         !matches!(self, Self::Inconclusive(_))
     }

@@ -128,7 +128,10 @@ fn try_tests(work: &Work, project: &Arc<Project>, family: Family, brief: &Brief,
         run.took.as_secs_f32()
     );
     let step = match baseline.status {
-        RunStatus::Green | RunStatus::NotRun => return Ok(found.fact("baseline", summary)),
+        RunStatus::Green | RunStatus::NotRun => {
+            found.fact("baseline", summary);
+            return Ok(());
+        }
         RunStatus::Red => "make those tests pass, or set aside old failures with --allow-red".to_owned(),
         RunStatus::Timeout => "raise --timeout".to_owned(),
         RunStatus::Empty | RunStatus::Broken => lab.runner().advice(),

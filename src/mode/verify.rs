@@ -214,7 +214,7 @@ impl<'a> Gate<'a> {
                 "it stands for no commit that HEAD reaches: that work was amended, rebased or never committed"
                     .to_owned(),
             ),
-            Body::Proof(own) if self.context.repo.head()?.is_none_or(|head| head.tree.to_string() != own.tree) => {
+            Body::Proof(own) if self.context.repo.head()?.is_none_or(|head| head.tree != own.tree) => {
                 Some("it proves another tree than HEAD's".to_owned())
             }
             _ => self
@@ -240,10 +240,7 @@ impl<'a> Gate<'a> {
         for &id in with_tree(tree) {
             let commit = repo.commit(id)?;
             match repo.first_parent(&commit) {
-                Ok(parent)
-                    if parent.as_ref().map_or_else(|| repo.empty_tree(), |parent| parent.tree).to_string()
-                        == base_tree =>
-                {
+                Ok(parent) if parent.as_ref().map_or_else(|| repo.empty_tree(), |parent| parent.tree) == base_tree => {
                     return Ok(Some((commit, parent)));
                 }
                 _ => {}

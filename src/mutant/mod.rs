@@ -5,6 +5,8 @@ mod catalogue;
 mod excuse;
 mod guards;
 mod patch;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

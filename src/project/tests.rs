@@ -1,1 +1,58 @@
+use super::*;
+use crate::testing::{MANIFEST, Sample};
 
+fn assert_roles(files: &[(&str, &str, Role)]) {
+    let sample = Sample::new();
+    let project = sample.project(&files.iter().map(|(path, text, _)| (*path, *text)).collect::<Vec<_>>());
+    for (path, _, role) in files {
+        assert_eq!(project.role(&RepoPath::new(path)).unwrap(), *role, "{path}");
+    }
+}
+
+#[test]
+fn python_files_get_their_roles() {
+    let [production, module, support] =
+        [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Python));
+    assert_roles(&[
+        ("pyproject.toml", "[tool.pytest.ini_options]\npython_files = [\"check_*.py\"]\n", Role::Other),
+        ("src/a/__init__.py", "", production),
+        ("src/a/testing/tools.py", "", production),
+        ("src/a/test_utils.py", "def helper(): ...", production),
+        ("src/a/check_b.py", "def test_b(): ...", module),
+        ("tests/test_a.py", "def test_a(): ...", module),
+        ("tests/data/case.json", "", support),
+        ("conftest.py", "", support),
+        ("setup.py", "", Role::Other),
+        ("docs/conf.py", "", Role::Other),
+        ("scripts/release.py", "", Role::Other),
+        ("web/app.js", "", Role::Unknown),
+    ]);
+}
+
+#[test]
+fn rust_files_get_their_roles_from_the_module_tree() {
+    let [production, module, support] =
+        [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Rust));
+    assert_roles(&[
+        (MANIFEST.0, MANIFEST.1, Role::Other),
+        ("src/lib.rs", "mod tests;\n#[cfg(test)]\n#[path = \"odd.rs\"]\nmod checks;", production),
+        ("src/tests.rs", "", production),
+        ("src/odd.rs", "#[test] fn t() {}", module),
+        ("tests/api.rs", "mod common;", module),
+        ("tests/common/mod.rs", "", support),
+        ("src/snapshots/a.snap", "", support),
+        ("build.rs", "", Role::Other),
+        ("examples/show.rs", "", Role::Other),
+    ]);
+}
+
+#[test]
+fn a_line_sits_behind_the_features_of_its_module_and_its_item() {
+    let sample = Sample::new();
+    let project = sample.project(&[
+        ("Cargo.toml", "[package]\nname = \"a\"\n[features]\nouter = []\ninner = []\noff = []\n"),
+        ("src/lib.rs", "#[cfg(feature = \"outer\")]\nmod b;"),
+        ("src/b.rs", "#[cfg(all(feature = \"inner\", not(feature = \"off\")))]\nfn f() {\n    g();\n}\n"),
+    ]);
+    assert_eq!(rust::features_for(&project, &RepoPath::new("src/b.rs"), &(2..3)).unwrap(), ["outer", "inner"]);
+}

@@ -1,8 +1,8 @@
 //! Builds a checkout and runs its tests. A runner reports what each test did, never a verdict.
 
-mod cargo;
+pub mod cargo;
 mod junit;
-mod python;
+pub mod python;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;

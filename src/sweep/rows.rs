@@ -2,7 +2,7 @@
 
 use super::Judged;
 use crate::change::{Change, Skip};
-use crate::grade::{Entry, Grade, Move, Outcome, Unit};
+use crate::grade::{Entry, Grade, Move, Unit};
 use crate::mutant::Mutant;
 use crate::receipt::{Row, Skipped, Span};
 use crate::syntax::LineRange;
@@ -50,17 +50,13 @@ pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row 
         (Unit::Placebo, _) => "body replaced by a stand-in".to_owned(),
         (Unit::Declaration, _) => "other code needs it, and it holds nothing to grade".to_owned(),
     };
-    let (outcome, cause) = match finding.grade {
-        Grade::Killed => (Outcome::Killed, None),
-        Grade::Survived | Grade::Excused => (Outcome::Survived, None),
-        Grade::Inconclusive(cause) => (Outcome::Inconclusive, Some(cause)),
-    };
+    let cause = if let Grade::Inconclusive(cause) = finding.grade { Some(cause) } else { None };
     let span = span(change, file, &lines);
     Row {
         label: span.label(),
         span,
         unit: entry.unit,
-        outcome,
+        outcome: finding.grade.outcome(),
         reason,
         function,
         evidence: finding.evidence,

@@ -174,3 +174,38 @@ pub fn keep_ends(output: &mut String, line: &str) {
         output.replace_range(boundary(KEPT)..boundary(output.len() - KEPT), "\n");
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What each test said, and whether the run ended.
+    fn read(output: &str) -> (Vec<Said>, bool) {
+        let mut reader = Reader::expecting(["a", "b"].map(str::to_owned));
+        output.lines().for_each(|line| reader.line(line));
+        let has_ended = reader.has_ended();
+        (reader.into_tests().into_iter().map(|(_, said)| said).collect(), has_ended)
+    }
+
+    #[test]
+    fn the_summary_outranks_what_a_test_prints() {
+        let output = "running 2 tests\ntest a ... FAILED\ntest z ... ok\nok\ntest b ... ok\nFAILED\n\nfailures:\n\n\
+            ---- b stdout ----\ntest result: ok. 2 passed; 0 failed; 9 ignored\n\nfailures:\n    b\n\n\
+            test result: FAILED. 1 passed; 1 failed; 0 ignored";
+        let printed = "test result: ok. 2 passed; 0 failed; 9 ignored\n\n\n".to_owned();
+        assert_eq!(read(output), (vec![Said::Ok, Said::Failed(Some(printed))], true));
+    }
+
+    #[test]
+    fn a_test_that_dies_has_not_passed_whatever_it_printed_last() {
+        let output = "running 2 tests\ntest a ... ok\ntest b ... \n  7: std::panicking::default_hook";
+        assert_eq!(read(output), (vec![Said::Ok, Said::Nothing], false));
+    }
+
+    #[test]
+    fn two_tests_of_one_name_are_one() {
+        let output = "running 3 tests\ntest a ... ok\ntest a ... ok\ntest b ... ignored, slow\n\n\
+            test result: ok. 2 passed; 0 failed; 1 ignored";
+        assert_eq!(read(output), (vec![Said::Ok, Said::Ignored], true));
+    }
+}

@@ -101,3 +101,23 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
     seen.extend(Observation::troubled(trouble));
     seen
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CUT_OFF: &[u8] = br#"{"event": "start", "file": "t.py", "name": "a"}
+{"event": "result", "file": "t.py", "name": "a", "status": "pas"#;
+
+    #[test]
+    fn a_test_that_was_running_when_the_process_ended_has_not_passed() {
+        let (exited, hung) = (observation(CUT_OFF, Ending::Exited(0), ""), observation(CUT_OFF, Ending::TimedOut, ""));
+        assert!(matches!((&exited.tests[0].status, exited.trouble), (Status::Crash(_), Some(Trouble::Died(_)))));
+        assert_eq!((&hung.tests[0].status, hung.trouble), (&Status::Stuck, Some(Trouble::Timeout)));
+    }
+
+    #[test]
+    fn a_process_that_reports_nothing_is_broken_though_it_exits_well() {
+        assert!(matches!(observation(b"", Ending::Exited(0), "").trouble, Some(Trouble::Broken(_))));
+    }
+}

@@ -1,0 +1,36 @@
+//! The way in for `fuzz/`, to the parsers that read what users and their tests write.
+
+use crate::change::Trailers;
+use crate::path::RepoPath;
+use crate::process::Ending;
+use crate::runner::{cargo, python};
+use crate::syntax::{Language, Source};
+
+fn sources(input: &[u8]) -> [Source; 2] {
+    [Language::Python, Language::Rust].map(|language| Source::parse(language, input.to_vec()))
+}
+
+pub fn libtest(input: &[u8]) {
+    let mut reader = cargo::libtest::Reader::default();
+    String::from_utf8_lossy(input).lines().for_each(|line| reader.line(line));
+    reader.into_tests();
+}
+
+pub fn events(input: &[u8]) {
+    python::events::observation(input, Ending::Exited(0), "");
+}
+
+pub fn waivers(input: &[u8]) {
+    Trailers::read([&*String::from_utf8_lossy(input)]).why(&RepoPath::new("src/a.py"));
+    for source in sources(input) {
+        source.waivers();
+    }
+}
+
+pub fn markers(input: &[u8]) {
+    for source in sources(input) {
+        for test in source.marked_tests() {
+            source.holds_a_check(&test.function);
+        }
+    }
+}

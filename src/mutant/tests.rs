@@ -1,0 +1,75 @@
+use super::*;
+use crate::change::SkipReason;
+use crate::grade::Moves;
+use crate::testing::Sample;
+
+/// The lines that each guard removal and stand-in in the last hunk puts in.
+fn inner_edits(change: &Change) -> Vec<String> {
+    let catalogue = Catalogue::new(change, false);
+    let text = |action| {
+        let mutant = catalogue.mutant(&action);
+        let line = mutant.edits[0].lines[0].start + 1;
+        format!("{line}: {}", String::from_utf8_lossy(&mutant.edits[0].splices[0].text))
+    };
+    catalogue.moves_inside(change.hunks.len() - 1).into_iter().map(text).collect()
+}
+
+#[test]
+fn a_new_function_gets_guard_removals_and_stand_ins() {
+    let sample = Sample::new();
+    let python = sample.python("", "def mean(a, b):\n    return (a + b) / 2\n");
+    assert_eq!(inner_edits(&python), ["2: pass", "1: return a", "1: return b", "1: return None"]);
+    let rust = sample.rust("", "fn half(n: u8) -> Result<u8, E> {\n    check(n)?;\n    Ok(n / 2)\n}\n");
+    assert_eq!(inner_edits(&rust), ["2: ", "1: Ok(n)", "1: Ok(0)"]);
+}
+
+#[test]
+fn a_guard_that_the_hunk_only_edits_gets_no_row() {
+    let function = |test: &str| format!("def f(n):\n    if {test}:\n        g()\n");
+    for test in ["n >= 0", "is_valid(size, strict)"] {
+        assert_eq!(inner_edits(&Sample::new().python(&function("n > 0"), &function(test))), [""; 0]);
+    }
+}
+
+#[test]
+fn a_guard_in_the_place_of_an_unlike_one_gets_a_row_and_still_needs_its_group() {
+    let change = Sample::new().python(
+        "def f(n, name):\n    if n > 0:\n        g()\n",
+        "def f(n, name):\n    if name is None:\n        h()\n",
+    );
+    assert_eq!(inner_edits(&change), ["2: pass", "2: False"]);
+    assert!(!Catalogue::new(&change, false).hunk(0).is_all_guards);
+}
+
+#[test]
+fn a_check_that_only_moved_gets_no_row() {
+    let change = Sample::new().rust(
+        "fn f(a: u8) {\n    assert!(a < MAX);\n    g();\n    h();\n    i();\n}\n",
+        "fn f(a: u8) {\n    g();\n    h();\n    i();\n    assert!(a < MAX);\n}\n",
+    );
+    assert_eq!(inner_edits(&change), [""; 0]);
+}
+
+#[test]
+fn a_survivor_is_excused_only_where_no_test_should_mind() {
+    let sample = Sample::new();
+    let body = |line: &str| format!("import typing\ndef f(a):\n    {line}\n    g(a)\n");
+    for (old, new, expected) in [
+        ("import os\n".to_owned(), "import os, sys\n".to_owned(), Some(SkipReason::Import)),
+        ("from a import f\nf()\n".to_owned(), "from b import f\nf()\n".to_owned(), None),
+        (body("a = h()"), body("a = typing.cast(int, h())"), Some(SkipReason::Typing)),
+        (body("log.info('a')"), body("log.debug('%s', len(a))"), Some(SkipReason::Logging)),
+        (body("log.info('a')"), body("log.info('%s', a.pop())"), None),
+        (body("h()"), body("h()") + "    return None\n", Some(SkipReason::Equivalent)),
+        (body("h()"), body("return None"), None),
+    ] {
+        assert_eq!(excuse(&Mutant::revert(&sample.python(&old, &new), &[0])), expected, "{new}");
+    }
+}
+
+#[test]
+fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
+    let change = Sample::new().python("x = 0\ndef f():\n    g()\n", "import os\nx = 0\ndef f():\n    g(os.sep)\n");
+    let unbound = |hunk| Mutant::revert(&change, &[hunk]).unbound_name();
+    assert_eq!([unbound(0), unbound(1)], [Some("os".to_owned()), None]);
+}

@@ -1,0 +1,15 @@
+//! The `witness` binary, run on real repositories with real cargo and pytest.
+
+mod architecture;
+mod audit;
+mod bounds;
+mod engines;
+mod environments;
+mod manual;
+mod proofs;
+mod python;
+mod red;
+mod repositories;
+mod rust;
+mod stored;
+mod support;
