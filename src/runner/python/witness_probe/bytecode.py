@@ -8,7 +8,19 @@ from types import CodeType
 
 from .job import Job
 
-FIELDS = ("name", "code", "names", "varnames", "freevars", "cellvars", "flags", "argcount", "posonlyargcount", "kwonlyargcount", "exceptiontable")
+FIELDS = (
+    "name",
+    "code",
+    "names",
+    "varnames",
+    "freevars",
+    "cellvars",
+    "flags",
+    "argcount",
+    "posonlyargcount",
+    "kwonlyargcount",
+    "exceptiontable",
+)
 
 
 def run(job: Job) -> int:

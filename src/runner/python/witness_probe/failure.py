@@ -8,7 +8,7 @@ import re
 import traceback
 from io import open_code
 from types import FrameType
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 from .job import Job
 
@@ -68,13 +68,21 @@ def describe(error: BaseException) -> str:
 
 
 def _frames(job: Job, error: BaseException) -> list[Frame]:
-    steps = ((job.relative(frame.f_code.co_filename), line, frame) for frame, line in traceback.walk_tb(error.__traceback__))
-    return [Frame(path, line, frame, path in job.test_code) for path, line, frame in steps if path and not _is_runner(path, job)]
+    steps = (
+        (job.relative(frame.f_code.co_filename), line, frame) for frame, line in traceback.walk_tb(error.__traceback__)
+    )
+    return [
+        Frame(path, line, frame, path in job.test_code)
+        for path, line, frame in steps
+        if path and not _is_runner(path, job)
+    ]
 
 
 def _is_runner(path: str, job: Job) -> bool:
     """Where pytest tests itself, its helpers raise on behalf of the test."""
-    return path.endswith(("_pytest/outcomes.py", "_pytest/raises.py", "_pytest/pytester.py")) and path not in job.changed
+    return (
+        path.endswith(("_pytest/outcomes.py", "_pytest/raises.py", "_pytest/pytester.py")) and path not in job.changed
+    )
 
 
 def _caller(job: Job, error: BaseException) -> str:
@@ -102,10 +110,14 @@ def _is_expected(frames: list[Frame]) -> bool:
     """Whether the test stood in a `with` block that waits for an exception."""
     for frame in frames:
         if frame.is_test and {"raises", "assertraises", "assert_raises"} & {
-            name.lower()[: len(start)] for name in frame.frame.f_code.co_names for start in ("raises", "assertraises", "assert_raises")
+            name.lower()[: len(start)]
+            for name in frame.frame.f_code.co_names
+            for start in ("raises", "assertraises", "assert_raises")
         }:
             for node in ast.walk(ast.parse(_text(frame))):
-                if isinstance(node, (ast.With, ast.AsyncWith)) and node.body[0].lineno <= frame.line <= (node.end_lineno or 0):
+                if isinstance(node, (ast.With, ast.AsyncWith)) and node.body[0].lineno <= frame.line <= (
+                    node.end_lineno or 0
+                ):
                     calls = [item.context_expr.func for item in node.items if isinstance(item.context_expr, ast.Call)]
                     if any(EXPECTS.fullmatch(getattr(call, "attr", None) or getattr(call, "id", "")) for call in calls):
                         return True
@@ -117,8 +129,14 @@ def _is_missing(error: BaseException) -> bool:
         # `None.strip()` is a wrong value, not a name that was taken away.
         owner = re.match(r"'(\w+)' object has no attribute", str(error))
         is_builtin = owner and (owner[1] in ("NoneType", "function", "generator") or hasattr(builtins, owner[1]))
-        return not is_builtin and re.search("no attribute|not have the attribute|no setter|^\\w+$", str(error)) is not None
-    return isinstance(error, (NameError, ImportError)) or isinstance(error, TypeError) and bool(WRONG_CALL.search(str(error)))
+        return (
+            not is_builtin and re.search("no attribute|not have the attribute|no setter|^\\w+$", str(error)) is not None
+        )
+    return (
+        isinstance(error, (NameError, ImportError))
+        or isinstance(error, TypeError)
+        and bool(WRONG_CALL.search(str(error)))
+    )
 
 
 def _missing(job: Job, error: BaseException, own: list[Frame], outer: list[Frame]) -> Failure:
@@ -154,10 +172,15 @@ def _swallowed(job: Job, error: BaseException, frames: list[Frame]) -> Failure |
     held = [value for frame in frames if frame.is_test for value in list(frame.frame.f_locals.values())]
     inside = [inner for value in held for inner in _fields(value)]
     written = b"".join(_text(frame) for frame in frames if frame.is_test)
-    for caught in [*_chain(error), *held, *inside]:
+    values: list[Any] = [*_chain(error), *held, *inside]
+    for caught in values:
         # A test that names the error's type may well have provoked it.
         is_error = issubclass(type(caught), BaseException) and caught is not error
-        if is_error and _is_missing(caught) and not any(type(caught).__name__ in frame.frame.f_code.co_names for frame in frames):
+        if (
+            is_error
+            and _is_missing(caught)
+            and not any(type(caught).__name__ in frame.frame.f_code.co_names for frame in frames)
+        ):
             return _missing(job, caught, _frames(job, caught), frames)
     for found in CAUGHT.finditer(str(error)[:100_000]):
         words = re.sub(r"\\?'", "", found[0]).encode()

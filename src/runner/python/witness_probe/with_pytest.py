@@ -154,12 +154,17 @@ class Plugin:
         elif report.skipped or report.passed and call.when == "call":
             self.results.append((Failure(report.outcome), ""))
         elif report.failed and excinfo is None:
-            self.results.append((Failure("assertion" if call.when == "call" else "broken"), str(report.longrepr)[:2000]))
-        elif report.failed:
+            self.results.append(
+                (Failure("assertion" if call.when == "call" else "broken"), str(report.longrepr)[:2000])
+            )
+        elif report.failed and excinfo:
             self.results.append((self.classify(excinfo.value, call.when), describe(excinfo.value)))
 
     def classify(self, error: BaseException, phase: str) -> Failure:
-        if any("pytest_timeout" in frame.f_code.co_filename for frame, _ in list(traceback.walk_tb(error.__traceback__))[-3:]):
+        if any(
+            "pytest_timeout" in frame.f_code.co_filename
+            for frame, _ in list(traceback.walk_tb(error.__traceback__))[-3:]
+        ):
             return Failure("stuck")
         if phase != "call":
             return Failure("broken")

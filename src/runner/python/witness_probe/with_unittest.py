@@ -74,7 +74,9 @@ class Result(unittest.TestResult):
     def stopTest(self, test: unittest.TestCase) -> None:
         self.watching.close()
         order = ["assertion", "crash", "missing", "broken", "expected", "passed", "skipped"]
-        failure, message = min(self.results or [(Failure("skipped"), "")], key=lambda result: order.index(result[0].status))
+        failure, message = min(
+            self.results or [(Failure("skipped"), "")], key=lambda result: order.index(result[0].status)
+        )
         self.job.emit("result", file=self.file, name=_name(test), message=message, **failure._asdict())
         self.results = []
         if self.job.may_stop and failure.status == "assertion":
