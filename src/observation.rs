@@ -74,11 +74,13 @@ pub struct TestResult {
     pub message: String,
     /// Whether any of its checks ran, where that was watched.
     pub checked: Option<bool>,
+    /// Changed lines in functions that it called, where that was watched. Some may be missing.
+    pub reached: Vec<(RepoPath, usize)>,
 }
 
 impl TestResult {
     pub fn new(id: TestId, status: Status, message: impl Into<String>) -> Self {
-        Self { id, status, message: message.into(), checked: None }
+        Self { id, status, message: message.into(), checked: None, reached: Vec::new() }
     }
 }
 
@@ -112,6 +114,8 @@ pub struct Observation {
     /// In the order that they ran.
     pub tests: Vec<TestResult>,
     pub trouble: Option<Trouble>,
+    /// Whether libraries were imported ahead of the project, which a fresh process would not do.
+    pub was_preloaded: bool,
     /// Builds aside.
     pub took: std::time::Duration,
 }
@@ -134,6 +138,7 @@ impl Observation {
             Trouble::WrongCopy(_) => 3,
         };
         self.tests.extend(other.tests);
+        self.was_preloaded |= other.was_preloaded;
         self.exit_status = self.exit_status.max(other.exit_status);
         self.trouble = other.trouble.into_iter().chain(self.trouble.take()).max_by_key(weight);
     }

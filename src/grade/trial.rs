@@ -56,13 +56,14 @@ impl Finding {
 }
 
 /// The finding, or the next run that is needed. `answers` are those to the earlier requests, in order.
-pub fn judge(panel: &Panel, answers: &[Observation]) -> Result<Finding, Request> {
+/// `near` are tests that are known to run the mutant's code, and so worth trying before the rest.
+pub fn judge(panel: &Panel, near: &[TestId], answers: &[Observation]) -> Result<Finding, Request> {
     let wrong_copy = answers
         .iter()
         .find_map(|answer| if let Some(Trouble::WrongCopy(how)) = &answer.trouble { Some(how) } else { None });
     match wrong_copy {
         Some(how) => Ok(Finding::inconclusive(Cause::WrongCopy, how)),
-        None => Trial { panel, judges: panel.passed.iter().collect(), answers: answers.iter() }.search(),
+        None => Trial { panel, judges: panel.passed.iter().collect(), answers: answers.iter() }.search(near),
     }
 }
 
@@ -80,23 +81,27 @@ impl<'a> Trial<'a> {
         self.answers.next().ok_or(request)
     }
 
-    fn search(&mut self) -> Result<Finding, Request> {
+    fn search(&mut self, near: &[TestId]) -> Result<Finding, Request> {
         let panel = self.panel;
         let mut seen = Seen::default();
-        if !panel.first.is_empty() && panel.first.len() < panel.passed.len() {
-            let pick = Pick::Only(panel.first.clone());
+        for likely in
+            [&panel.first, near].into_iter().filter(|likely| !likely.is_empty() && likely.len() < panel.passed.len())
+        {
+            let pick = Pick::Only(likely.to_vec());
             let run = self.ask(Request::Search(pick.clone()))?;
             if let Some(finding) = self.prosecute(run, pick)? {
                 return Ok(finding);
             }
-            let spans_all_modules =
-                panel.passed.iter().all(|test| panel.first.iter().any(|first| first.file == test.file));
+            let spans_all_modules = panel.passed.iter().all(|test| likely.iter().any(|tried| tried.file == test.file));
             match &run.trouble {
                 Some(Trouble::Broken(why)) if run.tests.is_empty() && spans_all_modules => {
                     return Ok(Finding::inconclusive(Cause::Broken, why));
                 }
                 // Other results out of order are forgotten, but a hang is not worth waiting for twice.
-                Some(Trouble::Timeout | Trouble::Memory) => seen.add(run, |test| test.status == Status::Stuck),
+                Some(Trouble::Timeout | Trouble::Memory) => {
+                    seen.add(run, |test| test.status == Status::Stuck);
+                    break;
+                }
                 _ => {}
             }
         }

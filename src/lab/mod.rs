@@ -27,7 +27,7 @@ use crate::observation::{Observation, Pick, Trouble};
 use crate::path::RepoPath;
 use crate::process::{Bounds, Log};
 use crate::project::{self, Family, Project};
-use crate::runner::{self, Brief, Habits, Run, Runner};
+use crate::runner::{self, Brief, Habits, Pace, Run, Runner, Watch};
 use crate::settings::Settings;
 use bench::{Bench, Built};
 use clock::Phase;
@@ -71,6 +71,8 @@ pub struct Lab {
     /// What a build of the switchboard took, and a run of all the tests.
     build_time: Duration,
     pub test_time: Duration,
+    /// The git-ignored files that were taken from the user's working tree.
+    pub carried: Vec<RepoPath>,
 }
 
 /// How to run some tests.
@@ -80,16 +82,15 @@ pub struct Order<'a> {
     pub time: Duration,
     pub alone: bool,
     pub may_stop: bool,
-    /// Whether the fast engine may be used.
-    pub may_hurry: bool,
-    pub watch_checks: bool,
+    pub pace: Pace,
+    pub watch: Watch,
     /// Some of the lab's modules, where not all are meant.
     pub modules: Option<&'a BTreeSet<RepoPath>>,
 }
 
 impl<'a> Order<'a> {
     pub fn new(pick: &'a Pick, time: Duration) -> Self {
-        Self { pick, time, alone: true, may_stop: false, may_hurry: true, watch_checks: false, modules: None }
+        Self { pick, time, alone: true, may_stop: false, pace: Pace::Warm, watch: Watch::Nothing, modules: None }
     }
 }
 
@@ -121,7 +122,8 @@ impl Lab {
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect();
-        for path in project.carried_files(family, &files)? {
+        let carried = project.carried_files(family, &files)?;
+        for path in carried.clone() {
             let from = project.repo.workdir().map(|root| root.join(path.as_path())).unwrap_or_default();
             blueprint.carry(path, &from)?;
         }
@@ -151,6 +153,7 @@ impl Lab {
             may_switch: shared.habits.switches,
             build_time: Duration::ZERO,
             test_time: Duration::ZERO,
+            carried,
             shared,
         })
     }
@@ -336,7 +339,8 @@ impl Lab {
     }
 
     pub fn observe(&self, seat: Seat, overlay: &Overlay, order: Order, log: &mut Log) -> Result<Observation> {
-        let (key, may_hurry) = (key(overlay), order.may_hurry && self.may_hurry);
+        let (key, pace) = (key(overlay), if self.may_hurry { order.pace } else { Pace::Fresh });
+        let may_hurry = pace != Pace::Fresh;
         if let Some(why) = self.rejected.get(&key).filter(|_| may_hurry) {
             log.line(why.as_bytes());
             return Ok(Observation::troubled(Trouble::Broken(why.clone())));
@@ -357,14 +361,7 @@ impl Lab {
         }
         let bounds = Bounds { time: order.time, memory: Some(self.shared.settings.grading.memory) };
         let modules = order.modules.unwrap_or(&self.shared.modules);
-        let run = Run {
-            modules,
-            pick: order.pick,
-            may_stop: order.may_stop,
-            may_hurry,
-            watch_checks: order.watch_checks,
-            bounds,
-        };
+        let run = Run { modules, pick: order.pick, may_stop: order.may_stop, pace, watch: order.watch, bounds };
         let _floor = (order.alone.then(|| self.floor.write()), (!order.alone).then(|| self.floor.read()));
         let started = Instant::now();
         let seen = bench.test(&self.shared, &run, log)?;

@@ -160,7 +160,7 @@ fn detail(verdict: Verdict, tally: &Tally, parts: &[(String, Swept)], skips: usi
     let no_tests =
         no_tests.map(|(name, _)| format!("the commit changes {name} code and touches no {name} test module"));
     let own = match verdict {
-        Verdict::NoProductionHunks if skips == 0 => Some("no production code changed".to_owned()),
+        Verdict::NoProductionHunks if skips == 0 => Some("no production code that witness can test changed".to_owned()),
         Verdict::NoProductionHunks => Some("every change to production code was skipped".to_owned()),
         Verdict::Driven => Some(format!("the commit's tests killed {killed} of {total} {mutants}")),
         Verdict::Undriven => Some(format!("{survived} of {total} {mutants} survived the commit's tests")),

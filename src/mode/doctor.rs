@@ -78,7 +78,7 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
         [Family::Python, Family::Rust].into_iter().chain((0..settings.grading.suites.len()).map(Family::Suite))
     {
         let modules = project.test_modules(family, &RepoPath::default())?;
-        let Some(first) = modules.first() else { continue };
+        let Some(first) = modules.iter().min_by_key(|module| module.folders().count()) else { continue };
         has_tests = true;
         let name = work.name_of(family);
         let homes =

@@ -11,11 +11,14 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 pub use catalogue::Catalogue;
 pub use excuse::{apparent_reason, excuse};
 pub use patch::patch;
 
 use crate::change::{Change, Overlay};
+use crate::path::RepoPath;
 use crate::syntax::{LineRange, Source, Splice};
 
 /// Some splices in one of the change's files.
@@ -73,6 +76,28 @@ impl<'a> Mutant<'a> {
             patch(&file.path, before, Some(&Splice::apply(file.new.text(), &edit.splices)))
         };
         self.edits.iter().map(of_file).collect()
+    }
+
+    /// Whether it leaves alone what is imported, and all that runs while that happens.
+    pub fn keeps_imports(&self) -> bool {
+        let is_plain = |source: &Source, splice: &Splice| {
+            let (line, taken) = (source.lines.line_at(splice.range.start), &source.text()[splice.range.clone()]);
+            let is_indented = |line: &[u8]| line.first().is_none_or(u8::is_ascii_whitespace);
+            source.function_at(line).is_some_and(|function| splice.range.end <= source.lines.start(function.lines.end))
+                && splice.text.lines().skip(1).all(is_indented)
+                && [taken, &splice.text].iter().all(|text| !text.contains_str("import"))
+        };
+        self.edits.iter().all(|edit| edit.splices.iter().all(|splice| is_plain(self.source(edit), splice)))
+    }
+
+    /// Whether one of its edits lies on this line, or stands for a hunk that does.
+    pub fn touches(&self, path: &RepoPath, line: usize) -> bool {
+        let in_hunk = |edit: &Edit, lines: &LineRange| {
+            let mut hunks = self.change.hunks_of(edit.file).map(|hunk| &self.change.hunks[hunk].cut.new);
+            hunks.any(|hunk| [line, lines.start].iter().all(|line| (hunk.start..=hunk.end).contains(line)))
+        };
+        let mut own = self.edits.iter().filter(|edit| self.change.files[edit.file].path == *path);
+        own.any(|edit| edit.lines.iter().any(|lines| in_hunk(edit, lines)))
     }
 
     /// A name that this mutant leaves unbound, though the commit and its parent both bind it.

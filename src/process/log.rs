@@ -53,7 +53,11 @@ impl Log {
         let bytes = self.bytes();
         let text = String::from_utf8_lossy(&bytes);
         let mut latest = text.rsplit("[witness] ").next().unwrap_or_default().lines().skip(1);
-        let told = latest.find(|line| line.to_lowercase().contains("error") && !line.contains("usage:"));
+        // Go's compiler says only `file:line:column: what`.
+        let has_place =
+            |line: &str| line.split(':').skip(1).take_while(|part| part.parse::<u32>().is_ok()).count() == 2;
+        let told =
+            latest.find(|line| line.to_lowercase().contains("error") && !line.contains("usage:") || has_place(line));
         told.map_or_else(|| self.last_words(), |line| line.trim().to_owned())
     }
 

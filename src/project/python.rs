@@ -11,6 +11,9 @@ use crate::path::RepoPath;
 
 const MANIFESTS: &[&str] = &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "manage.py"];
 const TASK_SCRIPTS: &[&str] = &[
+    "bench.py",
+    "benchmark.py",
+    "runtests.py",
     "setup.py",
     "noxfile.py",
     "fabfile.py",

@@ -110,7 +110,7 @@ pub fn advice(row: &Row) -> Option<String> {
         _ if row.unit == Unit::Declaration => return None,
         (Outcome::Survived, _) => match row.unit {
             _ if row.reached == Some(false) => {
-                format!("add a test that reaches these lines of {subject} and checks the result")
+                format!("add a test of {subject} that reaches these lines and checks the result")
             }
             Unit::Statement => format!("add a test of {subject} with an input that needs this guard"),
             Unit::Placebo => format!("add a test of {subject} for which the stand-in gives the wrong answer"),
@@ -118,7 +118,8 @@ pub fn advice(row: &Row) -> Option<String> {
         },
         (_, Some(Cause::Crash)) => "if a crash is proof enough here, use --count-crashes".to_owned(),
         (_, Some(Cause::Timeout)) => {
-            "if the tests are only slow, raise --timeout; a hang is never counted as a kill".to_owned()
+            "a hang is never a kill: give the test a bound that it asserts; if it is only slow, raise --timeout"
+                .to_owned()
         }
         (_, Some(Cause::Memory)) => "if the tests need that much, raise --memory".to_owned(),
         (_, Some(Cause::Flaky)) => {

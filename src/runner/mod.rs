@@ -55,16 +55,35 @@ pub struct Place {
     pub scratch: PathBuf,
 }
 
+/// How much of its start a run may share with others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pace {
+    /// None: a build and a process of its own.
+    Fresh,
+    /// A switched build, or a fork of a process that has loaded the test runner.
+    Warm,
+    /// As `Warm`, with the libraries that the project imports loaded too.
+    Preloaded,
+}
+
+/// What to note of each test, besides its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    Nothing,
+    /// Whether it ran any check.
+    Checks,
+    /// Which changes it came near.
+    Reach,
+}
+
 #[derive(Clone, Debug)]
 pub struct Run<'a> {
     pub modules: &'a BTreeSet<RepoPath>,
     pub pick: &'a Pick,
     /// Whether the run may end at the first failed assertion.
     pub may_stop: bool,
-    /// Whether the run may share a warm process.
-    pub may_hurry: bool,
-    /// Whether to note if each test ran any check.
-    pub watch_checks: bool,
+    pub pace: Pace,
+    pub watch: Watch,
     pub bounds: Bounds,
 }
 

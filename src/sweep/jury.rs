@@ -13,6 +13,10 @@ use crate::lab::{self, Lab, Order, Seat};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
 use crate::process::Log;
+use crate::runner::{Pace, Watch};
+
+/// Below this, starting one more run costs about what leaving out most tests saves.
+const SLOW_SUITE: Duration = Duration::from_secs(1);
 
 pub struct Jury<'a> {
     work: &'a Work<'a>,
@@ -39,20 +43,26 @@ struct Case<'a> {
     log: &'a str,
     answers: Vec<Observation>,
     next: Result<Finding, Request>,
-    may_hurry: bool,
+    near: Vec<TestId>,
+    pace: Pace,
     /// Whether something was seen that the fast engine may have caused.
     is_doubtful: bool,
 }
 
 impl Case<'_> {
     fn tell(&mut self, panel: &Panel, answer: Observation) {
+        self.is_doubtful |= answer.was_preloaded && answer.trouble.is_none();
         self.answers.push(answer);
-        self.next = judge(panel, &self.answers);
+        self.next = judge(panel, &self.near, &self.answers);
         let is_ungraded = matches!(&self.next, Ok(finding) if !finding.grade.is_graded());
-        if is_ungraded && self.is_doubtful && std::mem::take(&mut self.may_hurry) {
-            self.answers.clear();
-            self.next = judge(panel, &[]);
+        if is_ungraded && self.is_doubtful && self.may_hurry() {
+            (self.pace, self.answers) = (Pace::Fresh, Vec::new());
+            self.next = judge(panel, &self.near, &[]);
         }
+    }
+
+    fn may_hurry(&self) -> bool {
+        self.pace != Pace::Fresh
     }
 }
 
@@ -67,7 +77,11 @@ pub fn run_baseline(
     let order = Order::new(&Pick::All, work.baseline_time());
     let mut hurried: Option<Observation> = None;
     loop {
-        let plain = Order { may_hurry: hurried.is_none(), ..order };
+        let plain = if hurried.is_some() {
+            Order { pace: Pace::Fresh, ..order }
+        } else {
+            Order { watch: Watch::Reach, ..order }
+        };
         let seat = if hurried.is_some() { lab.lone_seat()? } else { Seat::default() };
         let run = lab.while_warming(jobs, |lab| lab.observe(seat, &Overlay::new(), plain, log))?;
         let baseline = Baseline::of(&run, may_set_aside);
@@ -130,14 +144,18 @@ impl<'a> Jury<'a> {
 
     /// A finding for each mutant, which comes with the name of its log.
     pub fn try_all<'m>(&mut self, mutants: &[(&'m Mutant<'m>, &'m str)]) -> Result<Vec<Finding>> {
-        let open = |&(mutant, log): &(&'m Mutant, &'m str)| Case {
-            mutant,
-            key: lab::key(&mutant.overlay()),
-            log,
-            answers: Vec::new(),
-            next: judge(&self.panel, &[]),
-            may_hurry: true,
-            is_doubtful: false,
+        let open = |&(mutant, log): &(&'m Mutant, &'m str)| {
+            let near = self.tests_near(mutant);
+            Case {
+                mutant,
+                key: lab::key(&mutant.overlay()),
+                log,
+                answers: Vec::new(),
+                next: judge(&self.panel, &near, &[]),
+                near,
+                pace: if mutant.keeps_imports() { Pace::Preloaded } else { Pace::Warm },
+                is_doubtful: false,
+            }
         };
         let mut cases: Vec<Case> = mutants.iter().map(open).collect();
         while cases.iter().any(|case| case.next.is_err()) {
@@ -147,13 +165,25 @@ impl<'a> Jury<'a> {
         Ok(cases.into_iter().filter_map(|case| case.next.ok()).collect())
     }
 
+    /// The tests that called the mutant's function in the baseline, if a run of only those would save much.
+    fn tests_near(&self, mutant: &Mutant) -> Vec<TestId> {
+        let is_near = |test: &&TestResult| {
+            test.status == Status::Passed
+                && test.reached.iter().any(|(path, line)| mutant.touches(path, *line))
+                && !self.panel.first.contains(&test.id)
+        };
+        let near: Vec<TestId> = self.baseline_run.tests.iter().filter(is_near).map(|test| test.id.clone()).collect();
+        let saves_much = self.baseline_run.took > SLOW_SUITE && 4 * near.len() < self.panel.passed.len();
+        if saves_much { near } else { Vec::new() }
+    }
+
     /// Takes each case as far as it can go among other workers.
     fn side_by_side(&mut self, cases: &mut [Case]) -> Result<()> {
         let Self { work, lab, panel, parent, time, .. } = self;
         // A mutant that took a build is confirmed while it is in place, though the other workers then wait.
         let can_go_on = |lab: &Lab, case: &Case| match &case.next {
             Err(Request::Search(_)) => true,
-            Err(Request::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry,
+            Err(Request::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry(),
             _ => false,
         };
         let is_parent_due = panel.reproduces && parent.seen.get_mut().is_none();
@@ -163,14 +193,14 @@ impl<'a> Jury<'a> {
             cases
                 .iter_mut()
                 .filter(|case| can_go_on(lab, case))
-                .map(|case| (if case.may_hurry { case.key } else { 0 }, Some(case))),
+                .map(|case| (if case.may_hurry() { case.key } else { 0 }, Some(case))),
         );
         if jobs.is_empty() {
             return Ok(());
         }
         lab.each(jobs, |lab, seat, case| {
             let Some(case) = case else { return parent.run(lab, seat, panel, *time, work) };
-            let is_first_turn = case.answers.is_empty() && case.may_hurry;
+            let is_first_turn = case.answers.is_empty() && case.may_hurry();
             loop {
                 match case.next.as_ref().err().and_then(|request| parent.answer(request)) {
                     Some(known) => case.tell(panel, known),
@@ -187,7 +217,7 @@ impl<'a> Jury<'a> {
 
     /// Makes the runs that need the machine to themselves, sharing those that several cases ask for.
     fn one_by_one(&mut self, cases: &mut [Case]) -> Result<()> {
-        let is_plain = |case: &Case| case.next.is_err() && (!case.may_hurry || !self.lab.is_at_hand(case.key));
+        let is_plain = |case: &Case| case.next.is_err() && (!case.may_hurry() || !self.lab.is_at_hand(case.key));
         let asks_parent = cases.iter().any(|case| matches!(case.next, Err(Request::Parent(_))));
         let seat = if asks_parent || cases.iter().any(is_plain) { self.lab.lone_seat()? } else { Seat::default() };
         let unsure =
@@ -201,14 +231,14 @@ impl<'a> Jury<'a> {
                 run_mutant(&self.lab, seat, &self.panel, self.time, self.work, case)?;
             }
         }
-        let mut restored: HashMap<(Pick, bool), (Observation, Log)> = HashMap::new();
+        let mut restored: HashMap<(Pick, Pace), (Observation, Log)> = HashMap::new();
         for case in cases {
             let Err(Request::Restored(pick)) = &case.next else { continue };
-            let key = (pick.clone(), case.may_hurry);
+            let key = (pick.clone(), case.pace);
             if !restored.contains_key(&key) {
                 let mut log = Log::default();
                 log.note("on the restored tree");
-                let order = Order { may_hurry: case.may_hurry, ..Order::new(pick, self.time) };
+                let order = Order { pace: case.pace, ..Order::new(pick, self.time) };
                 restored.insert(key.clone(), (self.lab.observe(seat, &Overlay::new(), order, &mut log)?, log));
             }
             let (run, log) = &restored[&key];
@@ -230,7 +260,7 @@ fn run_mutant(lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work,
     };
     let mut log = Log::default();
     log.note(if alone { "on the mutant, with no other test running" } else { "on the mutant" });
-    let order = Order { alone, may_stop: !alone, may_hurry: case.may_hurry, ..Order::new(pick, time) };
+    let order = Order { alone, may_stop: !alone, pace: case.pace, ..Order::new(pick, time) };
     let run = lab.observe(seat, &case.mutant.overlay(), order, &mut log)?;
     work.logs.append(case.log, &log)?;
     // Many bodies in one function take more stack.

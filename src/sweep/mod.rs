@@ -92,6 +92,11 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
     work.progress.stage(&format!("running the commit's {} tests", work.name_of(family)));
     let mut lab = work.open_lab(&change.new, family, &brief(change, hunks, tests))?;
     let versions = lab.runner().versions();
+    if let Some(path) = lab.carried.iter().find(|path| path.extension() == "so") {
+        work.logs.remark(format!(
+            "{path} was taken as it is from the working tree; if another commit built it, build it with `setup`"
+        ));
+    }
     let (catalogue, mut reach) = (Catalogue::new(change, grading.classic), Reach::new(change, work));
     let parent = change::graft(&change.old, &change.new, Some(family))?;
 
@@ -328,6 +333,10 @@ impl Sweep<'_> {
         let shown = Move::Group(members);
         let finding =
             self.unless_a_test_was_skipped(Finding::new(Grade::Survived, "the commit's tests pass on its parent"));
+        let is_said = |entry: &Entry| self.judged[&entry.shown].finding.grade == finding.grade;
+        if entries.iter().any(is_said) {
+            return Ok(status);
+        }
         self.judged
             .insert(shown.clone(), Judged { finding, excuse: None, log: format!("parent-{}", tag(self.family)) });
         entries.retain(|entry| entry.shown != shown);

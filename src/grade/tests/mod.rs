@@ -40,7 +40,7 @@ fn run(request: &Request, b: Status) -> Observation {
 fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Finding {
     let mut answers = Vec::new();
     loop {
-        match judge(panel, &answers) {
+        match judge(panel, &[], &answers) {
             Ok(finding) => return finding,
             Err(request) => answers.push(world(&request)),
         }

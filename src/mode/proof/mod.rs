@@ -23,7 +23,7 @@ use crate::project::Project;
 use crate::receipt::{
     Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved, Sealed, word,
 };
-use crate::runner::Brief;
+use crate::runner::{Brief, Watch};
 use crate::settings::{decode, read_typed};
 use crate::sweep::Work;
 use file::{Proof, ProofsFile};
@@ -194,8 +194,8 @@ impl Attempt<'_> {
             if name == PhaseName::Clean { Pick::All } else { Pick::Only(vec![test.clone()]) },
             [test.file.clone()].into(),
         );
-        let order =
-            Order { watch_checks: name == PhaseName::Inject, modules: Some(&module), ..Order::new(&pick, self.time) };
+        let watch = if name == PhaseName::Inject { Watch::Checks } else { Watch::Nothing };
+        let order = Order { watch, modules: Some(&module), ..Order::new(&pick, self.time) };
         let run = self.lab.observe(Seat::default(), overlay, order, &mut log)?;
         let (status, message) = status(&run, test, name == PhaseName::Clean);
         let log_name = format!("{}-{}", self.number + 1, word(name));

@@ -36,6 +36,11 @@ enum Event {
         function: String,
         #[serde(default)]
         message: String,
+        #[serde(default)]
+        reached: Vec<(String, usize)>,
+    },
+    Libraries {
+        names: Vec<String>,
     },
     Broken {
         message: String,
@@ -58,6 +63,10 @@ pub fn digest(text: &[u8]) -> Option<String> {
     events(text).find_map(|event| if let Event::Compiled { digest } = event { Some(digest) } else { None })
 }
 
+pub fn libraries(text: &[u8]) -> Option<Vec<String>> {
+    events(text).find_map(|event| if let Event::Libraries { names } = event { Some(names) } else { None })
+}
+
 /// `last_words` explain a process that ended with no test running.
 pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
     let mut seen = Observation { exit_status: ending.status(), ..Observation::default() };
@@ -66,7 +75,7 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
         match event {
             Event::Start(test) => running = Some(test.into()),
             Event::Checked { checked } => was_checked = Some(checked),
-            Event::Result { test, status, kind, function, message } => {
+            Event::Result { test, status, kind, function, message, reached } => {
                 let status = match &*status {
                     "passed" => Status::Passed,
                     "skipped" => Status::Skipped,
@@ -78,11 +87,13 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
                     _ => Status::Broken,
                 };
                 running = None;
-                seen.tests.push(TestResult { id: test.into(), status, message, checked: was_checked.take() });
+                let reached =
+                    reached.into_iter().map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1))).collect();
+                seen.tests.push(TestResult { id: test.into(), status, message, checked: was_checked.take(), reached });
             }
             Event::Broken { message } => seen.extend(Observation::troubled(Trouble::Broken(message))),
             Event::WrongCopy { message } => seen.extend(Observation::troubled(Trouble::WrongCopy(message))),
-            Event::Compiled { .. } => {}
+            Event::Compiled { .. } | Event::Libraries { .. } => {}
             Event::End => has_ended = true,
         }
     }

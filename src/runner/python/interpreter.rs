@@ -16,7 +16,7 @@ import importlib.util, json, os, sys
 spec = importlib.util.find_spec('pytest')
 beside = os.listdir(os.path.dirname(os.path.dirname(spec.origin))) if spec and spec.origin else []
 found = [name[7:-10] for name in beside if name.startswith('pytest-') and name.endswith('.dist-info')]
-pytest = (found + ['unknown'])[0] if spec else None
+pytest = found[0] if found else spec and getattr(importlib.import_module('pytest'), '__version__', 'unknown')
 print(json.dumps({'path': sys.executable, 'version': sys.version_info[:3], 'pytest': pytest}))
 ";
 

@@ -2,25 +2,20 @@
 
 pub mod events;
 mod interpreter;
+mod session;
 mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
-
-use super::{Allowance, Brief, Habits, Place, Run, Runner, Session};
+use super::{Brief, Habits, Place, Runner, Session};
 use crate::error::{At, Error, Kind, Result};
-use crate::observation::{Observation, Pick, Status, Trouble};
 use crate::path::RepoPath;
-use crate::process::{self, Bounds, Ending, Log};
 use crate::project::{Project, python as layout};
 use crate::settings::{Engine, PythonRunner, Settings};
 use interpreter::Interpreter;
-use warm::WarmParent;
+use session::PythonSession;
 
 macro_rules! bundled {
     ($($path:literal),*) => { &[$(($path, include_str!($path))),*] };
@@ -34,12 +29,12 @@ const PROBE: &[(&str, &str)] = bundled!(
     "witness_probe/failure.py",
     "witness_probe/job.py",
     "witness_probe/main.py",
+    "witness_probe/reach.py",
+    "witness_probe/warm.py",
+    "witness_probe/with_django.py",
     "witness_probe/with_pytest.py",
     "witness_probe/with_unittest.py"
 );
-
-/// `-c` puts the current folder on the path, which a job decides for itself.
-const START: &str = "import sys; del sys.path[:sys.path[0] == '']; from witness_probe.main import main; main()";
 
 #[derive(Clone)]
 pub struct Python(Arc<Setup>);
@@ -55,20 +50,12 @@ struct Setup {
     test_code: Vec<String>,
     /// Each changed production file, and the name that it is imported by.
     changed: BTreeMap<String, String>,
-}
-
-#[derive(Serialize)]
-struct Job<'a> {
-    action: &'a str,
-    root: &'a Path,
-    folder: PathBuf,
-    events: PathBuf,
-    files: Vec<String>,
-    only: Option<Vec<(String, &'a str)>>,
-    may_stop: bool,
-    watch_checks: bool,
-    test_code: &'a [String],
-    changed: &'a BTreeMap<String, String>,
+    /// The first and last line of each change in those files, from 1.
+    changed_lines: BTreeMap<String, Vec<usize>>,
+    /// The test modules, by the folder that they are run from.
+    modules: BTreeMap<RepoPath, Vec<RepoPath>>,
+    /// The third-party modules that the baseline imported, where they are worth loading ahead.
+    libraries: OnceLock<Vec<String>>,
 }
 
 impl Python {
@@ -98,6 +85,14 @@ impl Python {
         for (path, _) in project.tree.iter().filter(|(path, _)| !roots.is_empty() && path.extension() == "py") {
             test_code.extend(layout::is_test_code(project, path)?.then(|| path.to_string()));
         }
+        let mut changed_lines: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (path, lines) in brief.places.iter().filter(|(path, _)| changed.contains_key(&path.to_string())) {
+            changed_lines.entry(path.to_string()).or_default().extend([lines.start + 1, lines.end]);
+        }
+        let mut modules: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
+        for module in &brief.modules {
+            modules.entry(layout::root_of(project, module)).or_default().push(module.clone());
+        }
         let may_fork = settings.engine == Engine::Auto && cfg!(target_os = "linux");
         let home = settings.cache.join("python");
         Ok(Self(Arc::new(Setup {
@@ -109,6 +104,9 @@ impl Python {
             import_roots,
             test_code,
             changed,
+            changed_lines,
+            modules,
+            libraries: OnceLock::new(),
         })))
     }
 }
@@ -174,8 +172,7 @@ impl Runner for Python {
     }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {
-        let probe = install_probe(&self.0.home)?;
-        Ok(Box::new(PythonSession { setup: self.0.clone(), place, probe, warm: None, may_fork: self.0.may_fork }))
+        Ok(Box::new(PythonSession::new(self.0.clone(), place, install_probe(&self.0.home)?)))
     }
 }
 
@@ -193,167 +190,4 @@ fn install_probe(home: &Path) -> Result<PathBuf> {
         install().at("write", &folder)?;
     }
     Ok(folder)
-}
-
-struct PythonSession {
-    setup: Arc<Setup>,
-    place: Place,
-    probe: PathBuf,
-    warm: Option<WarmParent>,
-    may_fork: bool,
-}
-
-impl PythonSession {
-    fn action(&self) -> &'static str {
-        match self.setup.runner {
-            PythonRunner::Pytest => "pytest",
-            PythonRunner::Unittest => "unittest",
-        }
-    }
-
-    fn job_file(&self) -> PathBuf {
-        self.place.scratch.join("job.json")
-    }
-
-    fn command(&self, mode: &str) -> Result<Command> {
-        let (setup, root) = (&self.setup, &self.place.root);
-        let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let own = setup.import_roots.iter().map(|folder| root.join(folder.as_path()).components().collect());
-        // A relative entry means a folder of the tree that the tests run in.
-        let theirs = std::env::split_paths(&inherited)
-            .filter(|entry| !entry.as_os_str().is_empty())
-            .map(|entry| root.join(entry));
-        let join = |paths: Vec<PathBuf>| -> Result<OsString> {
-            std::env::join_paths(paths).map_err(|_| {
-                Error::new(
-                    Kind::UnsupportedRepository,
-                    format!("Python cannot import from a path with a colon: {}", root.display()),
-                    "rename that folder",
-                )
-            })
-        };
-        let mut command = self.place.command(&setup.interpreter.path, &RepoPath::default());
-        command.args(["-c", START, mode]).arg(self.job_file()).arg(self.action());
-        command.env("PYTHONPATH", join([self.probe.clone()].into_iter().chain(own).chain(theirs).collect())?);
-        let programs = std::env::var_os("PATH").unwrap_or_default();
-        let beside = setup
-            .interpreter
-            .path
-            .parent()
-            .filter(|folder| folder.with_file_name("pyvenv.cfg").exists())
-            .map(Path::to_owned);
-        command.env("PATH", join(beside.into_iter().chain(std::env::split_paths(&programs)).collect())?);
-        command.env("PYTHONPYCACHEPREFIX", setup.home.join("bytecode")).env("WITNESS_CHECKOUT", root);
-        command.env("WITNESS_USER_TREE", setup.project.repo.workdir().unwrap_or(Path::new("")));
-        command.env(
-            "PYTHONHASHSEED",
-            std::env::var_os("PYTHONHASHSEED").filter(|seed| seed != "random").unwrap_or("0".into()),
-        );
-        for name in [
-            "PYTHONDONTWRITEBYTECODE",
-            "PYTHONOPTIMIZE",
-            "PYTHONINSPECT",
-            "PYTEST_CURRENT_TEST",
-            "COVERAGE_PROCESS_START",
-        ] {
-            command.env_remove(name);
-        }
-        Ok(command)
-    }
-
-    fn job<'a>(&self, setup: &'a Setup, root: &'a Path, folder: &RepoPath, files: &[&RepoPath]) -> Job<'a> {
-        Job {
-            action: self.action(),
-            root,
-            folder: root.join(folder.as_path()).components().collect(),
-            events: self.place.scratch.join("events.jsonl"),
-            files: files.iter().map(ToString::to_string).collect(),
-            only: None,
-            may_stop: false,
-            watch_checks: false,
-            test_code: &setup.test_code,
-            changed: &setup.changed,
-        }
-    }
-
-    /// The job's events, and how its process ended.
-    fn perform(&mut self, job: &Job, bounds: Bounds, may_hurry: bool, log: &mut Log) -> Result<(Vec<u8>, Ending)> {
-        let text = serde_json::to_vec(job).map_err(|_| {
-            Error::new(Kind::Io, "the checkout's path is not UTF-8", "name another folder in WITNESS_CACHE")
-        })?;
-        std::fs::write(self.job_file(), text).at("write", &self.job_file())?;
-        std::fs::write(&job.events, "").at("write", &job.events)?;
-        log.note(&format!("{} {}", job.action, job.files.join(" ")));
-        if may_hurry {
-            self.warm_up()?;
-        }
-        let ending = match self.warm.take_if(|_| may_hurry) {
-            Some(parent) => {
-                let ending;
-                (ending, self.warm) = parent.fork(bounds, log)?;
-                ending
-            }
-            None => {
-                let mut command = self.command("once")?;
-                command.arg("");
-                process::Running::start(command)?.watch(bounds, &mut |line| {
-                    log.line(line);
-                    process::Flow::Continue
-                })?
-            }
-        };
-        Ok((std::fs::read(&job.events).at("read", &job.events)?, ending))
-    }
-}
-
-impl Session for PythonSession {
-    fn warm_up(&mut self) -> Result<()> {
-        if self.may_fork && self.warm.is_none() {
-            self.warm = WarmParent::start(self.command("warm")?)?;
-            self.may_fork = self.warm.is_some();
-        }
-        Ok(())
-    }
-
-    fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
-        let (setup, root, allowance) = (self.setup.clone(), self.place.root.clone(), Allowance::new(run.bounds));
-        let only = if let Pick::Only(tests) = run.pick { Some(tests) } else { None };
-        let mut by_root: BTreeMap<RepoPath, Vec<&RepoPath>> = BTreeMap::new();
-        for module in
-            run.modules.iter().filter(|module| only.is_none_or(|tests| tests.iter().any(|test| test.file == **module)))
-        {
-            by_root.entry(layout::root_of(&setup.project, module)).or_default().push(module);
-        }
-        let mut seen = Observation::default();
-        for (folder, files) in by_root {
-            let job = Job {
-                only: only.map(|tests| tests.iter().map(|test| (test.file.to_string(), &*test.name)).collect()),
-                may_stop: run.may_stop,
-                watch_checks: run.watch_checks,
-                ..self.job(&setup, &root, &folder, &files)
-            };
-            let (events, ending) = self.perform(&job, allowance.left(), run.may_hurry, log)?;
-            let mut part = events::observation(&events, ending, &log.last_words());
-            if let Some(Trouble::Broken(message)) = part
-                .trouble
-                .as_mut()
-                .filter(|_| events.starts_with(br#"{"event": "broken", "message": "pytest stopped"#))
-            {
-                *message += &format!(": {}", log.first_error());
-            }
-            seen.extend(part);
-            let has_stopped = run.may_stop && seen.tests.iter().any(|test| test.status == Status::Assertion);
-            if has_stopped || matches!(seen.trouble, Some(Trouble::Timeout | Trouble::Memory)) {
-                break;
-            }
-        }
-        Ok(seen)
-    }
-
-    fn compiled(&mut self, path: &RepoPath, log: &mut Log) -> Result<Option<String>> {
-        let (setup, root) = (self.setup.clone(), self.place.root.clone());
-        let job = Job { action: "compile", ..self.job(&setup, &root, &RepoPath::default(), &[path]) };
-        let bounds = Bounds { time: std::time::Duration::from_secs(120), memory: None };
-        Ok(events::digest(&self.perform(&job, bounds, self.warm.is_some(), log)?.0))
-    }
 }

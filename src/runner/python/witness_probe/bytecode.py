@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import hashlib
 from types import CodeType
+from typing import Callable
 
 from .job import Job
 
@@ -23,7 +24,8 @@ FIELDS = (
 )
 
 
-def run(job: Job) -> int:
+def run(_like: Job, receive: Callable[[], Job]) -> int:
+    job = receive()
     with open(job.paths()[0], "rb") as file:
         tree = ast.parse(file.read())
     # The compiler keeps an idle instruction wherever a line would otherwise have none.

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import invalidate_caches
 from json import dumps, load
 from os import getpid, write  # Bound now, as a test may replace them.
 from typing import Any
+
+from .reach import Reach
 
 
 class Job:
@@ -23,9 +26,41 @@ class Job:
         self.test_code: frozenset[str] = frozenset(fields["test_code"])
         self.changed: dict[str, str] = fields["changed"]
         self.user_tree: str | None = os.environ.get("WITNESS_USER_TREE")
-        self._events = os.open(fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        self._pid = getpid()
+        self.libraries: list[str] = fields["libraries"]
         self.has_failed = False
+        self._fields = fields
+        self._pid = 0
+        os.environ["PWD"] = self.folder
+        os.chdir(self.folder)
+
+    def begin(self) -> Job:
+        """Call this in the process that does the job, before any of the project is loaded."""
+        self._events = os.open(self._fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        self._pid = getpid()
+        self._modules, self._environment = set(sys.modules), dict(os.environ)
+        self._reach = Reach({os.path.join(self.root, file): lines for file, lines in self._fields["watched"].items()})
+        # The checkout's files have changed since a warm parent listed them.
+        invalidate_caches()
+        return self
+
+    def collected(self) -> None:
+        self.check_copies()
+        self._reach.take()
+        # A library may read, as it is imported, a variable that the project set for it.
+        is_plain = all(self._environment.get(name) == value or "PYTEST" in name for name, value in os.environ.items())
+        if self._fields["watched"] and is_plain:
+            loaded = [(name, origin_of(module)) for name, module in list(sys.modules.items())]
+            self.emit(
+                "libraries", names=[name for name, at in loaded if name not in self._modules and "-packages" in at]
+            )
+
+    def result(self, file: str, name: str, **fields: Any) -> None:
+        reached = [(self.relative(path), line) for path, line in self._reach.take()]
+        self.emit("result", file=file, name=name, reached=reached, **fields)
+
+    def end(self) -> None:
+        self.check_copies()
+        self.emit("end")
 
     def emit(self, event: str, **fields: Any) -> None:
         self.has_failed |= event == "broken" or fields.get("status") in ("assertion", "crash", "missing", "broken")
@@ -48,18 +83,18 @@ class Job:
     def check_copies(self) -> None:
         """Report a changed file that was imported from anywhere but the checkout."""
         for path, name in self.changed.items():
-            for origin in filter(None, [_origin(sys.modules.get(name))]):
+            for origin in filter(None, [origin_of(sys.modules.get(name))]):
                 is_namesake = origin.startswith(os.path.dirname(os.__file__)) and "-packages" not in origin
                 if self.relative(origin) is None and not is_namesake:
                     self.emit("wrong-copy", message=f"{path} was imported from {origin}")
         if self.user_tree:
             twins = {os.path.join(self.user_tree, path): path for path in self.changed}
-            for origin in map(_origin, list(sys.modules.values())):
+            for origin in map(origin_of, list(sys.modules.values())):
                 if origin in twins:
                     self.emit("wrong-copy", message=f"{twins[origin]} was imported from {origin}")
 
 
-def _origin(module: object) -> str:
+def origin_of(module: object) -> str:
     # A lazy module would load itself on any ordinary attribute access.
     try:
         origin = object.__getattribute__(module, "__dict__").get("__file__")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import traceback
-from typing import Any, Iterator
+from importlib import import_module
+from typing import Any, Callable, Iterator
 
 import pytest
 
+from . import with_django
 from .checks import watched
 from .failure import Failure, classify, describe
 from .job import Job
@@ -40,13 +42,17 @@ OVERRIDES: dict[str, Any] = {
 }
 
 
-def run(job: Job) -> int:
+def run(like: Job, receive: Callable[[], Job]) -> int:
+    """pytest reads its settings and loads its plugins for a job `like` the real one, which it then receives."""
     os.environ["INLINE_SNAPSHOT_DEFAULT_FLAGS"] = "disable"
     cache = os.path.join(os.environ["TMPDIR"], "pytest-cache")
     options = ["--continue-on-collection-errors", "--color=no", "-q", "-o", f"cache_dir={cache}"]
-    plugin = Plugin(job)
-    status = pytest.main([*options, *job.paths()], plugins=[plugin])
+    # pytest would import it in each fork.
+    import_module("pdb")
+    plugin = Plugin(like, receive)
+    status = pytest.main([*options, *like.paths()], plugins=[plugin])
     if not plugin.collected:
+        job = plugin.job if plugin.has_begun else receive()
         job.emit("broken", message=plugin.problem or f"pytest stopped with status {int(status)} before it ran a test")
     return int(status)
 
@@ -65,12 +71,23 @@ def _root_cause(error: BaseException) -> BaseException:
     return error
 
 
+class OnlyThese:
+    """From version 8, pytest makes a node for every file in the folders above a test module."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: object) -> bool | None:
+        return None if any(path.startswith(str(collection_path)) for path in self.paths) else True
+
+
 class Plugin:
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.collected = False
+    def __init__(self, like: Job, receive: Callable[[], Job]) -> None:
+        self.job, self.receive = like, receive
+        self.has_begun = self.collected = False
         self.problem = ""
-        self.outermost = None if job.only is None else {name.split("[")[0].split("::")[0] for _, name in job.only}
+        self.outermost: set[str] | None = None
         self.results: list[tuple[Failure, str]] = []
 
     def identify(self, node: Any) -> tuple[str, str]:
@@ -81,7 +98,13 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Iterator[None]:
+        self.job, self.has_begun = self.receive(), True
+        if self.job.only is not None:
+            self.outermost = {name.split("[")[0].split("::")[0] for _, name in self.job.only}
         _override(early_config.known_args_namespace)
+        early_config.known_args_namespace.file_or_dir = self.job.paths()
+        if early_config.pluginmanager.has_plugin("django") and not early_config.getini(with_django.VARIABLE):
+            with_django.name_settings()
         outcome: Any = yield
         if outcome.excinfo:
             self.problem = f"conftest.py: {describe(_root_cause(outcome.excinfo[1]))}"
@@ -92,6 +115,13 @@ class Plugin:
         # The project's own options may name more paths.
         config.args = self.job.paths()
         yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: Any) -> None:
+        if not session.config.pluginmanager.has_plugin("django"):
+            with_django.set_up()
+        if hasattr(pytest, "Dir"):
+            session.config.pluginmanager.register(OnlyThese(self.job.paths()))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
@@ -121,7 +151,7 @@ class Plugin:
         yield
         items[:] = [item for item in items if self.job.wants(*self.identify(item))]
         self.collected = True
-        self.job.check_copies()
+        self.job.collected()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
@@ -133,7 +163,7 @@ class Plugin:
             return
         order = ["assertion", "stuck", "crash", "missing", "broken", "expected", "skipped", "passed"]
         failure, message = min(self.results, key=lambda result: order.index(result[0].status))
-        self.job.emit("result", file=file, name=name, message=message, **failure._asdict())
+        self.job.result(file, name, message=message, **failure._asdict())
         if self.job.may_stop and failure.status == "assertion":
             item.session.shouldfail = "stopped at the first failed assertion"
 

@@ -8,16 +8,19 @@ import sys
 import traceback
 import unittest
 from contextlib import ExitStack
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
+from . import with_django
 from .checks import watched
 from .failure import Failure, classify, describe
 from .job import Job
 
 
-def run(job: Job) -> int:
+def run(_like: Job, receive: Callable[[], Job]) -> int:
+    job = receive()
+    with_django.set_up()
     suites = [(file, _load(job, file)) for file in job.files]
-    job.check_copies()
+    job.collected()
     for file, tests in suites:
         result = Result(job, file, tests)
         unittest.TestSuite(tests).run(result)
@@ -77,7 +80,7 @@ class Result(unittest.TestResult):
         failure, message = min(
             self.results or [(Failure("skipped"), "")], key=lambda result: order.index(result[0].status)
         )
-        self.job.emit("result", file=self.file, name=_name(test), message=message, **failure._asdict())
+        self.job.result(self.file, _name(test), message=message, **failure._asdict())
         self.results = []
         if self.job.may_stop and failure.status == "assertion":
             self.stop()
