@@ -79,6 +79,11 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    /// Its id, and the first line of what it said.
+    pub fn with_reason(&self) -> String {
+        self.message.lines().next().map_or_else(|| self.id.to_string(), |said| format!("{} ({said})", self.id))
+    }
+
     pub fn new(id: TestId, status: Status, message: impl Into<String>) -> Self {
         Self { id, status, message: message.into(), checked: None, reached: Vec::new() }
     }

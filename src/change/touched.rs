@@ -48,14 +48,16 @@ impl Tests {
                 || run.tests.iter().any(|result| result.id.file == *file && result.id.name.is_empty());
             if runs.peek().is_none() { is_left_out } else { runs.all(|result| result.status == Status::Skipped) }
         };
-        let function =
-            self.edited.iter().find(is_skipped).map(|(file, test)| format!("{file}::{}", test.path.join("::")));
+        let function = self.edited.iter().find(is_skipped).map(|(file, test)| {
+            let result = run.tests.iter().find(|result| is_run_of(&result.id, file, test));
+            result.map_or_else(|| format!("{file}::{}", test.path.join("::")), TestResult::with_reason)
+        });
         let is_new_and_skipped = |result: &&TestResult| {
             result.status == Status::Skipped
                 && self.new_lines.contains_key(&result.id.file)
                 && self.is_edited(&result.id)
         };
-        function.or_else(|| run.tests.iter().find(is_new_and_skipped).map(|result| result.id.to_string()))
+        function.or_else(|| run.tests.iter().find(is_new_and_skipped).map(TestResult::with_reason))
     }
 }
 

@@ -53,7 +53,11 @@ impl Baseline {
             (Some(Trouble::Died(how)), []) => (RunStatus::Red, how.clone()),
             (None, []) if passed.is_empty() && run.tests.is_empty() => (RunStatus::Empty, "no test ran".to_owned()),
             (None, []) if passed.is_empty() => {
-                (RunStatus::Empty, "no test passed: all were skipped, set aside or expected to fail".to_owned())
+                let example = run.tests.iter().find(|test| !test.message.is_empty()).unwrap_or(&run.tests[0]);
+                (
+                    RunStatus::Empty,
+                    format!("all were skipped, set aside or expected to fail, such as {}", example.with_reason()),
+                )
             }
             (None, []) => (RunStatus::Green, String::new()),
         };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Shared;
-use super::cache::{Slot, copy_builds};
+use super::cache::{Slot, copy_builds, is_far_behind};
 use super::checkout::{Checkout, Maker, empty_folder};
 use crate::change::Overlay;
 use crate::error::{At, Error, Kind, Result};
@@ -32,7 +32,7 @@ pub fn key(overlay: &Overlay) -> u128 {
 }
 
 impl Bench {
-    /// A new slot starts with a copy of the builds in `seed`.
+    /// A slot that lacks the dependencies built in `seed` starts with a copy of its builds.
     pub fn open(lab: &Shared, seed: Option<&Place>) -> Result<Self> {
         let slot = Slot::take(&lab.settings.cache, &lab.project.repo, lab.kind)?;
         let place = Place {
@@ -43,7 +43,7 @@ impl Bench {
         let mut checkout =
             Checkout::open(place.root.clone(), slot.folder.join("files"), lab.blueprint.clone(), lab.habits)?;
         let builds = |place: &Place| place.scratch.join("target");
-        if let Some(seed) = seed.filter(|seed| builds(seed).exists() && !builds(&place).exists()) {
+        if let Some(seed) = seed.filter(|seed| is_far_behind(&builds(&place), &builds(seed))) {
             copy_builds(&builds(seed), &builds(&place))?;
             checkout.forget();
         }

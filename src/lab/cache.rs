@@ -144,6 +144,15 @@ pub fn hold_lock(cache: &Path, patience: Duration, on_wait: impl FnOnce()) -> Re
     }
 }
 
+/// Whether copying the builds in `other` is quicker than making the libraries that `own` lacks.
+pub fn is_far_behind(own: &Path, other: &Path) -> bool {
+    const FEWEST_LIBRARIES: usize = 4;
+    let built = fs::read_dir(other.join("debug/deps")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let lacking =
+        built.filter(|name| name.as_bytes().ends_with(b".rlib") && !own.join("debug/deps").join(name).exists());
+    other.exists() && !own.exists() || lacking.count() >= FEWEST_LIBRARIES
+}
+
 /// Copies a folder of builds with its file times, by which cargo knows that they are fresh.
 pub fn copy_builds(from: &Path, to: &Path) -> Result<()> {
     let staged = to.with_extension("partial");
@@ -164,5 +173,6 @@ pub fn copy_builds(from: &Path, to: &Path) -> Result<()> {
         };
         made.at("write", &copy)?;
     }
+    remove_folder(to)?;
     fs::rename(&staged, to).at("write", to)
 }

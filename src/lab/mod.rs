@@ -188,8 +188,18 @@ impl Lab {
 
     /// Gives up a feature that was switched on unasked. False if there is none.
     pub fn retreat(&mut self) -> bool {
-        self.benches.iter_mut().for_each(|bench| bench.get_mut().unmount());
+        self.unmount();
         self.shared.runner.retreat()
+    }
+
+    /// Switches on all else that the tests might need, and says what.
+    pub fn widen(&mut self) -> Option<String> {
+        self.unmount();
+        self.shared.runner.widen()
+    }
+
+    fn unmount(&mut self) {
+        self.benches.iter_mut().for_each(|bench| bench.get_mut().unmount());
     }
 
     /// Whether putting this overlay in force takes no build.

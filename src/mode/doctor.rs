@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::Context;
 use crate::change::{Change, Tests, Trailers};
 use crate::error::{Kind, Result};
@@ -78,7 +80,11 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
         [Family::Python, Family::Rust].into_iter().chain((0..settings.grading.suites.len()).map(Family::Suite))
     {
         let modules = project.test_modules(family, &RepoPath::default())?;
-        let Some(first) = modules.iter().min_by_key(|module| module.folders().count()) else { continue };
+        let may_not_run =
+            |module| project.text(module).is_ok_and(|text| text.contains_str("ignore") || text.contains_str("skip"));
+        let Some(first) = modules.iter().min_by_key(|module| (module.folders().count(), may_not_run(module))) else {
+            continue;
+        };
         has_tests = true;
         let name = work.name_of(family);
         let homes =

@@ -64,10 +64,13 @@ impl Package {
             entries.filter(move |(_, value)| wanted(value)).map(|(key, _)| key.clone())
         };
         let is_optional = |dependency: &Value| dependency.get("optional").is_some();
+        // An optional dependency is a feature too, unless some feature names it as `dep:`.
+        let written = manifest.get("features").map(Value::to_string).unwrap_or_default();
+        let implied = keys("dependencies", is_optional).filter(|name| !written.contains(&format!("\"dep:{name}\"")));
         let mut package = Self {
             folder: folder.clone(),
             name: name.to_owned(),
-            features: keys("features", |_| true).chain(keys("dependencies", is_optional)).collect(),
+            features: keys("features", |_| true).chain(implied).collect(),
             dependencies: keys("dependencies", |_| true).chain(keys("dev-dependencies", |_| true)).collect(),
             targets: targets(project, folder, name, &manifest),
             files: BTreeMap::new(),
@@ -97,7 +100,7 @@ impl Package {
 
     fn walk_modules(&mut self, project: &Project, index: usize) -> Result<()> {
         static DECLARES: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?-u)\bmod\s+[\w#]+\s*;").expect("a fixed pattern"));
+            LazyLock::new(|| Regex::new(r"(?-u)\bmod\s+[\w#]+\s*;|automod::dir!").expect("a fixed pattern"));
         let target = &self.targets[index];
         let top = Placement {
             target: index,
@@ -117,7 +120,20 @@ impl Package {
             if !DECLARES.is_match(&text) {
                 continue;
             }
-            for module in syntax::rust::modules(&Source::parse(Language::Rust, text)) {
+            let source = Source::parse(Language::Rust, text);
+            for (inline, written) in syntax::rust::module_folders(&source) {
+                let Some(home) = self.folder.resolve(written) else { continue };
+                let is_module = |file: &&RepoPath| {
+                    file.parent() == home
+                        && file.extension() == "rs"
+                        && !matches!(&*file.stem(), "mod" | "lib" | "main")
+                };
+                for file in project.tree.below(&home).filter(is_module) {
+                    let module = [&place.module[..], &inline, &[file.stem().replace('-', "_")]].concat();
+                    pending.push((file.clone(), home.join(&*file.stem()), Placement { module, ..place.clone() }));
+                }
+            }
+            for module in syntax::rust::modules(&source) {
                 let Some((name, inline)) = module.names.split_last() else { continue };
                 let holder = inline.iter().fold(folder.clone(), |folder, name| folder.join(name));
                 let found = match &module.path {

@@ -128,7 +128,7 @@ pub fn advice(row: &Row) -> Option<String> {
         (_, Some(Cause::DidNotRun)) => "install or switch on what that test needs, and witness again".to_owned(),
         (_, Some(Cause::WrongCopy)) => "name an environment without that copy with --python".to_owned(),
         (_, Some(Cause::Broken) | None) => {
-            "no smaller or larger edit builds either: check this change by hand, then waive it with the reason"
+            "no smaller or larger edit could be graded: check this change by hand, then waive it with the reason"
                 .to_owned()
         }
     })

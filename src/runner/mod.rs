@@ -148,6 +148,11 @@ pub trait Runner: Send + Sync {
     fn retreat(&self) -> bool {
         false
     }
+
+    /// Switches on all else that the tests might need, and says what. `None` if there is nothing.
+    fn widen(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A runner at work in one checkout.

@@ -1,4 +1,4 @@
-//! Puts mutants before a set of tests: the baseline, the parent, and each mutant's trial.
+//! Puts mutants before a set of tests: the parent, and each mutant's trial.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::lab::{self, Lab, Order, Seat};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
 use crate::process::Log;
-use crate::runner::{Pace, Watch};
+use crate::runner::Pace;
 
 /// Below this, starting one more run costs about what leaving out most tests saves.
 const SLOW_SUITE: Duration = Duration::from_secs(1);
@@ -63,45 +63,6 @@ impl Case<'_> {
 
     fn may_hurry(&self) -> bool {
         self.pace != Pace::Fresh
-    }
-}
-
-/// Runs all the tests on the commit's own tree, and gives up each shortcut that may be why they are not green.
-pub fn run_baseline(
-    lab: &mut Lab,
-    work: &Work,
-    jobs: usize,
-    may_set_aside: &(dyn Fn(&TestId) -> bool + Sync),
-    log: &mut Log,
-) -> Result<(Baseline, Observation)> {
-    let order = Order::new(&Pick::All, work.baseline_time());
-    let mut hurried: Option<Observation> = None;
-    loop {
-        let plain = if hurried.is_some() {
-            Order { pace: Pace::Fresh, ..order }
-        } else {
-            Order { watch: Watch::Reach, ..order }
-        };
-        let seat = if hurried.is_some() { lab.lone_seat()? } else { Seat::default() };
-        let run = lab.while_warming(jobs, |lab| lab.observe(seat, &Overlay::new(), plain, log))?;
-        let baseline = Baseline::of(&run, may_set_aside);
-        let is_clean =
-            baseline.set_aside.is_empty() && matches!(baseline.status, RunStatus::Green | RunStatus::Timeout);
-        let statuses =
-            |run: &Observation| run.tests.iter().map(|test| (test.id.clone(), test.status.clone())).collect::<Vec<_>>();
-        match &hurried {
-            None if !is_clean && lab.is_hurrying() => {
-                hurried = Some(run);
-                continue;
-            }
-            Some(first) if statuses(first) != statuses(&run) => lab.stop_hurrying(),
-            _ => {}
-        }
-        if !(run.tests.is_empty() && baseline.status == RunStatus::Broken && lab.retreat()) {
-            lab.test_time = run.took;
-            return Ok((baseline, run));
-        }
-        lab.stop_hurrying();
     }
 }
 

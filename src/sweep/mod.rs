@@ -1,5 +1,6 @@
 //! Grades one family's hunks: asks the ladder what to try, has the jury try it, and looks into each survivor.
 
+mod baseline;
 mod compiler;
 mod jury;
 mod reach;
@@ -12,7 +13,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-pub use jury::run_baseline;
+pub use baseline::run_baseline;
 pub use rows::{hunk_span, skipped};
 pub use work::Work;
 

@@ -1,8 +1,8 @@
 //! What is asked about a mutant before it is said to have survived.
 
 use super::compiler::{may_be_equivalent, presence};
-use super::jury::{Jury, run_baseline};
-use super::{Sweep, brief, reach, tag};
+use super::jury::Jury;
+use super::{Sweep, brief, reach, run_baseline, tag};
 use crate::change::SkipReason;
 use crate::error::Result;
 use crate::grade::{Cause, Finding, Grade, Move};

@@ -63,6 +63,19 @@ fn python_engines_agree() {
 }
 
 #[test]
+fn a_library_that_is_loaded_ahead_changes_no_outcome() {
+    let code = |import: &str, value: u8| {
+        format!("{import}\ndef f():\n    return {value}\ndef g():\n    return django.utils.lorem_ipsum.WORDS\n")
+    };
+    let (old, new) = (code("import django.db.models", 1), code("import django.db.models, django.utils.lorem_ipsum", 2));
+    let tests = format!("import a\n{WANTS_TWO}def test_g():\n    assert hasattr(a.django.utils, 'lorem_ipsum')\n");
+    assert_eq!(
+        Repo::python(&old, &new, &tests).graded("witness"),
+        "driven: 1 hunk killed assertion, 3 hunk killed assertion"
+    );
+}
+
+#[test]
 fn rust_engines_agree() {
     let ([old, new], checks) = program(RUST, 1);
     let test = |(id, check)| format!("#[test]\nfn t_{id}() {{ assert!(a::f_{id}() {check}); }}\n");

@@ -45,9 +45,24 @@ fn kills_do_not_make_a_commit_driven_whose_tests_pass_on_its_parent() {
 
 #[test]
 fn a_new_test_that_was_skipped_prevents_an_accusation() {
-    let tests = "import pytest\ndef test_other(): pass\n@pytest.mark.skip\ndef test_f(): pass\n";
-    let graded = Repo::python(GIVES_ONE, GIVES_TWO, tests).graded("witness");
-    assert!(graded.starts_with("inconclusive: 2 hunk inconclusive did-not-run"), "{graded}");
+    let tests = "import pytest\ndef test_other(): pass\n@pytest.mark.skip(reason='too new')\ndef test_f(): pass\n";
+    let rows = each(&Repo::python(GIVES_ONE, GIVES_TWO, tests).json("witness")["rows"], &["cause", "message"]);
+    assert_eq!(rows, ["did-not-run test_a.py::test_f (too new), which the commit added or edited, was skipped"]);
+}
+
+#[test]
+fn a_django_project_gets_its_settings_and_a_test_database() {
+    let settings = "INSTALLED_APPS = ['app']\nDATABASES = {'default': {'ENGINE': 'django.db.backends.sqlite3'}}\n";
+    let model = |value: u8| format!("from django.db import models\nclass A(models.Model): n = lambda self: {value}\n");
+    let tests = "from django.test import TestCase\nfrom app.models import A\nclass T(TestCase):\n    \
+        def test_n(self):\n        self.assertEqual(A.objects.create().n(), 2)\n";
+    let repo = Repo::new()
+        .write(&[("manage.py", "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'conf')\n"), ("conf.py", settings)])
+        .commit(&[("app/__init__.py", ""), ("app/models.py", &model(1))])
+        .commit(&[("app/models.py", &*model(2)), ("app/tests.py", tests)]);
+    for runner in ["pytest", "unittest"] {
+        assert_eq!(repo.graded(&format!("witness --runner {runner}")), DRIVEN);
+    }
 }
 
 #[test]

@@ -67,6 +67,37 @@ fn a_workspace_member_may_depend_on_a_path_outside_the_repository() {
 }
 
 #[test]
+fn features_are_switched_on_where_the_tests_are_red_without_them() {
+    let manifest = format!("{}[features]\nextra = []\n", MANIFEST.1);
+    let tests = format!("{CHECK}#[test]\nfn needs() {{ assert!(cfg!(feature = \"extra\")); }}\n");
+    let repo = Repo::new()
+        .commit(&[("Cargo.toml", &*manifest), ("src/lib.rs", ONE)])
+        .commit(&[("src/lib.rs", TWO), ("tests/t.rs", &tests)]);
+    let report = repo.ok("witness");
+    assert!(report.contains("verdict=driven") && report.contains("only with the features extra"), "{report}");
+}
+
+#[test]
+fn code_that_calls_a_dependencys_generic_function_can_be_shown_equivalent() {
+    let manifest = format!("{}[dependencies]\nb = {{ path = \"b\" }}\n", MANIFEST.1);
+    let code = |text: &str| format!("pub fn f(x: u8) -> String {{\n    b::same(format!({text}))\n}}\n");
+    let repo = Repo::new()
+        .write(&[
+            ("b/Cargo.toml", &*MANIFEST.1.replace("\"a\"", "\"b\"")),
+            ("b/src/lib.rs", "pub fn same<T>(a: T) -> T { a }"),
+        ])
+        .commit(&[("Cargo.toml", manifest), ("src/lib.rs", code("\"{}\", x"))])
+        .commit(&[("src/lib.rs", code("\"{x}\""))]);
+    assert_eq!(repo.graded("witness"), "no-production-hunks: 2 equivalent");
+}
+
+#[test]
+fn a_baseline_of_ignored_tests_gives_their_reason() {
+    let receipt = Repo::rust(ONE, TWO, "#[test]\n#[ignore = \"needs nightly\"]\nfn ui() {}\n").json("witness");
+    assert!(words(&receipt, &["verdict", "detail"]).ends_with("tests/t.rs::ui (ignored, needs nightly)"), "{receipt}");
+}
+
+#[test]
 fn a_test_that_aborts_has_not_passed() {
     let tests = "#[test]\nfn dies() { if a::f() != 2 { eprintln!(\"in a hook\"); eprintln!(\"hook\"); std::process::abort() } }\n";
     assert_eq!(Repo::rust(ONE, TWO, tests).graded("witness"), "driven: 2 hunk killed reproduced");

@@ -136,7 +136,8 @@ impl Builder {
         let mut command = self.cargo("rustc", package);
         let identity = crate::digest([format!("{:?} {:?}", target.root, command.get_args().collect::<Vec<_>>())]);
         let file = self.place.scratch.join(format!("{:x}.mir", identity as u64));
-        command.args(selector(target)).args(["--profile=check", "--message-format=json", "--"]);
+        // Not in check mode: that leaves dependencies without the MIR of their generic functions.
+        command.args(selector(target)).args(["--message-format=json", "--"]);
         command.arg([OsStr::new("--emit=mir="), file.as_os_str()].into_iter().collect::<OsString>());
         let mir = self.run(command, package, log)?.ok().and_then(|_| std::fs::read(file).ok());
         Ok(mir.map(|mir| format!("{:x}", crate::digest([masked(&mir.to_str_lossy())]))))

@@ -8,7 +8,8 @@ const KEPT: usize = 64 << 10;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Said {
     Ok,
-    Ignored,
+    /// With the reason, if one was given.
+    Ignored(String),
     /// With what the test printed, if the run lasted until that was shown.
     Failed(Option<String>),
     /// It started, and the run ended first.
@@ -97,7 +98,7 @@ impl Reader {
         };
         if let Some((_, said)) = self.tests[self.first..].last_mut() {
             match rest {
-                _ if rest == "ignored" || rest.starts_with("ignored, ") => *said = Said::Ignored,
+                _ if rest == "ignored" || rest.starts_with("ignored, ") => *said = Said::Ignored(rest.to_owned()),
                 _ if rest.ends_with("FAILED") => *said = Said::Failed(None),
                 _ if rest.ends_with("ok") && *said == Said::Nothing => *said = Said::Ok,
                 _ => {}
@@ -140,7 +141,7 @@ impl Reader {
             *said = match (self.listed.contains(&place), std::mem::replace(said, Said::Nothing)) {
                 (true, Said::Failed(Some(output))) => Said::Failed(Some(output)),
                 (true, _) => Said::Failed(Some(String::new())),
-                (false, Said::Ignored) => Said::Ignored,
+                (false, ignored @ Said::Ignored(_)) => ignored,
                 (false, _) => Said::Ok,
             };
         }
@@ -206,6 +207,6 @@ mod tests {
     fn two_tests_of_one_name_are_one() {
         let output = "running 3 tests\ntest a ... ok\ntest a ... ok\ntest b ... ignored, slow\n\n\
             test result: ok. 2 passed; 0 failed; 1 ignored";
-        assert_eq!(read(output), (vec![Said::Ok, Said::Ignored], true));
+        assert_eq!(read(output), (vec![Said::Ok, Said::Ignored("ignored, slow".into())], true));
     }
 }

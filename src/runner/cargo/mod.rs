@@ -31,6 +31,8 @@ struct Setup {
     asked_features: Vec<String>,
     /// The features that the change sits behind, with the package of each.
     found_features: Mutex<Vec<(Arc<Package>, String)>>,
+    /// The packages that hold the tests.
+    tested: Vec<Arc<Package>>,
     /// A doctest's name holds its line, which edits move. Each keeps the name that it had first, in the commit.
     doctest_names: Mutex<HashMap<(String, usize), String>>,
 }
@@ -60,8 +62,9 @@ impl Cargo {
             }
         }
         // A test that reads source files would see the switch.
-        let mut reads_source = false;
+        let (mut reads_source, mut tested) = (false, Vec::new());
         for module in &brief.modules {
+            tested.extend(layout::package_of(project, module)?);
             reads_source |= project
                 .text(module)?
                 .lines()
@@ -76,6 +79,7 @@ impl Cargo {
             with_doctests: brief.with_doctests.clone(),
             asked_features: settings.grading.features.clone(),
             found_features: Mutex::new(found),
+            tested,
             doctest_names: Mutex::default(),
         })))
     }
@@ -133,9 +137,26 @@ impl Runner for Cargo {
     /// One feature is often the culprit, such as one for nightly or another platform; the likeliest goes first.
     fn retreat(&self) -> bool {
         let mut found = self.0.found_features.lock();
-        let is_exotic =
-            |name: &str| ["nightly", "unstable", "simd", "bench", "wasm"].iter().any(|word| name.contains(word));
+
         let culprit = found.iter().position(|(_, name)| is_exotic(name)).or(found.len().checked_sub(1));
         culprit.map(|index| found.remove(index)).is_some()
     }
+
+    /// Many projects only ever test with `--all-features`.
+    fn widen(&self) -> Option<String> {
+        let (mut found, mut added) = (self.0.found_features.lock(), Vec::new());
+        for package in self.0.tested.iter().filter(|_| self.0.asked_features.is_empty()) {
+            for name in package.features.iter().filter(|name| *name != "default" && !is_exotic(name)) {
+                if !found.iter().any(|(owner, known)| owner.folder == package.folder && known == name) {
+                    found.push((package.clone(), name.clone()));
+                    added.push(name.as_str());
+                }
+            }
+        }
+        (!added.is_empty()).then(|| format!("the features {}", added.join(", ")))
+    }
+}
+
+fn is_exotic(feature: &str) -> bool {
+    ["nightly", "simd", "bench", "wasm"].iter().any(|word| feature.contains(word)) || feature == "unstable"
 }

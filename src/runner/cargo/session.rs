@@ -170,7 +170,7 @@ impl CargoSession {
             let Some(id) = by_name.get(&**name).copied().or(doctests.get(name)) else { continue };
             let (status, message) = match said {
                 Said::Ok => (Status::Passed, String::new()),
-                Said::Ignored => (Status::Skipped, String::new()),
+                Said::Ignored(why) => (Status::Skipped, why.clone()),
                 Said::Failed(output) => self.explain(program, id, output.as_deref(), run, log)?,
                 Said::Nothing if overrun(launched.ending).is_some() => (Status::Stuck, death.clone()),
                 Said::Nothing => {

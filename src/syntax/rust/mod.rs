@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 pub use body::{Body, is_switchable, other_bodies};
 pub use cfg::{build_probes, features_around, is_gated};
-pub use module::modules;
+pub use module::{module_folders, modules};
 pub use reach::const_probe;
 pub use test_code::{doctests, is_all_test_code};
 

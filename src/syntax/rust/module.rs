@@ -21,13 +21,28 @@ pub fn modules(source: &Source) -> Vec<Module> {
     source.root().descendants().filter_map(declared).collect()
 }
 
+/// The folders that `automod::dir!` makes modules of, each with the in-line modules that hold the call.
+pub fn module_folders(source: &Source) -> Vec<(Vec<String>, String)> {
+    let calls = source.root().descendants().filter(|node| node.child_text("macro") == "automod::dir");
+    let folder = |call: Node| {
+        Some((holders(call), call.descendants().find(|part| part.kind() == "string_content")?.text().into_owned()))
+    };
+    calls.filter_map(folder).collect()
+}
+
+/// The in-line modules around this node, outermost first.
+fn holders(node: Node) -> Vec<String> {
+    let around = node.ancestors().filter(|holder| holder.kind() == "mod_item");
+    let mut names: Vec<String> = around.map(|holder| holder.child_text("name").replace("r#", "")).collect();
+    names.reverse();
+    names
+}
+
 fn declared(keyword: Node) -> Option<Module> {
     let name = keyword.next().filter(|name| keyword.kind() == "mod" && name.kind() == "identifier")?;
     name.next().filter(|end| end.kind() == ";")?;
     let item = keyword.parent()?;
-    let holders = item.ancestors().filter(|holder| holder.kind() == "mod_item").map(|holder| holder.child_text("name"));
-    let mut names: Vec<_> = [name.text()].into_iter().chain(holders).map(|name| name.replace("r#", "")).collect();
-    names.reverse();
+    let names = [holders(item), vec![name.text().replace("r#", "")]].concat();
 
     // Inside a macro, attributes are bracketed tokens before the keyword.
     let in_macro = item.kind() == "token_tree";

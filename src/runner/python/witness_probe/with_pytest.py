@@ -182,7 +182,7 @@ class Plugin:
         if hasattr(report, "wasxfail"):
             self.results.append((Failure("expected"), ""))
         elif report.skipped or report.passed and call.when == "call":
-            self.results.append((Failure(report.outcome), ""))
+            self.results.append((Failure(report.outcome), str(excinfo.value)[:200] if excinfo else ""))
         elif report.failed and excinfo is None:
             self.results.append(
                 (Failure("assertion" if call.when == "call" else "broken"), str(report.longrepr)[:2000])
