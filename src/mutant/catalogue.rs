@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::Mutant;
 use super::arrivals::Arrivals;
-use super::guards::{self, Descent};
+use super::guards::{self, Descent, Traffic};
 use crate::change::{Change, Skip, Ties};
 use crate::grade::{Choices, GuardMoves, HunkMoves, Move, Moves, OldLogic, Spot};
 use crate::syntax::{Guard, LineRange, Source, Splice, overlap};
@@ -17,7 +17,7 @@ pub struct Catalogue<'a> {
     groups: Vec<OnceLock<[Vec<usize>; 4]>>,
     functions: Arrivals<'a>,
     ties: OnceLock<Ties>,
-    removed_heads: OnceLock<HashSet<Vec<u64>>>,
+    traffic: OnceLock<Traffic>,
 }
 
 /// What lies inside one hunk.
@@ -43,7 +43,7 @@ impl<'a> Catalogue<'a> {
             groups: slots(hunks),
             functions: Arrivals::new(change),
             ties: OnceLock::new(),
-            removed_heads: OnceLock::new(),
+            traffic: OnceLock::new(),
         }
     }
 
@@ -188,8 +188,8 @@ impl<'a> Catalogue<'a> {
         let all = file.new.guards(&cut.new);
         let mut descents = vec![Descent::New; all.len()];
         if !self.classic {
-            let removed = self.removed_heads.get_or_init(|| guards::removed_heads(self.change));
-            descents = guards::descents(&all, &file.old.guards(&cut.old), removed, |guard| {
+            let traffic = self.traffic.get_or_init(|| Traffic::of(self.change));
+            descents = guards::descents(&all, &file.old.guards(&cut.old), traffic, |guard| {
                 !self.is_in_new_function(hunk.file, guard.lines.start)
             });
         }
@@ -226,7 +226,7 @@ impl<'a> Catalogue<'a> {
         };
         inside.moves.is_all_guards = !self.classic
             && !inside.guards.is_empty()
-            && !descents.contains(&Descent::Replacement)
+            && !descents.contains(&Descent::Doubtful)
             && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
     }
 }

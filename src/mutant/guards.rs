@@ -1,18 +1,49 @@
 //! Tells the guards that a hunk adds from those that the parent had.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::change::Change;
 use crate::syntax::Guard;
 
-/// The heads of all the guards that a change removes from anywhere.
-pub fn removed_heads(change: &Change) -> HashSet<Vec<u64>> {
-    let removed = change
-        .hunks
-        .iter()
-        .filter(|hunk| hunk.may_matter())
-        .flat_map(|hunk| change.files[hunk.file].old.guards(&hunk.cut.old));
-    removed.map(|guard| guard.head).collect()
+/// Up to this distance, one guard is an edit of the other.
+const NEAR: usize = 400;
+/// Up to this one it is too, if no other guard could be.
+const FAR: usize = 700;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descent {
+    New,
+    /// The parent may have had it. It gets a row, but removing it cannot show that the old code was wrong.
+    Doubtful,
+    /// The parent had it: in another place, or here and in other words.
+    Inherited,
+}
+
+/// The guards that a whole change removes and adds: for each head, their bodies.
+#[derive(Default)]
+pub struct Traffic(HashMap<Vec<u64>, [Vec<Option<u64>>; 2]>);
+
+impl Traffic {
+    pub fn of(change: &Change) -> Self {
+        let mut traffic = Self::default();
+        for hunk in change.hunks.iter().filter(|hunk| hunk.may_matter()) {
+            let file = &change.files[hunk.file];
+            for (side, guards) in
+                [file.old.guards(&hunk.cut.old), file.new.guards(&hunk.cut.new)].into_iter().enumerate()
+            {
+                guards.into_iter().for_each(|guard| traffic.0.entry(guard.head).or_default()[side].push(guard.body));
+            }
+        }
+        traffic
+    }
+
+    /// What the rest of the change says of an added guard; `None` if no guard with its head was removed.
+    fn descent(&self, guard: &Guard) -> Option<Descent> {
+        let [removed, added] = self.0.get(&guard.head).filter(|[removed, _]| !removed.is_empty())?;
+        let twins = |bodies: &[Option<u64>]| bodies.iter().filter(|body| **body == guard.body).count();
+        let is_accounted_for = added.len() <= removed.len() || twins(added) <= twins(removed);
+        Some(if is_accounted_for { Descent::Inherited } else { Descent::Doubtful })
+    }
 }
 
 /// The innermost of the guards before this one that holds it.
@@ -22,49 +53,38 @@ pub fn holder(guards: &[Guard], index: usize) -> Option<usize> {
         .rposition(|outer| outer.bytes.end >= guards[index].bytes.end && outer.bytes.start <= guards[index].bytes.start)
 }
 
-/// Past this distance, two guards share little more than their keyword.
-const FARTHEST_EDIT: usize = 700;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Descent {
-    New,
-    /// It stands where the parent had another. It gets a row, but removing it cannot show that the old one was wrong.
-    Replacement,
-    /// The parent had it: in another place, or here and in other words.
-    Inherited,
-}
-
 /// Where each of a hunk's guards comes from. `may_be_edited` says which ones lie in code that the parent had.
 pub fn descents(
     new: &[Guard],
     old: &[Guard],
-    removed: &HashSet<Vec<u64>>,
+    traffic: &Traffic,
     may_be_edited: impl Fn(&Guard) -> bool,
 ) -> Vec<Descent> {
-    let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
+    let mut pairs = Vec::new();
     for (index, guard) in new.iter().enumerate().filter(|(_, guard)| may_be_edited(guard)) {
         let alike = old.iter().enumerate().filter(|(_, other)| other.kind == guard.kind).take(200);
-        pairs.extend(alike.map(|(earlier, other)| (distance(guard, other), index, earlier)));
+        pairs.extend(alike.map(|(earlier, other)| (distance(guard, other), guard.body != other.body, index, earlier)));
     }
     pairs.sort();
     let (mut descents, mut is_taken) = (vec![Descent::New; new.len()], vec![false; old.len()]);
-    for (distance, index, earlier) in pairs {
-        if descents[index] == Descent::New && !is_taken[earlier] {
-            let is_edit = distance <= FARTHEST_EDIT
-                || is_return(&new[index])
-                || new[index].body.is_some() && new[index].body == old[earlier].body;
-            descents[index] = if is_edit { Descent::Inherited } else { Descent::Replacement };
-            is_taken[earlier] = true;
+    for (distance, has_other_body, index, earlier) in pairs {
+        if descents[index] != Descent::New || is_taken[earlier] {
+            continue;
         }
+        let guard = &new[index];
+        let of_its_kind = |guards: &[Guard]| guards.iter().filter(|other| other.kind == guard.kind).count();
+        let is_edit = distance <= if of_its_kind(new) <= of_its_kind(old) { FAR } else { NEAR }
+            || is_return(guard)
+            || guard.body.is_some() && !has_other_body;
+        descents[index] =
+            if is_edit { traffic.descent(guard).unwrap_or(Descent::Inherited) } else { Descent::Doubtful };
+        is_taken[earlier] = true;
     }
     for (index, guard) in new.iter().enumerate() {
         // A lone `continue` or `try` is too common to be known again, unless it came with what holds it.
-        let is_distinct =
-            if guard.body.is_some() { guard.head.len() > 1 } else { guard.head.len() > 4 && !is_return(guard) };
+        let is_distinct = guard.head.len() > if guard.body.is_some() { 1 } else { 4 } && !is_return(guard);
         let is_telling = is_distinct || holder(new, index).is_some_and(|outer| descents[outer] == Descent::Inherited);
-        if is_telling && removed.contains(&guard.head) {
-            descents[index] = Descent::Inherited;
-        }
+        descents[index] = traffic.descent(guard).filter(|_| is_telling).unwrap_or(descents[index]);
     }
     descents
 }

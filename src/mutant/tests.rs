@@ -73,3 +73,13 @@ fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
     let unbound = |hunk| Mutant::revert(&change, &[hunk]).unbound_name();
     assert_eq!([unbound(0), unbound(1)], [Some("os".to_owned()), None]);
 }
+
+#[test]
+fn a_new_guard_is_not_taken_for_an_old_one_that_is_still_there() {
+    let old = "def f(n, strict):\n    if strict:\n        g()\n";
+    let with_a_namesake = "def f(n, strict):\n  if strict:\n   g()\n  if strict:\n   h()\n";
+    assert_eq!(inner_edits(&Sample::new().python(old, with_a_namesake)), ["4: pass", "4: False"]);
+    let old = "def f(m, n):\n    if m > 9:\n        g()\n";
+    let inside_its_edit = "def f(m, n):\n  if m >= 10 and n != 5:\n   if m == 77:\n    h()\n";
+    assert!(inner_edits(&Sample::new().python(old, inside_its_edit)).contains(&"3: pass".to_owned()));
+}
