@@ -40,8 +40,12 @@ runs:
         read -r -d '' -a flags <<< "$ARGS" || true
         receipt=$RUNNER_TEMP/witness-receipt.json
         status=0
-        witness ${BASE:+--base "$BASE"} "${flags[@]}" --json > "$receipt" || status=$?
-        if [ "$status" -gt 1 ]; then exit "$status"; fi
+        witness ${BASE:+--base "$BASE"} "${flags[@]}" --json > "$receipt" 2> "$receipt.error" || status=$?
+        if [ "$status" -gt 1 ]; then
+          jq -r '"::error title=witness::" + (.error | .message + "; " + .hint | gsub("%"; "%25") | gsub("[\r\n]"; " "))' \
+            "$receipt.error"
+          exit "$status"
+        fi
         id=$(jq -r .run_id "$receipt")
         # A store of its own, as the flags may have named another.
         export WITNESS_STORE=$RUNNER_TEMP/witness-store

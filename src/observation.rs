@@ -18,6 +18,11 @@ impl TestId {
         std::iter::once(&*self.name).chain(std::iter::successors(Some(bare), |name| Some(name.rsplit_once("::")?.0)))
     }
 
+    /// Whether it is an example in Rust documentation, which is compiled anew each time that it runs.
+    pub fn is_doctest(&self) -> bool {
+        self.name.contains("(line ")
+    }
+
     /// Whether this is that test, or one of the cases that parameters or a macro make of it.
     pub fn is_within(&self, other: &Self) -> bool {
         self.file == other.file && self.names().any(|name| name == other.name)

@@ -32,7 +32,7 @@ impl Tests {
     /// Whether the change added or edited this test.
     pub fn is_edited(&self, id: &TestId) -> bool {
         self.edited.iter().any(|(file, test)| is_run_of(id, file, test))
-            || self.with_doctests.contains(&id.file) && id.name.contains("(line ")
+            || self.with_doctests.contains(&id.file) && id.is_doctest()
             || self
                 .new_lines
                 .get(&id.file)

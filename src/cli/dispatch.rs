@@ -1,6 +1,5 @@
 //! Does what the arguments ask.
 
-use std::io::Read;
 use std::path::Path;
 
 use clap::CommandFactory;
@@ -18,9 +17,6 @@ use crate::progress::Progress;
 use crate::receipt::{Sealed, short};
 use crate::report::{self, answers, text, words};
 use crate::settings::{Format, Only, Settings};
-
-/// A ticket is read up to this size.
-const LARGEST_TICKET: u64 = 64 << 20;
 
 /// `is_json` is set once the settings are known, as they may ask for JSON too.
 pub fn answer(arguments: Arguments, is_json: &mut bool) -> Result<Answer> {
@@ -139,23 +135,7 @@ fn witness(context: &Context, arguments: &Arguments) -> Result<Answer> {
 }
 
 fn verify(context: &Context, arguments: &VerifyArguments) -> Result<Answer> {
-    let read = |path: &Path| {
-        let mut bytes = Vec::new();
-        let source: Box<dyn Read> = if path == "-" {
-            Box::new(std::io::stdin())
-        } else {
-            Box::new(std::fs::File::open(path).at("read", path)?)
-        };
-        source.take(LARGEST_TICKET + 1).read_to_end(&mut bytes).at("read", path)?;
-        if bytes.len() as u64 > LARGEST_TICKET {
-            return Err(Error::new(
-                Kind::LimitExceeded,
-                "the cited text is larger than 64 MiB, the fixed limit",
-                "check that this is the right file",
-            ));
-        }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-    };
+    let read = |path: &Path| mode::find::read_input(path).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
     let demands = mode::verify::Demands {
         names: arguments.names.clone(),
         range: arguments.range.selection()?,

@@ -29,8 +29,10 @@ impl Repo {
             let repo = self.gix();
             let peeled = repo.rev_parse_single(revision).and_then(|id| Ok(id.object()?.peel_to_commit()?.id));
             peeled.map_err(|cause| {
-                let message = format!("`{revision}` names no commit here: {}", explain(&cause));
-                let walks_back = revision.contains(['~', '^']);
+                let why = Some(explain(&cause)).filter(|why| why != "NotFound").map(|why| format!(": {why}"));
+                let message = format!("`{revision}` names no commit here{}", why.unwrap_or_default());
+                let is_an_id = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+                let walks_back = is_an_id || revision.contains(['~', '^']);
                 if walks_back && repo.is_shallow().unwrap_or(false) {
                     Error::new(Kind::MissingHistory, format!("{message} (this is a shallow clone)"), DEEPEN)
                 } else {

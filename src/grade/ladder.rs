@@ -120,7 +120,7 @@ pub fn climb(hunks: &[usize], moves: &dyn Moves, rungs: Rungs, grades: &HashMap<
         let mut found = rows.entries;
         let is_open = !grades[&Move::Revert(hunk)].is_graded();
         if grouped.contains(&hunk) && is_open {
-            found.retain(|entry| grades[&entry.shown].is_graded());
+            found.retain(|entry| grades[&entry.shown].is_graded() || grades[&entry.shown].may_be_a_gap());
         } else if is_open && found.iter().all(|entry| grades[&entry.shown].is_graded()) && !rows.ungraded.is_empty() {
             found.push(own(Unit::Hunk));
         } else if found.is_empty() {
@@ -185,11 +185,13 @@ impl Ladder<'_> {
             piece.is_some_and(|function| placebos[function].as_ref().is_some_and(|(_, grade)| grade.is_graded()))
         };
         for (guard, shown, grade) in &guards {
-            rows.entries.extend((grade.is_graded() || !has_graded_placebo(guard.function)).then(|| Entry {
-                hunk,
-                unit: Unit::Statement,
-                shown: shown.clone(),
-            }));
+            rows.entries.extend(
+                (grade.is_graded() || grade.may_be_a_gap() || !has_graded_placebo(guard.function)).then(|| Entry {
+                    hunk,
+                    unit: Unit::Statement,
+                    shown: shown.clone(),
+                }),
+            );
         }
         for (function, placebo) in placebos.iter().enumerate() {
             let has_guard_rows = guards.iter().any(|(guard, _, _)| guard.function == Some(function));
@@ -250,7 +252,7 @@ impl Ladder<'_> {
                 (tried, grade) = (members, self.grade(&Move::Group(members.clone()))?);
             }
         }
-        Some(grade.is_graded().then(|| tried.clone()))
+        Some((grade.is_graded() || grade.may_be_a_gap()).then(|| tried.clone()))
     }
 
     /// The stand-in that speaks for them all, unless none compiles.
@@ -278,7 +280,7 @@ impl Ladder<'_> {
             .filter(|value| open.contains(&value.function))
         {
             if let Some(Some((shown, _))) =
-                self.stand_ins(value).map(|best| best.filter(|(_, grade)| grade.is_graded()))
+                self.stand_ins(value).map(|best| best.filter(|(_, grade)| grade.is_graded() || grade.may_be_a_gap()))
             {
                 rows.entries.push(Entry { hunk, unit: Unit::Placebo, shown });
                 rows.ungraded.retain(|piece| *piece != value.function);

@@ -84,6 +84,11 @@ impl Grade {
         }
     }
 
+    /// Whether it survived, or is inconclusive only because survival could not be shown. No other row may hide it.
+    pub fn may_be_a_gap(self) -> bool {
+        matches!(self, Self::Survived | Self::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy))
+    }
+
     pub fn is_graded(self) -> bool {
         !matches!(self, Self::Inconclusive(_))
     }

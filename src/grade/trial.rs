@@ -19,13 +19,25 @@ pub struct Panel {
     pub passed: Vec<TestId>,
     /// Those of them that are likeliest to kill.
     pub first: Vec<TestId>,
+    /// Those that already failed there.
+    pub set_aside: Vec<TestId>,
     pub count_crashes: bool,
     /// Whether a crash that the parent shares is a kill.
     pub reproduces: bool,
 }
 
+impl Panel {
+    /// Whether this is a case that the baseline lacks, of a test that passed there: its parameters come from the code.
+    pub fn is_new_case(&self, test: &TestId) -> bool {
+        let is_sibling = |other: &TestId| other.file == test.file && other.names().nth(1) == test.names().nth(1);
+        !self.passed.contains(test) && !self.set_aside.contains(test) && self.passed.iter().any(is_sibling)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
+    /// As `Search`, with likely tests. It only finds suspects and trouble: no pass or failure in it is final.
+    Screen(Pick),
     /// A run on the mutant, which may stop at the first failed assertion.
     Search(Pick),
     /// A run on the mutant while no other test runs.
@@ -88,7 +100,7 @@ impl<'a> Trial<'a> {
             [&panel.first, near].into_iter().filter(|likely| !likely.is_empty() && likely.len() < panel.passed.len())
         {
             let pick = Pick::Only(likely.to_vec());
-            let run = self.ask(Request::Search(pick.clone()))?;
+            let run = self.ask(Request::Screen(pick.clone()))?;
             if let Some(finding) = self.prosecute(run, pick)? {
                 return Ok(finding);
             }
@@ -213,6 +225,8 @@ impl<'a> Trial<'a> {
 #[derive(Default)]
 struct Seen<'a> {
     results: HashMap<&'a TestId, &'a TestResult>,
+    /// Failures of tests that are no judges.
+    others: Vec<&'a TestId>,
     troubles: Vec<&'a Trouble>,
     hangs: usize,
 }
@@ -220,6 +234,8 @@ struct Seen<'a> {
 impl<'a> Seen<'a> {
     fn add(&mut self, run: &'a Observation, counts: impl Fn(&TestResult) -> bool) {
         self.results.extend(run.tests.iter().filter(|test| counts(test)).map(|test| (&test.id, test)));
+        self.others
+            .extend(run.tests.iter().filter(|test| !counts(test) && test.status.is_failure()).map(|test| &test.id));
         self.troubles.extend(&run.trouble);
         self.hangs += usize::from(matches!(run.trouble, Some(Trouble::Timeout | Trouble::Memory)));
     }
@@ -258,6 +274,11 @@ impl<'a> Seen<'a> {
             Finding::inconclusive(Cause::Crash, how)
         } else if let Some(test) = absent {
             Finding::inconclusive(Cause::DidNotRun, format!("{test} did not run"))
+        } else if let Some(test) = self.others.iter().find(|test| panel.is_new_case(test)) {
+            Finding::inconclusive(
+                Cause::DidNotRun,
+                format!("{test} fails, but is a case that the baseline does not have"),
+            )
         } else {
             Finding::new(Grade::Survived, "")
         }

@@ -12,6 +12,9 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
 use crate::runner::{Build, BuildFailure, Place, Run, Session};
 
+/// The baseline, which runs meanwhile, is what finds out that loading the tests hangs.
+const LONGEST_WARM_UP: std::time::Duration = std::time::Duration::from_secs(5);
+
 pub type Built = Result<(), BuildFailure>;
 
 pub struct Bench {
@@ -130,7 +133,8 @@ impl Bench {
 
     pub fn warm_up(&mut self, lab: &Shared) -> Result<()> {
         if self.is_set_up && self.mount(lab, &Overlay::new(), &mut Log::default())?.is_ok() {
-            self.session.warm_up()?;
+            self.is_dirty = true;
+            self.session.warm_up(Bounds { time: LONGEST_WARM_UP, memory: Some(lab.settings.grading.memory) })?;
         }
         Ok(())
     }

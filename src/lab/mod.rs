@@ -182,6 +182,10 @@ impl Lab {
         (self.may_hurry, self.may_switch, self.board) = (false, false, Switchboard::default());
     }
 
+    pub fn builds(&self) -> bool {
+        self.shared.habits.builds
+    }
+
     pub fn can_switch(&self) -> bool {
         self.may_switch
     }

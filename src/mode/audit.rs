@@ -75,27 +75,35 @@ impl Selection {
             .and_then(|(root, here)| RepoPath::within(root, &here))
             .unwrap_or_default();
         let outside = |path: &String| {
-            Error::new(Kind::Usage, format!("{path} is outside the repository"), "give a path inside it")
+            Error::new(
+                Kind::Usage,
+                format!("{path} is no path in the repository"),
+                "give a path or glob, with `:!` before it to leave it out",
+            )
         };
-        let places = self
-            .paths
-            .iter()
-            .map(|path| here.resolve(path).ok_or_else(|| outside(path)))
-            .collect::<Result<Vec<_>>>()?;
-        let globs = Globs::as_pathspecs(&places);
+        let (mut places, mut left_out) = (Vec::new(), Vec::new());
+        for written in &self.paths {
+            let excluded = [":!", ":^", ":(exclude)"].iter().find_map(|magic| written.strip_prefix(magic));
+            let path = Some(excluded.unwrap_or(written))
+                .filter(|path| !path.starts_with(':'))
+                .and_then(|path| here.resolve(path));
+            if excluded.is_some() { &mut left_out } else { &mut places }.push(path.ok_or_else(|| outside(written))?);
+        }
+        let (wanted, unwanted) = (Globs::as_pathspecs(&places), Globs::as_pathspecs(&left_out));
+        let is_wanted = |path: &RepoPath| (places.is_empty() || wanted.matches(path)) && !unwanted.matches(path);
         let touches = |commit: &Commit| {
             let base = repo.first_parent(commit)?.map_or_else(|| repo.empty_tree(), |parent| parent.tree);
             let changes = repo.changes(base, commit.tree)?;
             let mut paths =
                 changes.iter().flat_map(|change| change.old.iter().chain(&change.new)).map(|(path, _)| path);
-            Ok::<_, Error>(paths.any(|path| globs.matches(path) || places.iter().any(|place| path.is_within(place))))
+            Ok::<_, Error>(paths.any(is_wanted))
         };
         let mut commits = repo.range(&self.range, self.first_parent)?;
         commits.retain(|commit| {
             (patterns.is_empty() || patterns.iter().any(|pattern| pattern.is_match(&commit.message)))
                 && since.is_none_or(|since| commit.time >= since)
                 // One whose changes cannot be read stays, and gets an error of its own.
-                && (places.is_empty() || touches(commit).unwrap_or(true))
+                && (self.paths.is_empty() || touches(commit).unwrap_or(true))
         });
         Ok(commits)
     }

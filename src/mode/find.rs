@@ -2,14 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Context, short};
 use crate::error::{At, Error, Kind, Result};
 use crate::git::Commit;
 use crate::receipt::{Body, Sealed, Summary};
 
-const LARGEST_IMPORT: u64 = 64 << 20;
+const LARGEST_INPUT: u64 = 64 << 20;
+
+/// A receipt or ticket that the user names; `-` is stdin.
+pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path).at("read", path)?) };
+    let mut bytes = Vec::new();
+    source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).at("read", path)?;
+    if bytes.len() as u64 > LARGEST_INPUT {
+        let message = format!("{} is larger than 64 MiB, the fixed limit for a receipt or ticket", path.display());
+        return Err(Error::new(Kind::LimitExceeded, message, "check that this is the right file"));
+    }
+    Ok(bytes)
+}
 
 /// Every receipt that can be had here.
 pub struct Archive<'a> {
@@ -135,18 +148,7 @@ pub fn find(context: &Context, name: &str) -> Result<Sealed> {
 /// Takes in all of these files or none. Gives the ids that were new, and those that were there already.
 pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<String>)> {
     let read = |file: &PathBuf| {
-        let mut text = Vec::new();
-        std::fs::File::open(file)
-            .and_then(|file| file.take(LARGEST_IMPORT + 1).read_to_end(&mut text))
-            .at("read", file)?;
-        if text.len() as u64 > LARGEST_IMPORT {
-            return Err(Error::new(
-                Kind::LimitExceeded,
-                format!("{} is larger than 64 MiB, the fixed limit for a receipt", file.display()),
-                "check that this is the right file",
-            ));
-        }
-        let sealed = Sealed::open(&text, &file.to_string_lossy())?;
+        let sealed = Sealed::open(&read_input(file)?, &file.to_string_lossy())?;
         let id = &sealed.receipt.run_id;
         let known = context.store.text(id)?.and_then(|text| Sealed::open(&text, id).ok());
         if known.as_ref().is_some_and(|known| known.receipt.digest != sealed.receipt.digest) {
@@ -158,11 +160,14 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
         }
         Ok((sealed, known.is_some()))
     };
-    // Read twice, so that many receipts need not be held at once.
-    files.iter().try_for_each(|file| read(file).map(drop))?;
+    // Files are read twice, so that many receipts need not be held at once. A pipe can be read only once.
+    let held = files
+        .iter()
+        .map(|file| read(file).map(|found| (!file.is_file()).then_some(found)))
+        .collect::<Result<Vec<_>>>()?;
     let (mut new, mut known) = (Vec::new(), Vec::new());
-    for file in files {
-        let (sealed, is_known) = read(file)?;
+    for (file, held) in files.iter().zip(held) {
+        let (sealed, is_known) = held.map_or_else(|| read(file), Ok)?;
         if !is_known {
             context.store.save(&sealed, context.store.begin(sealed.receipt.run_id.clone())?)?;
         }

@@ -14,7 +14,7 @@ use crate::error::{Kind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Verdict};
 use crate::receipt::{
-    Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification, Waived, word,
+    Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification, Waived, run_id_start, word,
 };
 use crate::settings::Grading;
 
@@ -44,7 +44,7 @@ struct Gate<'a> {
 pub fn cited_ids(text: &str) -> Vec<String> {
     static ID: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?:witness-(?:commit|req|proof|audit)|arb-red)-(?:(?:[\w.-]*?-)?[0-9a-f]{32}|[0-9a-f]{12}[0-9a-f-]*)",
+            r"(?:witness-(?:commit|req|proof|audit)|arb-red)-(?:[\w.-]*?-)?(?:[0-9a-f]{32}|[0-9a-f]{12}(?:-?[0-9A-Za-z])*)",
         )
         .expect("a fixed pattern")
     });
@@ -79,7 +79,16 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
         if ids.is_empty() {
             gate.problem(ProblemKind::Empty, "--cited", "the text cites no receipt");
         }
-        cited = Some(ids.iter().filter_map(|id| gate.check_named(id).transpose()).collect::<Result<HashSet<_>>>()?);
+        let is_whole = |id: &&String| id.rsplit('-').next().is_some_and(|digits| digits.len() == 32);
+        for id in ids.iter().filter(|id| !is_whole(id)) {
+            gate.problem(ProblemKind::Missing, id, "this id is cut short or damaged; cite all of it");
+        }
+        cited = Some(
+            ids.iter()
+                .filter(is_whole)
+                .filter_map(|id| gate.check_named(id).transpose())
+                .collect::<Result<HashSet<_>>>()?,
+        );
     }
     gate.check_commits(&commits, cited.as_ref())?;
     demands.requirements.iter().try_for_each(|requirement| gate.check_requirement(requirement))?;
@@ -117,13 +126,11 @@ impl<'a> Gate<'a> {
             }
         }
         for commit in commits {
-            let all = self
-                .archive
-                .of_change(commit)
-                .into_iter()
-                .chain(spanned.get(&commit.id).into_iter().flatten().copied());
-            let counting = all.filter(|summary| cited.is_none_or(|cited| cited.contains(&*summary.run_id)));
-            match counting.max_by_key(|summary| (summary.timestamp_utc.is_empty(), &summary.timestamp_utc)) {
+            let all = [self.archive.of_change(commit), spanned.get(&commit.id).cloned().unwrap_or_default()].concat();
+            let is_cited = cited.is_none_or(|cited| all.iter().any(|summary| cited.contains(&*summary.run_id)));
+            let newest =
+                all.into_iter().max_by_key(|summary| (summary.timestamp_utc.is_empty(), &summary.timestamp_utc));
+            match newest.filter(|_| is_cited) {
                 Some(newest) => self.check(newest)?,
                 None => {
                     let lacks =
@@ -140,10 +147,17 @@ impl<'a> Gate<'a> {
     }
 
     fn check_requirement(&mut self, requirement: &str) -> Result<()> {
-        let own: Vec<&Summary> =
-            self.archive.summaries.iter().filter(|summary| summary.req_id.as_deref() == Some(requirement)).collect();
+        // A damaged receipt may say anything, so it is known by its id and is never passed over.
+        let start = run_id_start(&format!("req-{requirement}"));
+        let is_damaged = |summary: &Summary| {
+            summary.run_id.strip_prefix(&start).is_some_and(|digits| digits.len() == 32)
+                && self.archive.read(&summary.run_id).is_err()
+        };
+        let is_own = |summary: &&Summary| summary.req_id.as_deref() == Some(requirement) || is_damaged(summary);
+        let own: Vec<&Summary> = self.archive.summaries.iter().filter(is_own).collect();
         // On old code, a test may fail for reasons that have nothing to do with its requirement.
         let is_telling = |summary: &&&Summary| match summary.failure_class.as_deref() {
+            _ if is_damaged(summary) => true,
             Some("error") => summary.base_provenance.as_deref() != Some("reconstructed"),
             class => class != Some("not-applicable"),
         };
@@ -271,8 +285,10 @@ fn settings_difference(receipt: &Receipt, own: &Grading) -> Option<String> {
     let names: Vec<&str> = differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect();
     match &receipt.body {
         _ if !theirs.only.is_empty() => Some("it was made with --only".to_owned()),
-        Body::Proof(proofs) if proofs.partial => Some("it proves only some entries".to_owned()),
-        _ => (!names.is_empty()).then(|| format!("it was made with other {} than this gate has", names.join(", "))),
+        Body::Proof(proofs) if proofs.partial => Some("it does not prove all of the commit's own entries".to_owned()),
+        _ => (!names.is_empty()).then(|| {
+            format!("its {} setting is not this gate's; witness it again, or give verify the same", names.join(", "))
+        }),
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use bstr::ByteSlice;
+
 use super::Mutant;
 use super::arrivals::Arrivals;
 use super::guards::{self, Descent, Traffic};
@@ -74,6 +76,20 @@ impl<'a> Catalogue<'a> {
             .enumerate()
             .flat_map(|(guard, moves)| (0..moves.edits).map(move |edit| Move::Guard { hunk, guard, edit }));
         guards.chain(moves.functions.iter().flat_map(Choices::moves)).collect()
+    }
+
+    /// Whether all of a hunk's logic is in new functions that the parent's code never names. Tests can then reach
+    /// them only by a lookup, whose failure is no bug of the parent's.
+    pub fn only_adds_api(&self, index: usize) -> bool {
+        let (hunk, moves) = (&self.change.hunks[index], self.hunk(index));
+        let mut own =
+            self.functions.new_in(hunk.file).iter().filter(|function| overlap(&function.lines, &hunk.cut.new));
+        let is_unknown =
+            |name: &str| !name.starts_with("__") && !self.change.files[hunk.file].old.text().contains_str(name);
+        hunk.cut.old.is_empty()
+            && moves.old_logic == OldLogic::None
+            && !moves.functions.is_empty()
+            && own.all(|function| function.name.rsplit("::").next().is_some_and(is_unknown))
     }
 
     /// The parts of a hunk that would have had rows, had they not been waived.

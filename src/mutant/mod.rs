@@ -11,8 +11,6 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
 pub use catalogue::Catalogue;
 pub use excuse::{apparent_reason, excuse};
 pub use patch::patch;
@@ -76,18 +74,6 @@ impl<'a> Mutant<'a> {
             patch(&file.path, before, Some(&Splice::apply(file.new.text(), &edit.splices)))
         };
         self.edits.iter().map(of_file).collect()
-    }
-
-    /// Whether it leaves alone what is imported, and all that runs while that happens.
-    pub fn keeps_imports(&self) -> bool {
-        let is_plain = |source: &Source, splice: &Splice| {
-            let (line, taken) = (source.lines.line_at(splice.range.start), &source.text()[splice.range.clone()]);
-            let is_indented = |line: &[u8]| line.first().is_none_or(u8::is_ascii_whitespace);
-            source.function_at(line).is_some_and(|function| splice.range.end <= source.lines.start(function.lines.end))
-                && splice.text.lines().skip(1).all(is_indented)
-                && [taken, &splice.text].iter().all(|text| !text.contains_str("import"))
-        };
-        self.edits.iter().all(|edit| edit.splices.iter().all(|splice| is_plain(self.source(edit), splice)))
     }
 
     /// Whether one of its edits lies on this line, or stands for a hunk that does.

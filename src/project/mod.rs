@@ -164,7 +164,9 @@ impl Project {
             return Ok(Role::TestSupport(suite.unwrap_or(Family::Python)));
         }
         let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
-        let is_source = OTHER_SOURCE.contains(&&*path.extension().to_lowercase());
+        let is_shipped = || path.folders().any(|folder| folder.name() == "src" || python::is_package(self, &folder));
+        let is_source = OTHER_SOURCE.contains(&&*path.extension().to_lowercase())
+            || matches!(path.extension(), "sh" | "sql") && is_shipped();
         Ok(if is_source && !is_aside { Role::Unknown } else { Role::Other })
     }
 

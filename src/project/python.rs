@@ -46,7 +46,7 @@ pub fn root_of(project: &Project, path: &RepoPath) -> RepoPath {
     path.folders().find(|folder| has_manifest(folder) && !is_package(project, folder)).unwrap_or_default()
 }
 
-fn is_package(project: &Project, folder: &RepoPath) -> bool {
+pub(super) fn is_package(project: &Project, folder: &RepoPath) -> bool {
     !folder.is_root() && project.tree.has(&folder.join("__init__.py"))
 }
 
@@ -97,8 +97,12 @@ pub(super) fn test_folder(project: &Project, path: &RepoPath) -> Result<Option<R
     let mut outermost = None;
     for folder in path.folders().filter(|folder| is_test_folder_name(&folder.name())) {
         let holds_tests = || {
-            let is_offered = matches!(&*folder.name(), "test" | "testing") && is_package(project, &folder.parent());
-            Ok(!is_offered || project.tree.below(&folder).any(|file| file.parent() == folder && is_named_as_test(file)))
+            let mut tests = project.tree.below(&folder).filter(|file| is_named_as_test(file));
+            Ok(match &*folder.name() {
+                _ if !is_package(project, &folder.parent()) => true,
+                "test" | "testing" => tests.any(|file| file.parent() == folder),
+                name => !name.ends_with("_tests") || tests.next().is_some(),
+            })
         };
         if project.test_folders.get(&folder, holds_tests)? {
             outermost = Some(folder);
@@ -120,14 +124,19 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
     let in_test_folder = test_folder(project, path)?.is_some();
     let is_in_side_project = root.upwards().any(|folder| is_side_folder(&folder.name()) || folder.name() == "fixtures");
     let parts = path.parts_below(&root);
-    if is_in_side_project && !in_test_folder || !in_test_folder && parts.len() > 1 && is_side_folder(&parts[0]) {
+    // A project's only package is the product, whatever it is called.
+    let is_aside = |top: &String| is_side_folder(top) && packages_near(project, path) != [root.join(top)];
+    if !in_test_folder && (is_in_side_project || parts.len() > 1 && is_aside(&parts[0])) {
         return Ok(Role::Other);
     }
     let is_configured = || Ok(settings(project, path)?.test_files.iter().any(|glob| glob.is_match(path.as_path())));
     let is_data = is_in_side_project && test_folder(project, &root.join(""))?.is_some();
     if !is_data && (is_named_as_test(path) || is_configured()?) {
         project.check_size(path)?;
-        if DEFINES_TESTS.is_match(&project.text(path)?) {
+        let text = project.text(path)?;
+        // Beside production code, `ab_test.py` with its `class ABTest` may be a feature.
+        let is_doubtful = !in_test_folder && path.stem().ends_with("_test") && !text.contains_str("def test");
+        if DEFINES_TESTS.is_match(&text) && !is_doubtful {
             return Ok(Role::TestModule(Family::Python));
         }
     }

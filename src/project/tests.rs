@@ -26,7 +26,13 @@ fn python_files_get_their_roles() {
         ("docs/conf.py", "", Role::Other),
         ("scripts/release.py", "", Role::Other),
         ("web/app.js", "", Role::Unknown),
+        ("src/a/query.sql", "", Role::Unknown),
+        ("scripts/release.sh", "", Role::Other),
+        ("src/a/lab_tests/price.py", "", production),
+        ("src/a/ab_test.py", "class ABTest: ...", production),
+        ("benchmarks/__init__.py", "", Role::Other),
     ]);
+    assert_roles(&[("demo/__init__.py", "", production), ("examples/show.py", "", Role::Other)]);
 }
 
 #[test]

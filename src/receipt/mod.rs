@@ -141,9 +141,14 @@ fn is_id_letter(letter: char) -> bool {
 
 /// `witness-<subject>-<32 hex>`.
 pub fn new_run_id(subject: &str) -> String {
+    format!("{}{}", run_id_start(subject), uuid::Uuid::new_v4().simple())
+}
+
+/// All of an id but its 32 digits.
+pub fn run_id_start(subject: &str) -> String {
     let safe: String =
         subject.chars().map(|letter| if is_id_letter(letter) { letter } else { '_' }).take(180).collect();
-    format!("witness-{safe}-{}", uuid::Uuid::new_v4().simple())
+    format!("witness-{safe}-")
 }
 
 /// Of fixed width, so that such texts sort by time.

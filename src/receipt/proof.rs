@@ -11,7 +11,7 @@ pub struct ProofReceipt {
     pub verdict: ProofVerdict,
     /// Whether each test was green again once its edits were undone.
     pub restored: bool,
-    /// Whether some entries of the file were left out.
+    /// Whether some entries were left out, or another file stood in for the commit's own.
     pub partial: bool,
     pub proofs: Vec<Proved>,
 }

@@ -163,7 +163,7 @@ pub trait Session: Send {
     }
 
     /// Does ahead of time what the first run would have to.
-    fn warm_up(&mut self) -> Result<()> {
+    fn warm_up(&mut self, _bounds: Bounds) -> Result<()> {
         Ok(())
     }
 
@@ -214,11 +214,7 @@ impl Brief {
             tests.iter().filter_map(|test| Some((test.id.file.clone(), test.written.as_ref()?.function.lines.clone())));
         Self {
             modules: tests.iter().map(|test| test.id.file.clone()).collect(),
-            with_doctests: tests
-                .iter()
-                .filter(|test| test.id.name.contains("(line "))
-                .map(|test| test.id.file.clone())
-                .collect(),
+            with_doctests: tests.iter().filter(|test| test.id.is_doctest()).map(|test| test.id.file.clone()).collect(),
             places: written.chain(edited.map(|path| (path.clone(), 0..0))).collect(),
         }
     }

@@ -29,10 +29,8 @@ impl Globs {
 
     /// As git reads the paths after `--`: a `*` matches across folders, and what is no glob is only a name.
     pub fn as_pathspecs(paths: &[RepoPath]) -> Self {
-        Self(
-            GlobSet::new(paths.iter().filter_map(|path| globset::Glob::new(&path.to_string()).ok()))
-                .unwrap_or_default(),
-        )
+        let patterns = paths.iter().map(ToString::to_string).flat_map(|path| [globset::escape(&path), path]);
+        Self(GlobSet::new(patterns.filter_map(|pattern| globset::Glob::new(&pattern).ok())).unwrap_or_default())
     }
 
     pub fn matches(&self, path: &RepoPath) -> bool {

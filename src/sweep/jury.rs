@@ -1,6 +1,6 @@
 //! Puts mutants before a set of tests: the parent, and each mutant's trial.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::Work;
 use crate::change::Overlay;
 use crate::error::Result;
-use crate::grade::{Baseline, Finding, Panel, Request, RunStatus, judge};
+use crate::grade::{Baseline, Cause, Finding, Grade, Panel, Request, RunStatus, judge};
 use crate::lab::{self, Lab, Order, Seat};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
@@ -47,15 +47,17 @@ struct Case<'a> {
     pace: Pace,
     /// Whether something was seen that the fast engine may have caused.
     is_doubtful: bool,
+    was_preloaded: bool,
 }
 
 impl Case<'_> {
     fn tell(&mut self, panel: &Panel, answer: Observation) {
-        self.is_doubtful |= answer.was_preloaded && answer.trouble.is_none();
+        self.was_preloaded |= answer.was_preloaded;
         self.answers.push(answer);
         self.next = judge(panel, &self.near, &self.answers);
         let is_ungraded = matches!(&self.next, Ok(finding) if !finding.grade.is_graded());
-        if is_ungraded && self.is_doubtful && self.may_hurry() {
+        let is_flaky = matches!(&self.next, Ok(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
+        if (is_ungraded && self.is_doubtful || is_flaky && self.was_preloaded) && self.may_hurry() {
             (self.pace, self.answers) = (Pace::Fresh, Vec::new());
             self.next = judge(panel, &self.near, &[]);
         }
@@ -78,8 +80,9 @@ impl<'a> Jury<'a> {
     ) -> Self {
         let grading = &work.settings.grading;
         let panel = Panel {
-            first: baseline.passed.iter().filter(|test| is_edited(test)).cloned().collect(),
+            first: baseline.passed.iter().filter(|test| is_edited(test) && !test.is_doctest()).cloned().collect(),
             passed: baseline.passed.clone(),
+            set_aside: baseline.set_aside.clone(),
             count_crashes: grading.count_crashes,
             reproduces: !grading.classic,
         };
@@ -95,9 +98,17 @@ impl<'a> Jury<'a> {
             *status != RunStatus::NotRun
                 && (*status != RunStatus::Red || killers.is_none_or(|killers| killers.iter().any(is_red)))
         };
+        if let Some(&killer) = killers.and_then(<[_]>::first).filter(|_| !self.lab.builds()) {
+            self.parent.ask_about(vec![killer.clone()], &self.lab, Seat::default(), self.time, self.work)?;
+            let said = self.parent.answer(&Request::Parent(vec![killer.clone()])).unwrap_or_default();
+            if said.tests.iter().any(|test| matches!(test.status, Status::Assertion | Status::Crash(_))) {
+                return Ok(RunStatus::Red);
+            }
+        }
         if !self.parent.seen.get_mut().as_ref().is_some_and(is_sure) {
             let seat = self.lab.lone_seat()?;
-            let panel = Panel { first: Vec::new(), ..self.panel.clone() };
+            let first = if killers.is_none() { self.panel.first.clone() } else { Vec::new() };
+            let panel = Panel { first, ..self.panel.clone() };
             self.parent.run(&self.lab, seat, &panel, self.time, self.work)?;
         }
         Ok(self.parent.seen.get_mut().as_ref().map_or(RunStatus::NotRun, |(status, _)| *status))
@@ -114,7 +125,9 @@ impl<'a> Jury<'a> {
                 answers: Vec::new(),
                 next: judge(&self.panel, &near, &[]),
                 near,
-                pace: if mutant.keeps_imports() { Pace::Preloaded } else { Pace::Warm },
+                // A second parent for each worker pays only over several mutants.
+                pace: if mutants.len() >= 3 * self.work.settings.jobs { Pace::Preloaded } else { Pace::Warm },
+                was_preloaded: false,
                 is_doubtful: false,
             }
         };
@@ -143,11 +156,12 @@ impl<'a> Jury<'a> {
         let Self { work, lab, panel, parent, time, .. } = self;
         // A mutant that took a build is confirmed while it is in place, though the other workers then wait.
         let can_go_on = |lab: &Lab, case: &Case| match &case.next {
-            Err(Request::Search(_)) => true,
+            Err(Request::Screen(_) | Request::Search(_)) => true,
             Err(Request::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry(),
             _ => false,
         };
-        let is_parent_due = panel.reproduces && parent.seen.get_mut().is_none();
+        // A build of the parent is best made among the others. Without one, its tests wait until they are needed.
+        let is_parent_due = panel.reproduces && lab.builds() && parent.seen.get_mut().is_none();
         let mut jobs: Vec<(u128, Option<&mut Case>)> =
             Vec::from_iter(is_parent_due.then(|| (lab::key(&parent.overlay), None)));
         jobs.extend(
@@ -192,17 +206,40 @@ impl<'a> Jury<'a> {
                 run_mutant(&self.lab, seat, &self.panel, self.time, self.work, case)?;
             }
         }
-        let mut restored: HashMap<(Pick, Pace), (Observation, Log)> = HashMap::new();
+        self.restore(cases, seat)
+    }
+
+    /// Makes each run on the commit's own tree once, however many cases ask for it. No mutant runs meanwhile.
+    fn restore(&mut self, cases: &mut [Case], seat: Seat) -> Result<()> {
+        let wanted = |case: &Case| match &case.next {
+            Err(Request::Restored(pick)) => Some((pick.clone(), case.pace.min(Pace::Warm))),
+            _ => None,
+        };
+        let (time, restored) = (self.time, Mutex::new(HashMap::new()));
+        let run = |lab: &Lab, seat, (pick, pace): (Pick, Pace), alone| {
+            let mut log = Log::default();
+            log.note("on the restored tree");
+            let seen =
+                lab.observe(seat, &Overlay::new(), Order { pace, alone, ..Order::new(&pick, time) }, &mut log)?;
+            restored.lock().insert((pick, pace), (seen, log));
+            Ok(())
+        };
+        // Single tests may overlap: one that fails for that is tried again, in order and alone.
+        let (shared, lone): (Vec<_>, Vec<_>) = cases
+            .iter()
+            .filter_map(wanted)
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .partition(|(pick, _)| *pick != Pick::All && !self.lab.builds());
+        if !shared.is_empty() {
+            self.lab
+                .each(shared.into_iter().map(|key| (0, key)).collect(), |lab, seat, key| run(lab, seat, key, false))?;
+        }
+        lone.into_iter().try_for_each(|key| run(&self.lab, seat, key, true))?;
+        let restored = restored.into_inner();
         for case in cases {
-            let Err(Request::Restored(pick)) = &case.next else { continue };
-            let key = (pick.clone(), case.pace);
-            if !restored.contains_key(&key) {
-                let mut log = Log::default();
-                log.note("on the restored tree");
-                let order = Order { pace: case.pace, ..Order::new(pick, self.time) };
-                restored.insert(key.clone(), (self.lab.observe(seat, &Overlay::new(), order, &mut log)?, log));
-            }
-            let (run, log) = &restored[&key];
+            let Some(key @ (pick, _)) = &wanted(case) else { continue };
+            let (run, log) = &restored[key];
             self.work.logs.append(case.log, log)?;
             case.is_doubtful |= *pick == Pick::All
                 && self.lab.is_hurrying()
@@ -214,16 +251,22 @@ impl<'a> Jury<'a> {
 }
 
 fn run_mutant(lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work, case: &mut Case) -> Result<()> {
-    let (pick, alone) = match &case.next {
-        Err(Request::Search(pick)) => (pick, false),
-        Err(Request::Confirm(pick)) => (pick, true),
+    // A library that is loaded early may miss what the project does first, so only a screening may have that.
+    let (pick, alone, pace) = match &case.next {
+        Err(Request::Screen(pick)) => (pick, false, case.pace),
+        Err(Request::Search(pick)) => (pick, false, case.pace.min(Pace::Warm)),
+        Err(Request::Confirm(pick)) => (pick, true, case.pace.min(Pace::Warm)),
         _ => return Ok(()),
     };
     let mut log = Log::default();
     log.note(if alone { "on the mutant, with no other test running" } else { "on the mutant" });
-    let order = Order { alone, may_stop: !alone, pace: case.pace, ..Order::new(pick, time) };
+    let order = Order { alone, may_stop: !alone, pace, ..Order::new(pick, time) };
     let run = lab.observe(seat, &case.mutant.overlay(), order, &mut log)?;
     work.logs.append(case.log, &log)?;
+    if run.was_preloaded && run.trouble.is_some() {
+        case.pace = Pace::Warm;
+        return Ok(());
+    }
     // Many bodies in one function take more stack.
     case.is_doubtful |= matches!(run.trouble, Some(Trouble::Died(_))) && lab.is_hurrying();
     case.tell(panel, run);
@@ -238,7 +281,7 @@ impl Parent {
         let mut seen = (RunStatus::NotRun, Observation::default());
         for pick in is_part.then(|| Pick::Only(panel.first.clone())).into_iter().chain([Pick::All]) {
             let run = lab.observe(seat, &self.overlay, Order::new(&pick, time), &mut log)?;
-            let status = Baseline::of(&run, |test| !panel.passed.contains(test)).status;
+            let status = Baseline::of(&run, |test| !panel.passed.contains(test) && !panel.is_new_case(test)).status;
             seen = (status, run);
             if !matches!(status, RunStatus::Green | RunStatus::Empty) {
                 break;

@@ -19,7 +19,9 @@ pub use work::Work;
 
 use crate::change::{self, Change, Overlay, Skip, SkipReason, Tests};
 use crate::error::Result;
-use crate::grade::{Baseline, Cause, Climb, Entry, Finding, Grade, Move, Outcome, RunStatus, Rungs, Unit, climb};
+use crate::grade::{
+    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, Move, Outcome, RunStatus, Rungs, Unit, climb,
+};
 use crate::lab::Lab;
 use crate::mutant::{Catalogue, Mutant};
 use crate::process::Log;
@@ -108,8 +110,9 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
     work.logs.append(&format!("baseline-{}", tag(family)), &log)?;
     if baseline.0.status != RunStatus::Green {
         if let Some(path) = lab.empty_submodules().first() {
-            baseline.0.detail +=
-                &format!(" (the submodule {path} is not on this machine: `git submodule update --init`)");
+            baseline.0.detail += &format!(
+                " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
+            );
         }
         return Ok(Swept { baseline: baseline.0, versions, ..Swept::default() });
     }
@@ -255,8 +258,16 @@ impl Sweep<'_> {
         let cases: Vec<_> = open.iter().map(|&place| (&mutants[place], &*logs[place])).collect();
         open.iter().zip(self.jury.try_all(&cases)?).for_each(|(&place, finding)| findings[place] = Some(finding));
 
-        let judged =
-            findings.into_iter().flatten().zip(logs).map(|(finding, log)| Judged { finding, excuse: None, log });
+        let findings = findings.into_iter().flatten().zip(moves).map(|(finding, action)| {
+            let is_new_api = || matches!(action, Move::Revert(hunk) if self.catalogue.only_adds_api(*hunk));
+            match finding.evidence {
+                Some(Evidence::Reproduced) if is_new_api() => {
+                    Finding::inconclusive(Cause::Broken, "the test only asks for a function that the parent lacks")
+                }
+                _ => finding,
+            }
+        });
+        let judged: Vec<_> = findings.zip(logs).map(|(finding, log)| Judged { finding, excuse: None, log }).collect();
         self.judged.extend(moves.iter().cloned().zip(judged));
         self.look_into_survivors(moves, &mutants)
     }

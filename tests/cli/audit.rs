@@ -22,6 +22,19 @@ fn an_audit_reuses_receipts_made_under_the_same_settings() {
 }
 
 #[test]
+fn paths_narrow_a_range_as_they_do_for_git() {
+    let repo = Repo::example();
+    for paths in [".", "'*parcel*'", "tests ':!tests/test_parcel.py'", "':^shop'"] {
+        let ours = each(&repo.json(&format!("f() {{ {RANGE} \"$@\" -- {paths}; }}; f"))["commits"], &["commit"]);
+        assert_eq!(
+            ours.join("\n"),
+            repo.ok(&format!("git rev-list --reverse HEAD~2..HEAD -- {paths}")).trim(),
+            "{paths}"
+        );
+    }
+}
+
+#[test]
 fn one_commits_error_does_not_end_an_audit() {
     let audit = Repo::example().json(&format!("{RANGE} --max-hunks 1"));
     assert_eq!(words(&audit, &["counts", "exit_status"]), r#"{"driven":1,"error":1} 2"#);
@@ -49,6 +62,7 @@ fn the_gate_names_each_problem() {
         ("witness verify HEAD~1", "missing"),
         ("witness --commit HEAD~1 > ../ticket; witness verify HEAD~1", ""),
         ("witness verify --cited ../ticket HEAD~1 HEAD", "missing"),
+        ("sed 's/.$//' ../ticket | witness verify --cited -", "missing"),
         ("witness verify HEAD~1 --classic", "settings-differ"),
         ("witness verify HEAD~1 --max-age 0", "stale"),
         ("witness >&2 || true; witness verify --range HEAD~2..HEAD", "not-passing"),

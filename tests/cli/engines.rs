@@ -64,14 +64,20 @@ fn python_engines_agree() {
 
 #[test]
 fn a_library_that_is_loaded_ahead_changes_no_outcome() {
-    let code = |import: &str, value: u8| {
-        format!("{import}\ndef f():\n    return {value}\ndef g():\n    return django.utils.lorem_ipsum.WORDS\n")
+    let code = |value: u8| {
+        let unseen = format!("def g():\n    return {value}\ndef h():\n    return {value}\n");
+        format!(
+            "import os\ndef prepare():\n    os.environ['MODE'] = '{value}'\n{unseen}prepare()\nimport django.db.models, library\n"
+        )
     };
-    let (old, new) = (code("import django.db.models", 1), code("import django.db.models, django.utils.lorem_ipsum", 2));
-    let tests = format!("import a\n{WANTS_TWO}def test_g():\n    assert hasattr(a.django.utils, 'lorem_ipsum')\n");
+    let tests = "import a\ndef test_mode():\n    assert a.library.MODE == '2'\n";
+    let repo = Repo::new()
+        .write(&[("../site-packages/library.py", "import os\nMODE = os.environ.get('MODE', '2')\n")])
+        .commit(&[("a.py", &*code(1)), ("test_a.py", "def test_old(): pass\n")])
+        .commit(&[("a.py", code(2)), ("test_a.py", format!("def test_old(): pass\n{tests}"))]);
     assert_eq!(
-        Repo::python(&old, &new, &tests).graded("witness"),
-        "driven: 1 hunk killed assertion, 3 hunk killed assertion"
+        repo.graded("PYTHONPATH=$OUTSIDE/site-packages witness --jobs 1"),
+        "undriven: 3 hunk killed assertion, 5 hunk survived not-reached, 7 hunk survived not-reached"
     );
 }
 

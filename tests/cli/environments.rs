@@ -20,6 +20,13 @@ fn a_test_that_insists_on_another_copy_shows_nothing() {
 }
 
 #[test]
+fn a_copy_that_setup_builds_inside_the_checkout_is_a_wrong_one() {
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, &format!("import sys\nsys.path.insert(0, 'build')\n{WANTS_TWO}"));
+    let receipt = repo.write(&[("witness.toml", "setup = ['sh', '-c', 'mkdir build; cp a.py build']")]).json("witness");
+    assert!(words(&receipt, &["detail"]).contains("wrong-copy"), "{receipt}");
+}
+
+#[test]
 fn a_generated_file_is_carried_or_made_by_setup() {
     let uses = format!("import made, pkg._version\n{WANTS_TWO}");
     let repo = Repo::new()

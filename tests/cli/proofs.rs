@@ -34,6 +34,14 @@ fn each_entry_gets_the_result_that_its_phases_show() {
 }
 
 #[test]
+fn another_proofs_file_does_not_pass_the_gate_for_the_commits_own() {
+    let repo = with_proofs(&entry("loose", "test_loose", "2", "1"))
+        .write(&[("../easy.toml", entry("good", "test_f", "2", "1"))]);
+    let answer = repo.json("witness prove --file ../easy.toml | witness verify --cited -");
+    assert_eq!(each(&answer["problems"], &["kind"]), ["settings-differ"]);
+}
+
+#[test]
 fn a_wrong_entry_is_refused_with_its_line() {
     let good = entry("good", "test_f", "2", "1");
     for (proofs, expected) in [

@@ -37,6 +37,21 @@ fn a_test_that_only_asks_for_a_new_name_kills_nothing() {
 }
 
 #[test]
+fn a_failed_lookup_of_a_new_function_reproduces_no_bug() {
+    let old = "def run(name, *values):\n    return globals()['op_' + name](*values)\n";
+    let new = format!("{old}def op_mean(a, b):\n    return (a + b) / 2\n");
+    let repo = Repo::python(old, &new, "import a\ndef test_mean():\n    assert a.run('mean', 4, 4) == 4\n");
+    assert_eq!(repo.graded("witness"), "undriven: 3 placebo survived reached, 4 statement killed assertion");
+}
+
+#[test]
+fn a_failing_case_that_only_the_mutant_has_prevents_an_accusation() {
+    let tests = "import a, pytest\n@pytest.mark.parametrize('n', a.SIZES)\ndef test_size(n):\n    assert n > 0\n";
+    let repo = Repo::python("SIZES = [1, 0]\n", "SIZES = [1]\n", tests);
+    assert_eq!(repo.graded("witness"), "inconclusive: 1 hunk inconclusive did-not-run");
+}
+
+#[test]
 fn kills_do_not_make_a_commit_driven_whose_tests_pass_on_its_parent() {
     let code = |up: u8, down: u8| format!("def f():\n    a = {up}\n    pass\n    return a - {down}\n");
     let graded = Repo::python(&code(3, 1), &code(4, 2), WANTS_TWO).graded("witness");

@@ -16,6 +16,13 @@ fn a_requirement_is_red_only_if_its_test_needs_the_implementation() {
 }
 
 #[test]
+fn a_damaged_receipt_does_not_give_way_to_an_older_red() {
+    let script = "witness --req SHOP-8 >&2; id=$(witness --req SHOP-8 | sed -n 's/.*receipt=//p'); : > .git/witness/receipts/$id.json; \
+        witness verify --req SHOP-8";
+    assert_eq!(each(&Repo::example().json(script)["problems"], &["kind"]), ["tampered"]);
+}
+
+#[test]
 fn a_missing_name_is_a_weak_red() {
     let repo = Repo::new().commit(&[("a.py", "")]).write(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]);
     assert_eq!(red(&repo, "--test test_a.py::test_f"), "error working-tree 0");

@@ -131,7 +131,7 @@ proptest! {
         }
         let killed: Vec<&Move> = grades.iter().filter(|(_, grade)| **grade == Grade::Killed).map(|(action, _)| action).collect();
         prop_assert!(!killed.is_empty());
-        prop_assert!(grades.values().all(|grade| *grade != Grade::Survived));
+        prop_assert!(!grades.values().any(|grade| grade.may_be_a_gap()));
         for (number, (moves, _)) in made.0.iter().enumerate() {
             let is_tried = |action: &&Move| match action {
                 Move::Revert(hunk) | Move::Guard { hunk, .. } | Move::StandIn { spot: Spot { hunk, .. }, .. } => *hunk == number,

@@ -22,10 +22,12 @@ fn panel() -> Panel {
 
 fn asked(request: &Request) -> Vec<TestId> {
     match request {
-        Request::Search(pick) | Request::Confirm(pick) | Request::Restored(pick) => match pick {
-            Pick::All => NAMES.map(id).into(),
-            Pick::Only(tests) => tests.clone(),
-        },
+        Request::Screen(pick) | Request::Search(pick) | Request::Confirm(pick) | Request::Restored(pick) => {
+            match pick {
+                Pick::All => NAMES.map(id).into(),
+                Pick::Only(tests) => tests.clone(),
+            }
+        }
         Request::Parent(tests) => tests.clone(),
     }
 }
@@ -51,7 +53,7 @@ fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Findi
 /// The finding where `b` always does the same on the mutant, on the commit and on its parent.
 fn steady(panel: &Panel, [mutant, commit, parent]: [Status; 3]) -> Finding {
     trial(panel, |request| match request {
-        Request::Search(_) | Request::Confirm(_) => run(request, mutant.clone()),
+        Request::Screen(_) | Request::Search(_) | Request::Confirm(_) => run(request, mutant.clone()),
         Request::Restored(_) => run(request, commit.clone()),
         Request::Parent(_) => run(request, parent.clone()),
     })

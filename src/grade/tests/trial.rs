@@ -54,7 +54,8 @@ proptest! {
         let seen = |test: &TestId, place: fn(&Request) -> bool, did: fn(&Status) -> bool| {
             runs.iter().filter(|(request, run)| place(request) && run.status(test).is_some_and(did)).count()
         };
-        let on_mutant = |request: &Request| matches!(request, Request::Search(_) | Request::Confirm(_));
+        let on_mutant = |request: &Request| matches!(request, Request::Screen(_) | Request::Search(_) | Request::Confirm(_));
+let is_final = |request: &Request| matches!(request, Request::Search(_) | Request::Confirm(_));
         let (passes, fails) = (|status: &Status| *status == Passed, Status::is_failure);
         for test in &finding.killed_by {
             prop_assert!(seen(test, on_mutant, fails) >= 2);
@@ -63,7 +64,7 @@ proptest! {
         }
         prop_assert_eq!(finding.grade == Grade::Killed, !finding.killed_by.is_empty());
         if finding.grade == Grade::Survived {
-            prop_assert!(NAMES.iter().all(|name| seen(&id(name), on_mutant, passes) > 0));
+            prop_assert!(NAMES.iter().all(|name| seen(&id(name), is_final, passes) > 0));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads `witness-proofs.toml`, and refuses one that is wrong before anything runs.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use bstr::ByteSlice;
 use schemars::JsonSchema;
@@ -11,7 +12,7 @@ use crate::change::Overlay;
 use crate::error::{Error, Kind, Result};
 use crate::path::RepoPath;
 use crate::project::{NamedTest, Project, Role};
-use crate::settings::parse_toml;
+use crate::settings::{decode, parse_toml, read_typed};
 use crate::syntax::Splice;
 
 pub const NAME: &str = "witness-proofs.toml";
@@ -73,14 +74,22 @@ impl Entry {
 
 pub struct ProofsFile {
     name: String,
-    text: String,
+    pub text: String,
     entries: Vec<Spanned<Entry>>,
 }
 
 type Splices = BTreeMap<RepoPath, Vec<Splice>>;
 
 impl ProofsFile {
-    pub fn parse(text: &str, name: &str) -> Result<Self> {
+    /// The named file, or else the project's own; one that it lacks has no entries.
+    pub fn read(named: Option<&Path>, project: &Project) -> Result<Self> {
+        match named {
+            Some(path) => Self::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy()),
+            None => Self::parse(&decode(&project.text(&RepoPath::new(NAME))?, NAME, Kind::BadProof)?, NAME),
+        }
+    }
+
+    fn parse(text: &str, name: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
         let this =
             Self { entries: parse_toml::<Written>(&text, name, Kind::BadProof)?.proof, name: name.to_owned(), text };

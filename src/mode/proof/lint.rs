@@ -2,23 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::file::{self, ProofsFile};
-use crate::error::{Kind, Result};
+use super::file::ProofsFile;
+use crate::error::Result;
 use crate::mode::Context;
 use crate::observation::TestId;
 use crate::path::RepoPath;
 use crate::receipt::{Lint, Violation, ViolationKind};
-use crate::settings::{decode, read_typed};
 
 pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<Lint> {
     let project = context.project(context.repo.working_tree()?)?;
-    let proofs = match named_file {
-        Some(path) => ProofsFile::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy())?,
-        None => ProofsFile::parse(
-            &decode(&project.text(&RepoPath::new(file::NAME))?, file::NAME, Kind::BadProof)?,
-            file::NAME,
-        )?,
-    };
+    let proofs = ProofsFile::read(named_file, &project)?;
     let (mut lint, mut cited) = (Lint::default(), HashSet::new());
     let mut violations = Vec::new();
     let mut violation = |kind, test: Option<String>, proof: Option<&str>| {

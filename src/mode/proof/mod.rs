@@ -24,7 +24,6 @@ use crate::receipt::{
     Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved, Sealed, word,
 };
 use crate::runner::{Brief, Watch};
-use crate::settings::{decode, read_typed};
 use crate::sweep::Work;
 use file::{Proof, ProofsFile};
 
@@ -40,28 +39,16 @@ pub struct Request {
 pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
     let commit = context.repo.resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
     let (project, own_file) = (context.project(commit.tree)?, RepoPath::new(file::NAME));
-    for path in context.uncommitted_paths().iter().filter(|_| !request.allow_dirty) {
-        if project.tree.has(path) || *path == own_file || change::counts_as_code(&project, path)? {
-            return Err(Error::new(
-                Kind::DirtyTree,
-                format!("{path} has uncommitted changes, and a proof is of a commit"),
-                "commit them, or prove the commit as it is with --allow-dirty",
-            ));
-        }
+    if !request.allow_dirty && context.repo.workdir().is_some() {
+        refuse_uncommitted_work(context, &project)?;
     }
-    let written = match &request.file {
-        Some(path) => ProofsFile::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy())?,
-        None if project.tree.has(&own_file) => {
-            ProofsFile::parse(&decode(&project.text(&own_file)?, file::NAME, Kind::BadProof)?, file::NAME)?
-        }
-        None => {
-            return Err(Error::new(
-                Kind::BadProof,
-                format!("commit {} has no {}", short(commit.id), file::NAME),
-                "commit one, or name a file with --file",
-            ));
-        }
-    };
+    if request.file.is_none() && !project.tree.has(&own_file) {
+        let message = format!("commit {} has no {own_file}", short(commit.id));
+        return Err(Error::new(Kind::BadProof, message, "commit one, or name a file with --file"));
+    }
+    let written = ProofsFile::read(request.file.as_deref(), &project)?;
+    let is_stand_in =
+        project.tree.has(&own_file) && ProofsFile::read(None, &project).ok().is_none_or(|own| own.text != written.text);
     let proofs = written.proofs(&request.ids, &project)?;
 
     context.record(&format!("proof-{}", short(commit.id)), Some(commit.id), |work| {
@@ -76,7 +63,10 @@ pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
                         &own().map(|proof| &proof.test).collect::<Vec<_>>(),
                         own().flat_map(|proof| proof.inject.keys()),
                     );
-                    place.insert(work.open_lab(&project, proof.test.family, &brief)?)
+                    let lab = place.insert(work.open_lab(&project, proof.test.family, &brief)?);
+                    // An edit may lie in what a warm parent has already read, such as pytest.ini.
+                    lab.stop_hurrying();
+                    lab
                 }
             };
             proved.push(
@@ -94,7 +84,7 @@ pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
                 .iter()
                 .flat_map(|proof| &proof.phases)
                 .all(|phase| phase.name != PhaseName::After || phase.status == PhaseStatus::Survived),
-            partial: proofs.len() < written.entries().count(),
+            partial: is_stand_in || proofs.len() < written.entries().count(),
             proofs: proved,
         };
         Ok(Outcome {
@@ -103,6 +93,19 @@ pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
             versions: labs.values().flat_map(|lab| lab.runner().versions()).collect(),
         })
     })
+}
+
+fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
+    let dirty = |what: String| {
+        let hint = "commit that work, or prove the commit as it is with --allow-dirty";
+        Error::new(Kind::DirtyTree, format!("{what}, and a proof is of a commit"), hint)
+    };
+    for path in context.repo.uncommitted_paths().map_err(|conflict| dirty(conflict.message))? {
+        if project.tree.has(&path) || path.name() == file::NAME || change::counts_as_code(project, &path)? {
+            return Err(dirty(format!("{path} has uncommitted changes")));
+        }
+    }
+    Ok(())
 }
 
 struct Attempt<'a> {
@@ -166,7 +169,8 @@ impl Attempt<'_> {
             return Ok((ProofResult::Unprovable, Some(cause)));
         }
         self.time = self.work.mutant_time(run.took);
-        let (inject, run) = self.phase(PhaseName::Inject, &proof.inject)?;
+        let (inject, _) = self.phase(PhaseName::Inject, &proof.inject)?;
+        let watched = if inject == PhaseStatus::Survived { self.runs_a_check()? } else { None };
         let cause = match (inject, &proof.weaken) {
             (PhaseStatus::Killed, Some(weakened)) => {
                 fault(self.phase(PhaseName::Weaken, weakened)?.0, ProofCause::StillRed)
@@ -181,10 +185,17 @@ impl Attempt<'_> {
         if inject == PhaseStatus::Killed {
             return Ok((ProofResult::RedProofed, None));
         }
-        let watched = run.tests.iter().filter_map(|result| result.checked).max();
         let source = project.source(&proof.test.id.file)?;
         let has_check = watched.or(proof.test.written.as_ref().map(|written| source.holds_a_check(&written.function)));
         Ok((if has_check == Some(false) { ProofResult::Vacuous } else { ProofResult::Inert }, None))
+    }
+
+    /// This takes a run of its own, as watching slows a test and could turn it red.
+    fn runs_a_check(&self) -> Result<Option<bool>> {
+        let pick = Pick::Only(vec![self.proof.test.id.clone()]);
+        let order = Order { watch: Watch::Checks, ..Order::new(&pick, self.time) };
+        let run = self.lab.observe(Seat::default(), &self.proof.inject, order, &mut Log::default())?;
+        Ok(run.tests.iter().filter_map(|result| result.checked).max())
     }
 
     /// The clean phase runs the test's whole module. The others run the test alone, so no neighbour can stop it.
@@ -194,8 +205,7 @@ impl Attempt<'_> {
             if name == PhaseName::Clean { Pick::All } else { Pick::Only(vec![test.clone()]) },
             [test.file.clone()].into(),
         );
-        let watch = if name == PhaseName::Inject { Watch::Checks } else { Watch::Nothing };
-        let order = Order { watch, modules: Some(&module), ..Order::new(&pick, self.time) };
+        let order = Order { modules: Some(&module), ..Order::new(&pick, self.time) };
         let run = self.lab.observe(Seat::default(), overlay, order, &mut log)?;
         let (status, message) = status(&run, test, name == PhaseName::Clean);
         let log_name = format!("{}-{}", self.number + 1, word(name));

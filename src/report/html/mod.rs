@@ -10,6 +10,8 @@ use super::outline::{Item, Level, Outline};
 use super::words::plain;
 use crate::receipt::{Body, Receipt};
 
+/// Earlier lines of a traceback are the test runner's own.
+const LAST_LINES: usize = 16;
 const STYLE: &str = include_str!("style.css");
 
 pub fn render(receipt: &Receipt) -> String {
@@ -39,7 +41,7 @@ pub fn render(receipt: &Receipt) -> String {
                         Body::Proof(_) => { h2 { "Proofs" } @for item in &items { (card(item)) } },
                         Body::Red(own) => {
                             h2 { "The end of the deciding run" }
-                            pre { @for line in own.output_tail.lines() { (plain(line)) "\n" } }
+                            pre { @for line in own.output_tail.lines().skip(own.output_tail.lines().count().saturating_sub(LAST_LINES)) { (plain(line)) "\n" } }
                         },
                     }
                 }

@@ -314,9 +314,7 @@ impl Session for CargoSession {
                 Kind::Doctests(_) => Vec::new(),
             };
             let wants_examples = |file: &RepoPath| {
-                picked
-                    .as_ref()
-                    .is_none_or(|picked| picked.iter().any(|id| id.file == *file && id.name.contains("(line ")))
+                picked.as_ref().is_none_or(|picked| picked.iter().any(|id| id.file == *file && id.is_doctest()))
             };
             if only.is_empty()
                 && !matches!(&program.kind, Kind::Doctests(file) if run.modules.contains(file) && wants_examples(file))

@@ -26,6 +26,7 @@ const PROBE: &[(&str, &str)] = bundled!(
     "witness_probe/__init__.py",
     "witness_probe/bytecode.py",
     "witness_probe/checks.py",
+    "witness_probe/compiled.py",
     "witness_probe/failure.py",
     "witness_probe/job.py",
     "witness_probe/main.py",
@@ -54,8 +55,12 @@ struct Setup {
     changed_lines: BTreeMap<String, Vec<usize>>,
     /// The test modules, by the folder that they are run from.
     modules: BTreeMap<RepoPath, Vec<RepoPath>>,
+    /// The modules that the test modules import as they load, and the names that may be modules.
+    imported: BTreeSet<String>,
     /// The third-party modules that the baseline imported, where they are worth loading ahead.
     libraries: OnceLock<Vec<String>>,
+    /// Where all workers keep the code of the mutants, in the first one's folder.
+    compiled: OnceLock<PathBuf>,
 }
 
 impl Python {
@@ -90,7 +95,15 @@ impl Python {
             changed_lines.entry(path.to_string()).or_default().extend([lines.start + 1, lines.end]);
         }
         let mut modules: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
+        let mut imported = BTreeSet::new();
         for module in &brief.modules {
+            let source = project.source(module)?;
+            let unindented = (0..source.lines.count()).filter(|&line| {
+                source.lines.line(line).starts_with(b"import ") || source.lines.line(line).starts_with(b"from ")
+            });
+            imported.extend(
+                unindented.flat_map(|line| source.imports(&(line..line + 1))).map(|import| import.origin.join(".")),
+            );
             modules.entry(layout::root_of(project, module)).or_default().push(module.clone());
         }
         let may_fork = settings.engine == Engine::Auto && cfg!(target_os = "linux");
@@ -106,7 +119,9 @@ impl Python {
             changed,
             changed_lines,
             modules,
+            imported,
             libraries: OnceLock::new(),
+            compiled: OnceLock::new(),
         })))
     }
 }
@@ -172,6 +187,11 @@ impl Runner for Python {
     }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {
+        let compiled = place.scratch.join("compiled");
+        if self.0.may_fork && self.0.compiled.set(compiled.clone()).is_ok() {
+            let _ = std::fs::remove_dir_all(&compiled);
+            std::fs::create_dir(&compiled).at("create", &compiled)?;
+        }
         Ok(Box::new(PythonSession::new(self.0.clone(), place, install_probe(&self.0.home)?)))
     }
 }

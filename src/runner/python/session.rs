@@ -1,6 +1,6 @@
 //! Hands jobs to the probe in one checkout: to a fork of a warm parent where it may, else to a fresh process.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -38,6 +38,8 @@ struct Job<'a> {
     watched: BTreeMap<String, Vec<usize>>,
     /// For a warm parent, the modules to load ahead.
     libraries: &'a [String],
+    imported: &'a BTreeSet<String>,
+    compiled: Option<&'a PathBuf>,
     test_code: &'a [String],
     changed: &'a BTreeMap<String, String>,
 }
@@ -117,6 +119,8 @@ impl PythonSession {
             watch_checks: false,
             watched: BTreeMap::new(),
             libraries: &[],
+            imported: &setup.imported,
+            compiled: None,
             test_code: &setup.test_code,
             changed: &setup.changed,
         }
@@ -179,8 +183,17 @@ impl PythonSession {
 }
 
 impl Session for PythonSession {
-    fn warm_up(&mut self) -> Result<()> {
-        self.setup.clone().modules.keys().try_for_each(|folder| self.warm(folder, Pace::Warm).map(drop))
+    /// Collecting no test still compiles the modules, which for pytest is slow.
+    fn warm_up(&mut self, bounds: Bounds) -> Result<()> {
+        let setup = self.setup.clone();
+        for (folder, modules) in &setup.modules {
+            if self.warm(folder, Pace::Warm)? == Pace::Warm {
+                let job =
+                    Job { only: Some(Vec::new()), compiled: setup.compiled.get(), ..self.job(&setup, folder, modules) };
+                self.perform(&job, (folder.clone(), Pace::Warm), bounds, &mut Log::default())?;
+            }
+        }
+        Ok(())
     }
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
@@ -200,6 +213,7 @@ impl Session for PythonSession {
             let job = Job {
                 only: only.map(|tests| tests.iter().map(|test| (test.file.to_string(), &*test.name)).collect()),
                 may_stop: run.may_stop,
+                compiled: setup.compiled.get().filter(|_| pace != Pace::Fresh),
                 watch_checks: run.watch == Watch::Checks,
                 watched: if is_survey { setup.changed_lines.clone() } else { BTreeMap::new() },
                 ..self.job(&setup, folder, &files)

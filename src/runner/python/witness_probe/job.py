@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from importlib import invalidate_caches
 from json import dumps, load
 from os import getpid, write  # Bound now, as a test may replace them.
 from typing import Any
 
+from .compiled import share_compiled
 from .reach import Reach
 
 
@@ -26,7 +28,9 @@ class Job:
         self.test_code: frozenset[str] = frozenset(fields["test_code"])
         self.changed: dict[str, str] = fields["changed"]
         self.user_tree: str | None = os.environ.get("WITNESS_USER_TREE")
-        self.libraries: list[str] = fields["libraries"]
+        # The tests import these whatever the mutant is, and no project sets up the standard library for them.
+        standard = getattr(sys, "stdlib_module_names", ())
+        self.libraries = [name for name in fields["imported"] if name.split(".")[0] in standard] + fields["libraries"]
         self.has_failed = False
         self._fields = fields
         self._pid = 0
@@ -37,8 +41,10 @@ class Job:
         """Call this in the process that does the job, before any of the project is loaded."""
         self._events = os.open(self._fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         self._pid = getpid()
-        self._modules, self._environment = set(sys.modules), dict(os.environ)
+        self._modules = set(sys.modules)
         self._reach = Reach({os.path.join(self.root, file): lines for file, lines in self._fields["watched"].items()})
+        if self._fields["compiled"]:
+            share_compiled(self._fields["compiled"], {os.path.join(self.root, file) for file in self.changed})
         # The checkout's files have changed since a warm parent listed them.
         invalidate_caches()
         return self
@@ -46,9 +52,7 @@ class Job:
     def collected(self) -> None:
         self.check_copies()
         self._reach.take()
-        # A library may read, as it is imported, a variable that the project set for it.
-        is_plain = all(self._environment.get(name) == value or "PYTEST" in name for name, value in os.environ.items())
-        if self._fields["watched"] and is_plain:
+        if self._fields["watched"]:
             loaded = [(name, origin_of(module)) for name, module in list(sys.modules.items())]
             self.emit(
                 "libraries", names=[name for name, at in loaded if name not in self._modules and "-packages" in at]
@@ -85,7 +89,10 @@ class Job:
         for path, name in self.changed.items():
             for origin in filter(None, [origin_of(sys.modules.get(name))]):
                 is_namesake = origin.startswith(os.path.dirname(os.__file__)) and "-packages" not in origin
-                if self.relative(origin) is None and not is_namesake:
+                inside = self.relative(origin)
+                # `setup` or the working tree may have brought a built copy into the checkout.
+                is_built = inside != path and re.search(r"(^|/)(build|site-packages)/|\.so$", inside or "")
+                if inside is None and not is_namesake or is_built:
                     self.emit("wrong-copy", message=f"{path} was imported from {origin}")
         if self.user_tree:
             twins = {os.path.join(self.user_tree, path): path for path in self.changed}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import gc
 import importlib
 import os
 import sys
@@ -27,6 +28,7 @@ def main() -> None:
             job, action = Job(job_file), job.action
             if job.action != action:
                 work(job.begin)
+        gc.enable()
         return job.begin()
 
     def work(receive: Callable[[], Job]) -> NoReturn:
@@ -40,6 +42,8 @@ def main() -> None:
 
     sys.path.insert(0, job.folder)
     sys.argv = [job.action]
+    # The test runner leaves no garbage as it loads.
+    gc.disable()
     work(receive)
 
 
