@@ -83,3 +83,12 @@ fn a_new_guard_is_not_taken_for_an_old_one_that_is_still_there() {
     let inside_its_edit = "def f(m, n):\n  if m >= 10 and n != 5:\n   if m == 77:\n    h()\n";
     assert!(inner_edits(&Sample::new().python(old, inside_its_edit)).contains(&"3: pass".to_owned()));
 }
+
+#[test]
+fn an_old_guard_accounts_for_only_one_new_one() {
+    let new = "def f(n):\n  if n > 1:\n   g()\n  if n > 2:\n   h()\n";
+    assert_eq!(
+        inner_edits(&Sample::new().python("def f(n):\n    if n > 0:\n        g()\n", new)),
+        ["4: pass", "4: False"]
+    );
+}

@@ -23,7 +23,8 @@ const TICK: Duration = Duration::from_millis(40);
 /// A longer line of output reaches its reader cut to this length.
 const LONGEST_LINE: usize = 4 << 20;
 
-/// What `git rev-parse --local-env-vars` lists, and the others by which a hook points git at a repository.
+/// What `git rev-parse --local-env-vars` lists, and the others by which a hook points git at a repository. Those that
+/// carry `-c` settings stay, as they do when git enters a submodule.
 const REPOSITORY_VARIABLES: &[&str] = &[
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",

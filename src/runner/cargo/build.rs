@@ -75,7 +75,9 @@ impl Builder {
         command.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
         command.env("RUSTC_WORKSPACE_WRAPPER", self.place.scratch.join("cap-lints"));
         // Enough for a backtrace, and much faster to build and link.
-        command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only").env("CARGO_PROFILE_TEST_DEBUG", "line-tables-only");
+        let minor = self.setup.version.split('.').nth(1).and_then(|minor| minor.parse::<u32>().ok());
+        let debug = if minor >= Some(71) { "line-tables-only" } else { "1" };
+        command.env("CARGO_PROFILE_DEV_DEBUG", debug).env("CARGO_PROFILE_TEST_DEBUG", debug);
         command.env("CARGO_BUILD_INCREMENTAL", "true").env("RUST_BACKTRACE", "0");
         for name in [
             "CARGO_INCREMENTAL",

@@ -15,6 +15,10 @@ use crate::syntax::{Language, Source};
 static PANIC: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^thread '.*'(?: \(\d+\))? panicked at (.+):(\d+):(\d+):\r?\n(.*)").expect("a fixed pattern")
 });
+/// Before Rust 1.73 the message came first, in quotes.
+static OLDER_PANIC: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^(thread '.*' panicked at )'((?s:.*?))', (.+:\d+:\d+)$").expect("a fixed pattern")
+});
 static FRAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^ +\d+: (.+)\n +at (.+?):(\d+)(?::\d+)?$").expect("a fixed pattern"));
 
@@ -40,6 +44,8 @@ pub struct Failure<'a> {
     /// The package's folder, then each above it. A frame's path starts at the first, and a panic's at the workspace.
     pub folders: &'a [PathBuf],
     pub is_doctest: bool,
+    /// False where the whole program is the test, and may fail without a word.
+    pub has_harness: bool,
 }
 
 impl Failure<'_> {
@@ -56,7 +62,7 @@ impl Locator {
 
     /// `None` where only a backtrace can tell, and the output holds none.
     pub fn classify(&mut self, project: &Project, failure: &Failure) -> Result<Option<(Status, String)>> {
-        let output = failure.output;
+        let output = &*OLDER_PANIC.replace_all(failure.output, "${1}${3}:\n${2}");
         let last_line =
             output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("the test failed").trim().to_owned();
         if failure.is_doctest && output.contains("Couldn't compile the test") {
@@ -75,8 +81,13 @@ impl Locator {
         let Some(panic) = cause
             .filter(|panic| !expected_another.iter().any(|note| output.contains(note)) && !returned_an_error(panic))
         else {
+            let is_told =
+                expected_another.iter().chain(&["Error: ", "termination value"]).any(|words| output.contains(words));
             let status = if output.contains("has overflowed its stack") {
                 Status::Crash(site("abort", ""))
+            } else if failure.has_harness && !failure.is_doctest && !is_told {
+                // A panic hook of the project's own has hidden where it happened.
+                Status::Crash(site("panic", ""))
             } else {
                 Status::Assertion
             };
@@ -155,4 +166,34 @@ impl Locator {
 
 fn site(kind: &str, function: &str) -> Site {
     Site { kind: kind.to_owned(), function: function.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{MANIFEST, Sample};
+
+    #[test]
+    fn only_a_failure_that_is_shown_to_be_the_tests_own_is_an_assertion() {
+        let (sample, code) = (Sample::new(), "fn f() { panic!() }\n#[test]\nfn t() { assert!(f()) }\n");
+        let (project, root) = (sample.project(&[MANIFEST, ("src/lib.rs", code)]), sample.folder.path().to_owned());
+        std::fs::create_dir(root.join("src")).and_then(|()| std::fs::write(root.join("src/lib.rs"), code)).unwrap();
+        for (output, expected) in [
+            ("thread 't' (7) panicked at src/lib.rs:3:10:\nassertion failed", Status::Assertion),
+            ("thread 't' panicked at src/lib.rs:1:10:\nno", Status::Crash(site("panic", "f"))),
+            ("thread 't' panicked at 'left: 1,\nright: 2', src/lib.rs:3:10", Status::Assertion),
+            ("thread 't' panicked at 'no', src/lib.rs:1:10", Status::Crash(site("panic", "f"))),
+            ("Error: Empty", Status::Assertion),
+            ("note: test did not panic as expected", Status::Assertion),
+            ("The application panicked (crashed).", Status::Crash(site("panic", ""))),
+        ] {
+            let failure =
+                Failure { output, folders: std::slice::from_ref(&root), is_doctest: false, has_harness: true };
+            assert_eq!(
+                Locator::new(root.clone()).classify(&project, &failure).unwrap().unwrap().0,
+                expected,
+                "{output}"
+            );
+        }
+    }
 }

@@ -202,9 +202,10 @@ impl CargoSession {
         let folders: Vec<PathBuf> =
             program.package.folder.upwards().map(|folder| self.place.root.join(folder.as_path())).collect();
         let is_doctest = matches!(program.kind, Kind::Doctests(_));
-        let project = self.setup.project.clone();
+        let (project, has_harness) = (self.setup.project.clone(), !matches!(program.kind, Kind::Whole(..)));
         if let Some(output) = output
-            && let Some(known) = self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest })?
+            && let Some(known) =
+                self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest, has_harness })?
         {
             return Ok(known);
         }
@@ -215,7 +216,7 @@ impl CargoSession {
         };
         let known = match again.first() {
             Some((_, Said::Failed(Some(output)))) => {
-                self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest })?
+                self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest, has_harness })?
             }
             _ => None,
         };
