@@ -209,7 +209,10 @@ impl<'a> Catalogue<'a> {
                 !self.is_in_new_function(hunk.file, guard.lines.start)
             });
         }
-        let is_inherited = |number: usize| descents[number] == Descent::Inherited;
+        let is_inherited = |number: usize| {
+            descents[number] == Descent::Inherited
+                || !self.classic && guards::was_a_tail(&all[number], &file.old, &cut.old)
+        };
         for (number, guard) in all.iter().enumerate().filter(|(number, _)| !is_inherited(*number)) {
             let edits = if self.classic { Vec::from_iter(guard.removal.clone()) } else { guard.edits.clone() };
             // A `match` that can be removed whole stands for its arms.

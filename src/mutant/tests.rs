@@ -92,3 +92,11 @@ fn an_old_guard_accounts_for_only_one_new_one() {
         ["4: pass", "4: False"]
     );
 }
+
+#[test]
+fn a_last_value_that_only_gained_a_return_gets_no_row() {
+    let old = "fn f() -> R {\n    Err(Empty)\n}\n";
+    let edits =
+        |error: &str| inner_edits(&Sample::new().rust(old, &format!("fn f() -> R {{\n    return Err({error});\n}}\n")));
+    assert_eq!([edits("Empty").len(), edits("Full").len()], [0, 1]);
+}
