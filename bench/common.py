@@ -12,7 +12,7 @@ Command = Sequence[str | Path]
 
 class Timed(NamedTuple):
     seconds: float
-    # Of the largest single process.
+    # Of the largest single process, and never less than this script held when it started that.
     megabytes: float
     status: int
     output: str
@@ -50,7 +50,7 @@ def history(folder: Path, *commits: Mapping[str, str]) -> Path:
 
 def print_row(*cells: object) -> None:
     print(
-        "| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
     )
 
 

@@ -11,19 +11,23 @@ from common import Command, Timed, git, history, print_head, print_row, timed
 
 ROUNDS = 3
 CODE = "def f{number}():\n    return {value}\n"
-TEST = "    def test_{number}(self):\n        self.assertEqual(a{module}.f{number}(), 2)\n"
+TEST = """import unittest
+class T(unittest.TestCase):
+    def test_all(self):
+        for number in range({hunks}):
+            self.assertEqual(getattr(__import__(f"a{{number // 50}}"), f"f{{number}}")(), 2)
+"""
 RUN = ["witness", "--runner", "unittest"]
 
 
 def fix(folder: Path, files: int, hunks: int) -> Path:
-    """Each hunk has a test that kills it. A module holds fifty of them."""
+    """One test kills every hunk. A module holds fifty of them."""
     modules = [range(start, min(start + 50, hunks)) for start in range(0, hunks, 50)]
     old, new = {f"data/d{number // 100}/f{number}.txt": f"{number}\n" for number in range(files)}, {}
     for module, numbers in enumerate(modules):
         old[f"a{module}.py"] = "".join(CODE.format(number=number, value=1) for number in numbers)
         new[f"a{module}.py"] = "".join(CODE.format(number=number, value=2) for number in numbers)
-        tests = "".join(TEST.format(number=number, module=module) for number in numbers)
-        new[f"test_a{module}.py"] = f"import unittest, a{module}\nclass T(unittest.TestCase):\n{tests}"
+    new["test_a.py"] = TEST.format(hunks=hunks)
     git(history(folder, old, new), "repack", "-adq")
     return folder
 
@@ -39,14 +43,23 @@ def stocked(folder: Path, receipts: int) -> Path:
     return folder
 
 
-def best(command: Command, folder: Path, rounds: int = ROUNDS) -> Timed:
-    runs = [timed(command, folder, {"WITNESS_CACHE": f"{folder}-cache"}) for _ in range(rounds)]
-    assert all(run.status == 0 for run in runs), runs[0].output
-    return min(runs)
+def once(command: Command, folder: Path) -> Timed:
+    run = timed(command, folder, {"WITNESS_CACHE": f"{folder}-cache"})
+    assert run.status == 0, run.output
+    return run
 
 
-def compare(name: str, command: Command, folders: list[Path], rounds: int = ROUNDS) -> None:
-    small, large = (best(command, folder, rounds) for folder in folders)
+def best(command: Command, folder: Path) -> Timed:
+    return min(once(command, folder) for _ in range(ROUNDS))
+
+
+def less_its_tests(command: Command, folder: Path) -> Timed:
+    run = once(command, folder)
+    return run._replace(seconds=run.seconds - json.loads(run.output)["timing"]["test_ms"] / 1000)
+
+
+def compare(name: str, command: Command, folders: list[Path], measure: Callable[[Command, Path], Timed] = best) -> None:
+    small, large = (measure(command, folder) for folder in folders)
     print_row(name, small.seconds, large.seconds, large.seconds / small.seconds, small.megabytes, large.megabytes)
 
 
@@ -65,7 +78,7 @@ def main(work: Path) -> None:
     compare("50,000 files: a run", RUN, files)
     hunks = sized("hunks", lambda folder, size: fix(folder, 0, size), 1_000)
     compare("1,000 hunks: `--dry-run`", ["witness", "--dry-run"], hunks)
-    compare("1,000 hunks: a run, tests included", RUN, hunks, rounds=1)
+    compare("1,000 hunks: a run, less its tests", [*RUN, "--jobs", "1", "--json"], hunks, less_its_tests)
     receipts = sized("receipts", stocked, 10_000)
     for verb in (["list"], ["show", "HEAD"], ["verify", "HEAD"]):
         compare(f"10,000 receipts: `{' '.join(verb)}`", ["witness", *verb], receipts)

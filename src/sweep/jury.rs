@@ -101,7 +101,7 @@ impl<'a> Jury<'a> {
         if let Some(&killer) = killers.and_then(<[_]>::first).filter(|_| !self.lab.builds()) {
             self.parent.ask_about(vec![killer.clone()], &self.lab, Seat::default(), self.time, self.work)?;
             let said = self.parent.answer(&Request::Parent(vec![killer.clone()])).unwrap_or_default();
-            if said.tests.iter().any(|test| matches!(test.status, Status::Assertion | Status::Crash(_))) {
+            if said.tests.iter().any(|test| test.status.is_failure() && test.status != Status::Stuck) {
                 return Ok(RunStatus::Red);
             }
         }
