@@ -1,17 +1,16 @@
 //! Builds test binaries with cargo, and learns how cargo would run them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use regex::{Captures, Regex};
 
 use super::Setup;
 use crate::error::{At, Result};
@@ -142,7 +141,7 @@ impl Builder {
         command.args(selector(target)).args(["--message-format=json", "--"]);
         command.arg([OsStr::new("--emit=mir="), file.as_os_str()].into_iter().collect::<OsString>());
         let mir = self.run(command, package, log)?.ok().and_then(|_| std::fs::read(file).ok());
-        Ok(mir.map(|mir| format!("{:x}", crate::digest([masked(&mir.to_str_lossy())]))))
+        Ok(mir.map(|mir| format!("{:x}", crate::digest([super::mir::masked(&mir.to_str_lossy())]))))
     }
 
     fn run(&self, command: Command, package: &Package, log: &mut Log) -> Result<Result<Built, BuildFailure>> {
@@ -209,25 +208,6 @@ impl Builder {
             places: calls.filter(|_| is_to_blame).filter_map(place).collect(),
         })
     }
-}
-
-/// Constants are numbered as the compiler meets them, which its cache affects, so they are numbered afresh.
-/// String literals are matched only so that nothing in them is masked.
-fn masked(mir: &str) -> String {
-    static VARYING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)("(?:[^"\\\n]|\\.)*")|─*\b(alloc\d+)(?:<imm>)?─*|\.rs:\d+:\d+: \d+:\d+|^ +debug \w+ => .*\n"#)
-            .expect("a fixed pattern")
-    });
-    let mut numbers = HashMap::new();
-    let replace = |found: &Captures| match (found.get(1), found.get(2)) {
-        (Some(literal), _) => literal.as_str().to_owned(),
-        (_, Some(constant)) => {
-            let next = numbers.len();
-            format!("alloc{}", numbers.entry(constant.as_str().to_owned()).or_insert(next))
-        }
-        _ => String::new(),
-    };
-    VARYING.replace_all(mir, replace).into_owned()
 }
 
 fn is_executable(path: &Path) -> bool {

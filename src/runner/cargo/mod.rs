@@ -2,6 +2,7 @@
 
 mod build;
 pub mod libtest;
+mod mir;
 mod panic;
 mod session;
 
