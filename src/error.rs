@@ -48,16 +48,32 @@ impl Error {
             Kind::LockTimeout => 75,
             _ => 2,
         };
-        Self { kind, code, message: message.into(), hint: hint.into() }
+        Self {
+            kind,
+            code,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 
     pub fn internal(message: impl Display) -> Self {
-        Self::new(Kind::Internal, message.to_string(), "this is a fault in witness; please report it")
+        Self::new(
+            Kind::Internal,
+            message.to_string(),
+            "this is a fault in witness; please report it",
+        )
     }
 
     pub fn interrupted(signal: u8) -> Self {
-        let error = Self::new(Kind::Interrupted, format!("stopped by signal {signal}"), "run it again when ready");
-        Self { code: 128 + signal, ..error }
+        let error = Self::new(
+            Kind::Interrupted,
+            format!("stopped by signal {signal}"),
+            "run it again when ready",
+        );
+        Self {
+            code: 128 + signal,
+            ..error
+        }
     }
 }
 
@@ -70,10 +86,16 @@ impl<T> At<T> for std::io::Result<T> {
     fn at(self, action: &str, path: &Path) -> Result<T> {
         self.map_err(|cause| {
             let hint = match cause.kind() {
-                std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => "free some space on that disk",
+                std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => {
+                    "free some space on that disk"
+                }
                 _ => "check the path and its permissions",
             };
-            Error::new(Kind::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
+            Error::new(
+                Kind::Io,
+                format!("cannot {action} {}: {cause}", path.display()),
+                hint,
+            )
         })
     }
 }

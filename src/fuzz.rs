@@ -12,7 +12,9 @@ fn sources(input: &[u8]) -> [Source; 2] {
 
 pub fn libtest(input: &[u8]) {
     let mut reader = cargo::libtest::Reader::default();
-    String::from_utf8_lossy(input).lines().for_each(|line| reader.line(line));
+    String::from_utf8_lossy(input)
+        .lines()
+        .for_each(|line| reader.line(line));
     reader.into_tests();
 }
 

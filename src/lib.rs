@@ -33,7 +33,11 @@ pub use cli::run;
 fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u128 {
     use sha2::Digest;
 
-    let add = |digest: sha2::Sha256, part: T| digest.chain_update(part.as_ref().len().to_le_bytes()).chain_update(part);
+    let add = |digest: sha2::Sha256, part: T| {
+        digest
+            .chain_update(part.as_ref().len().to_le_bytes())
+            .chain_update(part)
+    };
     parts
         .into_iter()
         .fold(sha2::Sha256::new(), add)

@@ -15,7 +15,9 @@ impl TestId {
     /// The name, then each shorter one that it is a case of: `a::b[1]`, `a::b`, `a`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let bare = self.name.split('[').next().unwrap_or_default();
-        std::iter::once(&*self.name).chain(std::iter::successors(Some(bare), |name| Some(name.rsplit_once("::")?.0)))
+        std::iter::once(&*self.name).chain(std::iter::successors(Some(bare), |name| {
+            Some(name.rsplit_once("::")?.0)
+        }))
     }
 
     /// Whether it is an example in Rust documentation, which is compiled anew each time that it runs.
@@ -32,7 +34,10 @@ impl TestId {
     pub fn is_case_of(&self, function: &[String]) -> bool {
         let name = self.name.split('[').next().unwrap_or_default();
         let parts: Vec<&str> = name.split("::").collect();
-        !function.is_empty() && parts.windows(function.len()).any(|window| window == function)
+        !function.is_empty()
+            && parts
+                .windows(function.len())
+                .any(|window| window == function)
     }
 }
 
@@ -86,11 +91,20 @@ pub struct TestResult {
 impl TestResult {
     /// Its id, and the first line of what it said.
     pub fn with_reason(&self) -> String {
-        self.message.lines().next().map_or_else(|| self.id.to_string(), |said| format!("{} ({said})", self.id))
+        self.message.lines().next().map_or_else(
+            || self.id.to_string(),
+            |said| format!("{} ({said})", self.id),
+        )
     }
 
     pub fn new(id: TestId, status: Status, message: impl Into<String>) -> Self {
-        Self { id, status, message: message.into(), checked: None, reached: Vec::new() }
+        Self {
+            id,
+            status,
+            message: message.into(),
+            checked: None,
+            reached: Vec::new(),
+        }
     }
 }
 
@@ -132,11 +146,17 @@ pub struct Observation {
 
 impl Observation {
     pub fn troubled(trouble: Trouble) -> Self {
-        Self { trouble: Some(trouble), ..Self::default() }
+        Self {
+            trouble: Some(trouble),
+            ..Self::default()
+        }
     }
 
     pub fn status(&self, id: &TestId) -> Option<&Status> {
-        self.tests.iter().find(|test| test.id == *id).map(|test| &test.status)
+        self.tests
+            .iter()
+            .find(|test| test.id == *id)
+            .map(|test| &test.status)
     }
 
     /// Adds a later part of the same run. Of two troubles, the one that says less about the code is kept.
@@ -150,7 +170,11 @@ impl Observation {
         self.tests.extend(other.tests);
         self.was_preloaded |= other.was_preloaded;
         self.exit_status = self.exit_status.max(other.exit_status);
-        self.trouble = other.trouble.into_iter().chain(self.trouble.take()).max_by_key(weight);
+        self.trouble = other
+            .trouble
+            .into_iter()
+            .chain(self.trouble.take())
+            .max_by_key(weight);
     }
 }
 

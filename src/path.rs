@@ -36,20 +36,33 @@ impl RepoPath {
     }
 
     pub fn name(&self) -> Cow<'_, str> {
-        self.0.rsplit_once_str("/").map_or(self.bytes(), |(_, name)| name).to_str_lossy()
+        self.0
+            .rsplit_once_str("/")
+            .map_or(self.bytes(), |(_, name)| name)
+            .to_str_lossy()
     }
 
     pub fn stem(&self) -> Cow<'_, str> {
-        self.as_path().file_stem().unwrap_or_default().to_string_lossy()
+        self.as_path()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
     }
 
     pub fn extension(&self) -> &str {
-        self.as_path().extension().and_then(OsStr::to_str).unwrap_or_default()
+        self.as_path()
+            .extension()
+            .and_then(OsStr::to_str)
+            .unwrap_or_default()
     }
 
     /// The folder that holds this path; the root holds itself.
     pub fn parent(&self) -> Self {
-        Self::new(self.0.rsplit_once_str("/").map_or(&[][..], |(folder, _)| folder))
+        Self::new(
+            self.0
+                .rsplit_once_str("/")
+                .map_or(&[][..], |(folder, _)| folder),
+        )
     }
 
     /// Each folder above this path, nearest first, the root last.
@@ -59,11 +72,17 @@ impl RepoPath {
 
     /// This folder, then each above it.
     pub fn upwards(&self) -> impl Iterator<Item = Self> + use<> {
-        std::iter::successors(Some(self.clone()), |folder| (!folder.is_root()).then(|| folder.parent()))
+        std::iter::successors(Some(self.clone()), |folder| {
+            (!folder.is_root()).then(|| folder.parent())
+        })
     }
 
     pub fn join(&self, name: impl AsRef<[u8]>) -> Self {
-        if self.is_root() { Self::new(name) } else { Self::new([self.bytes(), name.as_ref()].join(&b'/')) }
+        if self.is_root() {
+            Self::new(name)
+        } else {
+            Self::new([self.bytes(), name.as_ref()].join(&b'/'))
+        }
     }
 
     /// Joins a relative path that may hold `.` and `..`; `None` if it leaves the repository.
@@ -71,22 +90,32 @@ impl RepoPath {
         if relative.as_ref().starts_with(b"/") {
             return None;
         }
-        relative.as_ref().split_str("/").try_fold(self.clone(), |path, part| match part {
-            b"" | b"." => Some(path),
-            b".." => (!path.is_root()).then(|| path.parent()),
-            name => Some(path.join(name)),
-        })
+        relative
+            .as_ref()
+            .split_str("/")
+            .try_fold(self.clone(), |path, part| match part {
+                b"" | b"." => Some(path),
+                b".." => (!path.is_root()).then(|| path.parent()),
+                name => Some(path.join(name)),
+            })
     }
 
     /// Whether this is `folder` or lies below it.
     pub fn is_within(&self, folder: &Self) -> bool {
-        folder.is_root() || self.0.strip_prefix(folder.bytes()).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+        folder.is_root()
+            || self
+                .0
+                .strip_prefix(folder.bytes())
+                .is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
     }
 
     /// The components that follow `folder`, which must hold this path.
     pub fn parts_below(&self, folder: &Self) -> Vec<String> {
         let rest = self.0.strip_prefix(folder.bytes()).unwrap_or_default();
-        rest.split_str("/").filter(|part| !part.is_empty()).map(|part| part.to_str_lossy().into_owned()).collect()
+        rest.split_str("/")
+            .filter(|part| !part.is_empty())
+            .map(|part| part.to_str_lossy().into_owned())
+            .collect()
     }
 }
 
@@ -115,7 +144,9 @@ mod tests {
     #[test]
     fn a_folder_holds_only_whole_components() {
         let path = RepoPath::new("src/library/a.py");
-        assert!(path.is_within(&RepoPath::new("src/library")) && path.is_within(&RepoPath::default()));
+        assert!(
+            path.is_within(&RepoPath::new("src/library")) && path.is_within(&RepoPath::default())
+        );
         assert!(!path.is_within(&RepoPath::new("src/lib")));
     }
 

@@ -11,19 +11,36 @@ pub struct Progress {
 }
 
 fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).expect("a fixed template").progress_chars("=> ")
+    ProgressStyle::with_template(template)
+        .expect("a fixed template")
+        .progress_chars("=> ")
 }
 
 impl Progress {
     pub fn new(is_shown: bool) -> Self {
-        let target = if is_shown { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        Self { screen: MultiProgress::with_draw_target(target), bar: ProgressBar::hidden() }.below()
+        let target = if is_shown {
+            ProgressDrawTarget::stderr()
+        } else {
+            ProgressDrawTarget::hidden()
+        };
+        Self {
+            screen: MultiProgress::with_draw_target(target),
+            bar: ProgressBar::hidden(),
+        }
+        .below()
     }
 
     /// Another line, for a part of this work. It goes when the value is dropped.
     pub fn below(&self) -> Self {
-        let bar = self.screen.add(ProgressBar::new(0).with_style(style("")).with_finish(ProgressFinish::AndClear));
-        Self { screen: self.screen.clone(), bar }
+        let bar = self.screen.add(
+            ProgressBar::new(0)
+                .with_style(style(""))
+                .with_finish(ProgressFinish::AndClear),
+        );
+        Self {
+            screen: self.screen.clone(),
+            bar,
+        }
     }
 
     /// Work whose length is not known.
@@ -37,7 +54,10 @@ impl Progress {
             self.bar.reset_eta();
         }
         self.bar.inc_length(steps as u64);
-        self.show("{spinner} [{bar:24}] {pos}/{len} {msg}, about {eta} left", what);
+        self.show(
+            "{spinner} [{bar:24}] {pos}/{len} {msg}, about {eta} left",
+            what,
+        );
     }
 
     pub fn advance(&self) {

@@ -14,12 +14,23 @@ use crate::settings::{Options, Settings};
 pub const MANIFEST: (&str, &str) = ("Cargo.toml", "[package]\nname = \"a\"\n");
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn git(folder: &Path, arguments: &[&str]) -> bool {
     let mut command = crate::process::command("git");
-    command.args(arguments).current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null").status().unwrap().success()
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .status()
+        .unwrap()
+        .success()
 }
 
 /// An empty repository, in which trees are made from files given as text.
@@ -34,17 +45,38 @@ impl Sample {
         let folder = tempfile::tempdir().unwrap();
         assert!(git(folder.path(), &["init", "--quiet"]));
         let repo = Arc::new(Repo::discover(folder.path()).unwrap());
-        Self { folder, repo, settings: Settings::load(Options::default(), None, None).unwrap() }
+        Self {
+            folder,
+            repo,
+            settings: Settings::load(Options::default(), None, None).unwrap(),
+        }
     }
 
     pub fn project<T: AsRef<[u8]>>(&self, files: &[(&str, T)]) -> Arc<Project> {
-        let entry = |(path, text): &(&str, T)| (RepoPath::new(path), Some(self.repo.file_of(text.as_ref()).unwrap()));
-        let tree = self.repo.amend(self.repo.empty_tree(), files.iter().map(entry).collect::<Vec<_>>()).unwrap();
+        let entry = |(path, text): &(&str, T)| {
+            (
+                RepoPath::new(path),
+                Some(self.repo.file_of(text.as_ref()).unwrap()),
+            )
+        };
+        let tree = self
+            .repo
+            .amend(
+                self.repo.empty_tree(),
+                files.iter().map(entry).collect::<Vec<_>>(),
+            )
+            .unwrap();
         Project::open(&self.repo, tree, &self.settings.scope).unwrap()
     }
 
     pub fn change<T: AsRef<[u8]>>(&self, old: &[(&str, T)], new: &[(&str, T)]) -> Change {
-        Change::new(self.project(old), self.project(new), &Trailers::default(), &self.settings).unwrap()
+        Change::new(
+            self.project(old),
+            self.project(new),
+            &Trailers::default(),
+            &self.settings,
+        )
+        .unwrap()
     }
 
     pub fn python(&self, old: &str, new: &str) -> Change {
@@ -52,6 +84,9 @@ impl Sample {
     }
 
     pub fn rust(&self, old: &str, new: &str) -> Change {
-        self.change(&[MANIFEST, ("src/lib.rs", old)], &[MANIFEST, ("src/lib.rs", new)])
+        self.change(
+            &[MANIFEST, ("src/lib.rs", old)],
+            &[MANIFEST, ("src/lib.rs", new)],
+        )
     }
 }

@@ -24,13 +24,26 @@ impl<'a> Side<'a> {
     fn of(source: &'a Source) -> Self {
         let mask = source.test_mask();
         let numbers: Vec<usize> = (0..mask.len()).filter(|&line| !mask[line]).collect();
-        Self { lines: numbers.iter().map(|&line| source.lines.line(line)).collect(), numbers }
+        Self {
+            lines: numbers
+                .iter()
+                .map(|&line| source.lines.line(line))
+                .collect(),
+            numbers,
+        }
     }
 
     /// The lines of the file that these span. An empty run lies just after the line before it.
     fn span(&self, run: &LineRange) -> LineRange {
-        let end = run.end.checked_sub(1).map_or(0, |last| self.numbers[last] + 1);
-        if run.is_empty() { end..end } else { self.numbers[run.start]..end }
+        let end = run
+            .end
+            .checked_sub(1)
+            .map_or(0, |last| self.numbers[last] + 1);
+        if run.is_empty() {
+            end..end
+        } else {
+            self.numbers[run.start]..end
+        }
     }
 }
 
@@ -40,22 +53,39 @@ pub fn cut(old: &Source, new: &Source) -> Vec<Cut> {
     for (removed, added) in changed_runs(&before.lines, &after.lines) {
         let old_lines = before.span(&removed);
         // Test code splits the new lines. The first piece with code takes the old lines' place.
-        let mut pieces: Vec<LineRange> =
-            after.numbers[added.clone()].chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect();
+        let mut pieces: Vec<LineRange> = after.numbers[added.clone()]
+            .chunk_by(|a, b| a + 1 == *b)
+            .map(|run| run[0]..run[0] + run.len())
+            .collect();
         if pieces.is_empty() {
-            let follows_test_code = old_lines.start != before.span(&(removed.start..removed.start)).start;
-            let next = after.numbers.get(added.start).copied().unwrap_or(new.lines.count());
-            pieces.push(if follows_test_code { next..next } else { after.span(&added) });
+            let follows_test_code =
+                old_lines.start != before.span(&(removed.start..removed.start)).start;
+            let next = after
+                .numbers
+                .get(added.start)
+                .copied()
+                .unwrap_or(new.lines.count());
+            pieces.push(if follows_test_code {
+                next..next
+            } else {
+                after.span(&added)
+            });
         }
         let has_code = |piece: &LineRange| pieces.len() == 1 || !new.code_lines(piece).is_empty();
         let heir = pieces.iter().position(has_code).unwrap_or(0);
         for (index, piece) in pieces.into_iter().enumerate() {
             let (lines, text) = match index.cmp(&heir) {
                 std::cmp::Ordering::Less => (old_lines.start..old_lines.start, Vec::new()),
-                std::cmp::Ordering::Equal => (old_lines.clone(), before.lines[removed.clone()].concat()),
+                std::cmp::Ordering::Equal => {
+                    (old_lines.clone(), before.lines[removed.clone()].concat())
+                }
                 std::cmp::Ordering::Greater => (old_lines.end..old_lines.end, Vec::new()),
             };
-            cuts.push(Cut { old: lines, revert: whole_lines(new, &piece, text), new: piece });
+            cuts.push(Cut {
+                old: lines,
+                revert: whole_lines(new, &piece, text),
+                new: piece,
+            });
         }
     }
     cuts
@@ -67,7 +97,11 @@ fn whole_lines(source: &Source, lines: &LineRange, mut text: Vec<u8>) -> Splice 
     if range.end < source.text().len() && text.last().is_some_and(|&byte| byte != b'\n') {
         text.push(b'\n');
     }
-    if !text.is_empty() && source.text()[..range.start].last().is_some_and(|&byte| byte != b'\n') {
+    if !text.is_empty()
+        && source.text()[..range.start]
+            .last()
+            .is_some_and(|&byte| byte != b'\n')
+    {
         text.insert(0, b'\n');
     }
     Splice::new(range, text)
@@ -91,21 +125,37 @@ pub fn changed_runs(old: &[&[u8]], new: &[&[u8]]) -> Vec<(LineRange, LineRange)>
     let mut runs = runs.into_iter().peekable();
     while let Some(mut run) = runs.next() {
         while run.0.is_empty() != run.1.is_empty() {
-            let (lines, block) = if run.0.is_empty() { (new, run.1.clone()) } else { (old, run.0.clone()) };
+            let (lines, block) = if run.0.is_empty() {
+                (new, run.1.clone())
+            } else {
+                (old, run.0.clone())
+            };
             let above = run.0.start - settled.last().map_or(0, |last| last.0.end);
             let below = runs.peek().map_or(old.len(), |next| next.0.start) - run.0.end;
-            let up = (1..=above).take_while(|step| lines[block.start - step] == lines[block.end - step]).count();
-            let down = (0..below).take_while(|step| lines[block.start + step] == lines[block.end + step]).count();
+            let up = (1..=above)
+                .take_while(|step| lines[block.start - step] == lines[block.end - step])
+                .count();
+            let down = (0..below)
+                .take_while(|step| lines[block.start + step] == lines[block.end + step])
+                .count();
             // As in git, a block that can slide up against another change joins it.
             if let Some(last) = settled.pop_if(|_| up == above) {
                 run = (last.0.start..run.0.end - up, last.1.start..run.1.end - up);
             } else if let Some(next) = runs.next_if(|_| down == below) {
-                run = (run.0.start + down..next.0.end, run.1.start + down..next.1.end);
+                run = (
+                    run.0.start + down..next.0.end,
+                    run.1.start + down..next.1.end,
+                );
             } else {
                 let cost = |shift: &usize| {
-                    split_cost(lines, block.start - up + shift) + split_cost(lines, block.end - up + shift)
+                    split_cost(lines, block.start - up + shift)
+                        + split_cost(lines, block.end - up + shift)
                 };
-                let shift = (0..=up + down).rev().take(200).min_by_key(cost).unwrap_or(up);
+                let shift = (0..=up + down)
+                    .rev()
+                    .take(200)
+                    .min_by_key(cost)
+                    .unwrap_or(up);
                 let moved = |lines: &LineRange| lines.start + shift - up..lines.end + shift - up;
                 run = (moved(&run.0), moved(&run.1));
                 break;
@@ -119,12 +169,19 @@ pub fn changed_runs(old: &[&[u8]], new: &[&[u8]]) -> Vec<(LineRange, LineRange)>
 /// How badly a boundary just above this line would cut through a statement or item.
 fn split_cost(lines: &[&[u8]], at: usize) -> usize {
     let is_blank = |line: &[u8]| line.trim_ascii().is_empty();
-    let Some(next) = lines[at..].iter().take(20).find(|line| !is_blank(line)) else { return 0 };
-    let previous = at.checked_sub(1).map_or(&b""[..], |line| lines[line].trim_ascii());
+    let Some(next) = lines[at..].iter().take(20).find(|line| !is_blank(line)) else {
+        return 0;
+    };
+    let previous = at
+        .checked_sub(1)
+        .map_or(&b""[..], |line| lines[line].trim_ascii());
     let indent = next.len() - next.trim_ascii_start().len();
-    let closes =
-        [&b"}"[..], b")", b"]", b"else", b"elif", b"except"].iter().any(|word| next.trim_ascii().starts_with(word));
-    let leads = [&b"@"[..], b"#", b"//"].iter().any(|mark| previous.starts_with(mark));
+    let closes = [&b"}"[..], b")", b"]", b"else", b"elif", b"except"]
+        .iter()
+        .any(|word| next.trim_ascii().starts_with(word));
+    let leads = [&b"@"[..], b"#", b"//"]
+        .iter()
+        .any(|mark| previous.starts_with(mark));
     4 * indent
         + 20 * usize::from(closes)
         + 12 * usize::from(leads)

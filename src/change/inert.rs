@@ -8,13 +8,20 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
     if !file.old.is_sound || !file.new.is_sound {
         return;
     }
-    for (lens, reason) in [(Lens::Format, SkipReason::Format), (Lens::Annotation, SkipReason::Annotation)] {
+    for (lens, reason) in [
+        (Lens::Format, SkipReason::Format),
+        (Lens::Annotation, SkipReason::Annotation),
+    ] {
         let search = Search { file, hunks, lens };
         for index in search.inert(&search.candidates()) {
             let cut = &hunks[index].cut;
-            let only_comments =
-                lens == Lens::Format && file.old.uncommented(&cut.old) == file.new.uncommented(&cut.new);
-            hunks[index].skip = Some(Skip::new(if only_comments { SkipReason::Comment } else { reason }));
+            let only_comments = lens == Lens::Format
+                && file.old.uncommented(&cut.old) == file.new.uncommented(&cut.new);
+            hunks[index].skip = Some(Skip::new(if only_comments {
+                SkipReason::Comment
+            } else {
+                reason
+            }));
         }
     }
 }
@@ -29,7 +36,9 @@ impl Search<'_> {
     /// Sets of hunks that keep their words. Those of one statement go together, as one may open a bracket that
     /// another closes.
     fn candidates(&self) -> Vec<Vec<usize>> {
-        let open: Vec<usize> = (0..self.hunks.len()).filter(|&index| self.hunks[index].skip.is_none()).collect();
+        let open: Vec<usize> = (0..self.hunks.len())
+            .filter(|&index| self.hunks[index].skip.is_none())
+            .collect();
         let statement = |line: usize| self.file.new.statement_at(line);
         let together = |&a: &usize, &b: &usize| {
             let (first, second) = (&self.hunks[a].cut.new, &self.hunks[b].cut.new);
@@ -40,11 +49,18 @@ impl Search<'_> {
             if self.keeps_words(set) {
                 sets.push(set.to_vec());
             } else {
-                sets.extend(set.iter().map(|&index| vec![index]).filter(|single| self.keeps_words(single)));
+                sets.extend(
+                    set.iter()
+                        .map(|&index| vec![index])
+                        .filter(|single| self.keeps_words(single)),
+                );
             }
         }
         // A reformatted file can be cut so that words pass from one hunk to the next.
-        if sets.iter().map(Vec::len).sum::<usize>() < open.len() && self.keeps_words(&open) && self.keeps_tree(&open) {
+        if sets.iter().map(Vec::len).sum::<usize>() < open.len()
+            && self.keeps_words(&open)
+            && self.keeps_tree(&open)
+        {
             return vec![open];
         }
         sets
@@ -66,7 +82,8 @@ impl Search<'_> {
     fn keeps_tree(&self, set: &[usize]) -> bool {
         let new = &self.file.new;
         let reverted = new.edited(set.iter().map(|&index| &self.hunks[index].cut.revert));
-        reverted.is_sound && reverted.shape().fingerprint(self.lens) == new.shape().fingerprint(self.lens)
+        reverted.is_sound
+            && reverted.shape().fingerprint(self.lens) == new.shape().fingerprint(self.lens)
     }
 
     /// Tries all at once, then halves: a file is parsed once where every candidate is inert, as is usual.
@@ -76,10 +93,15 @@ impl Search<'_> {
             [] => all,
             _ if self.keeps_tree(&all) => all,
             [set] if set.len() == 1 => Vec::new(),
-            [set] => {
-                set.iter().copied().filter(|&index| self.keeps_words(&[index]) && self.keeps_tree(&[index])).collect()
-            }
-            _ => sets.chunks(sets.len().div_ceil(2)).flat_map(|half| self.inert(half)).collect(),
+            [set] => set
+                .iter()
+                .copied()
+                .filter(|&index| self.keeps_words(&[index]) && self.keeps_tree(&[index]))
+                .collect(),
+            _ => sets
+                .chunks(sets.len().div_ceil(2))
+                .flat_map(|half| self.inert(half))
+                .collect(),
         }
     }
 }

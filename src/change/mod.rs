@@ -32,7 +32,9 @@ use crate::settings::{Only, Settings};
 use crate::syntax::{LineRange, Source, Waiver};
 
 /// Why a hunk has no row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
     Comment,
@@ -61,7 +63,10 @@ impl Skip {
     }
 
     pub fn waived(why: String) -> Self {
-        Self { reason: SkipReason::Waived, note: Some(why) }
+        Self {
+            reason: SkipReason::Waived,
+            note: Some(why),
+        }
     }
 }
 
@@ -83,7 +88,8 @@ impl ChangedFile {
 
     /// The names that either version leaves unbound.
     pub fn unbound_names(&self) -> &BTreeSet<String> {
-        self.unbound.get_or_init(|| &self.old.unbound_names() | &self.new.unbound_names())
+        self.unbound
+            .get_or_init(|| &self.old.unbound_names() | &self.new.unbound_names())
     }
 
     /// Why these lines of the new version are waived, if they are.
@@ -109,7 +115,10 @@ impl Hunk {
     /// Whether undoing it could change what the program does, or whether it builds.
     pub fn may_matter(&self) -> bool {
         !self.skip.as_ref().is_some_and(|skip| {
-            matches!(skip.reason, SkipReason::Comment | SkipReason::Format | SkipReason::Annotation)
+            matches!(
+                skip.reason,
+                SkipReason::Comment | SkipReason::Format | SkipReason::Annotation
+            )
         })
     }
 }
@@ -128,13 +137,23 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn new(old: Arc<Project>, new: Arc<Project>, trailers: &Trailers, settings: &Settings) -> Result<Self> {
+    pub fn new(
+        old: Arc<Project>,
+        new: Arc<Project>,
+        trailers: &Trailers,
+        settings: &Settings,
+    ) -> Result<Self> {
         let changes = new.repo.changes(old.tree.id, new.tree.id)?;
         let (mut production, mut unknown) = (Vec::new(), Vec::new());
         for change in &changes {
-            let (project, path) = (if change.new.is_some() { &new } else { &old }, change.path());
+            let (project, path) = (
+                if change.new.is_some() { &new } else { &old },
+                change.path(),
+            );
             match project.role(&path)? {
-                Role::Production(family) => project.check_size(&path).map(|()| production.push((change, family)))?,
+                Role::Production(family) => project
+                    .check_size(&path)
+                    .map(|()| production.push((change, family)))?,
                 Role::Unknown if change.new.is_some() => unknown.push(path),
                 _ => {}
             }
@@ -144,13 +163,22 @@ impl Change {
             let hunks = hunks_of(&file, trailers, settings.grading.classic);
             Ok((file, hunks))
         };
-        let (files, hunks): (Vec<_>, Vec<_>) = production.par_iter().map(read).collect::<Result<_>>()?;
+        let (files, hunks): (Vec<_>, Vec<_>) =
+            production.par_iter().map(read).collect::<Result<_>>()?;
         let numbered = hunks
             .into_iter()
             .enumerate()
             .flat_map(|(file, hunks)| hunks.into_iter().map(move |hunk| Hunk { file, ..hunk }));
         let tests = touched::touched(&old, &new, &changes)?;
-        let mut this = Self { hunks: numbered.collect(), old, new, files, tests, unknown, moved: HashSet::new() };
+        let mut this = Self {
+            hunks: numbered.collect(),
+            old,
+            new,
+            files,
+            tests,
+            unknown,
+            moved: HashSet::new(),
+        };
         if !settings.grading.classic {
             this.moved = moved::mark(&this.files, &mut this.hunks);
         }
@@ -186,14 +214,23 @@ impl Change {
 
     /// The numbers of one file's hunks.
     pub fn hunks_of(&self, file: usize) -> std::ops::Range<usize> {
-        self.hunks.partition_point(|hunk| hunk.file < file)..self.hunks.partition_point(|hunk| hunk.file <= file)
+        self.hunks.partition_point(|hunk| hunk.file < file)
+            ..self.hunks.partition_point(|hunk| hunk.file <= file)
     }
 
     /// The numbers of the hunks to witness, by family.
     pub fn witnessed(&self) -> BTreeMap<Family, Vec<usize>> {
         let mut found: BTreeMap<Family, Vec<usize>> = BTreeMap::new();
-        for (index, hunk) in self.hunks.iter().enumerate().filter(|(_, hunk)| hunk.is_witnessed()) {
-            found.entry(self.files[hunk.file].family).or_default().push(index);
+        for (index, hunk) in self
+            .hunks
+            .iter()
+            .enumerate()
+            .filter(|(_, hunk)| hunk.is_witnessed())
+        {
+            found
+                .entry(self.files[hunk.file].family)
+                .or_default()
+                .push(index);
         }
         found
     }
@@ -201,12 +238,29 @@ impl Change {
     /// Turns deletions into hunks to witness: all of them with `--deep`, and otherwise where they are the fix.
     fn restore_deletions(&mut self, trailers: &Trailers, settings: &Settings) {
         let is_quiet = |hunk: &Hunk| {
-            self.files[hunk.file].new.quiet_lens(&self.files[hunk.file].new.edited([&hunk.cut.revert])).is_some()
+            self.files[hunk.file]
+                .new
+                .quiet_lens(&self.files[hunk.file].new.edited([&hunk.cut.revert]))
+                .is_some()
         };
-        let is_deletion = |hunk: &Hunk| hunk.skip.as_ref().is_some_and(|skip| skip.reason == SkipReason::Deletion);
+        let is_deletion = |hunk: &Hunk| {
+            hunk.skip
+                .as_ref()
+                .is_some_and(|skip| skip.reason == SkipReason::Deletion)
+        };
         let mut restored = Vec::new();
-        for family in self.files.iter().map(|file| file.family).collect::<BTreeSet<_>>() {
-            let own = || self.hunks.iter().enumerate().filter(|(_, hunk)| self.files[hunk.file].family == family);
+        for family in self
+            .files
+            .iter()
+            .map(|file| file.family)
+            .collect::<BTreeSet<_>>()
+        {
+            let own = || {
+                self.hunks
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, hunk)| self.files[hunk.file].family == family)
+            };
             let is_the_fix = !settings.grading.classic
                 && self.tests.get(&family).is_some_and(|tests| tests.adds_code)
                 && own().any(|(_, hunk)| is_deletion(hunk))
@@ -216,11 +270,18 @@ impl Change {
                 let is_logic = || file.old.is_inside_function(&hunk.cut.old) || !file.old.is_sound;
                 !file.is_removed && (settings.grading.deep || is_the_fix && is_logic())
             };
-            restored.extend(own().filter(|(_, hunk)| is_deletion(hunk) && counts(hunk)).map(|(index, _)| index));
+            restored.extend(
+                own()
+                    .filter(|(_, hunk)| is_deletion(hunk) && counts(hunk))
+                    .map(|(index, _)| index),
+            );
         }
         for index in restored {
             let (hunk, file) = (&self.hunks[index], &self.files[self.hunks[index].file]);
-            self.hunks[index].skip = trailers.why(&file.path).or_else(|| file.waiver(&hunk.cut.new)).map(Skip::waived);
+            self.hunks[index].skip = trailers
+                .why(&file.path)
+                .or_else(|| file.waiver(&hunk.cut.new))
+                .map(Skip::waived);
         }
     }
 
@@ -228,31 +289,55 @@ impl Change {
         let holds = |place: &Only, hunk: &Hunk| {
             let (file, lines) = (&self.files[hunk.file], &hunk.cut.new);
             file.path.is_within(&place.path)
-                && place.line.is_none_or(|line| file.new.lines.shown(lines).contains(&line))
+                && place
+                    .line
+                    .is_none_or(|line| file.new.lines.shown(lines).contains(&line))
         };
-        if let Some(place) = places.iter().find(|place| !self.hunks.iter().any(|hunk| holds(place, hunk))) {
+        if let Some(place) = places
+            .iter()
+            .find(|place| !self.hunks.iter().any(|hunk| holds(place, hunk)))
+        {
             let message = format!("--only {place}: this change has no production hunk there");
-            return Err(Error::new(Kind::Usage, message, "`witness --dry-run` lists the hunks"));
+            return Err(Error::new(
+                Kind::Usage,
+                message,
+                "`witness --dry-run` lists the hunks",
+            ));
         }
-        let wanted: Vec<bool> =
-            self.hunks.iter().map(|hunk| places.is_empty() || places.iter().any(|place| holds(place, hunk))).collect();
-        self.hunks.iter_mut().zip(wanted).for_each(|(hunk, is_wanted)| hunk.is_wanted = is_wanted);
+        let wanted: Vec<bool> = self
+            .hunks
+            .iter()
+            .map(|hunk| places.is_empty() || places.iter().any(|place| holds(place, hunk)))
+            .collect();
+        self.hunks
+            .iter_mut()
+            .zip(wanted)
+            .for_each(|(hunk, is_wanted)| hunk.is_wanted = is_wanted);
         Ok(())
     }
 }
 
 /// Whether a change to this file, which the tree need not hold yet, could be a change to production or test code.
 pub fn counts_as_code(project: &Project, path: &RepoPath) -> Result<bool> {
-    let is_litter = path.folders().any(|folder| folder.name() == "__pycache__" || folder.name().starts_with('.'));
+    let is_litter = path
+        .folders()
+        .any(|folder| folder.name() == "__pycache__" || folder.name().starts_with('.'));
     Ok(!is_litter && project.role(path)?.family().is_some())
 }
 
-fn changed_file(old: &Project, new: &Project, change: &FileChange, family: Family) -> Result<ChangedFile> {
+fn changed_file(
+    old: &Project,
+    new: &Project,
+    change: &FileChange,
+    family: Family,
+) -> Result<ChangedFile> {
     let path = change.path();
     let after = new.source(&path)?;
     // Code that comes out of a test file is new to production.
     let before = match &change.old {
-        Some((was, _)) if *was == path || old.role(was)? == Role::Production(family) => old.source(was)?,
+        Some((was, _)) if *was == path || old.role(was)? == Role::Production(family) => {
+            old.source(was)?
+        }
         _ => Arc::new(after.version(Vec::new())),
     };
     Ok(ChangedFile {
@@ -269,7 +354,12 @@ fn changed_file(old: &Project, new: &Project, change: &FileChange, family: Famil
 fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = cut::cut(&file.old, &file.new)
         .into_iter()
-        .map(|cut| Hunk { file: 0, cut, skip: None, is_wanted: true })
+        .map(|cut| Hunk {
+            file: 0,
+            cut,
+            skip: None,
+            is_wanted: true,
+        })
         .collect();
     inert::mark(file, &mut hunks);
     let for_whole_file = trailers.why(&file.path);
@@ -283,7 +373,10 @@ fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk>
         hunk.skip = if lines.is_empty() || is_code_removed {
             Some(Skip::new(SkipReason::Deletion))
         } else {
-            for_whole_file.clone().or_else(|| file.waiver(lines)).map(Skip::waived)
+            for_whole_file
+                .clone()
+                .or_else(|| file.waiver(lines))
+                .map(Skip::waived)
         };
     }
     if !classic {

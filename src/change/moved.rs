@@ -24,26 +24,53 @@ pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
     };
     let (mut removed, mut added): (Removed, Removed) = Default::default();
     for (file, old, new) in hunks.chunk_by(is_same_run).filter_map(sides) {
-        removed.extend(file.old.definitions(&old).into_iter().map(|found| (key(&found), file)));
-        added.extend(file.new.definitions(&new).into_iter().map(|found| (key(&found), file)));
+        removed.extend(
+            file.old
+                .definitions(&old)
+                .into_iter()
+                .map(|found| (key(&found), file)),
+        );
+        added.extend(
+            file.new
+                .definitions(&new)
+                .into_iter()
+                .map(|found| (key(&found), file)),
+        );
     }
     removed.retain(|key, _| added.contains_key(key));
     let mut names = HashSet::new();
-    for run in hunks.chunk_by_mut(is_same_run).filter(|_| !removed.is_empty()) {
-        let Some((file, old, new)) = sides(run) else { continue };
+    for run in hunks
+        .chunk_by_mut(is_same_run)
+        .filter(|_| !removed.is_empty())
+    {
+        let Some((file, old, new)) = sides(run) else {
+            continue;
+        };
         let (mut arrived, mut left) = (file.new.definitions(&new), file.old.definitions(&old));
         arrived.retain(|found| {
-            removed.get(&key(found)).is_some_and(|from| keeps_its_meaning(found, from, file, &removed))
+            removed
+                .get(&key(found))
+                .is_some_and(|from| keeps_its_meaning(found, from, file, &removed))
         });
         left.retain(|found| removed.contains_key(&key(found)));
-        names.extend(arrived.iter().filter_map(|found| found.path.last().cloned()));
+        names.extend(
+            arrived
+                .iter()
+                .filter_map(|found| found.path.last().cloned()),
+        );
         for hunk in run.iter_mut().filter(|hunk| hunk.skip.is_none()) {
-            if arrived.iter().any(|found| overlap(&found.lines, &hunk.cut.new))
+            if arrived
+                .iter()
+                .any(|found| overlap(&found.lines, &hunk.cut.new))
                 && holds_only(
                     &file.new,
                     &hunk.cut.new,
                     &arrived,
-                    if file.is_new() { Lens::Import } else { Lens::Annotation },
+                    if file.is_new() {
+                        Lens::Import
+                    } else {
+                        Lens::Annotation
+                    },
                 )
                 && holds_only(&file.old, &hunk.cut.old, &left, Lens::Annotation)
             {
@@ -51,9 +78,15 @@ pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
             }
         }
         // An import may take the very place of what moved away: that hunk is then no more than an import.
-        for hunk in run.iter_mut().filter(|hunk| hunk.skip.is_none() && !left.is_empty()) {
+        for hunk in run
+            .iter_mut()
+            .filter(|hunk| hunk.skip.is_none() && !left.is_empty())
+        {
             let imports = file.new.imports(&hunk.cut.new);
-            let is_replaced = |import: &Import| left.iter().any(|found| found.path.last() == Some(&import.name));
+            let is_replaced = |import: &Import| {
+                left.iter()
+                    .any(|found| found.path.last() == Some(&import.name))
+            };
             if !imports.is_empty()
                 && imports.iter().all(is_replaced)
                 && holds_only(&file.new, &hunk.cut.new, &[], Lens::Import)
@@ -71,7 +104,9 @@ fn key(definition: &Definition) -> (Vec<String>, u64) {
 }
 
 fn holds_only(source: &Source, lines: &LineRange, definitions: &[Definition], lens: Lens) -> bool {
-    let mut rest = lines.clone().filter(|line| !definitions.iter().any(|found| found.lines.contains(line)));
+    let mut rest = lines
+        .clone()
+        .filter(|line| !definitions.iter().any(|found| found.lines.contains(line)));
     rest.all(|line| source.words(&(line..line + 1), lens).next().is_none())
 }
 
@@ -89,39 +124,75 @@ fn meaning(source: &Source, name: &str) -> Meaning {
         _ if source.declarations_of(name) > 0 => Meaning::Declared,
         Some(import) => Meaning::Imported(import.origin.clone()),
         None => Meaning::Ambient(
-            imports.into_iter().filter(|import| import.name == "*").map(|import| import.origin).collect(),
+            imports
+                .into_iter()
+                .filter(|import| import.name == "*")
+                .map(|import| import.origin)
+                .collect(),
         ),
     }
 }
 
-fn keeps_its_meaning(definition: &Definition, from: &ChangedFile, to: &ChangedFile, moved: &Removed) -> bool {
+fn keeps_its_meaning(
+    definition: &Definition,
+    from: &ChangedFile,
+    to: &ChangedFile,
+    moved: &Removed,
+) -> bool {
     let own = definition.path.last().map_or("", String::as_str);
     if from.path == to.path {
         // Of two definitions with one name, the order picks the one that counts.
-        let namesakes =
-            to.new.definitions(&(0..to.new.lines.count())).iter().filter(|other| other.path == definition.path).count();
+        let namesakes = to
+            .new
+            .definitions(&(0..to.new.lines.count()))
+            .iter()
+            .filter(|other| other.path == definition.path)
+            .count();
         return namesakes <= 1 && to.new.declarations_of(own) == to.old.declarations_of(own);
     }
     let is_same = |name: &String| match (meaning(&from.old, name), meaning(&to.new, name)) {
-        _ if matches!(&**name, "__name__" | "__file__" | "globals" | "module_path" | "file") => false,
+        _ if matches!(
+            &**name,
+            "__name__" | "__file__" | "globals" | "module_path" | "file"
+        ) =>
+        {
+            false
+        }
         (Meaning::Declared, Meaning::Declared) => {
             to.old.declarations_of(name) == 0
-                && moved.iter().any(|((path, _), file)| path.last() == Some(name) && file.path == from.path)
+                && moved
+                    .iter()
+                    .any(|((path, _), file)| path.last() == Some(name) && file.path == from.path)
         }
         (Meaning::Imported(was), Meaning::Imported(is)) if was == is => true,
         (Meaning::Declared | Meaning::Imported(_), Meaning::Imported(origin)) => {
             leads_to(&origin, &from.path) && origin.last() == Some(name)
         }
-        (Meaning::Imported(origin), Meaning::Declared) => leads_to(&origin, &to.path) && origin.last() == Some(name),
+        (Meaning::Imported(origin), Meaning::Declared) => {
+            leads_to(&origin, &to.path) && origin.last() == Some(name)
+        }
         (Meaning::Ambient(was), Meaning::Ambient(is)) => was == is,
         _ => false,
     };
-    to.old.declarations_of(own) == 0 && definition.free.iter().filter(|name| *name != own).all(is_same)
+    to.old.declarations_of(own) == 0
+        && definition
+            .free
+            .iter()
+            .filter(|name| *name != own)
+            .all(is_same)
 }
 
 /// Whether an import with this origin names the module in `file`.
 fn leads_to(origin: &[String], file: &RepoPath) -> bool {
     let is_top = matches!(&*file.stem(), "__init__" | "mod" | "lib" | "main");
-    let module = if is_top { file.parent().name().into_owned() } else { file.stem().into_owned() };
-    origin.iter().rev().nth(1).is_some_and(|holder| *holder == module || is_top && holder == ".")
+    let module = if is_top {
+        file.parent().name().into_owned()
+    } else {
+        file.stem().into_owned()
+    };
+    origin
+        .iter()
+        .rev()
+        .nth(1)
+        .is_some_and(|holder| *holder == module || is_top && holder == ".")
 }

@@ -10,17 +10,31 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
         return;
     }
     let functions = |hunk: &Hunk| {
-        let (old, new) =
-            (file.old.outermost_function_at(hunk.cut.old.start)?, file.new.outermost_function_at(hunk.cut.new.start)?);
+        let (old, new) = (
+            file.old.outermost_function_at(hunk.cut.old.start)?,
+            file.new.outermost_function_at(hunk.cut.new.start)?,
+        );
         (hunk.skip.is_none() && old.name == new.name).then_some((old, new))
     };
-    let mut by_function: BTreeMap<(usize, usize), (Function, Function, Vec<usize>)> = BTreeMap::new();
-    for (index, (old, new)) in hunks.iter().enumerate().filter_map(|(index, hunk)| Some((index, functions(hunk)?))) {
-        by_function.entry((old.lines.start, new.lines.start)).or_insert((old, new, Vec::new())).2.push(index);
+    let mut by_function: BTreeMap<(usize, usize), (Function, Function, Vec<usize>)> =
+        BTreeMap::new();
+    for (index, (old, new)) in hunks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, hunk)| Some((index, functions(hunk)?)))
+    {
+        by_function
+            .entry((old.lines.start, new.lines.start))
+            .or_insert((old, new, Vec::new()))
+            .2
+            .push(index);
     }
     for (old, new, members) in by_function.into_values() {
         let names = renamed_names(file, &old, &new, members.iter().map(|&index| &hunks[index]));
-        let Some(renamed) = (!names.is_empty()).then(|| file.old.with_renamed_locals(&old, &names)).flatten() else {
+        let Some(renamed) = (!names.is_empty())
+            .then(|| file.old.with_renamed_locals(&old, &names))
+            .flatten()
+        else {
             continue;
         };
         for index in members {
@@ -38,25 +52,45 @@ fn renamed_names<'a>(
     new: &Function,
     hunks: impl Iterator<Item = &'a Hunk>,
 ) -> Vec<(String, String)> {
-    let (before, after) = (file.old.variables(&old.lines), file.new.variables(&new.lines));
+    let (before, after) = (
+        file.old.variables(&old.lines),
+        file.new.variables(&new.lines),
+    );
     let mut pairs = BTreeSet::new();
     for hunk in hunks {
-        let (was, is) = (file.old.spelling(&hunk.cut.old), file.new.spelling(&hunk.cut.new));
+        let (was, is) = (
+            file.old.spelling(&hunk.cut.old),
+            file.new.spelling(&hunk.cut.new),
+        );
         if was.len() == is.len() {
             let is_swap = |(was, is): &(String, String)| {
-                before.contains(was) && !after.contains(was) && after.contains(is) && !before.contains(is)
+                before.contains(was)
+                    && !after.contains(was)
+                    && after.contains(is)
+                    && !before.contains(is)
             };
             pairs.extend(was.into_iter().zip(is).filter(is_swap));
         }
     }
-    let is_unique =
-        |pair: &&(String, String)| pairs.iter().filter(|other| other.0 == pair.0 || other.1 == pair.1).count() == 1;
+    let is_unique = |pair: &&(String, String)| {
+        pairs
+            .iter()
+            .filter(|other| other.0 == pair.0 || other.1 == pair.1)
+            .count()
+            == 1
+    };
     pairs.iter().filter(is_unique).cloned().collect()
 }
 
 /// Whether the old lines, once renamed, are the new ones.
 fn is_explained(renamed: &Source, new: &Source, hunk: &Hunk) -> bool {
-    let edit = Splice::new(hunk.cut.revert.range.clone(), renamed.lines.slice(&hunk.cut.old));
-    renamed.words(&hunk.cut.old, Lens::Annotation).eq(new.words(&hunk.cut.new, Lens::Annotation))
-        && new.edited([&edit]).shape().fingerprint(Lens::Annotation) == new.shape().fingerprint(Lens::Annotation)
+    let edit = Splice::new(
+        hunk.cut.revert.range.clone(),
+        renamed.lines.slice(&hunk.cut.old),
+    );
+    renamed
+        .words(&hunk.cut.old, Lens::Annotation)
+        .eq(new.words(&hunk.cut.new, Lens::Annotation))
+        && new.edited([&edit]).shape().fingerprint(Lens::Annotation)
+            == new.shape().fingerprint(Lens::Annotation)
 }

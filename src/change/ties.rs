@@ -20,13 +20,24 @@ impl Ties {
             .map(|(hunk, file)| (file.old.names(&hunk.cut.old), file.new.names(&hunk.cut.new)))
             .collect();
         let mut users: HashMap<&str, Vec<(usize, &Scope)>> = HashMap::new();
-        for (index, (old, new)) in names.iter().enumerate().filter(|(index, _)| hunks[*index].may_matter()) {
+        for (index, (old, new)) in names
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| hunks[*index].may_matter())
+        {
             for (name, scope) in old.used.union(&new.used) {
                 users.entry(name).or_default().push((index, scope));
             }
         }
-        let mut ties = Self { by_name: vec![Vec::new(); hunks.len()], by_value: vec![Vec::new(); hunks.len()] };
-        for (index, (old, new)) in names.iter().enumerate().filter(|(index, _)| hunks[*index].may_matter()) {
+        let mut ties = Self {
+            by_name: vec![Vec::new(); hunks.len()],
+            by_value: vec![Vec::new(); hunks.len()],
+        };
+        for (index, (old, new)) in names
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| hunks[*index].may_matter())
+        {
             let file = &change.files[hunks[index].file];
             let link = |links: &mut Vec<Vec<usize>>, name: &str, scope: &Scope| {
                 for &(user, used_in) in users.get(name).into_iter().flatten() {
@@ -42,10 +53,20 @@ impl Ties {
                     }
                 }
             };
-            old.declared.union(&new.declared).for_each(|name| link(&mut ties.by_name, name, &Scope::Everywhere));
+            old.declared
+                .union(&new.declared)
+                .for_each(|name| link(&mut ties.by_name, name, &Scope::Everywhere));
             for binding @ (name, scope) in old.bound.union(&new.bound) {
                 let stays = old.bound.contains(binding) && new.bound.contains(binding);
-                link(if stays { &mut ties.by_value } else { &mut ties.by_name }, name, scope);
+                link(
+                    if stays {
+                        &mut ties.by_value
+                    } else {
+                        &mut ties.by_name
+                    },
+                    name,
+                    scope,
+                );
             }
             if file.is_new() || file.is_removed {
                 link(&mut ties.by_name, &file.path.stem(), &Scope::Everywhere);
@@ -61,12 +82,20 @@ impl Ties {
         let function = source
             .outermost_function_at(hunk.cut.new.start)
             .or(source.outermost_function_at(hunk.cut.new.end.saturating_sub(1)));
-        let in_file = || change.hunks_of(hunk.file).filter(|&other| change.hunks[other].may_matter());
+        let in_file = || {
+            change
+                .hunks_of(hunk.file)
+                .filter(|&other| change.hunks[other].may_matter())
+        };
         let in_function = in_file().filter(|&other| {
             let lines = &change.hunks[other].cut.new;
             function.as_ref().is_some_and(|function| {
-                lines.start <= function.lines.end && function.lines.start < lines.end.max(lines.start + 1)
-            }) && (lines.is_empty() || function.as_ref().is_some_and(|function| lines.start < function.lines.end))
+                lines.start <= function.lines.end
+                    && function.lines.start < lines.end.max(lines.start + 1)
+            }) && (lines.is_empty()
+                || function
+                    .as_ref()
+                    .is_some_and(|function| lines.start < function.lines.end))
         });
         let by_name = self.closure([index], false);
         let by_value = self.closure([index], true);
@@ -80,7 +109,11 @@ impl Ties {
         let mut found = BTreeSet::new();
         while let Some(index) = pending.pop() {
             if found.insert(index) {
-                pending.extend(self.by_name[index].iter().chain(self.by_value[index].iter().filter(|_| with_values)));
+                pending.extend(
+                    self.by_name[index]
+                        .iter()
+                        .chain(self.by_value[index].iter().filter(|_| with_values)),
+                );
             }
         }
         found.into_iter().collect()

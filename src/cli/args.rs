@@ -200,9 +200,19 @@ fn misplaced(message: &str) -> Error {
 
 impl RangeArguments {
     pub fn selection(&self) -> Result<Option<Selection>> {
-        let Self { range, first_parent, grep, since, paths } = self;
-        if range.is_none() && (*first_parent || since.is_some() || !grep.is_empty() || !paths.is_empty()) {
-            return Err(misplaced("--first-parent, --grep, --since and paths after `--` need --range"));
+        let Self {
+            range,
+            first_parent,
+            grep,
+            since,
+            paths,
+        } = self;
+        if range.is_none()
+            && (*first_parent || since.is_some() || !grep.is_empty() || !paths.is_empty())
+        {
+            return Err(misplaced(
+                "--first-parent, --grep, --since and paths after `--` need --range",
+            ));
         }
         Ok(range.clone().map(|range| Selection {
             range,
@@ -217,7 +227,10 @@ impl RangeArguments {
 impl Arguments {
     /// Refuses flags that would have no effect, where clap cannot.
     pub fn check(&self) -> Result<()> {
-        let (is_range, is_red) = (self.range.selection()?.is_some(), self.req.is_some() || self.test.is_some());
+        let (is_range, is_red) = (
+            self.range.selection()?.is_some(),
+            self.req.is_some() || self.test.is_some(),
+        );
         let is_change = self.commit.is_some()
             || self.base.is_some()
             || self.staged
@@ -225,9 +238,9 @@ impl Arguments {
             || self.dry_run
             || !self.only.is_empty();
         match () {
-            () if self.command.is_some() && (is_range || is_red || is_change) => {
-                Err(misplaced("a flag that says what to witness stands before a command"))
-            }
+            () if self.command.is_some() && (is_range || is_red || is_change) => Err(misplaced(
+                "a flag that says what to witness stands before a command",
+            )),
             () if !is_range && (self.shard.is_some() || self.fresh) => {
                 Err(misplaced("--shard and --fresh need --range"))
             }

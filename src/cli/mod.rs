@@ -42,7 +42,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(arguments) => dispatch::answer(arguments, &mut is_json),
         Err(problem) if is_json && problem.use_stderr() => {
             let said = problem.to_string();
-            let message = said.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            let message = said
+                .split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: ");
             Err(Error::new(
                 Kind::Usage,
                 message.split_whitespace().collect::<Vec<_>>().join(" "),
@@ -54,12 +58,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return problem.exit_code() as u8;
         }
     };
-    answer.and_then(print).unwrap_or_else(|error| complain(error, is_json))
+    answer
+        .and_then(print)
+        .unwrap_or_else(|error| complain(error, is_json))
 }
 
 fn print(Answer(text, status): Answer) -> Result<u8> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         // A reader that has seen enough, as `head` has, changes no verdict.
         Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(status),
         written => written.map(|()| status).at("write to", Path::new("stdout")),
@@ -68,9 +77,16 @@ fn print(Answer(text, status): Answer) -> Result<u8> {
 
 fn complain(error: Error, is_json: bool) -> u8 {
     let secrets = Secrets::of(std::env::vars_os());
-    let error = Error { message: secrets.mask_text(&error.message), hint: secrets.mask_text(&error.hint), ..error };
+    let error = Error {
+        message: secrets.mask_text(&error.message),
+        hint: secrets.mask_text(&error.hint),
+        ..error
+    };
     let text = match is_json {
-        true => serde_json::to_string(&Envelope { error: error.clone() }).unwrap_or_default(),
+        true => serde_json::to_string(&Envelope {
+            error: error.clone(),
+        })
+        .unwrap_or_default(),
         false => format!(
             "{BAD}error{BAD:#}{BOLD}: {}{BOLD:#}\n{BOLD}help{BOLD:#}: {}",
             words::plain(&error.message),

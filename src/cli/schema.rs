@@ -27,7 +27,11 @@ pub fn schema(name: SchemaName) -> Value {
 }
 
 fn printed<T: JsonSchema>() -> Value {
-    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().to_value()
+    SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value()
 }
 
 fn tagged<T: JsonSchema>(name: &str) -> Value {

@@ -5,7 +5,8 @@ use bstr::ByteSlice;
 use super::{Id, Reading, Repo, explain, missing};
 use crate::error::{Error, Kind, Result};
 
-const DEEPEN: &str = "fetch more history: `git fetch --deepen=1`, or `git fetch --unshallow` for all of it";
+const DEEPEN: &str =
+    "fetch more history: `git fetch --deepen=1`, or `git fetch --unshallow` for all of it";
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -27,16 +28,32 @@ impl Repo {
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
         let id = {
             let repo = self.gix();
-            let peeled = repo.rev_parse_single(revision).and_then(|id| Ok(id.object()?.peel_to_commit()?.id));
+            let peeled = repo
+                .rev_parse_single(revision)
+                .and_then(|id| Ok(id.object()?.peel_to_commit()?.id));
             peeled.map_err(|cause| {
-                let why = Some(explain(&cause)).filter(|why| why != "NotFound").map(|why| format!(": {why}"));
-                let message = format!("`{revision}` names no commit here{}", why.unwrap_or_default());
-                let is_an_id = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+                let why = Some(explain(&cause))
+                    .filter(|why| why != "NotFound")
+                    .map(|why| format!(": {why}"));
+                let message = format!(
+                    "`{revision}` names no commit here{}",
+                    why.unwrap_or_default()
+                );
+                let is_an_id =
+                    revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
                 let walks_back = is_an_id || revision.contains(['~', '^']);
                 if walks_back && repo.is_shallow().unwrap_or(false) {
-                    Error::new(Kind::MissingHistory, format!("{message} (this is a shallow clone)"), DEEPEN)
+                    Error::new(
+                        Kind::MissingHistory,
+                        format!("{message} (this is a shallow clone)"),
+                        DEEPEN,
+                    )
                 } else {
-                    Error::new(Kind::BadRevision, message, "`git log --oneline --all` lists the commits")
+                    Error::new(
+                        Kind::BadRevision,
+                        message,
+                        "`git log --oneline --all` lists the commits",
+                    )
                 }
             })?
         };
@@ -68,9 +85,14 @@ impl Repo {
 
     /// `None` for a root commit. A commit at the edge of a shallow clone is an error, never a root.
     pub fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
-        let Some(&parent) = commit.parents.first() else { return Ok(None) };
+        let Some(&parent) = commit.parents.first() else {
+            return Ok(None);
+        };
         if !self.gix().has_object(parent) {
-            let message = format!("this clone lacks the parent of commit {}", commit.id.to_hex_with_len(12));
+            let message = format!(
+                "this clone lacks the parent of commit {}",
+                commit.id.to_hex_with_len(12)
+            );
             return Err(Error::new(Kind::MissingHistory, message, DEEPEN));
         }
         self.commit(parent).map(Some)
@@ -79,13 +101,19 @@ impl Repo {
     pub fn merge_base(&self, one: &Commit, other: &Commit) -> Result<Commit> {
         let id = {
             let repo = self.gix();
-            let bases = repo.merge_bases_many(one.id, &[other.id]).unwrap_or_default();
+            let bases = repo
+                .merge_bases_many(one.id, &[other.id])
+                .unwrap_or_default();
             bases.first().map(|id| id.detach()).ok_or_else(|| {
                 let message = format!("commits {} and {} share no history here", one.id, other.id);
                 if repo.is_shallow().unwrap_or(false) {
                     Error::new(Kind::MissingHistory, message, DEEPEN)
                 } else {
-                    Error::new(Kind::BadRevision, message, "name the branch that this one started from")
+                    Error::new(
+                        Kind::BadRevision,
+                        message,
+                        "name the branch that this one started from",
+                    )
                 }
             })?
         };
@@ -96,8 +124,14 @@ impl Repo {
     pub fn commits_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
         let ids: Vec<Id> = {
             let repo = self.gix();
-            let walk = repo.rev_walk([tip]).with_hidden(base).all().reading("the history")?;
-            walk.map(|info| info.map(|info| info.id)).collect::<gix::Result<_>>().reading("the history")?
+            let walk = repo
+                .rev_walk([tip])
+                .with_hidden(base)
+                .all()
+                .reading("the history")?;
+            walk.map(|info| info.map(|info| info.id))
+                .collect::<gix::Result<_>>()
+                .reading("the history")?
         };
         ids.into_iter().map(|id| self.commit(id)).collect()
     }

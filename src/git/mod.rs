@@ -35,13 +35,19 @@ impl Repo {
             Error::new(
                 Kind::NotARepository,
                 match explain(&cause) {
-                    why if why == "NotFound" => format!("{} is not inside a git repository", folder.display()),
+                    why if why == "NotFound" => {
+                        format!("{} is not inside a git repository", folder.display())
+                    }
                     why => format!("no git repository at {}: {why}", folder.display()),
                 },
                 "run witness inside a repository, or name one with -C DIR",
             )
         })?;
-        if inner.config_snapshot().string("extensions.refStorage").is_some_and(|format| format != "files") {
+        if inner
+            .config_snapshot()
+            .string("extensions.refStorage")
+            .is_some_and(|format| format != "files")
+        {
             return Err(Error::new(
                 Kind::UnsupportedRepository,
                 "this repository keeps its refs in the reftable format, which witness cannot read",
@@ -75,11 +81,19 @@ impl Repo {
     }
 
     pub fn blob(&self, id: Id) -> Result<Vec<u8>> {
-        Ok(self.gix().find_blob(id).map_err(|cause| missing(id, &cause))?.take_data())
+        Ok(self
+            .gix()
+            .find_blob(id)
+            .map_err(|cause| missing(id, &cause))?
+            .take_data())
     }
 
     pub fn blob_size(&self, id: Id) -> Result<u64> {
-        Ok(self.gix().find_header(id).map_err(|cause| missing(id, &cause))?.size())
+        Ok(self
+            .gix()
+            .find_header(id)
+            .map_err(|cause| missing(id, &cause))?
+            .size())
     }
 
     fn gix(&self) -> MutexGuard<'_, gix::Repository> {
@@ -89,8 +103,15 @@ impl Repo {
 
 /// The innermost cause: gix wraps it in layers that say little.
 fn explain(error: &(dyn std::error::Error + 'static)) -> String {
-    let innermost = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string();
-    innermost.split(", at ").next().unwrap_or_default().to_owned()
+    let innermost = std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .unwrap_or(error)
+        .to_string();
+    innermost
+        .split(", at ")
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 fn missing(id: Id, cause: &gix::Error) -> Error {

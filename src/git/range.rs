@@ -9,17 +9,24 @@ use crate::path::RepoPath;
 impl Repo {
     /// The commits of `A..B`, each after its parents. Merges are left out, unless only first parents are followed.
     pub fn range(&self, range: &str, first_parent: bool) -> Result<Vec<Commit>> {
-        let (from, to) = range.split_once("..").filter(|(_, to)| !to.starts_with('.')).ok_or_else(|| {
-            Error::new(
-                Kind::BadRevision,
-                format!("`{range}` is not a range"),
-                "write it as A..B, such as main..HEAD or HEAD~20..HEAD",
-            )
-        })?;
-        let [from, to] = [from, to].map(|end| self.resolve(if end.is_empty() { "HEAD" } else { end }));
+        let (from, to) = range
+            .split_once("..")
+            .filter(|(_, to)| !to.starts_with('.'))
+            .ok_or_else(|| {
+                Error::new(
+                    Kind::BadRevision,
+                    format!("`{range}` is not a range"),
+                    "write it as A..B, such as main..HEAD or HEAD~20..HEAD",
+                )
+            })?;
+        let [from, to] =
+            [from, to].map(|end| self.resolve(if end.is_empty() { "HEAD" } else { end }));
         let (from, to) = (from?, to?);
-        let mut left: HashMap<Id, Commit> =
-            self.commits_between(Some(from.id), to.id)?.into_iter().map(|commit| (commit.id, commit)).collect();
+        let mut left: HashMap<Id, Commit> = self
+            .commits_between(Some(from.id), to.id)?
+            .into_iter()
+            .map(|commit| (commit.id, commit))
+            .collect();
         let (mut ordered, mut path) = (Vec::new(), Vec::from_iter(left.remove(&to.id)));
         while let Some(commit) = path.pop() {
             match commit
@@ -41,7 +48,10 @@ impl Repo {
         let (repo, mut found) = (self.gix(), HashMap::<Id, Vec<Id>>::new());
         for info in repo.rev_walk([tip]).all().reading("the history")? {
             let commit = info.and_then(|info| info.object()).reading("the history")?;
-            found.entry(commit.tree_id().reading("a commit")?.detach()).or_default().push(commit.id);
+            found
+                .entry(commit.tree_id().reading("a commit")?.detach())
+                .or_default()
+                .push(commit.id);
         }
         Ok(found)
     }
@@ -49,9 +59,13 @@ impl Repo {
     /// The content at one path of a tree, found without listing the rest.
     pub fn file_id(&self, tree: Id, path: &RepoPath) -> Result<Option<Id>> {
         let repo = self.gix();
-        let entry =
-            repo.find_tree(tree).and_then(|tree| tree.lookup_entry_by_path(path.as_path())).reading("a tree")?;
-        Ok(entry.filter(|entry| entry.mode().is_blob()).map(|entry| entry.object_id()))
+        let entry = repo
+            .find_tree(tree)
+            .and_then(|tree| tree.lookup_entry_by_path(path.as_path()))
+            .reading("a tree")?;
+        Ok(entry
+            .filter(|entry| entry.mode().is_blob())
+            .map(|entry| entry.object_id()))
     }
 }
 
@@ -59,6 +73,10 @@ impl Repo {
 pub fn parse_date(text: &str) -> Result<i64> {
     let parsed = gix::date::parse(text, Some(gix::date::ZonedDateTime::now()));
     parsed.map(|time| time.seconds).map_err(|_| {
-        Error::new(Kind::Usage, format!("`{text}` is not a date"), "write one such as 2025-06-01 or \"2 weeks ago\"")
+        Error::new(
+            Kind::Usage,
+            format!("`{text}` is not a date"),
+            "write one such as 2025-06-01 or \"2 weeks ago\"",
+        )
     })
 }

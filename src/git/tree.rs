@@ -95,13 +95,26 @@ impl Repo {
         let mut files = Vec::new();
         let mut pending = vec![(RepoPath::default(), id)];
         while let Some((folder, id)) = pending.pop() {
-            for entry in repo.find_tree(id).map_err(|cause| missing(id, &cause))?.iter() {
+            for entry in repo
+                .find_tree(id)
+                .map_err(|cause| missing(id, &cause))?
+                .iter()
+            {
                 let entry = entry.reading("a tree")?;
                 let (name, path) = (entry.filename(), folder.join(entry.filename()));
                 // A crafted tree could otherwise write outside the checkout, or into its git folder.
-                if matches!(&**name, b"" | b"." | b"..") || name.eq_ignore_ascii_case(b".git") || name.contains(&b'/') {
-                    let message = format!("the tree holds the path {path:?}, which git itself refuses to check out");
-                    return Err(Error::new(Kind::UnsupportedRepository, message, "`git fsck` names the commit"));
+                if matches!(&**name, b"" | b"." | b"..")
+                    || name.eq_ignore_ascii_case(b".git")
+                    || name.contains(&b'/')
+                {
+                    let message = format!(
+                        "the tree holds the path {path:?}, which git itself refuses to check out"
+                    );
+                    return Err(Error::new(
+                        Kind::UnsupportedRepository,
+                        message,
+                        "`git fsck` names the commit",
+                    ));
                 }
                 match Entry::new(entry.mode(), entry.object_id()) {
                     Some(file) => files.push((path, file)),
@@ -109,11 +122,18 @@ impl Repo {
                 }
             }
         }
-        Ok(Tree { id, files: files.into_iter().collect() })
+        Ok(Tree {
+            id,
+            files: files.into_iter().collect(),
+        })
     }
 
     /// The tree `id` with some entries replaced, or removed for `None`. It exists in memory only.
-    pub fn amend(&self, id: Id, entries: impl IntoIterator<Item = (RepoPath, Option<Entry>)>) -> Result<Id> {
+    pub fn amend(
+        &self,
+        id: Id,
+        entries: impl IntoIterator<Item = (RepoPath, Option<Entry>)>,
+    ) -> Result<Id> {
         let repo = self.gix();
         let mut editor = repo.edit_tree(id).reading("a tree")?;
         for (path, entry) in entries {
@@ -129,7 +149,10 @@ impl Repo {
 
     /// A regular file with this content. It exists in memory only.
     pub fn file_of(&self, content: &[u8]) -> Result<Entry> {
-        Ok(Entry { kind: FileKind::Plain, id: self.gix().write_blob(content).reading("a file")?.detach() })
+        Ok(Entry {
+            kind: FileKind::Plain,
+            id: self.gix().write_blob(content).reading("a file")?.detach(),
+        })
     }
 
     /// The files that differ, with renames followed, in path order.
@@ -138,21 +161,47 @@ impl Repo {
 
         let repo = self.gix();
         let tree = |id| repo.find_tree(id).map_err(|cause| missing(id, &cause));
-        let options = gix::diff::Options::default().with_rewrites(Some(gix::diff::Rewrites::default()));
-        let changes = repo.diff_tree_to_tree(&tree(old)?, &tree(new)?, options).map_err(|cause| {
-            let message = format!("cannot compare the two trees: {}", explain(&cause));
-            Error::new(Kind::MissingHistory, message, "in a partial clone, run `git fetch --refetch --no-filter`")
-        })?;
+        let options =
+            gix::diff::Options::default().with_rewrites(Some(gix::diff::Rewrites::default()));
+        let changes = repo
+            .diff_tree_to_tree(&tree(old)?, &tree(new)?, options)
+            .map_err(|cause| {
+                let message = format!("cannot compare the two trees: {}", explain(&cause));
+                Error::new(
+                    Kind::MissingHistory,
+                    message,
+                    "in a partial clone, run `git fetch --refetch --no-filter`",
+                )
+            })?;
         let side = |path: &bstr::BString, mode, id| {
-            Entry::new(mode, id).filter(Entry::is_file).map(|entry| (RepoPath::new(path), entry))
+            Entry::new(mode, id)
+                .filter(Entry::is_file)
+                .map(|entry| (RepoPath::new(path), entry))
         };
         let mut files: Vec<FileChange> = (changes.iter())
             .map(|change| match *change {
-                Change::Addition { ref location, entry_mode, id, .. } => (None, side(location, entry_mode, id)),
-                Change::Deletion { ref location, entry_mode, id, .. } => (side(location, entry_mode, id), None),
-                Change::Modification { ref location, previous_entry_mode, previous_id, entry_mode, id } => {
-                    (side(location, previous_entry_mode, previous_id), side(location, entry_mode, id))
-                }
+                Change::Addition {
+                    ref location,
+                    entry_mode,
+                    id,
+                    ..
+                } => (None, side(location, entry_mode, id)),
+                Change::Deletion {
+                    ref location,
+                    entry_mode,
+                    id,
+                    ..
+                } => (side(location, entry_mode, id), None),
+                Change::Modification {
+                    ref location,
+                    previous_entry_mode,
+                    previous_id,
+                    entry_mode,
+                    id,
+                } => (
+                    side(location, previous_entry_mode, previous_id),
+                    side(location, entry_mode, id),
+                ),
                 Change::Rewrite {
                     ref source_location,
                     source_entry_mode,
@@ -161,7 +210,10 @@ impl Repo {
                     entry_mode,
                     id,
                     ..
-                } => (side(source_location, source_entry_mode, source_id), side(location, entry_mode, id)),
+                } => (
+                    side(source_location, source_entry_mode, source_id),
+                    side(location, entry_mode, id),
+                ),
             })
             .filter(|(old, new)| old.is_some() || new.is_some())
             .map(|(old, new)| FileChange { old, new })
@@ -174,6 +226,10 @@ impl Repo {
 impl FileChange {
     /// Where the file is now or, if it was removed, where it was.
     pub fn path(&self) -> RepoPath {
-        self.new.as_ref().or(self.old.as_ref()).map(|(path, _)| path.clone()).unwrap_or_default()
+        self.new
+            .as_ref()
+            .or(self.old.as_ref())
+            .map(|(path, _)| path.clone())
+            .unwrap_or_default()
     }
 }

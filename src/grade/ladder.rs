@@ -10,9 +10,16 @@ use super::{Cause, Grade, Unit};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     Revert(usize),
-    Guard { hunk: usize, guard: usize, edit: usize },
+    Guard {
+        hunk: usize,
+        guard: usize,
+        edit: usize,
+    },
     Group(Vec<usize>),
-    StandIn { spot: Spot, choice: usize },
+    StandIn {
+        spot: Spot,
+        choice: usize,
+    },
 }
 
 /// A new function, `match` arm or field value, by the hunk and line where it starts.
@@ -96,11 +103,28 @@ pub enum Climb {
     Done(Vec<Entry>),
 }
 
-pub fn climb(hunks: &[usize], moves: &dyn Moves, rungs: Rungs, grades: &HashMap<Move, Grade>) -> Climb {
-    let mut ladder = Ladder { moves, rungs, grades, wanted: Vec::new() };
-    let mut climbed: Vec<(usize, Rows)> = hunks.iter().filter_map(|&hunk| Some((hunk, ladder.hunk(hunk)?))).collect();
-    let grouped: HashSet<usize> =
-        climbed.iter().filter_map(|(_, rows)| rows.group.as_ref()).flatten().copied().collect();
+pub fn climb(
+    hunks: &[usize],
+    moves: &dyn Moves,
+    rungs: Rungs,
+    grades: &HashMap<Move, Grade>,
+) -> Climb {
+    let mut ladder = Ladder {
+        moves,
+        rungs,
+        grades,
+        wanted: Vec::new(),
+    };
+    let mut climbed: Vec<(usize, Rows)> = hunks
+        .iter()
+        .filter_map(|&hunk| Some((hunk, ladder.hunk(hunk)?)))
+        .collect();
+    let grouped: HashSet<usize> = climbed
+        .iter()
+        .filter_map(|(_, rows)| rows.group.as_ref())
+        .flatten()
+        .copied()
+        .collect();
     // Values are the last resort, so they wait until every group is known.
     if ladder.wanted.is_empty() {
         climbed
@@ -116,18 +140,35 @@ pub fn climb(hunks: &[usize], moves: &dyn Moves, rungs: Rungs, grades: &HashMap<
 
     let (mut entries, mut shown) = (Vec::new(), HashSet::new());
     for (hunk, rows) in climbed {
-        let own = |unit| Entry { hunk, unit, shown: Move::Revert(hunk) };
+        let own = |unit| Entry {
+            hunk,
+            unit,
+            shown: Move::Revert(hunk),
+        };
         let mut found = rows.entries;
         let is_open = !grades[&Move::Revert(hunk)].is_graded();
         if grouped.contains(&hunk) && is_open {
-            found.retain(|entry| grades[&entry.shown].is_graded() || grades[&entry.shown].may_be_a_gap());
-        } else if is_open && found.iter().all(|entry| grades[&entry.shown].is_graded()) && !rows.ungraded.is_empty() {
+            found.retain(|entry| {
+                grades[&entry.shown].is_graded() || grades[&entry.shown].may_be_a_gap()
+            });
+        } else if is_open
+            && found.iter().all(|entry| grades[&entry.shown].is_graded())
+            && !rows.ungraded.is_empty()
+        {
             found.push(own(Unit::Hunk));
         } else if found.is_empty() {
             found.push(own(Unit::Declaration));
         }
-        found.extend(rows.group.map(|members| Entry { hunk, unit: Unit::Group, shown: Move::Group(members) }));
-        entries.extend(found.into_iter().filter(|entry| shown.insert(entry.shown.clone())));
+        found.extend(rows.group.map(|members| Entry {
+            hunk,
+            unit: Unit::Group,
+            shown: Move::Group(members),
+        }));
+        entries.extend(
+            found
+                .into_iter()
+                .filter(|entry| shown.insert(entry.shown.clone())),
+        );
     }
     Climb::Done(entries)
 }
@@ -162,53 +203,90 @@ impl Ladder<'_> {
         let revert = self.grade(&Move::Revert(hunk))?;
         let goes_on = matches!(revert, Grade::Inconclusive(Cause::Broken | Cause::Crash));
         let mut rows = Rows::default();
-        rows.entries.extend((!goes_on).then_some(Entry { hunk, unit: Unit::Hunk, shown: Move::Revert(hunk) }));
+        rows.entries.extend((!goes_on).then_some(Entry {
+            hunk,
+            unit: Unit::Hunk,
+            shown: Move::Revert(hunk),
+        }));
         if !(goes_on || self.rungs.deep && revert == Grade::Killed) {
             return Some(rows);
         }
         let moves = self.moves.hunk(hunk);
-        let placebos: Vec<_> = moves.functions.iter().map(|function| self.stand_ins(function)).collect();
+        let placebos: Vec<_> = moves
+            .functions
+            .iter()
+            .map(|function| self.stand_ins(function))
+            .collect();
         let guards = self.guards(hunk)?;
-        let has_graded_guard =
-            |piece: Piece| guards.iter().any(|(guard, _, grade)| guard.function == piece && grade.is_graded());
-        let in_old_code = || guards.iter().filter(|(guard, _, _)| guard.function.is_none());
-        let outermost = moves.guards.iter().filter(|guard| guard.function.is_none() && guard.holder.is_none()).count();
+        let has_graded_guard = |piece: Piece| {
+            guards
+                .iter()
+                .any(|(guard, _, grade)| guard.function == piece && grade.is_graded())
+        };
+        let in_old_code = || {
+            guards
+                .iter()
+                .filter(|(guard, _, _)| guard.function.is_none())
+        };
+        let outermost = moves
+            .guards
+            .iter()
+            .filter(|guard| guard.function.is_none() && guard.holder.is_none())
+            .count();
         let is_fully_graded = moves.is_all_guards
             && in_old_code().all(|(_, _, grade)| grade.is_graded())
-            && in_old_code().filter(|(guard, _, _)| guard.holder.is_none()).count() == outermost;
+            && in_old_code()
+                .filter(|(guard, _, _)| guard.holder.is_none())
+                .count()
+                == outermost;
         if goes_on && moves.old_logic != OldLogic::None && !is_fully_graded {
             rows.group = self.group(hunk, revert)?;
         }
         let placebos = placebos.into_iter().collect::<Option<Vec<_>>>()?;
 
         let has_graded_placebo = |piece: Piece| {
-            piece.is_some_and(|function| placebos[function].as_ref().is_some_and(|(_, grade)| grade.is_graded()))
+            piece.is_some_and(|function| {
+                placebos[function]
+                    .as_ref()
+                    .is_some_and(|(_, grade)| grade.is_graded())
+            })
         };
         for (guard, shown, grade) in &guards {
             rows.entries.extend(
-                (grade.is_graded() || grade.may_be_a_gap() || !has_graded_placebo(guard.function)).then(|| Entry {
-                    hunk,
-                    unit: Unit::Statement,
-                    shown: shown.clone(),
-                }),
+                (grade.is_graded() || grade.may_be_a_gap() || !has_graded_placebo(guard.function))
+                    .then(|| Entry {
+                        hunk,
+                        unit: Unit::Statement,
+                        shown: shown.clone(),
+                    }),
             );
         }
         for (function, placebo) in placebos.iter().enumerate() {
-            let has_guard_rows = guards.iter().any(|(guard, _, _)| guard.function == Some(function));
+            let has_guard_rows = guards
+                .iter()
+                .any(|(guard, _, _)| guard.function == Some(function));
             match placebo {
                 // A stand-in that only crashes or hangs adds nothing to what the guards showed.
                 Some((_, Grade::Inconclusive(Cause::Crash | Cause::Timeout | Cause::Memory)))
                     if has_guard_rows || !goes_on => {}
-                Some((shown, _)) => rows.entries.push(Entry { hunk, unit: Unit::Placebo, shown: shown.clone() }),
+                Some((shown, _)) => rows.entries.push(Entry {
+                    hunk,
+                    unit: Unit::Placebo,
+                    shown: shown.clone(),
+                }),
                 None => {}
             }
             rows.ungraded.extend(
-                (!has_graded_placebo(Some(function)) && !has_graded_guard(Some(function))).then_some(Some(function)),
+                (!has_graded_placebo(Some(function)) && !has_graded_guard(Some(function)))
+                    .then_some(Some(function)),
             );
         }
         let is_old_logic_graded = match moves.old_logic {
             OldLogic::None => true,
-            OldLogic::Loose => rows.entries.iter().any(|entry| self.grades[&entry.shown].is_graded()),
+            OldLogic::Loose => rows
+                .entries
+                .iter()
+                .any(|entry| self.grades[&entry.shown].is_graded()),
             OldLogic::InFunction => has_graded_guard(None),
         };
         rows.ungraded.extend((!is_old_logic_graded).then_some(None));
@@ -223,7 +301,10 @@ impl Ladder<'_> {
         // For each guard, whether those inside it are to be tried; `None` until that is known.
         let mut opens: Vec<Option<bool>> = Vec::new();
         for (guard, moves) in guards.iter().enumerate() {
-            let is_open = moves.holder.filter(|_| !self.rungs.classic).map_or(Some(true), |holder| opens[holder]);
+            let is_open = moves
+                .holder
+                .filter(|_| !self.rungs.classic)
+                .map_or(Some(true), |holder| opens[holder]);
             opens.push(is_open);
             for edit in (0..moves.edits).filter(|_| is_open == Some(true)) {
                 let action = Move::Guard { hunk, guard, edit };
@@ -246,8 +327,8 @@ impl Ladder<'_> {
         let (mut tried, mut grade) = (&vec![hunk], revert);
         for (width, members) in self.moves.groups(hunk).iter().enumerate() {
             // After a crash, hunks that share only a function or a file would lend it their kills.
-            let may_widen =
-                grade == Grade::Inconclusive(Cause::Broken) || grade == Grade::Inconclusive(Cause::Crash) && width < 2;
+            let may_widen = grade == Grade::Inconclusive(Cause::Broken)
+                || grade == Grade::Inconclusive(Cause::Crash) && width < 2;
             if may_widen && members != tried {
                 (tried, grade) = (members, self.grade(&Move::Group(members.clone()))?);
             }
@@ -257,7 +338,10 @@ impl Ladder<'_> {
 
     /// The stand-in that speaks for them all, unless none compiles.
     fn stand_ins(&mut self, choices: &Choices) -> Option<Option<(Move, Grade)>> {
-        let grades: Vec<_> = choices.moves().map(|action| Some((action.clone(), self.grade(&action)?))).collect();
+        let grades: Vec<_> = choices
+            .moves()
+            .map(|action| Some((action.clone(), self.grade(&action)?)))
+            .collect();
         let rank = |grade: Grade| match grade {
             Grade::Survived => Some(0),
             // It might have survived.
@@ -268,7 +352,12 @@ impl Ladder<'_> {
             Grade::Inconclusive(Cause::Broken) => None,
         };
         let known = grades.into_iter().collect::<Option<Vec<_>>>()?;
-        Some(known.into_iter().filter(|(_, grade)| rank(*grade).is_some()).min_by_key(|(_, grade)| rank(*grade)))
+        Some(
+            known
+                .into_iter()
+                .filter(|(_, grade)| rank(*grade).is_some())
+                .min_by_key(|(_, grade)| rank(*grade)),
+        )
     }
 
     fn values(&mut self, hunk: usize, rows: &mut Rows) {
@@ -279,10 +368,15 @@ impl Ladder<'_> {
             .iter()
             .filter(|value| open.contains(&value.function))
         {
-            if let Some(Some((shown, _))) =
-                self.stand_ins(value).map(|best| best.filter(|(_, grade)| grade.is_graded() || grade.may_be_a_gap()))
+            if let Some(Some((shown, _))) = self
+                .stand_ins(value)
+                .map(|best| best.filter(|(_, grade)| grade.is_graded() || grade.may_be_a_gap()))
             {
-                rows.entries.push(Entry { hunk, unit: Unit::Placebo, shown });
+                rows.entries.push(Entry {
+                    hunk,
+                    unit: Unit::Placebo,
+                    shown,
+                });
                 rows.ungraded.retain(|piece| *piece != value.function);
             }
         }

@@ -12,11 +12,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use baseline::{Baseline, RunStatus};
-pub use ladder::{Choices, Climb, Entry, GuardMoves, HunkMoves, Move, Moves, OldLogic, Rungs, Spot, climb};
+pub use ladder::{
+    Choices, Climb, Entry, GuardMoves, HunkMoves, Move, Moves, OldLogic, Rungs, Spot, climb,
+};
 pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
 pub use trial::{Finding, Panel, Request, judge};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Driven,
@@ -26,7 +30,9 @@ pub enum Verdict {
     NoProductionHunks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Unit {
     Hunk,
@@ -45,7 +51,9 @@ pub enum Outcome {
 }
 
 /// Strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Evidence {
     Assertion,
@@ -86,7 +94,10 @@ impl Grade {
 
     /// Whether it survived, or is inconclusive only because survival could not be shown. No other row may hide it.
     pub fn may_be_a_gap(self) -> bool {
-        matches!(self, Self::Survived | Self::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy))
+        matches!(
+            self,
+            Self::Survived | Self::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy)
+        )
     }
 
     pub fn is_graded(self) -> bool {
@@ -105,15 +116,24 @@ pub struct Tally {
 
 impl Tally {
     pub fn verdict(&self) -> Verdict {
-        let any =
-            |wanted: Outcome| self.rows.iter().any(|&(unit, outcome)| outcome == wanted && unit != Unit::Declaration);
+        let any = |wanted: Outcome| {
+            self.rows
+                .iter()
+                .any(|&(unit, outcome)| outcome == wanted && unit != Unit::Declaration)
+        };
         match () {
-            () if self.rows.is_empty() && !self.lacks_tests && !self.lacks_baseline && !self.has_unbuilt_code => {
+            () if self.rows.is_empty()
+                && !self.lacks_tests
+                && !self.lacks_baseline
+                && !self.has_unbuilt_code =>
+            {
                 Verdict::NoProductionHunks
             }
             () if any(Outcome::Survived) => Verdict::Undriven,
             () if self.lacks_tests => Verdict::NoTests,
-            () if self.lacks_baseline || any(Outcome::Inconclusive) || !any(Outcome::Killed) => Verdict::Inconclusive,
+            () if self.lacks_baseline || any(Outcome::Inconclusive) || !any(Outcome::Killed) => {
+                Verdict::Inconclusive
+            }
             () => Verdict::Driven,
         }
     }
@@ -121,6 +141,8 @@ impl Tally {
 
 impl Verdict {
     pub fn exit_status(self, strict: bool) -> u8 {
-        u8::from(matches!(self, Self::Undriven | Self::NoTests) || strict && self == Self::Inconclusive)
+        u8::from(
+            matches!(self, Self::Undriven | Self::NoTests) || strict && self == Self::Inconclusive,
+        )
     }
 }

@@ -34,16 +34,27 @@ pub struct Red {
 
 impl Red {
     fn new(class: FailureClass, detail: String) -> Self {
-        Self { class, cause: None, detail }
+        Self {
+            class,
+            cause: None,
+            detail,
+        }
     }
 
     pub fn not_applicable(cause: RedCause, detail: impl Into<String>) -> Self {
-        Self { class: FailureClass::NotApplicable, cause: Some(cause), detail: detail.into() }
+        Self {
+            class: FailureClass::NotApplicable,
+            cause: Some(cause),
+            detail: detail.into(),
+        }
     }
 }
 
 fn covering<'a>(run: &'a Observation, tests: &[TestId]) -> Vec<&'a TestResult> {
-    run.tests.iter().filter(|result| tests.iter().any(|test| result.id.is_within(test))).collect()
+    run.tests
+        .iter()
+        .filter(|result| tests.iter().any(|test| result.id.is_within(test)))
+        .collect()
 }
 
 fn said(result: &TestResult) -> &str {
@@ -53,42 +64,76 @@ fn said(result: &TestResult) -> &str {
 /// Why the run on the working tree leaves nothing to compare with, if it does.
 pub fn red_baseline(run: &Observation, tests: &[TestId]) -> Option<Red> {
     let own = covering(run, tests);
-    let invalid = |why: String| Red::not_applicable(RedCause::InvalidBaseline, format!("on the working tree, {why}"));
-    match (&run.trouble, own.iter().find(|result| result.status.is_failure())) {
-        (Some(Trouble::Timeout), _) => {
-            Some(Red::not_applicable(RedCause::Timeout, "on the working tree, the tests did not finish in time"))
-        }
+    let invalid = |why: String| {
+        Red::not_applicable(
+            RedCause::InvalidBaseline,
+            format!("on the working tree, {why}"),
+        )
+    };
+    match (
+        &run.trouble,
+        own.iter().find(|result| result.status.is_failure()),
+    ) {
+        (Some(Trouble::Timeout), _) => Some(Red::not_applicable(
+            RedCause::Timeout,
+            "on the working tree, the tests did not finish in time",
+        )),
         (Some(trouble), _) => Some(invalid(trouble.to_string())),
         (None, Some(failed)) => Some(invalid(format!("{} fails: {}", failed.id, said(failed)))),
         (None, None) => own
             .iter()
             .all(|result| result.status != Status::Passed)
-            .then(|| Red::not_applicable(RedCause::NoTestRan, "on the working tree, no covering test ran")),
+            .then(|| {
+                Red::not_applicable(
+                    RedCause::NoTestRan,
+                    "on the working tree, no covering test ran",
+                )
+            }),
     }
 }
 
 pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) -> Red {
     let mut own = covering(graft, tests);
-    own.retain(|result| baseline.status(&result.id).is_none_or(|status| *status == Status::Passed));
+    own.retain(|result| {
+        baseline
+            .status(&result.id)
+            .is_none_or(|status| *status == Status::Passed)
+    });
     let with = |wanted: fn(&Status) -> bool| own.iter().find(|result| wanted(&result.status));
-    let has_passed =
-        |test: &TestId| own.iter().any(|result| result.id.is_within(test) && result.status == Status::Passed);
-    let passed_before =
-        covering(baseline, tests).into_iter().filter(|result| result.status == Status::Passed).map(|result| &result.id);
-    let absent = tests.iter().chain(passed_before).find(|test| !has_passed(test));
-    let is_new_failure =
-        |result: &&TestResult| result.status.is_failure() && baseline.status(&result.id) == Some(&Status::Passed);
+    let has_passed = |test: &TestId| {
+        own.iter()
+            .any(|result| result.id.is_within(test) && result.status == Status::Passed)
+    };
+    let passed_before = covering(baseline, tests)
+        .into_iter()
+        .filter(|result| result.status == Status::Passed)
+        .map(|result| &result.id);
+    let absent = tests
+        .iter()
+        .chain(passed_before)
+        .find(|test| !has_passed(test));
+    let is_new_failure = |result: &&TestResult| {
+        result.status.is_failure() && baseline.status(&result.id) == Some(&Status::Passed)
+    };
     if let Some(Trouble::WrongCopy(how)) = &graft.trouble {
         Red::not_applicable(RedCause::InvalidBaseline, how)
     } else if let Some(failed) = with(|status| *status == Status::Assertion) {
         Red::new(
             FailureClass::Assertion,
-            format!("{} fails on an assertion without the implementation: {}", failed.id, said(failed)),
+            format!(
+                "{} fails on an assertion without the implementation: {}",
+                failed.id,
+                said(failed)
+            ),
         )
     } else if let Some(failed) = with(|status| status.is_failure() && *status != Status::Stuck) {
         Red::new(
             FailureClass::Error,
-            format!("{} fails without the implementation, but not on a check of its own: {}", failed.id, said(failed)),
+            format!(
+                "{} fails without the implementation, but not on a check of its own: {}",
+                failed.id,
+                said(failed)
+            ),
         )
     } else if with(|status| *status == Status::Stuck).is_some()
         || matches!(graft.trouble, Some(Trouble::Timeout | Trouble::Memory))
@@ -98,20 +143,33 @@ pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) 
             "without the implementation, the tests ran past a bound on time or memory",
         )
     } else if let (Some(Trouble::Broken(why)), Some(_)) = (&graft.trouble, absent) {
-        Red::new(FailureClass::Error, format!("without the implementation, the tests do not build or import: {why}"))
+        Red::new(
+            FailureClass::Error,
+            format!("without the implementation, the tests do not build or import: {why}"),
+        )
     } else if own.iter().all(|result| result.status != Status::Passed) {
-        Red::not_applicable(RedCause::NoTestRan, "without the implementation, no covering test ran")
+        Red::not_applicable(
+            RedCause::NoTestRan,
+            "without the implementation, no covering test ran",
+        )
     } else if let Some(test) = absent {
-        Red::not_applicable(RedCause::TestNotExecuted, format!("{test} did not run without the implementation"))
+        Red::not_applicable(
+            RedCause::TestNotExecuted,
+            format!("{test} did not run without the implementation"),
+        )
     } else if let Some(other) = graft.tests.iter().find(is_new_failure) {
         Red::not_applicable(
             RedCause::UnrelatedFailure,
-            format!("only other tests fail without the implementation, such as {}", other.id),
+            format!(
+                "only other tests fail without the implementation, such as {}",
+                other.id
+            ),
         )
     } else {
         Red::new(
             FailureClass::None,
-            "the tests pass without the implementation, so they do not show that it is needed".to_owned(),
+            "the tests pass without the implementation, so they do not show that it is needed"
+                .to_owned(),
         )
     }
 }

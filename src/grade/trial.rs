@@ -29,8 +29,11 @@ pub struct Panel {
 impl Panel {
     /// Whether this is a case that the baseline lacks, of a test that passed there: its parameters come from the code.
     pub fn is_new_case(&self, test: &TestId) -> bool {
-        let is_sibling = |other: &TestId| other.file == test.file && other.names().nth(1) == test.names().nth(1);
-        !self.passed.contains(test) && !self.set_aside.contains(test) && self.passed.iter().any(is_sibling)
+        let is_sibling =
+            |other: &TestId| other.file == test.file && other.names().nth(1) == test.names().nth(1);
+        !self.passed.contains(test)
+            && !self.set_aside.contains(test)
+            && self.passed.iter().any(is_sibling)
     }
 }
 
@@ -59,7 +62,12 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(grade: Grade, message: impl Into<String>) -> Self {
-        Self { grade, evidence: None, killed_by: Vec::new(), message: message.into() }
+        Self {
+            grade,
+            evidence: None,
+            killed_by: Vec::new(),
+            message: message.into(),
+        }
     }
 
     pub fn inconclusive(cause: Cause, message: impl Into<String>) -> Self {
@@ -70,12 +78,21 @@ impl Finding {
 /// The finding, or the next run that is needed. `answers` are those to the earlier requests, in order.
 /// `near` are tests that are known to run the mutant's code, and so worth trying before the rest.
 pub fn judge(panel: &Panel, near: &[TestId], answers: &[Observation]) -> Result<Finding, Request> {
-    let wrong_copy = answers
-        .iter()
-        .find_map(|answer| if let Some(Trouble::WrongCopy(how)) = &answer.trouble { Some(how) } else { None });
+    let wrong_copy = answers.iter().find_map(|answer| {
+        if let Some(Trouble::WrongCopy(how)) = &answer.trouble {
+            Some(how)
+        } else {
+            None
+        }
+    });
     match wrong_copy {
         Some(how) => Ok(Finding::inconclusive(Cause::WrongCopy, how)),
-        None => Trial { panel, judges: panel.passed.iter().collect(), answers: answers.iter() }.search(near),
+        None => Trial {
+            panel,
+            judges: panel.passed.iter().collect(),
+            answers: answers.iter(),
+        }
+        .search(near),
     }
 }
 
@@ -96,15 +113,19 @@ impl<'a> Trial<'a> {
     fn search(&mut self, near: &[TestId]) -> Result<Finding, Request> {
         let panel = self.panel;
         let mut seen = Seen::default();
-        for likely in
-            [&panel.first, near].into_iter().filter(|likely| !likely.is_empty() && likely.len() < panel.passed.len())
+        for likely in [&panel.first, near]
+            .into_iter()
+            .filter(|likely| !likely.is_empty() && likely.len() < panel.passed.len())
         {
             let pick = Pick::Only(likely.to_vec());
             let run = self.ask(Request::Screen(pick.clone()))?;
             if let Some(finding) = self.prosecute(run, pick)? {
                 return Ok(finding);
             }
-            let spans_all_modules = panel.passed.iter().all(|test| likely.iter().any(|tried| tried.file == test.file));
+            let spans_all_modules = panel
+                .passed
+                .iter()
+                .all(|test| likely.iter().any(|tried| tried.file == test.file));
             match &run.trouble {
                 Some(Trouble::Broken(why)) if run.tests.is_empty() && spans_all_modules => {
                     return Ok(Finding::inconclusive(Cause::Broken, why));
@@ -118,22 +139,32 @@ impl<'a> Trial<'a> {
             }
         }
         for round in 0..=MOST_RESUMES {
-            let left: Vec<TestId> =
-                panel.passed.iter().filter(|test| !seen.results.contains_key(test)).cloned().collect();
+            let left: Vec<TestId> = panel
+                .passed
+                .iter()
+                .filter(|test| !seen.results.contains_key(test))
+                .cloned()
+                .collect();
             let count = seen.results.len();
             if left.is_empty() || seen.hangs > MOST_HANGS || seen.hangs > 0 && count == 0 {
                 break;
             }
-            let pick = if round == 0 && count == 0 { Pick::All } else { Pick::Only(left) };
+            let pick = if round == 0 && count == 0 {
+                Pick::All
+            } else {
+                Pick::Only(left)
+            };
             let run = self.ask(Request::Search(pick.clone()))?;
             if let Some(finding) = self.prosecute(run, pick)? {
                 return Ok(finding);
             }
             seen.add(run, |test| self.judges.contains(&test.id));
-            let was_cut_short =
-                run.trouble.as_ref().map_or(run.tests.last().is_some_and(|test| test.status.is_failure()), |trouble| {
-                    !matches!(trouble, Trouble::Broken(_))
-                });
+            let was_cut_short = run.trouble.as_ref().map_or(
+                run.tests
+                    .last()
+                    .is_some_and(|test| test.status.is_failure()),
+                |trouble| !matches!(trouble, Trouble::Broken(_)),
+            );
             // Among all the tests, one that was set aside may have stopped the run before any judge.
             if seen.results.len() == count && round > 0 || !was_cut_short {
                 break;
@@ -144,28 +175,44 @@ impl<'a> Trial<'a> {
 
     /// The failures of this run that would kill, strongest first.
     fn suspects(&mut self, run: &'a Observation) -> Result<Vec<Suspect<'a>>, Request> {
-        let failed: Vec<&TestResult> =
-            run.tests.iter().filter(|test| test.status.is_failure() && self.judges.contains(&test.id)).collect();
+        let failed: Vec<&TestResult> = run
+            .tests
+            .iter()
+            .filter(|test| test.status.is_failure() && self.judges.contains(&test.id))
+            .collect();
         let (panel, none) = (self.panel, Observation::default());
         let needs_parent = |test: &&&TestResult| match test.status {
             Status::Crash(_) => panel.reproduces,
             Status::Missing(_) => panel.reproduces || panel.count_crashes,
             _ => false,
         };
-        let unsure: Vec<TestId> = failed.iter().filter(needs_parent).map(|test| test.id.clone()).collect();
+        let unsure: Vec<TestId> = failed
+            .iter()
+            .filter(needs_parent)
+            .map(|test| test.id.clone())
+            .collect();
         let has_assertion = failed.iter().any(|test| test.status == Status::Assertion);
-        let parent = if unsure.is_empty() || has_assertion { &none } else { self.ask(Request::Parent(unsure))? };
+        let parent = if unsure.is_empty() || has_assertion {
+            &none
+        } else {
+            self.ask(Request::Parent(unsure))?
+        };
         let evidence = |test: &TestResult| {
             let is_shared = parent.status(&test.id) == Some(&test.status);
             match test.status {
                 Status::Assertion => Some(Evidence::Assertion),
-                Status::Crash(_) | Status::Missing(_) if is_shared && panel.reproduces => Some(Evidence::Reproduced),
+                Status::Crash(_) | Status::Missing(_) if is_shared && panel.reproduces => {
+                    Some(Evidence::Reproduced)
+                }
                 Status::Crash(_) if panel.count_crashes => Some(Evidence::Crash),
                 Status::Missing(_) if is_shared && panel.count_crashes => Some(Evidence::Crash),
                 _ => None,
             }
         };
-        let mut suspects: Vec<Suspect> = failed.into_iter().filter_map(|test| Some((evidence(test)?, test))).collect();
+        let mut suspects: Vec<Suspect> = failed
+            .into_iter()
+            .filter_map(|test| Some((evidence(test)?, test)))
+            .collect();
         suspects.sort_by_key(|(evidence, _)| *evidence);
         Ok(suspects)
     }
@@ -173,15 +220,19 @@ impl<'a> Trial<'a> {
     /// Follows up what looks like a kill in `run`. `None` if there is none.
     fn prosecute(&mut self, run: &'a Observation, pick: Pick) -> Result<Option<Finding>, Request> {
         let suspects = self.suspects(run)?;
-        let Some(&(evidence, suspect)) = suspects.first() else { return Ok(None) };
+        let Some(&(evidence, suspect)) = suspects.first() else {
+            return Ok(None);
+        };
         let killed = |evidence, test: &TestResult| Finding {
             grade: Grade::Killed,
             evidence: Some(evidence),
             killed_by: vec![test.id.clone()],
             message: test.message.clone(),
         };
-        let passes = |run: &Observation, test: &TestResult| run.status(&test.id) == Some(&Status::Passed);
-        let fails_alike = |run: &Observation, test: &TestResult| run.status(&test.id) == Some(&test.status);
+        let passes =
+            |run: &Observation, test: &TestResult| run.status(&test.id) == Some(&Status::Passed);
+        let fails_alike =
+            |run: &Observation, test: &TestResult| run.status(&test.id) == Some(&test.status);
 
         let alone = Pick::Only(vec![suspect.id.clone()]);
         let fails_again = fails_alike(self.ask(Request::Confirm(alone.clone()))?, suspect);
@@ -192,7 +243,10 @@ impl<'a> Trial<'a> {
         let in_order = self.ask(Request::Confirm(Pick::All))?;
         let mut twice = self.suspects(in_order)?;
         let flaky = |test: &TestResult| {
-            Finding::inconclusive(Cause::Flaky, format!("{} does not give the same result each time", test.id))
+            Finding::inconclusive(
+                Cause::Flaky,
+                format!("{} does not give the same result each time", test.id),
+            )
         };
         if let Some(&(_, newcomer)) = twice.first() {
             // One failure is never a kill, so a test that had not failed before must do it again.
@@ -204,11 +258,17 @@ impl<'a> Trial<'a> {
             twice.retain(|(_, test)| fails_alike(earlier, test));
             let restored = self.ask(Request::Restored(Pick::All))?;
             let killer = twice.into_iter().find(|(_, test)| passes(restored, test));
-            return Ok(Some(killer.map_or_else(|| flaky(newcomer), |(evidence, test)| killed(evidence, test))));
+            return Ok(Some(killer.map_or_else(
+                || flaky(newcomer),
+                |(evidence, test)| killed(evidence, test),
+            )));
         }
         let fails_out_of_order = fails_again
             || pick != Pick::All
-                && self.ask(Request::Restored(pick))?.status(&suspect.id).is_some_and(Status::is_failure);
+                && self
+                    .ask(Request::Restored(pick))?
+                    .status(&suspect.id)
+                    .is_some_and(Status::is_failure);
         if !fails_out_of_order
             || !passes(in_order, suspect)
             || !passes(self.ask(Request::Restored(Pick::All))?, suspect)
@@ -233,42 +293,74 @@ struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     fn add(&mut self, run: &'a Observation, counts: impl Fn(&TestResult) -> bool) {
-        self.results.extend(run.tests.iter().filter(|test| counts(test)).map(|test| (&test.id, test)));
-        self.others
-            .extend(run.tests.iter().filter(|test| !counts(test) && test.status.is_failure()).map(|test| &test.id));
+        self.results.extend(
+            run.tests
+                .iter()
+                .filter(|test| counts(test))
+                .map(|test| (&test.id, test)),
+        );
+        self.others.extend(
+            run.tests
+                .iter()
+                .filter(|test| !counts(test) && test.status.is_failure())
+                .map(|test| &test.id),
+        );
         self.troubles.extend(&run.trouble);
-        self.hangs += usize::from(matches!(run.trouble, Some(Trouble::Timeout | Trouble::Memory)));
+        self.hangs += usize::from(matches!(
+            run.trouble,
+            Some(Trouble::Timeout | Trouble::Memory)
+        ));
     }
 
     fn finding(&self, panel: &Panel) -> Finding {
-        let results = || panel.passed.iter().filter_map(|test| self.results.get(test));
+        let results = || {
+            panel
+                .passed
+                .iter()
+                .filter_map(|test| self.results.get(test))
+        };
         let test = |wanted: fn(&Status) -> bool| {
-            results().find(|test| wanted(&test.status)).map(|test| format!("{}: {}", test.id, test.message))
+            results()
+                .find(|test| wanted(&test.status))
+                .map(|test| format!("{}: {}", test.id, test.message))
         };
         let stuck = || {
             results()
                 .find(|test| test.status == Status::Stuck)
                 .map_or("the tests".to_owned(), |test| test.id.to_string())
         };
-        let broken = self
-            .troubles
-            .iter()
-            .find_map(|trouble| if let Trouble::Broken(why) = trouble { Some(why.clone()) } else { None });
-        let died = self
-            .troubles
-            .iter()
-            .find_map(|trouble| if let Trouble::Died(how) = trouble { Some(how.clone()) } else { None });
-        let absent = panel
-            .passed
-            .iter()
-            .find(|test| self.results.get(test).is_none_or(|result| result.status != Status::Passed));
+        let broken = self.troubles.iter().find_map(|trouble| {
+            if let Trouble::Broken(why) = trouble {
+                Some(why.clone())
+            } else {
+                None
+            }
+        });
+        let died = self.troubles.iter().find_map(|trouble| {
+            if let Trouble::Died(how) = trouble {
+                Some(how.clone())
+            } else {
+                None
+            }
+        });
+        let absent = panel.passed.iter().find(|test| {
+            self.results
+                .get(test)
+                .is_none_or(|result| result.status != Status::Passed)
+        });
         if self.troubles.contains(&&Trouble::Memory) {
-            Finding::inconclusive(Cause::Memory, format!("{} ran past the memory cap", stuck()))
+            Finding::inconclusive(
+                Cause::Memory,
+                format!("{} ran past the memory cap", stuck()),
+            )
         } else if self.hangs > 0 || test(|status| *status == Status::Stuck).is_some() {
-            Finding::inconclusive(Cause::Timeout, format!("{} did not finish in time", stuck()))
-        } else if let Some(why) =
-            broken.filter(|_| absent.is_some()).or(test(|status| matches!(status, Status::Broken | Status::Missing(_))))
-        {
+            Finding::inconclusive(
+                Cause::Timeout,
+                format!("{} did not finish in time", stuck()),
+            )
+        } else if let Some(why) = broken.filter(|_| absent.is_some()).or(test(|status| {
+            matches!(status, Status::Broken | Status::Missing(_))
+        })) {
             Finding::inconclusive(Cause::Broken, why)
         } else if let Some(how) = test(Status::is_failure).or(died) {
             Finding::inconclusive(Cause::Crash, how)

@@ -31,7 +31,11 @@ pub struct Bench {
 }
 
 pub fn key(overlay: &Overlay) -> u128 {
-    crate::digest(overlay.iter().flat_map(|(path, text)| [path.bytes(), text.as_deref().unwrap_or(b"\0gone")]))
+    crate::digest(
+        overlay
+            .iter()
+            .flat_map(|(path, text)| [path.bytes(), text.as_deref().unwrap_or(b"\0gone")]),
+    )
 }
 
 impl Bench {
@@ -43,8 +47,12 @@ impl Bench {
             temp: slot.folder.join("tmp"),
             scratch: slot.folder.clone(),
         };
-        let mut checkout =
-            Checkout::open(place.root.clone(), slot.folder.join("files"), lab.blueprint.clone(), lab.habits)?;
+        let mut checkout = Checkout::open(
+            place.root.clone(),
+            slot.folder.join("files"),
+            lab.blueprint.clone(),
+            lab.habits,
+        )?;
         let builds = |place: &Place| place.scratch.join("target");
         if let Some(seed) = seed.filter(|seed| is_far_behind(&builds(&place), &builds(seed))) {
             copy_builds(&builds(seed), &builds(&place))?;
@@ -64,7 +72,9 @@ impl Bench {
     }
 
     pub fn holds(&self, key: u128) -> bool {
-        self.mounted.as_ref().is_some_and(|(mounted, _)| *mounted == key)
+        self.mounted
+            .as_ref()
+            .is_some_and(|(mounted, _)| *mounted == key)
     }
 
     /// Makes the next `mount` build again.
@@ -73,7 +83,13 @@ impl Bench {
     }
 
     /// Puts the tree in place under this overlay, without building it.
-    fn lay(&mut self, lab: &Shared, overlay: &Overlay, keeps_build: bool, log: &mut Log) -> Result<Built> {
+    fn lay(
+        &mut self,
+        lab: &Shared,
+        overlay: &Overlay,
+        keeps_build: bool,
+        log: &mut Log,
+    ) -> Result<Built> {
         lab.clock.time(super::Phase::Checkout, || {
             empty_folder(&self.place.temp)?;
             self.is_dirty = false;
@@ -82,17 +98,31 @@ impl Bench {
             }
             self.checkout.sync(&Overlay::new(), keeps_build)?;
             let setup = &lab.settings.grading.setup;
-            let Some((program, arguments)) = setup.split_first() else { return Ok(Ok(())) };
+            let Some((program, arguments)) = setup.split_first() else {
+                return Ok(Ok(()));
+            };
             let mut command = self.place.command(program, &RepoPath::default());
-            command.args(arguments).env("WITNESS_USER_TREE", lab.project.repo.workdir().unwrap_or(Path::new("")));
-            let ending =
-                process::run(command, Bounds { time: lab.settings.build_timeout, memory: None }, log, &mut |_| {})
-                    .map_err(|error| match error.kind {
-                        Kind::Io => {
-                            Error::new(Kind::BadConfig, format!("`setup`: {error}"), "correct `setup` in witness.toml")
-                        }
-                        _ => error,
-                    })?;
+            command.args(arguments).env(
+                "WITNESS_USER_TREE",
+                lab.project.repo.workdir().unwrap_or(Path::new("")),
+            );
+            let ending = process::run(
+                command,
+                Bounds {
+                    time: lab.settings.build_timeout,
+                    memory: None,
+                },
+                log,
+                &mut |_| {},
+            )
+            .map_err(|error| match error.kind {
+                Kind::Io => Error::new(
+                    Kind::BadConfig,
+                    format!("`setup`: {error}"),
+                    "correct `setup` in witness.toml",
+                ),
+                _ => error,
+            })?;
             self.is_set_up = ending.is_success();
             if !self.is_set_up {
                 return Ok(Err(Trouble::Broken(format!(
@@ -109,14 +139,23 @@ impl Bench {
     pub fn mount(&mut self, lab: &Shared, overlay: &Overlay, log: &mut Log) -> Result<Built> {
         let key = key(overlay);
         if let Some((_, built)) = self.mounted.clone().filter(|(mounted, _)| *mounted == key) {
-            return if self.is_dirty && built.is_ok() { self.lay(lab, overlay, true, log) } else { Ok(built) };
+            return if self.is_dirty && built.is_ok() {
+                self.lay(lab, overlay, true, log)
+            } else {
+                Ok(built)
+            };
         }
         self.mounted = None;
         let mut built = self.lay(lab, overlay, lab.habits.keeps_build_output, log)?;
         if built.is_ok() && lab.habits.builds {
-            let build =
-                Build { modules: &lab.modules, edited: overlay.keys().collect(), cores: lab.cores_for_a_build() };
-            built = lab.clock.time(super::Phase::Build, || self.session.build(&build, log))?;
+            let build = Build {
+                modules: &lab.modules,
+                edited: overlay.keys().collect(),
+                cores: lab.cores_for_a_build(),
+            };
+            built = lab
+                .clock
+                .time(super::Phase::Build, || self.session.build(&build, log))?;
             if let Some(path) = self.checkout.adopt(Maker::Build)? {
                 built = Err(Trouble::WrongCopy(format!("the build wrote over {path}")).into());
             }
@@ -128,13 +167,21 @@ impl Bench {
     /// Runs tests on what is mounted.
     pub fn test(&mut self, lab: &Shared, run: &Run, log: &mut Log) -> Result<Observation> {
         self.is_dirty = true;
-        lab.clock.time(super::Phase::Test, || self.session.test(run, log))
+        lab.clock
+            .time(super::Phase::Test, || self.session.test(run, log))
     }
 
     pub fn warm_up(&mut self, lab: &Shared) -> Result<()> {
-        if self.is_set_up && self.mount(lab, &Overlay::new(), &mut Log::default())?.is_ok() {
+        if self.is_set_up
+            && self
+                .mount(lab, &Overlay::new(), &mut Log::default())?
+                .is_ok()
+        {
             self.is_dirty = true;
-            self.session.warm_up(Bounds { time: LONGEST_WARM_UP, memory: Some(lab.settings.grading.memory) })?;
+            self.session.warm_up(Bounds {
+                time: LONGEST_WARM_UP,
+                memory: Some(lab.settings.grading.memory),
+            })?;
         }
         Ok(())
     }
@@ -153,7 +200,9 @@ impl Bench {
         if self.lay(lab, overlay, true, log)?.is_err() {
             return Ok(None);
         }
-        let digest = lab.clock.time(super::Phase::Build, || self.session.compiled(path, log))?;
+        let digest = lab
+            .clock
+            .time(super::Phase::Build, || self.session.compiled(path, log))?;
         self.checkout.adopt(Maker::Build)?;
         Ok(digest)
     }
@@ -164,8 +213,11 @@ impl Bench {
 fn make_root(top: &Path, lab: &Shared) -> Result<PathBuf> {
     let repo = &lab.project.repo;
     let home = repo.workdir().unwrap_or(repo.common_dir());
-    let levels: Vec<&Path> =
-        home.ancestors().filter(|folder| folder.file_name().is_some()).take(lab.reach_outside.max(1)).collect();
+    let levels: Vec<&Path> = home
+        .ancestors()
+        .filter(|folder| folder.file_name().is_some())
+        .take(lab.reach_outside.max(1))
+        .collect();
     let mut root = top.to_owned();
     for real in levels.into_iter().rev() {
         let name = real.file_name().unwrap_or_default();
@@ -179,15 +231,18 @@ fn make_root(top: &Path, lab: &Shared) -> Result<PathBuf> {
                 .or_else(|_| std::fs::remove_dir_all(stale.path()))
                 .at("remove", &stale.path())?;
         }
-        let neighbours =
-            real.parent().filter(|_| lab.reach_outside > 0).and_then(|parent| std::fs::read_dir(parent).ok());
+        let neighbours = real
+            .parent()
+            .filter(|_| lab.reach_outside > 0)
+            .and_then(|parent| std::fs::read_dir(parent).ok());
         for neighbour in neighbours
             .into_iter()
             .flatten()
             .flatten()
             .filter(|entry| entry.file_name() != name && entry.path().is_dir())
         {
-            std::os::unix::fs::symlink(neighbour.path(), root.join(neighbour.file_name())).at("write", &root)?;
+            std::os::unix::fs::symlink(neighbour.path(), root.join(neighbour.file_name()))
+                .at("write", &root)?;
         }
         root.push(name);
     }

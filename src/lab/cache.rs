@@ -49,16 +49,25 @@ impl Slot {
                 "the cache {} lies inside the repository, whose workspace and conftest.py a checkout would inherit",
                 cache.display()
             );
-            return Err(Error::new(Kind::Usage, message, "name a folder outside it in WITNESS_CACHE"));
+            return Err(Error::new(
+                Kind::Usage,
+                message,
+                "name a folder outside it in WITNESS_CACHE",
+            ));
         }
         let owner = crate::digest([home.as_os_str().as_bytes()]) as u32;
         for number in 0.. {
-            let folder = cache.join("slots").join(format!("{owner:08x}-{kind}{number}"));
+            let folder = cache
+                .join("slots")
+                .join(format!("{owner:08x}-{kind}{number}"));
             if let Some(lock) = try_lock(&folder.with_extension("lock"))? {
                 fs::create_dir_all(&folder).at("create", &folder)?;
                 // Until it is weighed again, its size is not known.
                 let _ = fs::remove_file(folder.join("size"));
-                return Ok(Self { folder, _lock: lock });
+                return Ok(Self {
+                    folder,
+                    _lock: lock,
+                });
             }
         }
         Err(Error::internal("no free slot"))
@@ -77,19 +86,32 @@ fn weigh(folder: &Path) -> u64 {
 /// Removes idle slots, the least recently used first, until the cache is no larger than `bound`. Gives the bytes freed.
 pub fn trim(cache: &Path, bound: u64) -> Result<u64> {
     let (mut idle, mut is_busy) = (Vec::new(), false);
-    for entry in fs::read_dir(cache.join("slots")).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir())
+    for entry in fs::read_dir(cache.join("slots"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.path().is_dir())
     {
         let (folder, note) = (entry.path(), entry.path().join("size"));
         let Some(_lock) = try_lock(&folder.with_extension("lock"))? else {
             is_busy = true;
             continue;
         };
-        let size = fs::read_to_string(&note).ok().and_then(|size| size.parse().ok()).unwrap_or_else(|| {
-            let size = weigh(&folder);
-            let _ = fs::write(&note, size.to_string());
-            size
-        });
-        idle.push((note.metadata().and_then(|about| about.modified()).unwrap_or(SystemTime::UNIX_EPOCH), size, folder));
+        let size = fs::read_to_string(&note)
+            .ok()
+            .and_then(|size| size.parse().ok())
+            .unwrap_or_else(|| {
+                let size = weigh(&folder);
+                let _ = fs::write(&note, size.to_string());
+                size
+            });
+        idle.push((
+            note.metadata()
+                .and_then(|about| about.modified())
+                .unwrap_or(SystemTime::UNIX_EPOCH),
+            size,
+            folder,
+        ));
     }
     idle.sort();
     let shared = cache.join("python");
@@ -119,11 +141,15 @@ fn weigh_hourly(folder: &Path) -> u64 {
         .metadata()
         .and_then(|about| about.modified())
         .is_ok_and(|at| at.elapsed().is_ok_and(|age| age.as_secs() < 3600));
-    fs::read_to_string(&note).ok().filter(|_| is_fresh).and_then(|size| size.parse().ok()).unwrap_or_else(|| {
-        let size = weigh(folder);
-        let _ = fs::write(&note, size.to_string());
-        size
-    })
+    fs::read_to_string(&note)
+        .ok()
+        .filter(|_| is_fresh)
+        .and_then(|size| size.parse().ok())
+        .unwrap_or_else(|| {
+            let size = weigh(folder);
+            let _ = fs::write(&note, size.to_string());
+            size
+        })
 }
 
 /// Waits for the one lock that every `witness --lock` with this cache shares.
@@ -134,9 +160,15 @@ pub fn hold_lock(cache: &Path, patience: Duration, on_wait: impl FnOnce()) -> Re
             return Ok(lock);
         }
         if started.elapsed() >= patience {
-            let message =
-                format!("another witness still held the lock after {} s; nothing was run", patience.as_secs());
-            return Err(Error::new(Kind::LockTimeout, message, "try again later, or raise --lock-wait"));
+            let message = format!(
+                "another witness still held the lock after {} s; nothing was run",
+                patience.as_secs()
+            );
+            return Err(Error::new(
+                Kind::LockTimeout,
+                message,
+                "try again later, or raise --lock-wait",
+            ));
         }
         on_wait.take().into_iter().for_each(|tell| tell());
         signal::check()?;
@@ -147,9 +179,14 @@ pub fn hold_lock(cache: &Path, patience: Duration, on_wait: impl FnOnce()) -> Re
 /// Whether copying the builds in `other` is quicker than making the libraries that `own` lacks.
 pub fn is_far_behind(own: &Path, other: &Path) -> bool {
     const FEWEST_LIBRARIES: usize = 4;
-    let built = fs::read_dir(other.join("debug/deps")).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let lacking =
-        built.filter(|name| name.as_bytes().ends_with(b".rlib") && !own.join("debug/deps").join(name).exists());
+    let built = fs::read_dir(other.join("debug/deps"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    let lacking = built.filter(|name| {
+        name.as_bytes().ends_with(b".rlib") && !own.join("debug/deps").join(name).exists()
+    });
     other.exists() && !own.exists() || lacking.count() >= FEWEST_LIBRARIES
 }
 
@@ -157,8 +194,10 @@ pub fn is_far_behind(own: &Path, other: &Path) -> bool {
 pub fn copy_builds(from: &Path, to: &Path) -> Result<()> {
     let staged = to.with_extension("partial");
     remove_folder(&staged)?;
-    for entry in
-        walkdir::WalkDir::new(from).into_iter().filter_entry(|entry| entry.file_name() != "incremental").flatten()
+    for entry in walkdir::WalkDir::new(from)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != "incremental")
+        .flatten()
     {
         signal::check()?;
         let copy = staged.join(entry.path().strip_prefix(from).unwrap_or(Path::new("")));

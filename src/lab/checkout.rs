@@ -63,39 +63,80 @@ pub struct Checkout {
 
 impl Checkout {
     /// `record` lists what an earlier run left. Whatever it does not vouch for is written again.
-    pub fn open(root: PathBuf, record: PathBuf, blueprint: Arc<Blueprint>, habits: Habits) -> Result<Self> {
+    pub fn open(
+        root: PathBuf,
+        record: PathBuf,
+        blueprint: Arc<Blueprint>,
+        habits: Habits,
+    ) -> Result<Self> {
         let parse = |line: &[u8]| {
             let mut fields = line.splitn_str(8, " ");
             let mut next = || fields.next()?.to_str().ok();
-            let (key, maker) = (next()?.parse().ok()?, if next()? == "built" { Maker::Build } else { Maker::Tree });
-            let stamp: Vec<i64> = (0..5).map(|_| next()?.parse().ok()).collect::<Option<_>>()?;
-            Some((RepoPath::new(fields.next()?), Held { key, stamp: stamp.try_into().ok()?, maker }))
+            let (key, maker) = (
+                next()?.parse().ok()?,
+                if next()? == "built" {
+                    Maker::Build
+                } else {
+                    Maker::Tree
+                },
+            );
+            let stamp: Vec<i64> = (0..5)
+                .map(|_| next()?.parse().ok())
+                .collect::<Option<_>>()?;
+            Some((
+                RepoPath::new(fields.next()?),
+                Held {
+                    key,
+                    stamp: stamp.try_into().ok()?,
+                    maker,
+                },
+            ))
         };
-        let held = fs::read(&record).unwrap_or_default().split_str("\0").filter_map(parse).collect();
-        Ok(Self { root, record, blueprint, habits, held, laid: HashMap::new() })
+        let held = fs::read(&record)
+            .unwrap_or_default()
+            .split_str("\0")
+            .filter_map(parse)
+            .collect();
+        Ok(Self {
+            root,
+            record,
+            blueprint,
+            habits,
+            held,
+            laid: HashMap::new(),
+        })
     }
 
     /// Makes the folder hold the tree under this overlay, and nothing that a test left.
     /// False if something that the setup command made had to go.
     pub fn sync(&mut self, overlay: &Overlay, keeps_build: bool) -> Result<bool> {
-        let keys =
-            overlay.iter().map(|(path, text)| (path.clone(), text.as_ref().map_or(0, |text| crate::digest([text]))));
+        let keys = overlay.iter().map(|(path, text)| {
+            (
+                path.clone(),
+                text.as_ref().map_or(0, |text| crate::digest([text])),
+            )
+        });
         let before = std::mem::replace(&mut self.laid, keys.collect());
-        if !self.root.symlink_metadata().is_ok_and(|about| about.is_dir()) {
+        if !self
+            .root
+            .symlink_metadata()
+            .is_ok_and(|about| about.is_dir())
+        {
             let _ = fs::remove_file(&self.root);
             fs::create_dir_all(&self.root).at("create", &self.root)?;
         }
         let mut intact = HashSet::with_capacity(self.held.len());
         self.clear(&RepoPath::default(), keeps_build, &mut intact)?;
-        let has_setup_output = self
-            .held
-            .iter()
-            .all(|(path, held)| held.maker != Maker::Setup || intact.contains(path) || overlay.contains_key(path));
+        let has_setup_output = self.held.iter().all(|(path, held)| {
+            held.maker != Maker::Setup || intact.contains(path) || overlay.contains_key(path)
+        });
         self.held.retain(|path, _| intact.contains(path));
 
         let blueprint = self.blueprint.clone();
-        for (path, item) in
-            blueprint.items().iter().filter(|(path, _)| !intact.contains(*path) && !overlay.contains_key(*path))
+        for (path, item) in blueprint
+            .items()
+            .iter()
+            .filter(|(path, _)| !intact.contains(*path) && !overlay.contains_key(*path))
         {
             signal::check()?;
             let content = blueprint.content(path, item)?;
@@ -106,9 +147,18 @@ impl Checkout {
         }
         for (path, text) in overlay.iter().filter(|(path, _)| !intact.contains(*path)) {
             let Some(text) = text else { continue };
-            let kind = blueprint.items().get(path).map(|item| item.kind).filter(|kind| *kind == FileKind::Executable);
+            let kind = blueprint
+                .items()
+                .get(path)
+                .map(|item| item.kind)
+                .filter(|kind| *kind == FileKind::Executable);
             let content = blueprint.convert(path, text.clone())?;
-            self.write(path, kind.unwrap_or(FileKind::Plain), &content, self.laid[path])?;
+            self.write(
+                path,
+                kind.unwrap_or(FileKind::Plain),
+                &content,
+                self.laid[path],
+            )?;
             self.verify(path, &content)?;
         }
         Ok(has_setup_output)
@@ -118,20 +168,38 @@ impl Checkout {
     /// written over, if there is one.
     pub fn adopt(&mut self, maker: Maker) -> Result<Option<RepoPath>> {
         let mut overwritten = None;
-        for entry in walkdir::WalkDir::new(&self.root).min_depth(1).into_iter().flatten() {
-            let (Some(path), Ok(about)) = (RepoPath::within(&self.root, entry.path()), entry.path().symlink_metadata())
-            else {
+        for entry in walkdir::WalkDir::new(&self.root)
+            .min_depth(1)
+            .into_iter()
+            .flatten()
+        {
+            let (Some(path), Ok(about)) = (
+                RepoPath::within(&self.root, entry.path()),
+                entry.path().symlink_metadata(),
+            ) else {
                 continue;
             };
-            let is_filled_folder =
-                about.is_dir() && fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some());
-            if is_filled_folder || self.held.get(&path).is_some_and(|held| held.stamp == stamp(&about)) {
+            let is_filled_folder = about.is_dir()
+                && fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_some());
+            if is_filled_folder
+                || self
+                    .held
+                    .get(&path)
+                    .is_some_and(|held| held.stamp == stamp(&about))
+            {
                 continue;
             }
             if self.laid.contains_key(&path) {
                 overwritten = Some(path);
             } else {
-                self.held.insert(path.clone(), Held { key: self.wanted(&path), stamp: stamp(&about), maker });
+                self.held.insert(
+                    path.clone(),
+                    Held {
+                        key: self.wanted(&path),
+                        stamp: stamp(&about),
+                        maker,
+                    },
+                );
             }
         }
         Ok(overwritten)
@@ -143,34 +211,53 @@ impl Checkout {
     }
 
     fn wanted(&self, path: &RepoPath) -> u128 {
-        self.laid.get(path).copied().or_else(|| Some(self.blueprint.items().get(path)?.key)).unwrap_or(0)
+        self.laid
+            .get(path)
+            .copied()
+            .or_else(|| Some(self.blueprint.items().get(path)?.key))
+            .unwrap_or(0)
     }
 
     /// Removes all below `folder` that is not as it should be. True if anything is left.
-    fn clear(&self, folder: &RepoPath, keeps_build: bool, intact: &mut HashSet<RepoPath>) -> Result<bool> {
+    fn clear(
+        &self,
+        folder: &RepoPath,
+        keeps_build: bool,
+        intact: &mut HashSet<RepoPath>,
+    ) -> Result<bool> {
         let place = self.root.join(folder.as_path());
         let mut is_used = false;
         for entry in fs::read_dir(&place).at("read", &place)? {
             let entry = entry.at("read", &place)?;
-            let (path, about) =
-                (folder.join(entry.file_name().as_bytes()), entry.metadata().at("read", &entry.path())?);
+            let (path, about) = (
+                folder.join(entry.file_name().as_bytes()),
+                entry.metadata().at("read", &entry.path())?,
+            );
             let is_intact = self.held.get(&path).is_some_and(|held| {
                 // Where file times are coarse, a write in the same second leaves the stamp as it was.
                 let is_recent = about.ctime_nsec() == 0
                     && about.is_file()
-                    && SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|now| now.as_secs() as i64 - about.ctime() < 3);
+                    && SystemTime::UNIX_EPOCH
+                        .elapsed()
+                        .is_ok_and(|now| now.as_secs() as i64 - about.ctime() < 3);
                 held.stamp == stamp(&about)
                     && held.key == self.wanted(&path)
                     && (held.maker != Maker::Build || keeps_build)
                     && !(is_recent && held.maker == Maker::Tree)
             });
             if about.is_dir() && about.mode() & 0o700 != 0o700 {
-                fs::set_permissions(entry.path(), PermissionsExt::from_mode(0o755)).at("unlock", &entry.path())?;
+                fs::set_permissions(entry.path(), PermissionsExt::from_mode(0o755))
+                    .at("unlock", &entry.path())?;
             }
-            let is_kept = about.is_dir() && self.clear(&path, keeps_build, intact)? | is_intact || is_intact;
+            let is_kept =
+                about.is_dir() && self.clear(&path, keeps_build, intact)? | is_intact || is_intact;
             if !is_kept {
-                if about.is_dir() { fs::remove_dir(entry.path()) } else { fs::remove_file(entry.path()) }
-                    .at("remove", &entry.path())?;
+                if about.is_dir() {
+                    fs::remove_dir(entry.path())
+                } else {
+                    fs::remove_file(entry.path())
+                }
+                .at("remove", &entry.path())?;
             }
             intact.extend(is_intact.then_some(path));
             is_used |= is_kept;
@@ -181,18 +268,31 @@ impl Checkout {
     fn write(&mut self, path: &RepoPath, kind: FileKind, content: &[u8], key: u128) -> Result<()> {
         let place = self.root.join(path.as_path());
         // A link in the tree may stand where the overlay has a folder; nothing is written through it.
-        if let Some(link) = path.folders().find(|folder| self.held.get(folder).is_some_and(|held| held.stamp != [0; 5]))
-        {
+        if let Some(link) = path.folders().find(|folder| {
+            self.held
+                .get(folder)
+                .is_some_and(|held| held.stamp != [0; 5])
+        }) {
             self.held.remove(&link);
             fs::remove_file(self.root.join(link.as_path())).at("remove", link.as_path())?;
         }
         let create = || -> std::io::Result<()> {
             match kind {
                 FileKind::Folder => fs::create_dir_all(&place),
-                FileKind::Link => std::os::unix::fs::symlink(std::ffi::OsStr::from_bytes(content), &place),
+                FileKind::Link => {
+                    std::os::unix::fs::symlink(std::ffi::OsStr::from_bytes(content), &place)
+                }
                 FileKind::Plain | FileKind::Executable => {
-                    let mode = if kind == FileKind::Executable { 0o777 } else { 0o666 };
-                    let mut file = File::options().write(true).create_new(true).mode(mode).open(&place)?;
+                    let mode = if kind == FileKind::Executable {
+                        0o777
+                    } else {
+                        0o666
+                    };
+                    let mut file = File::options()
+                        .write(true)
+                        .create_new(true)
+                        .mode(mode)
+                        .open(&place)?;
                     file.write_all(content)?;
                     self.date(&file, path, key)
                 }
@@ -204,8 +304,17 @@ impl Checkout {
             }
             _ => Err(cause),
         });
-        let about = created.and_then(|()| place.symlink_metadata()).at("write", &place)?;
-        self.held.insert(path.clone(), Held { key, stamp: stamp(&about), maker: Maker::Tree });
+        let about = created
+            .and_then(|()| place.symlink_metadata())
+            .at("write", &place)?;
+        self.held.insert(
+            path.clone(),
+            Held {
+                key,
+                stamp: stamp(&about),
+                maker: Maker::Tree,
+            },
+        );
         Ok(())
     }
 
@@ -214,7 +323,8 @@ impl Checkout {
         if self.habits.dates_by_content && path.extension() == "py" {
             // Some second between 2001 and 2020.
             return file.set_modified(
-                SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000 + (key % 600_000_000) as u64),
+                SystemTime::UNIX_EPOCH
+                    + Duration::from_secs(1_000_000_000 + (key % 600_000_000) as u64),
             );
         }
         // cargo rebuilds only for a strictly newer time, and the kernel's own clock moves in ticks.
@@ -225,7 +335,10 @@ impl Checkout {
     fn verify(&self, path: &RepoPath, content: &[u8]) -> Result<()> {
         let place = self.root.join(path.as_path());
         if crate::digest([fs::read(&place).at("read", &place)?]) != crate::digest([content]) {
-            let message = format!("{} does not hold what was just written to it", place.display());
+            let message = format!(
+                "{} does not hold what was just written to it",
+                place.display()
+            );
             return Err(Error::new(
                 Kind::Io,
                 message,
@@ -240,10 +353,26 @@ impl Drop for Checkout {
     /// If this fails or never happens, the next run only has more to write.
     fn drop(&mut self) {
         let mut text = Vec::new();
-        for (path, held) in self.held.iter().filter(|(_, held)| held.maker != Maker::Setup) {
-            let (maker, [a, b, c, d, e]) = (if held.maker == Maker::Build { "built" } else { "tree" }, held.stamp);
+        for (path, held) in self
+            .held
+            .iter()
+            .filter(|(_, held)| held.maker != Maker::Setup)
+        {
+            let (maker, [a, b, c, d, e]) = (
+                if held.maker == Maker::Build {
+                    "built"
+                } else {
+                    "tree"
+                },
+                held.stamp,
+            );
             text.extend(
-                [format!("{} {maker} {a} {b} {c} {d} {e} ", held.key).as_bytes(), path.bytes(), b"\0"].concat(),
+                [
+                    format!("{} {maker} {a} {b} {c} {d} {e} ", held.key).as_bytes(),
+                    path.bytes(),
+                    b"\0",
+                ]
+                .concat(),
             );
         }
         let _ = fs::write(&self.record, text);

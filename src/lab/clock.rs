@@ -38,15 +38,27 @@ impl Clock {
 
     /// Counts in the time of a run that is part of this one.
     pub fn add(&self, part: &Timing) {
-        let parts = [(part.checkout_ms, 0), (part.build_ms, part.builds), (part.test_ms, part.test_runs)];
+        let parts = [
+            (part.checkout_ms, 0),
+            (part.build_ms, part.builds),
+            (part.test_ms, part.test_runs),
+        ];
         for ((spent, count), (milliseconds, more)) in self.0.lock().iter_mut().zip(parts) {
             (*spent, *count) = (*spent + Duration::from_millis(milliseconds), *count + more);
         }
     }
 
     pub fn timing(&self) -> Timing {
-        let [(checkout_ms, _), (build_ms, builds), (test_ms, test_runs)] =
-            self.0.lock().map(|(spent, count)| (spent.as_millis() as u64, count));
-        Timing { checkout_ms, build_ms, builds, test_ms, test_runs }
+        let [(checkout_ms, _), (build_ms, builds), (test_ms, test_runs)] = self
+            .0
+            .lock()
+            .map(|(spent, count)| (spent.as_millis() as u64, count));
+        Timing {
+            checkout_ms,
+            build_ms,
+            builds,
+            test_ms,
+            test_runs,
+        }
     }
 }

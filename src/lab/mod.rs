@@ -90,7 +90,15 @@ pub struct Order<'a> {
 
 impl<'a> Order<'a> {
     pub fn new(pick: &'a Pick, time: Duration) -> Self {
-        Self { pick, time, alone: true, may_stop: false, pace: Pace::Warm, watch: Watch::Nothing, modules: None }
+        Self {
+            pick,
+            time,
+            alone: true,
+            may_stop: false,
+            pace: Pace::Warm,
+            watch: Watch::Nothing,
+            modules: None,
+        }
     }
 }
 
@@ -124,7 +132,11 @@ impl Lab {
             .collect();
         let carried = project.carried_files(family, &files)?;
         for path in carried.clone() {
-            let from = project.repo.workdir().map(|root| root.join(path.as_path())).unwrap_or_default();
+            let from = project
+                .repo
+                .workdir()
+                .map(|root| root.join(path.as_path()))
+                .unwrap_or_default();
             blueprint.carry(path, &from)?;
         }
         let (kind, reach_outside) = match family {
@@ -203,17 +215,25 @@ impl Lab {
     }
 
     fn unmount(&mut self) {
-        self.benches.iter_mut().for_each(|bench| bench.get_mut().unmount());
+        self.benches
+            .iter_mut()
+            .for_each(|bench| bench.get_mut().unmount());
     }
 
     /// Whether putting this overlay in force takes no build.
     pub fn is_at_hand(&self, key: u128) -> bool {
-        !self.shared.habits.builds || self.switch_number(key).is_some() || self.rejected.contains_key(&key)
+        !self.shared.habits.builds
+            || self.switch_number(key).is_some()
+            || self.rejected.contains_key(&key)
     }
 
     fn switch_number(&self, key: u128) -> Option<u64> {
         let is_commit = key == self::key(&Overlay::new());
-        if is_commit && !self.board.is_empty() { Some(0) } else { self.board.number(key) }
+        if is_commit && !self.board.is_empty() {
+            Some(0)
+        } else {
+            self.board.number(key)
+        }
     }
 
     /// Builds, all in one, as many as can be of the overlays that are `needed` and of those that may be later.
@@ -241,7 +261,10 @@ impl Lab {
         for _ in 0..MOST_ROUNDS {
             let (bench, started) = (self.benches[0].get_mut(), Instant::now());
             let (wired, switch) = (
-                board.wire(&self.shared.project, &Switch::in_folder(&bench.place.scratch))?,
+                board.wire(
+                    &self.shared.project,
+                    &Switch::in_folder(&bench.place.scratch),
+                )?,
                 Switch::in_folder(&bench.place.scratch),
             );
             switch.take_away();
@@ -267,47 +290,70 @@ impl Lab {
         // The compiler's offsets are into the file as it is checked out.
         let is_stored_form = |(path, text): (&RepoPath, &Option<Vec<u8>>)| {
             text.clone().is_some_and(|text| {
-                self.shared.blueprint.convert(path, text.clone()).is_ok_and(|written| written == text)
+                self.shared
+                    .blueprint
+                    .convert(path, text.clone())
+                    .is_ok_and(|written| written == text)
             })
         };
         let key = key(overlay);
         if self.rejected.contains_key(&key) || !overlay.iter().all(is_stored_form) {
             return Ok(false);
         }
-        Ok(switchboard::bodies(&self.shared.project, overlay)?.map(|bodies| board.add(key, bodies)).is_some())
+        Ok(switchboard::bodies(&self.shared.project, overlay)?
+            .map(|bodies| board.add(key, bodies))
+            .is_some())
     }
 
     /// The seat for work that is done while no other is.
     pub fn lone_seat(&mut self) -> Result<Seat> {
-        let seat = Seat { switched: 0, plain: usize::from(!self.board.is_empty()) };
+        let seat = Seat {
+            switched: 0,
+            plain: usize::from(!self.board.is_empty()),
+        };
         self.open_benches(seat.plain + 1)?;
         Ok(seat)
     }
 
     /// As `lone_seat`, for this overlay only, which may spare opening a bench.
     pub fn seat_for(&mut self, overlay: &Overlay) -> Result<Seat> {
-        if self.is_at_hand(key(overlay)) { Ok(Seat::default()) } else { self.lone_seat() }
+        if self.is_at_hand(key(overlay)) {
+            Ok(Seat::default())
+        } else {
+            self.lone_seat()
+        }
     }
 
     fn open_benches(&mut self, count: usize) -> Result<()> {
         while self.benches.len() < count {
             let seed = self.benches[0].get_mut().place.clone();
-            self.benches.push(Mutex::new(Bench::open(&self.shared, Some(&seed))?));
+            self.benches
+                .push(Mutex::new(Bench::open(&self.shared, Some(&seed))?));
         }
         Ok(())
     }
 
     /// Does `work` on bench 0 while enough other benches for this many jobs get ready.
-    pub fn while_warming<T: Send>(&mut self, jobs: usize, work: impl FnOnce(&Self) -> Result<T> + Send) -> Result<T> {
+    pub fn while_warming<T: Send>(
+        &mut self,
+        jobs: usize,
+        work: impl FnOnce(&Self) -> Result<T> + Send,
+    ) -> Result<T> {
         if self.shared.habits.builds {
             return work(self);
         }
         self.open_benches(jobs.min(self.shared.settings.jobs))?;
         std::thread::scope(|scope| {
-            let warming =
-                scope.spawn(|| self.benches[1..].iter().try_for_each(|bench| bench.lock().warm_up(&self.shared)));
+            let warming = scope.spawn(|| {
+                self.benches[1..]
+                    .iter()
+                    .try_for_each(|bench| bench.lock().warm_up(&self.shared))
+            });
             let result = work(self)?;
-            warming.join().map_err(|_| Error::internal("a worker failed"))?.map(|()| result)
+            warming
+                .join()
+                .map_err(|_| Error::internal("a worker failed"))?
+                .map(|()| result)
         })
     }
 
@@ -318,32 +364,56 @@ impl Lab {
         work: impl Fn(&Self, Seat, T) -> Result<()> + Sync,
     ) -> Result<()> {
         let has_board = !self.board.is_empty();
-        let (switched, plain): (VecDeque<_>, VecDeque<_>) =
-            jobs.into_iter().partition(|(key, _)| has_board && self.is_at_hand(*key));
+        let (switched, plain): (VecDeque<_>, VecDeque<_>) = jobs
+            .into_iter()
+            .partition(|(key, _)| has_board && self.is_at_hand(*key));
         // Another worker must build the switchboard for itself, which pays only for slow tests.
         let sharers = (self.test_time.as_secs_f64() * switched.len() as f64
             / (4.0 * self.build_time.as_secs_f64()).max(0.01)) as usize;
-        let workers =
-            (plain.len() + usize::from(has_board)).max(sharers.min(switched.len())).clamp(1, self.shared.settings.jobs);
+        let workers = (plain.len() + usize::from(has_board))
+            .max(sharers.min(switched.len()))
+            .clamp(1, self.shared.settings.jobs);
         // The first worker keeps the switchboard on its bench, so it needs a second one for other mutants.
         let first_helps = !has_board || workers == 1 || plain.len() > 2 * workers;
-        let spare = if has_board && first_helps && !plain.is_empty() { workers } else { 0 };
+        let spare = if has_board && first_helps && !plain.is_empty() {
+            workers
+        } else {
+            0
+        };
         self.open_benches(workers.max(spare + 1))?;
 
-        let (this, queues, has_failed) = (&*self, Mutex::new((switched, plain)), AtomicBool::new(false));
+        let (this, queues, has_failed) = (
+            &*self,
+            Mutex::new((switched, plain)),
+            AtomicBool::new(false),
+        );
         let next = |worker: usize| {
             let (switched, plain) = &mut *queues.lock();
             match worker {
-                0 => switched.pop_front().or_else(|| plain.pop_front_if(|_| first_helps)),
-                _ => plain.pop_front().or_else(|| switched.pop_front_if(|_| worker < sharers)),
+                0 => switched
+                    .pop_front()
+                    .or_else(|| plain.pop_front_if(|_| first_helps)),
+                _ => plain
+                    .pop_front()
+                    .or_else(|| switched.pop_front_if(|_| worker < sharers)),
             }
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build().map_err(Error::internal)?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(workers)
+            .build()
+            .map_err(Error::internal)?;
         this.shared.busy_workers.store(workers, Relaxed);
         let results = pool.broadcast(|context| {
-            let seat =
-                Seat { switched: context.index(), plain: if context.index() == 0 { spare } else { context.index() } };
-            let mut jobs = std::iter::from_fn(|| next(context.index()).filter(|_| !has_failed.load(Relaxed)));
+            let seat = Seat {
+                switched: context.index(),
+                plain: if context.index() == 0 {
+                    spare
+                } else {
+                    context.index()
+                },
+            };
+            let mut jobs =
+                std::iter::from_fn(|| next(context.index()).filter(|_| !has_failed.load(Relaxed)));
             let result = jobs.try_for_each(|(_, job)| work(this, seat, job));
             has_failed.fetch_or(result.is_err(), Relaxed);
             this.shared.busy_workers.fetch_sub(1, Relaxed);
@@ -352,42 +422,93 @@ impl Lab {
         results.into_iter().collect()
     }
 
-    pub fn observe(&self, seat: Seat, overlay: &Overlay, order: Order, log: &mut Log) -> Result<Observation> {
-        let (key, pace) = (key(overlay), if self.may_hurry { order.pace } else { Pace::Fresh });
+    pub fn observe(
+        &self,
+        seat: Seat,
+        overlay: &Overlay,
+        order: Order,
+        log: &mut Log,
+    ) -> Result<Observation> {
+        let (key, pace) = (
+            key(overlay),
+            if self.may_hurry {
+                order.pace
+            } else {
+                Pace::Fresh
+            },
+        );
         let may_hurry = pace != Pace::Fresh;
         if let Some(why) = self.rejected.get(&key).filter(|_| may_hurry) {
             log.line(why.as_bytes());
             return Ok(Observation::troubled(Trouble::Broken(why.clone())));
         }
         let number = self.switch_number(key).filter(|_| may_hurry);
-        let mut bench = self.benches[if number.is_some() { seat.switched } else { seat.plain }].lock();
+        let mut bench = self.benches[if number.is_some() {
+            seat.switched
+        } else {
+            seat.plain
+        }]
+        .lock();
         let built = match number {
             Some(number) => {
                 let switch = Switch::in_folder(&bench.place.scratch);
                 log.note(&format!("switch at {number}"));
                 switch.set(number)?;
-                bench.mount(&self.shared, &self.board.wire(&self.shared.project, &switch)?.overlay, log)?
+                bench.mount(
+                    &self.shared,
+                    &self.board.wire(&self.shared.project, &switch)?.overlay,
+                    log,
+                )?
             }
             None => bench.mount(&self.shared, overlay, log)?,
         };
         if let Err(failure) = built {
-            return Ok(Observation { exit_status: failure.exit_status, ..Observation::troubled(failure.trouble) });
+            return Ok(Observation {
+                exit_status: failure.exit_status,
+                ..Observation::troubled(failure.trouble)
+            });
         }
-        let bounds = Bounds { time: order.time, memory: Some(self.shared.settings.grading.memory) };
+        let bounds = Bounds {
+            time: order.time,
+            memory: Some(self.shared.settings.grading.memory),
+        };
         let modules = order.modules.unwrap_or(&self.shared.modules);
-        let run = Run { modules, pick: order.pick, may_stop: order.may_stop, pace, watch: order.watch, bounds };
-        let _floor = (order.alone.then(|| self.floor.write()), (!order.alone).then(|| self.floor.read()));
+        let run = Run {
+            modules,
+            pick: order.pick,
+            may_stop: order.may_stop,
+            pace,
+            watch: order.watch,
+            bounds,
+        };
+        let _floor = (
+            order.alone.then(|| self.floor.write()),
+            (!order.alone).then(|| self.floor.read()),
+        );
         let started = Instant::now();
         let seen = bench.test(&self.shared, &run, log)?;
-        Ok(Observation { took: started.elapsed(), ..seen })
+        Ok(Observation {
+            took: started.elapsed(),
+            ..seen
+        })
     }
 
     /// Whether the tree builds under this overlay.
     pub fn build(&self, seat: Seat, overlay: &Overlay, log: &mut Log) -> Result<Built> {
-        self.benches[seat.plain].lock().mount(&self.shared, overlay, log)
+        self.benches[seat.plain]
+            .lock()
+            .mount(&self.shared, overlay, log)
     }
 
-    pub fn compiled(&self, seat: Seat, overlay: &Overlay, path: &RepoPath, log: &mut Log) -> Result<Option<String>> {
-        self.benches[seat.plain].lock().compiled(&self.shared, overlay, path, log)
+    pub fn compiled(
+        &self,
+        seat: Seat,
+        overlay: &Overlay,
+        path: &RepoPath,
+        log: &mut Log,
+    ) -> Result<Option<String>> {
+        self.benches[seat.plain]
+            .lock()
+            .compiled(&self.shared, overlay, path, log)
     }
 }

@@ -34,9 +34,13 @@ pub struct Wired {
 pub fn bodies(project: &Project, overlay: &Overlay) -> Result<Option<Vec<(RepoPath, Body)>>> {
     let mut found = Vec::new();
     for (path, text) in overlay {
-        let Some(text) = text.as_ref().filter(|_| project.tree.has(path)) else { return Ok(None) };
+        let Some(text) = text.as_ref().filter(|_| project.tree.has(path)) else {
+            return Ok(None);
+        };
         let source = project.source(path)?;
-        let Some(bodies) = other_bodies(&source, &source.version(text.clone())) else { return Ok(None) };
+        let Some(bodies) = other_bodies(&source, &source.version(text.clone())) else {
+            return Ok(None);
+        };
         found.extend(bodies.into_iter().map(|body| (path.clone(), body)));
     }
     Ok(Some(found))
@@ -45,7 +49,10 @@ pub fn bodies(project: &Project, overlay: &Overlay) -> Result<Option<Vec<(RepoPa
 impl Switchboard {
     pub fn add(&mut self, key: u128, bodies: Vec<(RepoPath, Body)>) {
         if self.bytes < MOST_BYTES && !self.variants.contains_key(&key) {
-            self.bytes += bodies.iter().map(|(_, body)| body.text.len()).sum::<usize>();
+            self.bytes += bodies
+                .iter()
+                .map(|(_, body)| body.text.len())
+                .sum::<usize>();
             self.variants.insert(key, bodies);
             self.order.push(key);
         }
@@ -80,12 +87,23 @@ impl Switchboard {
                     .push((place + 1, *key, &body.text));
             }
         }
-        let mut wired = Wired { overlay: Overlay::new(), places: Vec::new() };
+        let mut wired = Wired {
+            overlay: Overlay::new(),
+            places: Vec::new(),
+        };
         for (path, functions) in files {
             let source = project.source(path)?;
             let (mut text, mut done) = (Vec::new(), 0);
             for (start, (end, variants)) in functions {
-                text.extend([&source.text()[done..start], b"{ match ", switch.reader().as_bytes(), b" { "].concat());
+                text.extend(
+                    [
+                        &source.text()[done..start],
+                        b"{ match ",
+                        switch.reader().as_bytes(),
+                        b" { ",
+                    ]
+                    .concat(),
+                );
                 for (number, key, body) in variants {
                     let from = text.len();
                     text.extend([format!("{number} => return ").as_bytes(), body, b", "].concat());
@@ -105,11 +123,19 @@ impl Wired {
     /// The mutants that do not compile, each with the error's message. `None` if some error lies in none of them.
     pub fn culprits(&self, failure: &BuildFailure) -> Option<Vec<(u128, String)>> {
         let holder = |(file, byte): &(RepoPath, usize)| {
-            self.places.iter().find(|(path, range, _)| path == file && range.contains(byte))
+            self.places
+                .iter()
+                .find(|(path, range, _)| path == file && range.contains(byte))
         };
-        let culprits =
-            failure.errors.iter().map(|error| Some((error.places.iter().find_map(holder)?.2, error.message.clone())));
-        culprits.collect::<Option<Vec<_>>>().filter(|culprits| !culprits.is_empty())
+        let culprits = failure.errors.iter().map(|error| {
+            Some((
+                error.places.iter().find_map(holder)?.2,
+                error.message.clone(),
+            ))
+        });
+        culprits
+            .collect::<Option<Vec<_>>>()
+            .filter(|culprits| !culprits.is_empty())
     }
 }
 
@@ -119,7 +145,9 @@ pub struct Switch {
 
 impl Switch {
     pub fn in_folder(folder: &Path) -> Self {
-        Self { file: folder.join("switch") }
+        Self {
+            file: folder.join("switch"),
+        }
     }
 
     /// Made by code that looks for the switch while there is none, which is during the build.
@@ -138,7 +166,9 @@ impl Switch {
     }
 
     pub fn set(&self, number: u64) -> Result<()> {
-        std::fs::File::create(&self.file).and_then(|file| file.set_len(number)).at("write", &self.file)
+        std::fs::File::create(&self.file)
+            .and_then(|file| file.set_len(number))
+            .at("write", &self.file)
     }
 
     /// An expression for the number. It takes no lock, and allocates nothing for a path of ordinary length.

@@ -13,18 +13,42 @@ const FILES: [(&str, &str); 3] = [("a.py", "one"), ("b/c.py", "two"), ("b/d/e.tx
 const PATHS: &[&str] = &["a.py", "b/c.py", "b/d/e.txt", "new.py", "b/f/g.py"];
 
 fn content(root: &Path) -> BTreeMap<RepoPath, Vec<u8>> {
-    let entries = walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let files = entries.flatten().filter(|entry| !entry.file_type().is_dir());
-    files.map(|file| (RepoPath::within(root, file.path()).unwrap(), fs::read(file.path()).unwrap())).collect()
+    let entries = walkdir::WalkDir::new(root)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".git");
+    let files = entries
+        .flatten()
+        .filter(|entry| !entry.file_type().is_dir());
+    files
+        .map(|file| {
+            (
+                RepoPath::within(root, file.path()).unwrap(),
+                fs::read(file.path()).unwrap(),
+            )
+        })
+        .collect()
 }
 
 #[test]
 fn a_checkout_holds_the_mutant_and_then_the_commit_whatever_a_test_wrote() {
     let (sample, cache) = (Sample::new(), tempfile::tempdir().unwrap());
-    let blueprint = Arc::new(Blueprint::new(&sample.repo, &sample.project(&FILES).tree, None).unwrap());
-    let (root, habits) = (cache.path().join("at"), Habits { dates_by_content: true, ..Habits::default() });
+    let blueprint =
+        Arc::new(Blueprint::new(&sample.repo, &sample.project(&FILES).tree, None).unwrap());
+    let (root, habits) = (
+        cache.path().join("at"),
+        Habits {
+            dates_by_content: true,
+            ..Habits::default()
+        },
+    );
     // All of one length, so that size tells nothing.
-    let edits = || prop::collection::btree_map(select(PATHS), prop::option::of(select(&["one", "ten"][..])), 0..4);
+    let edits = || {
+        prop::collection::btree_map(
+            select(PATHS),
+            prop::option::of(select(&["one", "ten"][..])),
+            0..4,
+        )
+    };
     proptest!(seeded(60), |(mutant in edits(), litter in edits())| {
         let mut checkout = Checkout::open(root.clone(), cache.path().join("files"), blueprint.clone(), habits).unwrap();
         let overlay: Overlay = mutant.iter().map(|(path, text)| (RepoPath::new(path), text.map(Into::into))).collect();
@@ -44,9 +68,12 @@ fn a_checkout_holds_the_mutant_and_then_the_commit_whatever_a_test_wrote() {
 #[test]
 fn the_cache_is_trimmed_to_its_bound_but_a_slot_in_use_stays() {
     let (sample, folder) = (Sample::new(), tempfile::tempdir().unwrap());
-    let [busy, idle] = [(); 2].map(|()| cache::Slot::take(folder.path(), &sample.repo, "py").unwrap());
+    let [busy, idle] =
+        [(); 2].map(|()| cache::Slot::take(folder.path(), &sample.repo, "py").unwrap());
     let (kept, removed) = (busy.folder.join("file"), idle.folder.join("file"));
-    [&kept, &removed].iter().for_each(|file| fs::write(file, vec![0; 1 << 20]).unwrap());
+    [&kept, &removed]
+        .iter()
+        .for_each(|file| fs::write(file, vec![0; 1 << 20]).unwrap());
     drop(idle);
     assert_eq!(cache::trim(folder.path(), 2 << 20).unwrap(), 0);
     // A child that another test has forked holds the lock until it starts its program.

@@ -40,9 +40,12 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        let shard = text.split_once('/').and_then(|(index, count)| {
+            Some(Self {
+                index: index.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
         shard
             .filter(|shard| (1..=shard.count).contains(&shard.index))
             .ok_or_else(|| "expected K/N with K from 1 to N, such as 2/4".to_owned())
@@ -52,7 +55,13 @@ impl FromStr for Shard {
 impl Shard {
     /// By the commit's id alone, so that its share is the same in any range and on any machine.
     fn holds(self, commit: &Commit) -> bool {
-        commit.id.as_bytes().iter().take(7).fold(0, |number, &byte| number << 8 | u64::from(byte)) % self.count
+        commit
+            .id
+            .as_bytes()
+            .iter()
+            .take(7)
+            .fold(0, |number, &byte| number << 8 | u64::from(byte))
+            % self.count
             == self.index - 1
     }
 }
@@ -64,7 +73,11 @@ impl Selection {
         let compile = |pattern: &String| {
             let built = regex::RegexBuilder::new(pattern).multi_line(true).build();
             built.map_err(|cause| {
-                Error::new(Kind::Usage, format!("--grep: {cause}"), "write a regular expression, such as \"^fix\"")
+                Error::new(
+                    Kind::Usage,
+                    format!("--grep: {cause}"),
+                    "write a regular expression, such as \"^fix\"",
+                )
             })
         };
         let patterns = self.grep.iter().map(compile).collect::<Result<Vec<_>>>()?;
@@ -83,19 +96,32 @@ impl Selection {
         };
         let (mut places, mut left_out) = (Vec::new(), Vec::new());
         for written in &self.paths {
-            let excluded = [":!", ":^", ":(exclude)"].iter().find_map(|magic| written.strip_prefix(magic));
+            let excluded = [":!", ":^", ":(exclude)"]
+                .iter()
+                .find_map(|magic| written.strip_prefix(magic));
             let path = Some(excluded.unwrap_or(written))
                 .filter(|path| !path.starts_with(':'))
                 .and_then(|path| here.resolve(path));
-            if excluded.is_some() { &mut left_out } else { &mut places }.push(path.ok_or_else(|| outside(written))?);
+            if excluded.is_some() {
+                &mut left_out
+            } else {
+                &mut places
+            }
+            .push(path.ok_or_else(|| outside(written))?);
         }
         let (wanted, unwanted) = (Globs::as_pathspecs(&places), Globs::as_pathspecs(&left_out));
-        let is_wanted = |path: &RepoPath| (places.is_empty() || wanted.matches(path)) && !unwanted.matches(path);
+        let is_wanted = |path: &RepoPath| {
+            (places.is_empty() || wanted.matches(path)) && !unwanted.matches(path)
+        };
         let touches = |commit: &Commit| {
-            let base = repo.first_parent(commit)?.map_or_else(|| repo.empty_tree(), |parent| parent.tree);
+            let base = repo
+                .first_parent(commit)?
+                .map_or_else(|| repo.empty_tree(), |parent| parent.tree);
             let changes = repo.changes(base, commit.tree)?;
-            let mut paths =
-                changes.iter().flat_map(|change| change.old.iter().chain(&change.new)).map(|(path, _)| path);
+            let mut paths = changes
+                .iter()
+                .flat_map(|change| change.old.iter().chain(&change.new))
+                .map(|(path, _)| path);
             Ok::<_, Error>(paths.any(is_wanted))
         };
         let mut commits = repo.range(&self.range, self.first_parent)?;
@@ -109,7 +135,12 @@ impl Selection {
     }
 }
 
-pub fn audit(context: &Context, selection: &Selection, shard: Option<Shard>, fresh: bool) -> Result<Sealed> {
+pub fn audit(
+    context: &Context,
+    selection: &Selection,
+    shard: Option<Shard>,
+    fresh: bool,
+) -> Result<Sealed> {
     let mut commits = selection.commits(context)?;
     let newest = commits.last().map(|commit| commit.tree).ok_or_else(|| {
         Error::new(
@@ -125,40 +156,57 @@ pub fn audit(context: &Context, selection: &Selection, shard: Option<Shard>, fre
         project: context.project(newest)?,
         versions: HashMap::new(),
     };
-    let reusable: Vec<Option<String>> =
-        commits.iter().map(|commit| (!fresh).then(|| earlier.receipt_for(commit)).flatten()).collect();
+    let reusable: Vec<Option<String>> = commits
+        .iter()
+        .map(|commit| (!fresh).then(|| earlier.receipt_for(commit)).flatten())
+        .collect();
 
     context.record("audit", None, |work| {
         // Reused commits take no time, and would spoil the estimate of what is left.
-        context.progress.expect(reusable.iter().filter(|id| id.is_none()).count(), "commits");
+        context
+            .progress
+            .expect(reusable.iter().filter(|id| id.is_none()).count(), "commits");
         let (mut entries, mut versions) = (Vec::new(), BTreeMap::new());
         for (commit, reused) in commits.iter().zip(&reusable) {
             crate::process::signal::check()?;
             let sealed = match reused {
                 Some(run_id) => earlier.archive.read(run_id),
-                None => Subject::commit(context, commit.clone()).and_then(|subject| commit::witness(context, &subject)),
+                None => Subject::commit(context, commit.clone())
+                    .and_then(|subject| commit::witness(context, &subject)),
             };
             let sealed = match sealed {
                 Err(error) if error.kind == Kind::Interrupted => return Err(error),
                 sealed => sealed.inspect(|sealed| versions.extend(sealed.receipt.tool.clone())),
             };
             if reused.is_none() {
-                sealed.iter().for_each(|sealed| work.clock.add(&sealed.receipt.timing));
+                sealed
+                    .iter()
+                    .for_each(|sealed| work.clock.add(&sealed.receipt.timing));
                 context.progress.advance();
                 context.trim_cache();
             }
             entries.push(entry(commit, sealed, reused.is_some()));
         }
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        entries
-            .iter()
-            .for_each(|entry| *counts.entry(entry.verdict.map_or("error".to_owned(), word)).or_default() += 1);
-        let statuses =
-            entries.iter().map(|entry| entry.verdict.map_or(2, |verdict| verdict.exit_status(context.settings.strict)));
+        entries.iter().for_each(|entry| {
+            *counts
+                .entry(entry.verdict.map_or("error".to_owned(), word))
+                .or_default() += 1
+        });
+        let statuses = entries.iter().map(|entry| {
+            entry
+                .verdict
+                .map_or(2, |verdict| verdict.exit_status(context.settings.strict))
+        });
         let exit_status = statuses.max().unwrap_or(0);
         let shard = shard.map(|shard| format!("{}/{}", shard.index, shard.count));
         Ok(Outcome {
-            body: Body::Audit(AuditReceipt { range: selection.range.clone(), shard, commits: entries, counts }),
+            body: Body::Audit(AuditReceipt {
+                range: selection.range.clone(),
+                shard,
+                commits: entries,
+                counts,
+            }),
             exit_status,
             versions,
         })
@@ -166,14 +214,21 @@ pub fn audit(context: &Context, selection: &Selection, shard: Option<Shard>, fre
 }
 
 fn entry(commit: &Commit, sealed: Result<Sealed>, reused: bool) -> AuditedCommit {
-    let own = sealed
-        .as_ref()
-        .ok()
-        .and_then(|sealed| if let Body::Commit(own) = &sealed.receipt.body { Some(own) } else { None });
+    let own = sealed.as_ref().ok().and_then(|sealed| {
+        if let Body::Commit(own) = &sealed.receipt.body {
+            Some(own)
+        } else {
+            None
+        }
+    });
     let slim = |row: &Row| {
         let keeps_diff = row.outcome == grade::Outcome::Survived && row.diff.len() <= LARGEST_DIFF;
         Row {
-            diff: if keeps_diff { row.diff.clone() } else { String::new() },
+            diff: if keeps_diff {
+                row.diff.clone()
+            } else {
+                String::new()
+            },
             message: row.message.chars().take(200).collect(),
             ..row.clone()
         }
@@ -181,10 +236,15 @@ fn entry(commit: &Commit, sealed: Result<Sealed>, reused: bool) -> AuditedCommit
     AuditedCommit {
         commit: commit.id.to_string(),
         subject: commit.subject().to_owned(),
-        committed_utc: jiff::Timestamp::from_second(commit.time).unwrap_or_default().to_string(),
+        committed_utc: jiff::Timestamp::from_second(commit.time)
+            .unwrap_or_default()
+            .to_string(),
         verdict: own.map(|own| own.verdict),
         detail: own.map(|own| own.detail.clone()).unwrap_or_default(),
-        receipt_id: sealed.as_ref().ok().map(|sealed| sealed.receipt.run_id.clone()),
+        receipt_id: sealed
+            .as_ref()
+            .ok()
+            .map(|sealed| sealed.receipt.run_id.clone()),
         reused,
         rows: own.iter().flat_map(|own| &own.rows).map(slim).collect(),
         error: sealed.err(),
@@ -203,18 +263,32 @@ struct Earlier<'a> {
 impl Earlier<'_> {
     /// The id of a receipt that makes it needless to witness this commit again.
     fn receipt_for(&mut self, commit: &Commit) -> Option<String> {
-        let ids: Vec<String> =
-            self.archive.of_change(commit).into_iter().map(|summary| summary.run_id.clone()).collect();
+        let ids: Vec<String> = self
+            .archive
+            .of_change(commit)
+            .into_iter()
+            .map(|summary| summary.run_id.clone())
+            .collect();
         ids.into_iter().find(|id| {
-            let Ok(Sealed { receipt, .. }) = self.archive.read(id) else { return false };
-            let Body::Commit(own) = &receipt.body else { return false };
+            let Ok(Sealed { receipt, .. }) = self.archive.read(id) else {
+                return false;
+            };
+            let Body::Commit(own) = &receipt.body else {
+                return false;
+            };
             // Waivers can stand in a message, which another commit with the same change need not share.
-            let has_waivers = own.skipped.iter().any(|skip| skip.reason == SkipReason::Waived)
+            let has_waivers = own
+                .skipped
+                .iter()
+                .any(|skip| skip.reason == SkipReason::Waived)
                 || commit.message.to_lowercase().contains("witness-skip");
             own.verdict != Verdict::Inconclusive
                 && receipt.settings == self.context.settings.grading
                 && (!has_waivers || own.commit.as_ref().map(short) == Some(short(commit.id)))
-                && receipt.tool.iter().all(|(tool, version)| self.version(tool, own).as_ref() == Some(version))
+                && receipt
+                    .tool
+                    .iter()
+                    .all(|(tool, version)| self.version(tool, own).as_ref() == Some(version))
         })
     }
 
@@ -228,7 +302,14 @@ impl Earlier<'_> {
             .map(RepoPath::new)
             .find(|module| module.extension() == extension)
             .unwrap_or_default();
-        let find = || runner::versions(family, &self.project, &module, &self.context.settings).unwrap_or_default();
-        self.versions.entry((family, module.parent())).or_insert_with(find).get(tool).cloned()
+        let find = || {
+            runner::versions(family, &self.project, &module, &self.context.settings)
+                .unwrap_or_default()
+        };
+        self.versions
+            .entry((family, module.parent()))
+            .or_insert_with(find)
+            .get(tool)
+            .cloned()
     }
 }

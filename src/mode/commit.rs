@@ -8,7 +8,9 @@ use crate::error::{Error, Kind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{self, RunStatus, Tally, Unit, Verdict};
 use crate::mutant;
-use crate::receipt::{BaselineRun, Body, CommitReceipt, ParentRun, Plan, PlannedHunk, Sealed, Skipped};
+use crate::receipt::{
+    BaselineRun, Body, CommitReceipt, ParentRun, Plan, PlannedHunk, Sealed, Skipped,
+};
 use crate::sweep::{self, Swept, Work};
 
 /// The commit's own patch is kept in the receipt, for reports, up to this size.
@@ -25,25 +27,46 @@ pub struct Subject {
 
 impl Subject {
     pub fn commit(context: &Context, commit: Commit) -> Result<Self> {
-        let (base, trailers) = (context.repo.first_parent(&commit)?, Trailers::read([&*commit.message]));
-        Ok(Self { tree: commit.tree, commit: Some(commit), base, spans_commits: false, trailers })
+        let (base, trailers) = (
+            context.repo.first_parent(&commit)?,
+            Trailers::read([&*commit.message]),
+        );
+        Ok(Self {
+            tree: commit.tree,
+            commit: Some(commit),
+            base,
+            spans_commits: false,
+            trailers,
+        })
     }
 
     /// The index or the working tree, given as `tree`, against `HEAD`.
     pub fn uncommitted(context: &Context, tree: Id) -> Result<Self> {
-        Ok(Self { commit: None, base: context.repo.head()?, tree, spans_commits: false, trailers: Trailers::default() })
+        Ok(Self {
+            commit: None,
+            base: context.repo.head()?,
+            tree,
+            spans_commits: false,
+            trailers: Trailers::default(),
+        })
     }
 
     /// This change together with the commits since it left `base`.
     pub fn since(self, context: &Context, base: &Commit) -> Result<Self> {
         let tip = self.commit.as_ref().or(self.base.as_ref());
         let tip = tip.ok_or_else(|| {
-            Error::new(Kind::BadRevision, "there is no commit yet to compare with --base", "leave out --base")
+            Error::new(
+                Kind::BadRevision,
+                "there is no commit yet to compare with --base",
+                "leave out --base",
+            )
         })?;
         let fork = context.repo.merge_base(tip, base)?;
         if self.commit.is_some() && fork.id == tip.id {
-            let message =
-                format!("the base already holds commit {}, so there is no change between them", short(tip.id));
+            let message = format!(
+                "the base already holds commit {}, so there is no change between them",
+                short(tip.id)
+            );
             return Err(Error::new(
                 Kind::BadRevision,
                 message,
@@ -60,15 +83,23 @@ impl Subject {
     }
 
     fn base_tree(&self, context: &Context) -> Id {
-        self.base.as_ref().map_or_else(|| context.repo.empty_tree(), |base| base.tree)
+        self.base
+            .as_ref()
+            .map_or_else(|| context.repo.empty_tree(), |base| base.tree)
     }
 
     fn head(&self) -> Option<Id> {
-        self.commit.as_ref().or(self.base.as_ref()).map(|commit| commit.id)
+        self.commit
+            .as_ref()
+            .or(self.base.as_ref())
+            .map(|commit| commit.id)
     }
 
     fn change(&self, context: &Context) -> Result<Change> {
-        let (old, new) = (context.project(self.base_tree(context))?, context.project(self.tree)?);
+        let (old, new) = (
+            context.project(self.base_tree(context))?,
+            context.project(self.tree)?,
+        );
         let Some(revision) = &context.settings.grading.tests_from else {
             return Change::new(old, new, &self.trailers, &context.settings);
         };
@@ -87,7 +118,12 @@ pub fn plan(context: &Context, subject: &Subject) -> Result<Plan> {
         base: subject.base.as_ref().map(|base| base.id.to_string()),
         tree: subject.tree.to_string(),
         test_modules: test_modules(&change),
-        hunks: spans.map(|span| PlannedHunk { label: span.label(), span }).collect(),
+        hunks: spans
+            .map(|span| PlannedHunk {
+                label: span.label(),
+                span,
+            })
+            .collect(),
         skipped: skipped_unrun(&change),
         blind_to: blind_to(&change, &[]),
     })
@@ -95,27 +131,46 @@ pub fn plan(context: &Context, subject: &Subject) -> Result<Plan> {
 
 pub fn witness(context: &Context, subject: &Subject) -> Result<Sealed> {
     let change = subject.change(context)?;
-    let id = short(subject.commit.as_ref().map_or(subject.tree, |commit| commit.id));
-    context.record(&format!("commit-{id}"), subject.head(), |work| experiment(context, subject, &change, work))
+    let id = short(
+        subject
+            .commit
+            .as_ref()
+            .map_or(subject.tree, |commit| commit.id),
+    );
+    context.record(&format!("commit-{id}"), subject.head(), |work| {
+        experiment(context, subject, &change, work)
+    })
 }
 
-fn experiment(context: &Context, subject: &Subject, change: &Change, work: &Work) -> Result<Outcome> {
+fn experiment(
+    context: &Context,
+    subject: &Subject,
+    change: &Change,
+    work: &Work,
+) -> Result<Outcome> {
     let mut parts: Vec<(String, Swept)> = Vec::new();
     for (family, hunks) in change.witnessed() {
-        parts.push((work.name_of(family), sweep::sweep(change, family, &hunks, work)?));
+        parts.push((
+            work.name_of(family),
+            sweep::sweep(change, family, &hunks, work)?,
+        ));
     }
     let swept = || parts.iter().map(|(_, swept)| swept);
     let mut rows: Vec<_> = swept().flat_map(|swept| swept.rows.clone()).collect();
     rows.sort_by(|a, b| (&a.span, a.unit).cmp(&(&b.span, b.unit)));
-    let mut skipped: Vec<_> =
-        skipped_unrun(change).into_iter().chain(swept().flat_map(|swept| swept.skipped.clone())).collect();
+    let mut skipped: Vec<_> = skipped_unrun(change)
+        .into_iter()
+        .chain(swept().flat_map(|swept| swept.skipped.clone()))
+        .collect();
     skipped.sort_by(|a, b| a.span.cmp(&b.span));
 
     let tally = Tally {
         rows: rows.iter().map(|row| (row.unit, row.outcome)).collect(),
         lacks_tests: swept().any(|swept| !swept.untested.is_empty()),
         lacks_baseline: swept().any(|swept| swept.baseline.status > RunStatus::Green),
-        has_unbuilt_code: skipped.iter().any(|skip| skip.reason == SkipReason::NotBuilt),
+        has_unbuilt_code: skipped
+            .iter()
+            .any(|skip| skip.reason == SkipReason::NotBuilt),
     };
     let verdict = tally.verdict();
     let receipt = CommitReceipt {
@@ -124,55 +179,106 @@ fn experiment(context: &Context, subject: &Subject, change: &Change, work: &Work
         tree: subject.tree.to_string(),
         base_tree: subject.base_tree(context).to_string(),
         spans_commits: subject.spans_commits,
-        subject: subject.commit.as_ref().map_or("uncommitted work", Commit::subject).to_owned(),
+        subject: subject
+            .commit
+            .as_ref()
+            .map_or("uncommitted work", Commit::subject)
+            .to_owned(),
         verdict,
         detail: detail(verdict, &tally, &parts, skipped.len()),
         test_modules: test_modules(change),
         baseline: BaselineRun {
-            status: swept().map(|swept| swept.baseline.status).max().unwrap_or_default(),
+            status: swept()
+                .map(|swept| swept.baseline.status)
+                .max()
+                .unwrap_or_default(),
             tests: swept().map(|swept| swept.baseline.tests_run).sum(),
-            set_aside: swept().flat_map(|swept| &swept.baseline.set_aside).map(ToString::to_string).collect(),
+            set_aside: swept()
+                .flat_map(|swept| &swept.baseline.set_aside)
+                .map(ToString::to_string)
+                .collect(),
         },
-        parent_run: ParentRun { status: swept().map(|swept| swept.parent).max().unwrap_or_default() },
+        parent_run: ParentRun {
+            status: swept().map(|swept| swept.parent).max().unwrap_or_default(),
+        },
         blind_to: blind_to(change, &skipped),
         untested: swept().flat_map(|swept| swept.untested.clone()).collect(),
-        notes: work.logs.remarks().into_iter().chain(uncommitted_note(context, subject, change)?).collect(),
+        notes: work
+            .logs
+            .remarks()
+            .into_iter()
+            .chain(uncommitted_note(context, subject, change)?)
+            .collect(),
         diff: whole_diff(change),
         rows,
         skipped,
     };
     let versions: BTreeMap<_, _> = swept().flat_map(|swept| swept.versions.clone()).collect();
-    Ok(Outcome { body: Body::Commit(receipt), exit_status: verdict.exit_status(context.settings.strict), versions })
+    Ok(Outcome {
+        body: Body::Commit(receipt),
+        exit_status: verdict.exit_status(context.settings.strict),
+        versions,
+    })
 }
 
 fn detail(verdict: Verdict, tally: &Tally, parts: &[(String, Swept)], skips: usize) -> String {
     let count = |wanted: grade::Outcome| {
-        tally.rows.iter().filter(|(unit, outcome)| *outcome == wanted && *unit != Unit::Declaration).count()
+        tally
+            .rows
+            .iter()
+            .filter(|(unit, outcome)| *outcome == wanted && *unit != Unit::Declaration)
+            .count()
     };
-    let (killed, survived, unsure) =
-        (count(grade::Outcome::Killed), count(grade::Outcome::Survived), count(grade::Outcome::Inconclusive));
+    let (killed, survived, unsure) = (
+        count(grade::Outcome::Killed),
+        count(grade::Outcome::Survived),
+        count(grade::Outcome::Inconclusive),
+    );
     let total = killed + survived + unsure;
     let mutants = if total == 1 { "mutant" } else { "mutants" };
-    let no_baseline = parts.iter().filter(|(_, swept)| swept.baseline.status > RunStatus::Green);
-    let no_baseline =
-        no_baseline.map(|(name, swept)| format!("the commit's {name} tests are not green: {}", swept.baseline.detail));
+    let no_baseline = parts
+        .iter()
+        .filter(|(_, swept)| swept.baseline.status > RunStatus::Green);
+    let no_baseline = no_baseline.map(|(name, swept)| {
+        format!(
+            "the commit's {name} tests are not green: {}",
+            swept.baseline.detail
+        )
+    });
     let no_tests = parts.iter().filter(|(_, swept)| !swept.untested.is_empty());
-    let no_tests =
-        no_tests.map(|(name, _)| format!("the commit changes {name} code and touches no {name} test module"));
+    let no_tests = no_tests.map(|(name, _)| {
+        format!("the commit changes {name} code and touches no {name} test module")
+    });
     let own = match verdict {
-        Verdict::NoProductionHunks if skips == 0 => Some("no production code that witness can test changed".to_owned()),
-        Verdict::NoProductionHunks => Some("every change to production code was skipped".to_owned()),
-        Verdict::Driven => Some(format!("the commit's tests killed {killed} of {total} {mutants}")),
-        Verdict::Undriven => Some(format!("{survived} of {total} {mutants} survived the commit's tests")),
-        Verdict::Inconclusive if unsure > 0 => Some(format!("{unsure} of {total} {mutants} could not be graded")),
+        Verdict::NoProductionHunks if skips == 0 => {
+            Some("no production code that witness can test changed".to_owned())
+        }
+        Verdict::NoProductionHunks => {
+            Some("every change to production code was skipped".to_owned())
+        }
+        Verdict::Driven => Some(format!(
+            "the commit's tests killed {killed} of {total} {mutants}"
+        )),
+        Verdict::Undriven => Some(format!(
+            "{survived} of {total} {mutants} survived the commit's tests"
+        )),
+        Verdict::Inconclusive if unsure > 0 => {
+            Some(format!("{unsure} of {total} {mutants} could not be graded"))
+        }
         Verdict::Inconclusive if tally.lacks_baseline => None,
         Verdict::Inconclusive if tally.rows.is_empty() => {
             Some("the changed code is not built on this machine".to_owned())
         }
-        Verdict::Inconclusive => Some("the change holds only declarations, so nothing could be graded".to_owned()),
+        Verdict::Inconclusive => {
+            Some("the change holds only declarations, so nothing could be graded".to_owned())
+        }
         Verdict::NoTests => None,
     };
-    own.into_iter().chain(no_tests).chain(no_baseline).collect::<Vec<_>>().join("; ")
+    own.into_iter()
+        .chain(no_tests)
+        .chain(no_baseline)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn test_modules(change: &Change) -> Vec<String> {
@@ -187,19 +293,37 @@ fn test_modules(change: &Change) -> Vec<String> {
 }
 
 fn skipped_unrun(change: &Change) -> Vec<Skipped> {
-    let wanted = change.hunks.iter().enumerate().filter(|(_, hunk)| hunk.is_wanted);
+    let wanted = change
+        .hunks
+        .iter()
+        .enumerate()
+        .filter(|(_, hunk)| hunk.is_wanted);
     wanted
-        .filter_map(|(index, hunk)| Some(sweep::skipped(sweep::hunk_span(change, index), hunk.skip.as_ref()?)))
+        .filter_map(|(index, hunk)| {
+            Some(sweep::skipped(
+                sweep::hunk_span(change, index),
+                hunk.skip.as_ref()?,
+            ))
+        })
         .collect()
 }
 
 fn blind_to(change: &Change, skipped: &[Skipped]) -> Vec<String> {
-    let unbuilt: BTreeSet<&str> =
-        skipped.iter().filter(|skip| skip.reason == SkipReason::NotBuilt).map(|skip| &*skip.span.path).collect();
-    let unbuilt =
-        unbuilt.into_iter().map(|path| format!("{path} has changes that are not built or run on this machine"));
+    let unbuilt: BTreeSet<&str> = skipped
+        .iter()
+        .filter(|skip| skip.reason == SkipReason::NotBuilt)
+        .map(|skip| &*skip.span.path)
+        .collect();
+    let unbuilt = unbuilt
+        .into_iter()
+        .map(|path| format!("{path} has changes that are not built or run on this machine"));
     unbuilt
-        .chain(change.unknown.iter().map(|path| format!("{path} changed, and no test suite is set up for it")))
+        .chain(
+            change
+                .unknown
+                .iter()
+                .map(|path| format!("{path} changed, and no test suite is set up for it")),
+        )
         .collect()
 }
 
@@ -218,9 +342,17 @@ fn whole_diff(change: &Change) -> String {
     diff
 }
 
-fn uncommitted_note(context: &Context, subject: &Subject, change: &Change) -> Result<Option<String>> {
+fn uncommitted_note(
+    context: &Context,
+    subject: &Subject,
+    change: &Change,
+) -> Result<Option<String>> {
     let head = context.repo.head()?.map(|head| head.id);
-    if subject.commit.as_ref().is_none_or(|commit| Some(commit.id) != head) {
+    if subject
+        .commit
+        .as_ref()
+        .is_none_or(|commit| Some(commit.id) != head)
+    {
         return Ok(None);
     }
     for path in context.uncommitted_paths() {

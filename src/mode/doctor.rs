@@ -22,7 +22,11 @@ struct Findings(Vec<Detected>);
 
 impl Findings {
     fn fact(&mut self, topic: &str, detail: impl ToString) {
-        self.0.push(Detected { topic: topic.to_owned(), detail: detail.to_string(), next_step: None });
+        self.0.push(Detected {
+            topic: topic.to_owned(),
+            detail: detail.to_string(),
+            next_step: None,
+        });
     }
 
     fn lack(&mut self, topic: &str, detail: impl ToString, next_step: impl ToString) {
@@ -36,18 +40,27 @@ impl Findings {
 
 pub fn doctor(context: &Context) -> Result<Diagnosis> {
     let (repo, settings, mut found) = (&context.repo, &context.settings, Findings::default());
-    found.fact("repository", repo.workdir().unwrap_or(repo.common_dir()).display());
+    found.fact(
+        "repository",
+        repo.workdir().unwrap_or(repo.common_dir()).display(),
+    );
     found.fact(
         "settings",
         settings
             .file
             .as_ref()
-            .map_or("no witness.toml; defaults and flags".to_owned(), |file| file.display().to_string()),
+            .map_or("no witness.toml; defaults and flags".to_owned(), |file| {
+                file.display().to_string()
+            }),
     );
     found.fact("store", context.store.folder.display());
     found.fact(
         "cache",
-        format!("{}, kept below {}", settings.cache.display(), indicatif::HumanBytes(settings.cache_size)),
+        format!(
+            "{}, kept below {}",
+            settings.cache.display(),
+            indicatif::HumanBytes(settings.cache_size)
+        ),
     );
     let engine = if settings.engine == Engine::Auto {
         "auto: warm forks for Python, one switched build for Rust"
@@ -61,43 +74,85 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
         Ok(()) => {}
     }
     let mask = |text: &String| context.store.secrets.mask_text(text);
-    let findings: Vec<_> =
-        found.0.iter().map(|found| Detected { detail: mask(&found.detail), ..found.clone() }).collect();
-    Ok(Diagnosis { ok: findings.iter().all(|found| found.next_step.is_none()), findings })
+    let findings: Vec<_> = found
+        .0
+        .iter()
+        .map(|found| Detected {
+            detail: mask(&found.detail),
+            ..found.clone()
+        })
+        .collect();
+    Ok(Diagnosis {
+        ok: findings.iter().all(|found| found.next_step.is_none()),
+        findings,
+    })
 }
 
 fn examine(context: &Context, found: &mut Findings) -> Result<()> {
     let head = context.repo.resolve("HEAD")?;
     let project = context.project(head.tree)?;
-    let base = context
-        .project(context.repo.first_parent(&head)?.map_or_else(|| context.repo.empty_tree(), |parent| parent.tree))?;
-    let settings = crate::settings::Settings { max_hunks: usize::MAX, ..context.settings.clone() };
+    let base = context.project(
+        context
+            .repo
+            .first_parent(&head)?
+            .map_or_else(|| context.repo.empty_tree(), |parent| parent.tree),
+    )?;
+    let settings = crate::settings::Settings {
+        max_hunks: usize::MAX,
+        ..context.settings.clone()
+    };
     let change = Change::new(base, project.clone(), &Trailers::default(), &settings)?;
     let logs = context.store.begin(receipt::new_run_id("doctor"))?;
     let work = context.work(&logs, Some(head.id));
     let mut has_tests = false;
-    for family in
-        [Family::Python, Family::Rust].into_iter().chain((0..settings.grading.suites.len()).map(Family::Suite))
+    for family in [Family::Python, Family::Rust]
+        .into_iter()
+        .chain((0..settings.grading.suites.len()).map(Family::Suite))
     {
         let modules = project.test_modules(family, &RepoPath::default())?;
-        let may_not_run =
-            |module| project.text(module).is_ok_and(|text| text.contains_str("ignore") || text.contains_str("skip"));
-        let Some(first) = modules.iter().min_by_key(|module| (module.folders().count(), may_not_run(module))) else {
+        let may_not_run = |module| {
+            project
+                .text(module)
+                .is_ok_and(|text| text.contains_str("ignore") || text.contains_str("skip"))
+        };
+        let Some(first) = modules
+            .iter()
+            .min_by_key(|module| (module.folders().count(), may_not_run(module)))
+        else {
             continue;
         };
         has_tests = true;
         let name = work.name_of(family);
-        let homes =
-            modules.iter().map(|module| project.package_name(family, module)).collect::<Result<BTreeSet<_>>>()?;
-        found.fact(&name, format!("{} test modules, in {}", modules.len(), Vec::from_iter(homes).join(", ")));
-        let tests = change.tests.get(&family).cloned().unwrap_or_else(|| Tests::of_module(first.clone()));
+        let homes = modules
+            .iter()
+            .map(|module| project.package_name(family, module))
+            .collect::<Result<BTreeSet<_>>>()?;
+        found.fact(
+            &name,
+            format!(
+                "{} test modules, in {}",
+                modules.len(),
+                Vec::from_iter(homes).join(", ")
+            ),
+        );
+        let tests = change
+            .tests
+            .get(&family)
+            .cloned()
+            .unwrap_or_else(|| Tests::of_module(first.clone()));
         let brief = Brief {
             modules: tests.modules,
             with_doctests: tests.with_doctests,
-            places: project.samples(family)?.into_iter().map(|path| (path, 0..0)).collect(),
+            places: project
+                .samples(family)?
+                .into_iter()
+                .map(|path| (path, 0..0))
+                .collect(),
         };
         match try_tests(&work, &project, family, &brief, found) {
-            Err(error) if error.kind == Kind::NoRunner => found.lack("runner", error.message, error.hint),
+            Err(error) if error.kind == Kind::NoRunner => {
+                found.lack("runner", error.message, error.hint)
+            }
             other => other?,
         }
     }
@@ -109,23 +164,40 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
         );
     }
     if let Some(path) = change.unknown.first() {
-        found.fact("not covered", format!("{path}, which HEAD changes, belongs to no [[suite]]"));
+        found.fact(
+            "not covered",
+            format!("{path}, which HEAD changes, belongs to no [[suite]]"),
+        );
     }
     Ok(())
 }
 
-fn try_tests(work: &Work, project: &Arc<Project>, family: Family, brief: &Brief, found: &mut Findings) -> Result<()> {
-    work.progress.stage(&format!("trying the {} tests", work.name_of(family)));
+fn try_tests(
+    work: &Work,
+    project: &Arc<Project>,
+    family: Family,
+    brief: &Brief,
+    found: &mut Findings,
+) -> Result<()> {
+    work.progress
+        .stage(&format!("trying the {} tests", work.name_of(family)));
     let mut lab = work.open_lab(project, family, brief)?;
     found.fact("runner", lab.runner().describe());
     for path in lab.empty_submodules() {
         found.fact(
             "submodule",
-            format!("{path} is not on this machine; if tests need it, run `git submodule update --init`"),
+            format!(
+                "{path} is not on this machine; if tests need it, run `git submodule update --init`"
+            ),
         );
     }
     let (baseline, run) = run_baseline(&mut lab, work, 1, &|_| false, &mut Log::default())?;
-    let modules: Vec<String> = brief.modules.iter().take(3).map(ToString::to_string).collect();
+    let modules: Vec<String> = brief
+        .modules
+        .iter()
+        .take(3)
+        .map(ToString::to_string)
+        .collect();
     let summary = format!(
         "{}: {} tests of {} in {:.1} s",
         word(baseline.status),
@@ -138,7 +210,9 @@ fn try_tests(work: &Work, project: &Arc<Project>, family: Family, brief: &Brief,
             found.fact("baseline", summary);
             return Ok(());
         }
-        RunStatus::Red => "make those tests pass, or set aside old failures with --allow-red".to_owned(),
+        RunStatus::Red => {
+            "make those tests pass, or set aside old failures with --allow-red".to_owned()
+        }
         RunStatus::Timeout => "raise --timeout".to_owned(),
         RunStatus::Empty | RunStatus::Broken => lab.runner().advice(),
     };

@@ -13,13 +13,26 @@ const LARGEST_INPUT: u64 = 64 << 20;
 
 /// A receipt or ticket that the user names; `-` is stdin.
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path).at("read", path)?) };
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).at("read", path)?)
+    };
     let mut bytes = Vec::new();
-    source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).at("read", path)?;
+    source
+        .take(LARGEST_INPUT + 1)
+        .read_to_end(&mut bytes)
+        .at("read", path)?;
     if bytes.len() as u64 > LARGEST_INPUT {
-        let message = format!("{} is larger than 64 MiB, the fixed limit for a receipt or ticket", path.display());
-        return Err(Error::new(Kind::LimitExceeded, message, "check that this is the right file"));
+        let message = format!(
+            "{} is larger than 64 MiB, the fixed limit for a receipt or ticket",
+            path.display()
+        );
+        return Err(Error::new(
+            Kind::LimitExceeded,
+            message,
+            "check that this is the right file",
+        ));
     }
     Ok(bytes)
 }
@@ -41,35 +54,67 @@ impl<'a> Archive<'a> {
 
     /// Only the receipts whose ids are wanted, which spares reading the rest.
     fn of(context: &'a Context, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        let stored: HashSet<String> = context.store.run_ids()?.into_iter().filter(|id| is_wanted(id)).collect();
-        let (mut summaries, mut noted) = (context.store.summaries(stored.iter().cloned().collect()), HashMap::new());
-        for line in context.repo.notes()?.iter().flat_map(|note| note.split(|&byte| byte == b'\n')) {
-            let Ok(summary) = serde_json::from_slice::<Summary>(line) else { continue };
+        let stored: HashSet<String> = context
+            .store
+            .run_ids()?
+            .into_iter()
+            .filter(|id| is_wanted(id))
+            .collect();
+        let (mut summaries, mut noted) = (
+            context.store.summaries(stored.iter().cloned().collect()),
+            HashMap::new(),
+        );
+        for line in context
+            .repo
+            .notes()?
+            .iter()
+            .flat_map(|note| note.split(|&byte| byte == b'\n'))
+        {
+            let Ok(summary) = serde_json::from_slice::<Summary>(line) else {
+                continue;
+            };
             if is_wanted(&summary.run_id)
                 && !stored.contains(&summary.run_id)
-                && noted.insert(summary.run_id.clone(), line.to_vec()).is_none()
+                && noted
+                    .insert(summary.run_id.clone(), line.to_vec())
+                    .is_none()
             {
                 summaries.push(summary);
             }
         }
         Summary::sort(&mut summaries);
         let mut by_tree: HashMap<String, Vec<usize>> = HashMap::new();
-        for (place, summary) in
-            summaries.iter().enumerate().filter(|(_, summary)| summary.run_id.starts_with("witness-commit-"))
+        for (place, summary) in summaries
+            .iter()
+            .enumerate()
+            .filter(|(_, summary)| summary.run_id.starts_with("witness-commit-"))
         {
             // One that cannot be read is filed under the commit in its id.
             by_tree
-                .entry(summary.tree.clone().unwrap_or_else(|| short(&summary.run_id["witness-commit-".len()..])))
+                .entry(
+                    summary
+                        .tree
+                        .clone()
+                        .unwrap_or_else(|| short(&summary.run_id["witness-commit-".len()..])),
+                )
                 .or_default()
                 .push(place);
         }
-        Ok(Self { context, summaries, noted, by_tree })
+        Ok(Self {
+            context,
+            summaries,
+            noted,
+            by_tree,
+        })
     }
 
     /// Fails with `bad-receipt` if it was changed.
     pub fn read(&self, run_id: &str) -> Result<Sealed> {
-        let text =
-            self.noted.get(run_id).cloned().map_or_else(|| self.context.store.text(run_id), |text| Ok(Some(text)))?;
+        let text = self
+            .noted
+            .get(run_id)
+            .cloned()
+            .map_or_else(|| self.context.store.text(run_id), |text| Ok(Some(text)))?;
         let sealed = Sealed::open(&text.unwrap_or_default(), run_id)?;
         if sealed.receipt.run_id != run_id {
             return Err(Error::new(
@@ -84,15 +129,25 @@ impl<'a> Archive<'a> {
     /// The receipts of the change that this commit makes, newest first, whatever commit they were made on.
     pub fn of_change(&self, commit: &Commit) -> Vec<&Summary> {
         let repo = &self.context.repo;
-        let base_tree = repo
-            .first_parent(commit)
-            .ok()
-            .map(|parent| parent.map_or_else(|| repo.empty_tree(), |parent| parent.tree).to_string());
-        let filed = |key: String| self.by_tree.get(&key).into_iter().flatten().map(|&place| &self.summaries[place]);
-        let is_same = |summary: &&Summary| {
-            summary.base_tree == base_tree || !summary.spans_commits && summary.commit == Some(commit.id.to_string())
+        let base_tree = repo.first_parent(commit).ok().map(|parent| {
+            parent
+                .map_or_else(|| repo.empty_tree(), |parent| parent.tree)
+                .to_string()
+        });
+        let filed = |key: String| {
+            self.by_tree
+                .get(&key)
+                .into_iter()
+                .flatten()
+                .map(|&place| &self.summaries[place])
         };
-        filed(short(commit.id)).chain(filed(commit.tree.to_string()).filter(is_same)).collect()
+        let is_same = |summary: &&Summary| {
+            summary.base_tree == base_tree
+                || !summary.spans_commits && summary.commit == Some(commit.id.to_string())
+        };
+        filed(short(commit.id))
+            .chain(filed(commit.tree.to_string()).filter(is_same))
+            .collect()
     }
 
     /// Those with this id, or whose id starts so. gzkit's ids end in the same 32 digits as ours.
@@ -102,7 +157,10 @@ impl<'a> Archive<'a> {
             Some(rest) => format!("witness-req-{rest}"),
             None => name.to_owned(),
         };
-        self.summaries.iter().filter(|summary| name.contains('-') && summary.run_id.starts_with(&own)).collect()
+        self.summaries
+            .iter()
+            .filter(|summary| name.contains('-') && summary.run_id.starts_with(&own))
+            .collect()
     }
 }
 
@@ -117,21 +175,35 @@ pub fn list(context: &Context) -> Result<Vec<Summary>> {
 
 /// The receipt with this id or unique start of one, or the newest of this commit.
 pub fn find(context: &Context, name: &str) -> Result<Sealed> {
-    let unknown =
-        |message: String| Error::new(Kind::UnknownReceipt, message, "`witness list` shows the stored receipts");
+    let unknown = |message: String| {
+        Error::new(
+            Kind::UnknownReceipt,
+            message,
+            "`witness list` shows the stored receipts",
+        )
+    };
     if looks_like_an_id(name) {
-        let archive = Archive::of(context, |id| id.starts_with(name) || name.starts_with("arb-red-"))?;
+        let archive = Archive::of(context, |id| {
+            id.starts_with(name) || name.starts_with("arb-red-")
+        })?;
         match archive.named(name)[..] {
             [] => {}
             [only] => return archive.read(&only.run_id),
-            ref several => return Err(unknown(format!("{} receipts start with {name}", several.len()))),
+            ref several => {
+                return Err(unknown(format!(
+                    "{} receipts start with {name}",
+                    several.len()
+                )));
+            }
         }
     }
     let commit = context
         .repo
         .resolve(name)
         .map_err(|_| unknown(format!("`{name}` is neither a stored receipt nor a commit")))?;
-    let own = Archive::of(context, |id| id.starts_with(&format!("witness-commit-{}-", short(commit.id))))?;
+    let own = Archive::of(context, |id| {
+        id.starts_with(&format!("witness-commit-{}-", short(commit.id)))
+    })?;
     if let Some(newest) = own.summaries.first() {
         return own.read(&newest.run_id);
     }
@@ -150,11 +222,20 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
     let read = |file: &PathBuf| {
         let sealed = Sealed::open(&read_input(file)?, &file.to_string_lossy())?;
         let id = &sealed.receipt.run_id;
-        let known = context.store.text(id)?.and_then(|text| Sealed::open(&text, id).ok());
-        if known.as_ref().is_some_and(|known| known.receipt.digest != sealed.receipt.digest) {
+        let known = context
+            .store
+            .text(id)?
+            .and_then(|text| Sealed::open(&text, id).ok());
+        if known
+            .as_ref()
+            .is_some_and(|known| known.receipt.digest != sealed.receipt.digest)
+        {
             return Err(Error::new(
                 Kind::BadReceipt,
-                format!("{}: the store holds another receipt with the id {id}", file.display()),
+                format!(
+                    "{}: the store holds another receipt with the id {id}",
+                    file.display()
+                ),
                 "one of the two was edited; witness it again",
             ));
         }
@@ -169,7 +250,9 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
     for (file, held) in files.iter().zip(held) {
         let (sealed, is_known) = held.map_or_else(|| read(file), Ok)?;
         if !is_known {
-            context.store.save(&sealed, context.store.begin(sealed.receipt.run_id.clone())?)?;
+            context
+                .store
+                .save(&sealed, context.store.begin(sealed.receipt.run_id.clone())?)?;
         }
         if is_known { &mut known } else { &mut new }.push(sealed.receipt.run_id);
     }
@@ -186,9 +269,18 @@ pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
     };
     // A receipt of staged work, or of a commit since reworded, goes to the commit that has its tree now.
     let has_its_tree = |commit: &Commit| json["tree"] == commit.tree.to_string();
-    let named = context.repo.resolve(if looks_like_an_id(name) { "HEAD" } else { name }).ok().filter(has_its_tree);
+    let named = context
+        .repo
+        .resolve(if looks_like_an_id(name) { "HEAD" } else { name })
+        .ok()
+        .filter(has_its_tree);
     let own = || context.repo.resolve(recorded.as_ref()?).ok();
-    let commit = if looks_like_an_id(name) { own().or(named) } else { named.or_else(own) }.ok_or_else(|| {
+    let commit = if looks_like_an_id(name) {
+        own().or(named)
+    } else {
+        named.or_else(own)
+    }
+    .ok_or_else(|| {
         Error::new(
             Kind::Usage,
             format!("{} is of work that no commit here holds", receipt.run_id),

@@ -46,16 +46,34 @@ pub struct Outcome {
 }
 
 impl Context {
-    pub fn open(folder: &Path, flags: Options, config: Option<&Path>, progress: Progress) -> Result<Self> {
+    pub fn open(
+        folder: &Path,
+        flags: Options,
+        config: Option<&Path>,
+        progress: Progress,
+    ) -> Result<Self> {
         let repo = Arc::new(Repo::discover(folder)?);
         let mut settings = Settings::load(flags, config, repo.workdir())?;
         // A name such as HEAD would mean another commit tomorrow.
         if let Some(revision) = &mut settings.grading.tests_from {
             *revision = repo.resolve(revision)?.id.to_string();
         }
-        let folder = settings.store.clone().unwrap_or_else(|| repo.common_dir().join("witness"));
-        let store = Store { folder, secrets: Secrets::of(std::env::vars_os()) };
-        Ok(Self { repo, settings, store, progress, uncommitted: OnceLock::new(), is_rehearsal: false })
+        let folder = settings
+            .store
+            .clone()
+            .unwrap_or_else(|| repo.common_dir().join("witness"));
+        let store = Store {
+            folder,
+            secrets: Secrets::of(std::env::vars_os()),
+        };
+        Ok(Self {
+            repo,
+            settings,
+            store,
+            progress,
+            uncommitted: OnceLock::new(),
+            is_rehearsal: false,
+        })
     }
 
     pub fn project(&self, tree: Id) -> Result<Arc<Project>> {
@@ -64,14 +82,16 @@ impl Context {
 
     /// Paths that are staged, modified or untracked. A bare repository has none, nor has one in the middle of a merge.
     pub fn uncommitted_paths(&self) -> &[RepoPath] {
-        self.uncommitted.get_or_init(|| self.repo.uncommitted_paths().unwrap_or_default())
+        self.uncommitted
+            .get_or_init(|| self.repo.uncommitted_paths().unwrap_or_default())
     }
 
     /// Does work that runs tests: under `--lock` if that is asked for, and leaving the cache within its bound.
     pub fn with_the_cache<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let wait = |patience| {
             lab::cache::hold_lock(&self.settings.cache, patience, || {
-                self.progress.stage("waiting for another witness to release the lock")
+                self.progress
+                    .stage("waiting for another witness to release the lock")
             })
         };
         let _lock: Option<File> = self.settings.lock.map(wait).transpose()?;
@@ -88,7 +108,13 @@ impl Context {
     }
 
     fn work<'a>(&'a self, logs: &'a Logs, head: Option<Id>) -> Work<'a> {
-        Work { settings: &self.settings, logs, progress: self.progress.below(), clock: Arc::default(), head }
+        Work {
+            settings: &self.settings,
+            logs,
+            progress: self.progress.below(),
+            clock: Arc::default(),
+            head,
+        }
     }
 
     /// Runs an experiment, and stores its receipt. `subject` goes into the id; `head` is the commit that checkouts are at.
@@ -107,7 +133,11 @@ impl Context {
             dirty: !self.uncommitted_paths().is_empty(),
         };
         let work = self.work(&logs, head);
-        let Outcome { body, exit_status, mut versions } = experiment(&work)?;
+        let Outcome {
+            body,
+            exit_status,
+            mut versions,
+        } = experiment(&work)?;
         versions.insert("witness".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
         let receipt = Receipt {
             body,
@@ -122,6 +152,10 @@ impl Context {
             digest: String::new(),
         };
         let sealed = Sealed::seal(&receipt, &self.store.secrets)?;
-        if self.is_rehearsal { Ok(sealed) } else { self.store.save(&sealed, logs).map(|()| sealed) }
+        if self.is_rehearsal {
+            Ok(sealed)
+        } else {
+            self.store.save(&sealed, logs).map(|()| sealed)
+        }
     }
 }

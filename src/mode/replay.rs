@@ -13,12 +13,23 @@ pub fn difference(
     receipt: &Receipt,
     place: Option<(Commit, Option<Commit>)>,
 ) -> Result<Option<String>> {
-    let mut context = Context { is_rehearsal: true, ..context.clone() };
+    let mut context = Context {
+        is_rehearsal: true,
+        ..context.clone()
+    };
     let (own, theirs) = (&mut context.settings.grading, &receipt.settings);
-    (own.deep, own.runner, own.timeout) = (theirs.deep, own.runner.or(theirs.runner), own.timeout.or(theirs.timeout));
-    let is_a_name =
-        |feature: &&String| feature.chars().all(|letter| letter.is_alphanumeric() || "_-+/".contains(letter));
-    own.features.extend(theirs.features.iter().filter(is_a_name).cloned());
+    (own.deep, own.runner, own.timeout) = (
+        theirs.deep,
+        own.runner.or(theirs.runner),
+        own.timeout.or(theirs.timeout),
+    );
+    let is_a_name = |feature: &&String| {
+        feature
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "_-+/".contains(letter))
+    };
+    own.features
+        .extend(theirs.features.iter().filter(is_a_name).cloned());
 
     let again = match (&receipt.body, place) {
         (Body::Commit(own), Some((commit, base))) => {
@@ -42,28 +53,49 @@ pub fn difference(
                 .transpose()?;
             red::witness(&context, &target, base, None)
         }
-        (Body::Proof(_), _) => {
-            proof::prove(&context, &proof::Request { allow_dirty: true, ..proof::Request::default() })
-        }
+        (Body::Proof(_), _) => proof::prove(
+            &context,
+            &proof::Request {
+                allow_dirty: true,
+                ..proof::Request::default()
+            },
+        ),
         _ => return Ok(None),
     };
     let again = match again {
-        Err(error) if matches!(error.kind, Kind::NoCoveringTest | Kind::BadProof) => return Ok(Some(error.message)),
+        Err(error) if matches!(error.kind, Kind::NoCoveringTest | Kind::BadProof) => {
+            return Ok(Some(error.message));
+        }
         again => again?.receipt.body,
     };
     let (was, is) = (outcomes(&receipt.body), outcomes(&again));
     let only_in = |these: &[String], those: &[String]| {
-        these.iter().find(|outcome| !those.contains(outcome)).cloned().unwrap_or_else(|| "nothing more".to_owned())
+        these
+            .iter()
+            .find(|outcome| !those.contains(outcome))
+            .cloned()
+            .unwrap_or_else(|| "nothing more".to_owned())
     };
-    Ok((was != is).then(|| format!("the receipt has {}, and a new run has {}", only_in(&was, &is), only_in(&is, &was))))
+    Ok((was != is).then(|| {
+        format!(
+            "the receipt has {}, and a new run has {}",
+            only_in(&was, &is),
+            only_in(&is, &was)
+        )
+    }))
 }
 
 fn outcomes(body: &Body) -> Vec<String> {
     match body {
         Body::Commit(own) => {
-            let rows = own.rows.iter().map(|row| format!("{} {} {}", row.label, word(row.unit), word(row.outcome)));
-            let skips =
-                own.skipped.iter().map(|skip| format!("{} skipped as {}", skip.span.label(), word(skip.reason)));
+            let rows = own
+                .rows
+                .iter()
+                .map(|row| format!("{} {} {}", row.label, word(row.unit), word(row.outcome)));
+            let skips = own
+                .skipped
+                .iter()
+                .map(|skip| format!("{} skipped as {}", skip.span.label(), word(skip.reason)));
             [format!("the verdict {}", word(own.verdict))]
                 .into_iter()
                 .chain(rows)
@@ -72,7 +104,11 @@ fn outcomes(body: &Body) -> Vec<String> {
                 .collect()
         }
         Body::Red(own) => vec![format!("the class {}", word(own.failure_class))],
-        Body::Proof(own) => own.proofs.iter().map(|proof| format!("{} {}", proof.id, word(proof.result))).collect(),
+        Body::Proof(own) => own
+            .proofs
+            .iter()
+            .map(|proof| format!("{} {}", proof.id, word(proof.result)))
+            .collect(),
         Body::Audit(_) => Vec::new(),
     }
 }

@@ -14,7 +14,8 @@ use crate::error::{Kind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Verdict};
 use crate::receipt::{
-    Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification, Waived, run_id_start, word,
+    Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification,
+    Waived, run_id_start, word,
 };
 use crate::settings::Grading;
 
@@ -49,7 +50,10 @@ pub fn cited_ids(text: &str) -> Vec<String> {
         .expect("a fixed pattern")
     });
     let mut seen = HashSet::new();
-    ID.find_iter(text).map(|found| found.as_str().to_owned()).filter(|id| seen.insert(id.clone())).collect()
+    ID.find_iter(text)
+        .map(|found| found.as_str().to_owned())
+        .filter(|id| seen.insert(id.clone()))
+        .collect()
 }
 
 pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
@@ -62,13 +66,24 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
         checked: HashSet::new(),
         answer: Verification::default(),
     };
-    let mut commits = demands.range.as_ref().map(|range| range.commits(context)).transpose()?.unwrap_or_default();
+    let mut commits = demands
+        .range
+        .as_ref()
+        .map(|range| range.commits(context))
+        .transpose()?
+        .unwrap_or_default();
     if let Some(range) = demands.range.as_ref().filter(|_| commits.is_empty()) {
-        gate.problem(ProblemKind::Empty, &range.range, "the range holds no commit");
+        gate.problem(
+            ProblemKind::Empty,
+            &range.range,
+            "the range holds no commit",
+        );
     }
     for name in &demands.names {
         match context.repo.resolve(name) {
-            Ok(commit) if archive.named(name).is_empty() || !looks_like_an_id(name) => commits.push(commit),
+            Ok(commit) if archive.named(name).is_empty() || !looks_like_an_id(name) => {
+                commits.push(commit)
+            }
             Err(error) if !looks_like_an_id(name) => return Err(error),
             _ => drop(gate.check_named(name)?),
         }
@@ -79,9 +94,17 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
         if ids.is_empty() {
             gate.problem(ProblemKind::Empty, "--cited", "the text cites no receipt");
         }
-        let is_whole = |id: &&String| id.rsplit('-').next().is_some_and(|digits| digits.len() == 32);
+        let is_whole = |id: &&String| {
+            id.rsplit('-')
+                .next()
+                .is_some_and(|digits| digits.len() == 32)
+        };
         for id in ids.iter().filter(|id| !is_whole(id)) {
-            gate.problem(ProblemKind::Missing, id, "this id is cut short or damaged; cite all of it");
+            gate.problem(
+                ProblemKind::Missing,
+                id,
+                "this id is cut short or damaged; cite all of it",
+            );
         }
         cited = Some(
             ids.iter()
@@ -91,23 +114,42 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
         );
     }
     gate.check_commits(&commits, cited.as_ref())?;
-    demands.requirements.iter().try_for_each(|requirement| gate.check_requirement(requirement))?;
+    demands
+        .requirements
+        .iter()
+        .try_for_each(|requirement| gate.check_requirement(requirement))?;
     if gate.checked.is_empty() && gate.answer.problems.is_empty() {
-        gate.problem(ProblemKind::Empty, "verify", "name a receipt, a revision, --range, --req or --cited");
+        gate.problem(
+            ProblemKind::Empty,
+            "verify",
+            "name a receipt, a revision, --range, --req or --cited",
+        );
     }
-    Ok(Verification { ok: gate.answer.problems.is_empty(), checked: gate.checked.len(), ..gate.answer })
+    Ok(Verification {
+        ok: gate.answer.problems.is_empty(),
+        checked: gate.checked.len(),
+        ..gate.answer
+    })
 }
 
 impl<'a> Gate<'a> {
     fn problem(&mut self, kind: ProblemKind, subject: &str, detail: impl Into<String>) {
-        self.answer.problems.push(Problem { kind, subject: subject.to_owned(), detail: detail.into() });
+        self.answer.problems.push(Problem {
+            kind,
+            subject: subject.to_owned(),
+            detail: detail.into(),
+        });
     }
 
     /// Gives the receipt's full id, if the name has one.
     fn check_named(&mut self, name: &str) -> Result<Option<&'a str>> {
         match self.archive.named(name)[..] {
             [only] => return self.check(only).map(|()| Some(&*only.run_id)),
-            [] => self.problem(ProblemKind::Missing, name, "no such receipt is in the store or the notes"),
+            [] => self.problem(
+                ProblemKind::Missing,
+                name,
+                "no such receipt is in the store or the notes",
+            ),
             _ => self.problem(ProblemKind::Missing, name, "several receipts start so"),
         }
         Ok(None)
@@ -115,8 +157,15 @@ impl<'a> Gate<'a> {
 
     fn check_commits(&mut self, commits: &[Commit], cited: Option<&HashSet<&str>>) -> Result<()> {
         let mut spanned: HashMap<Id, Vec<&Summary>> = HashMap::new();
-        for summary in self.archive.summaries.iter().filter(|summary| summary.spans_commits && !commits.is_empty()) {
-            let (Some(tree), Some(base_tree)) = (&summary.tree, &summary.base_tree) else { continue };
+        for summary in self
+            .archive
+            .summaries
+            .iter()
+            .filter(|summary| summary.spans_commits && !commits.is_empty())
+        {
+            let (Some(tree), Some(base_tree)) = (&summary.tree, &summary.base_tree) else {
+                continue;
+            };
             if let Some((tip, Some(base))) = self.place_in_history(tree, base_tree, true)? {
                 self.context
                     .repo
@@ -126,19 +175,32 @@ impl<'a> Gate<'a> {
             }
         }
         for commit in commits {
-            let all = [self.archive.of_change(commit), spanned.get(&commit.id).cloned().unwrap_or_default()].concat();
-            let is_cited = cited.is_none_or(|cited| all.iter().any(|summary| cited.contains(&*summary.run_id)));
-            let newest =
-                all.into_iter().max_by_key(|summary| (summary.timestamp_utc.is_empty(), &summary.timestamp_utc));
+            let all = [
+                self.archive.of_change(commit),
+                spanned.get(&commit.id).cloned().unwrap_or_default(),
+            ]
+            .concat();
+            let is_cited = cited
+                .is_none_or(|cited| all.iter().any(|summary| cited.contains(&*summary.run_id)));
+            let newest = all
+                .into_iter()
+                .max_by_key(|summary| (summary.timestamp_utc.is_empty(), &summary.timestamp_utc));
             match newest.filter(|_| is_cited) {
                 Some(newest) => self.check(newest)?,
                 None => {
-                    let lacks =
-                        if cited.is_some() { "the text cites no receipt for" } else { "there is no receipt for" };
+                    let lacks = if cited.is_some() {
+                        "the text cites no receipt for"
+                    } else {
+                        "there is no receipt for"
+                    };
                     self.problem(
                         ProblemKind::Missing,
                         &commit.id.to_string(),
-                        format!("{lacks} \"{}\"; run `witness --commit {}`", commit.subject(), short(commit.id)),
+                        format!(
+                            "{lacks} \"{}\"; run `witness --commit {}`",
+                            commit.subject(),
+                            short(commit.id)
+                        ),
                     );
                 }
             }
@@ -150,10 +212,15 @@ impl<'a> Gate<'a> {
         // A damaged receipt may say anything, so it is known by its id and is never passed over.
         let start = run_id_start(&format!("req-{requirement}"));
         let is_damaged = |summary: &Summary| {
-            summary.run_id.strip_prefix(&start).is_some_and(|digits| digits.len() == 32)
+            summary
+                .run_id
+                .strip_prefix(&start)
+                .is_some_and(|digits| digits.len() == 32)
                 && self.archive.read(&summary.run_id).is_err()
         };
-        let is_own = |summary: &&Summary| summary.req_id.as_deref() == Some(requirement) || is_damaged(summary);
+        let is_own = |summary: &&Summary| {
+            summary.req_id.as_deref() == Some(requirement) || is_damaged(summary)
+        };
         let own: Vec<&Summary> = self.archive.summaries.iter().filter(is_own).collect();
         // On old code, a test may fail for reasons that have nothing to do with its requirement.
         let is_telling = |summary: &&&Summary| match summary.failure_class.as_deref() {
@@ -184,19 +251,34 @@ impl<'a> Gate<'a> {
         }
         let receipt = match self.archive.read(id) {
             Err(error) if error.kind == Kind::BadReceipt => {
-                self.problem(ProblemKind::Tampered, id, error.message.trim_start_matches(id).trim_start_matches(": "));
+                self.problem(
+                    ProblemKind::Tampered,
+                    id,
+                    error
+                        .message
+                        .trim_start_matches(id)
+                        .trim_start_matches(": "),
+                );
                 return Ok(());
             }
             sealed => sealed?.receipt,
         };
         let place = match &receipt.body {
-            Body::Commit(own) => self.place_in_history(&own.tree, &own.base_tree, own.spans_commits)?,
+            Body::Commit(own) => {
+                self.place_in_history(&own.tree, &own.base_tree, own.spans_commits)?
+            }
             _ => None,
         };
         let found = [
-            (ProblemKind::SettingsDiffer, settings_difference(&receipt, &self.context.settings.grading)),
+            (
+                ProblemKind::SettingsDiffer,
+                settings_difference(&receipt, &self.context.settings.grading),
+            ),
             (ProblemKind::NotPassing, shortfall(&receipt.body)),
-            (ProblemKind::Stale, self.staleness(&receipt, place.is_some())?),
+            (
+                ProblemKind::Stale,
+                self.staleness(&receipt, place.is_some())?,
+            ),
         ];
         let is_sound = found.iter().all(|(_, detail)| detail.is_none());
         found
@@ -204,10 +286,13 @@ impl<'a> Gate<'a> {
             .filter_map(|(kind, detail)| Some((kind, detail?)))
             .for_each(|(kind, detail)| self.problem(kind, id, detail));
         if let Body::Commit(CommitReceipt { skipped, .. }) = &receipt.body {
-            let waived = skipped.iter().filter(|skip| skip.reason == SkipReason::Waived);
-            self.answer.waivers.extend(
-                waived.map(|skip| Waived { path: skip.span.path.clone(), note: skip.note.clone().unwrap_or_default() }),
-            );
+            let waived = skipped
+                .iter()
+                .filter(|skip| skip.reason == SkipReason::Waived);
+            self.answer.waivers.extend(waived.map(|skip| Waived {
+                path: skip.span.path.clone(),
+                note: skip.note.clone().unwrap_or_default(),
+            }));
         }
         if self.demands.replay
             && is_sound
@@ -222,7 +307,9 @@ impl<'a> Gate<'a> {
         let age = receipt
             .timestamp_utc
             .parse::<jiff::Timestamp>()
-            .map_or(f64::MAX, |made| jiff::Timestamp::now().duration_since(made).as_secs_f64());
+            .map_or(f64::MAX, |made| {
+                jiff::Timestamp::now().duration_since(made).as_secs_f64()
+            });
         Ok(match &receipt.body {
             Body::Commit(_) if !is_in_history => Some(
                 "it stands for no commit that HEAD reaches: that work was amended, rebased or never committed"
@@ -241,27 +328,47 @@ impl<'a> Gate<'a> {
 
     /// A commit that `HEAD` reaches and that has this tree, with its parent or, for a span, the ancestor that has the
     /// base's tree.
-    fn place_in_history(&self, tree: &str, base_tree: &str, is_span: bool) -> Result<Option<(Commit, Option<Commit>)>> {
+    fn place_in_history(
+        &self,
+        tree: &str,
+        base_tree: &str,
+        is_span: bool,
+    ) -> Result<Option<(Commit, Option<Commit>)>> {
         let repo = &self.context.repo;
         if self.history.get().is_none() {
-            let _ = self
-                .history
-                .set(repo.head()?.map(|head| repo.history_by_tree(head.id)).transpose()?.unwrap_or_default());
+            let _ = self.history.set(
+                repo.head()?
+                    .map(|head| repo.history_by_tree(head.id))
+                    .transpose()?
+                    .unwrap_or_default(),
+            );
         }
         let with_tree = |tree: &str| {
-            Id::from_hex(tree.as_bytes()).ok().and_then(|tree| self.history.get()?.get(&tree)).into_iter().flatten()
+            Id::from_hex(tree.as_bytes())
+                .ok()
+                .and_then(|tree| self.history.get()?.get(&tree))
+                .into_iter()
+                .flatten()
         };
         for &id in with_tree(tree) {
             let commit = repo.commit(id)?;
             match repo.first_parent(&commit) {
-                Ok(parent) if parent.as_ref().map_or_else(|| repo.empty_tree(), |parent| parent.tree) == base_tree => {
+                Ok(parent)
+                    if parent
+                        .as_ref()
+                        .map_or_else(|| repo.empty_tree(), |parent| parent.tree)
+                        == base_tree =>
+                {
                     return Ok(Some((commit, parent)));
                 }
                 _ => {}
             }
             for &base in with_tree(base_tree).filter(|_| is_span) {
                 let base = repo.commit(base)?;
-                if repo.merge_base(&commit, &base).is_ok_and(|fork| fork.id == base.id) {
+                if repo
+                    .merge_base(&commit, &base)
+                    .is_ok_and(|fork| fork.id == base.id)
+                {
                     return Ok(Some((commit, Some(base))));
                 }
             }
@@ -282,12 +389,21 @@ fn settings_difference(receipt: &Receipt, own: &Grading) -> Option<String> {
         ("--tests", theirs.tests != own.tests),
         ("--tests-from", theirs.tests_from != own.tests_from),
     ];
-    let names: Vec<&str> = differences.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect();
+    let names: Vec<&str> = differences
+        .into_iter()
+        .filter(|(_, differs)| *differs)
+        .map(|(name, _)| name)
+        .collect();
     match &receipt.body {
         _ if !theirs.only.is_empty() => Some("it was made with --only".to_owned()),
-        Body::Proof(proofs) if proofs.partial => Some("it does not prove all of the commit's own entries".to_owned()),
+        Body::Proof(proofs) if proofs.partial => {
+            Some("it does not prove all of the commit's own entries".to_owned())
+        }
         _ => (!names.is_empty()).then(|| {
-            format!("its {} setting is not this gate's; witness it again, or give verify the same", names.join(", "))
+            format!(
+                "its {} setting is not this gate's; witness it again, or give verify the same",
+                names.join(", ")
+            )
         }),
     }
 }
@@ -295,13 +411,21 @@ fn settings_difference(receipt: &Receipt, own: &Grading) -> Option<String> {
 /// Why a receipt does not pass, if it does not.
 fn shortfall(body: &Body) -> Option<String> {
     match body {
-        Body::Commit(own) if own.verdict == Verdict::NoProductionHunks => own.blind_to.first().cloned(),
-        Body::Commit(own) => (own.verdict != Verdict::Driven).then(|| format!("{}: {}", word(own.verdict), own.detail)),
-        Body::Red(own) => matches!(own.failure_class, FailureClass::None | FailureClass::NotApplicable)
-            .then(|| format!("{}: {}", word(own.failure_class), own.detail)),
-        Body::Proof(own) => (own.verdict != ProofVerdict::Proved).then(|| "not every entry is red-proofed".to_owned()),
-        Body::Audit(own) => {
-            Some(format!("an audit's receipt only lists others; use `witness verify --range {}`", own.range))
+        Body::Commit(own) if own.verdict == Verdict::NoProductionHunks => {
+            own.blind_to.first().cloned()
         }
+        Body::Commit(own) => (own.verdict != Verdict::Driven)
+            .then(|| format!("{}: {}", word(own.verdict), own.detail)),
+        Body::Red(own) => matches!(
+            own.failure_class,
+            FailureClass::None | FailureClass::NotApplicable
+        )
+        .then(|| format!("{}: {}", word(own.failure_class), own.detail)),
+        Body::Proof(own) => (own.verdict != ProofVerdict::Proved)
+            .then(|| "not every entry is red-proofed".to_owned()),
+        Body::Audit(own) => Some(format!(
+            "an audit's receipt only lists others; use `witness verify --range {}`",
+            own.range
+        )),
     }
 }

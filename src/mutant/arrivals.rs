@@ -27,7 +27,11 @@ fn words(source: &Source, function: &Function) -> Vec<u64> {
 
 impl<'a> Arrivals<'a> {
     pub fn new(change: &'a Change) -> Self {
-        Self { change, files: change.files.iter().map(|_| OnceLock::new()).collect(), departed: OnceLock::new() }
+        Self {
+            change,
+            files: change.files.iter().map(|_| OnceLock::new()).collect(),
+            departed: OnceLock::new(),
+        }
     }
 
     pub fn new_in(&self, file: usize) -> &[Function] {
@@ -35,7 +39,10 @@ impl<'a> Arrivals<'a> {
     }
 
     pub fn is_carried(&self, file: usize, line: usize) -> bool {
-        self.in_file(file).carried.iter().any(|lines| lines.contains(&line))
+        self.in_file(file)
+            .carried
+            .iter()
+            .any(|lines| lines.contains(&line))
     }
 
     fn departed(&self) -> &HashMap<String, Vec<u64>> {
@@ -43,8 +50,14 @@ impl<'a> Arrivals<'a> {
             let mut departed = HashMap::new();
             for file in &self.change.files {
                 let remaining = counts(&file.new.functions());
-                let gone = file.old.functions().into_iter().filter(|function| !remaining.contains_key(&function.name));
-                departed.extend(gone.map(|function| (function.name.clone(), words(&file.old, &function))));
+                let gone = file
+                    .old
+                    .functions()
+                    .into_iter()
+                    .filter(|function| !remaining.contains_key(&function.name));
+                departed.extend(
+                    gone.map(|function| (function.name.clone(), words(&file.old, &function))),
+                );
             }
             departed
         })
@@ -76,7 +89,10 @@ impl<'a> Arrivals<'a> {
                     covered = function.lines.end;
                     match self.departed().get(&function.name) {
                         None => found.new.push(function),
-                        Some(was) if *was == words(&file.new, &function) && self.keeps_its_meaning(&function) => {
+                        Some(was)
+                            if *was == words(&file.new, &function)
+                                && self.keeps_its_meaning(&function) =>
+                        {
                             found.carried.push(function.lines)
                         }
                         Some(_) => {}
@@ -89,12 +105,17 @@ impl<'a> Arrivals<'a> {
 
     /// The same words may name other things in another file.
     fn keeps_its_meaning(&self, function: &Function) -> bool {
-        function.name.split("::").any(|part| self.change.moved.contains(part))
+        function
+            .name
+            .split("::")
+            .any(|part| self.change.moved.contains(part))
     }
 }
 
 fn counts(functions: &[Function]) -> HashMap<String, usize> {
     let mut counts = HashMap::new();
-    functions.iter().for_each(|function| *counts.entry(function.name.clone()).or_default() += 1);
+    functions
+        .iter()
+        .for_each(|function| *counts.entry(function.name.clone()).or_default() += 1);
     counts
 }

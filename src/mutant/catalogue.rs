@@ -51,7 +51,12 @@ impl<'a> Catalogue<'a> {
 
     pub fn mutant(&self, action: &Move) -> Mutant<'a> {
         let within = |hunk: usize, lines: &LineRange, splice: &Splice| {
-            Mutant::of(self.change, self.change.hunks[hunk].file, lines.clone(), vec![splice.clone()])
+            Mutant::of(
+                self.change,
+                self.change.hunks[hunk].file,
+                lines.clone(),
+                vec![splice.clone()],
+            )
         };
         match *action {
             Move::Revert(hunk) => Mutant::revert(self.change, &[hunk]),
@@ -70,22 +75,26 @@ impl<'a> Catalogue<'a> {
     /// The moves that rungs 2 and 4 could make in this hunk.
     pub fn moves_inside(&self, hunk: usize) -> Vec<Move> {
         let moves = self.hunk(hunk);
-        let guards = moves
-            .guards
-            .iter()
-            .enumerate()
-            .flat_map(|(guard, moves)| (0..moves.edits).map(move |edit| Move::Guard { hunk, guard, edit }));
-        guards.chain(moves.functions.iter().flat_map(Choices::moves)).collect()
+        let guards = moves.guards.iter().enumerate().flat_map(|(guard, moves)| {
+            (0..moves.edits).map(move |edit| Move::Guard { hunk, guard, edit })
+        });
+        guards
+            .chain(moves.functions.iter().flat_map(Choices::moves))
+            .collect()
     }
 
     /// Whether all of a hunk's logic is in new functions that the parent's code never names. Tests can then reach
     /// them only by a lookup, whose failure is no bug of the parent's.
     pub fn only_adds_api(&self, index: usize) -> bool {
         let (hunk, moves) = (&self.change.hunks[index], self.hunk(index));
-        let mut own =
-            self.functions.new_in(hunk.file).iter().filter(|function| overlap(&function.lines, &hunk.cut.new));
-        let is_unknown =
-            |name: &str| !name.starts_with("__") && !self.change.files[hunk.file].old.text().contains_str(name);
+        let mut own = self
+            .functions
+            .new_in(hunk.file)
+            .iter()
+            .filter(|function| overlap(&function.lines, &hunk.cut.new));
+        let is_unknown = |name: &str| {
+            !name.starts_with("__") && !self.change.files[hunk.file].old.text().contains_str(name)
+        };
         hunk.cut.old.is_empty()
             && moves.old_logic == OldLogic::None
             && !moves.functions.is_empty()
@@ -112,15 +121,32 @@ impl<'a> Catalogue<'a> {
         let hunk = &self.change.hunks[index];
         let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
         let logic = self.open_logic(hunk.file, &cut.new);
-        let functions = self.functions.new_in(hunk.file).iter().filter(|function| overlap(&function.lines, &cut.new));
-        for function in functions.filter(|function| !file.new.logic_lines(&function.lines).is_empty()) {
+        let functions = self
+            .functions
+            .new_in(hunk.file)
+            .iter()
+            .filter(|function| overlap(&function.lines, &cut.new));
+        for function in
+            functions.filter(|function| !file.new.logic_lines(&function.lines).is_empty())
+        {
             if let Some(why) = file.waiver(&function.lines) {
-                inside.waived.push((function.lines.clone(), Skip::waived(why)));
+                inside
+                    .waived
+                    .push((function.lines.clone(), Skip::waived(why)));
             } else if logic.iter().any(|line| function.lines.contains(line)) {
                 // A function that spans several hunks is known by the first.
-                let is_first = |&other: &usize| self.change.hunks[other].cut.new.contains(&function.lines.start);
+                let is_first = |&other: &usize| {
+                    self.change.hunks[other]
+                        .cut
+                        .new
+                        .contains(&function.lines.start)
+                };
                 let spot = Spot {
-                    hunk: self.change.hunks_of(hunk.file).find(is_first).unwrap_or(index),
+                    hunk: self
+                        .change
+                        .hunks_of(hunk.file)
+                        .find(is_first)
+                        .unwrap_or(index),
                     line: function.lines.start,
                     is_value: false,
                 };
@@ -131,14 +157,27 @@ impl<'a> Catalogue<'a> {
                 });
             }
         }
-        for function in
-            self.functions.new_in(hunk.file).iter().filter(|function| cut.new.contains(&function.lines.start))
+        for function in self
+            .functions
+            .new_in(hunk.file)
+            .iter()
+            .filter(|function| cut.new.contains(&function.lines.start))
         {
-            let spot = Spot { hunk: index, line: function.lines.start, is_value: false };
-            inside.stand_ins.insert(spot, (function.lines.clone(), file.new.stand_ins(function)));
+            let spot = Spot {
+                hunk: index,
+                line: function.lines.start,
+                is_value: false,
+            };
+            inside
+                .stand_ins
+                .insert(spot, (function.lines.clone(), file.new.stand_ins(function)));
         }
 
-        let old: Vec<usize> = logic.iter().copied().filter(|&line| !self.is_in_new_function(hunk.file, line)).collect();
+        let old: Vec<usize> = logic
+            .iter()
+            .copied()
+            .filter(|&line| !self.is_in_new_function(hunk.file, line))
+            .collect();
         let loses_logic = || {
             let remains = |line: &usize| {
                 file.old
@@ -148,7 +187,9 @@ impl<'a> Catalogue<'a> {
             file.old.logic_lines(&cut.old).iter().take(1).any(remains)
         };
         inside.moves.old_logic = match () {
-            () if !file.new.is_sound || old.iter().any(|&line| file.new.function_at(line).is_some()) => {
+            () if !file.new.is_sound
+                || old.iter().any(|&line| file.new.function_at(line).is_some()) =>
+            {
                 OldLogic::InFunction
             }
             () if old.is_empty() && loses_logic() => OldLogic::InFunction,
@@ -164,17 +205,29 @@ impl<'a> Catalogue<'a> {
                 .take_while(|word| word != "=>" && word != ":")
                 .collect()
         };
-        let known: HashSet<_> =
-            file.old.value_stand_ins(&cut.old).iter().map(|(lines, _)| head(&file.old, lines)).collect();
+        let known: HashSet<_> = file
+            .old
+            .value_stand_ins(&cut.old)
+            .iter()
+            .map(|(lines, _)| head(&file.old, lines))
+            .collect();
         let is_inherited = |lines: &LineRange| known.contains(&head(&file.new, lines));
         for (lines, choices) in file.new.value_stand_ins(&cut.new) {
-            let spot = Spot { hunk: index, line: lines.start, is_value: true };
+            let spot = Spot {
+                hunk: index,
+                line: lines.start,
+                is_value: true,
+            };
             if logic.iter().any(|line| lines.contains(line))
                 && !is_inherited(&lines)
                 && !inside.stand_ins.contains_key(&spot)
             {
                 let function = self.function_holding(hunk.file, inside, lines.start);
-                inside.moves.values.push(Choices { spot, count: choices.len(), function });
+                inside.moves.values.push(Choices {
+                    spot,
+                    count: choices.len(),
+                    function,
+                });
                 inside.stand_ins.insert(spot, (lines, choices));
             }
         }
@@ -183,19 +236,35 @@ impl<'a> Catalogue<'a> {
     /// The lines of logic that are neither waived nor carried over from another place.
     fn open_logic(&self, index: usize, lines: &LineRange) -> Vec<usize> {
         let file = &self.change.files[index];
-        let is_open =
-            |&line: &usize| file.waiver(&(line..line + 1)).is_none() && !self.functions.is_carried(index, line);
-        file.new.logic_lines(lines).into_iter().filter(is_open).collect()
+        let is_open = |&line: &usize| {
+            file.waiver(&(line..line + 1)).is_none() && !self.functions.is_carried(index, line)
+        };
+        file.new
+            .logic_lines(lines)
+            .into_iter()
+            .filter(is_open)
+            .collect()
     }
 
     fn is_in_new_function(&self, file: usize, line: usize) -> bool {
-        self.functions.new_in(file).iter().any(|function| function.lines.contains(&line))
+        self.functions
+            .new_in(file)
+            .iter()
+            .any(|function| function.lines.contains(&line))
     }
 
     /// Which of a hunk's new functions holds this line.
     fn function_holding(&self, file: usize, inside: &Inside, line: usize) -> Option<usize> {
-        let function = self.functions.new_in(file).iter().find(|function| function.lines.contains(&line))?;
-        inside.moves.functions.iter().position(|choices| choices.spot.line == function.lines.start)
+        let function = self
+            .functions
+            .new_in(file)
+            .iter()
+            .find(|function| function.lines.contains(&line))?;
+        inside
+            .moves
+            .functions
+            .iter()
+            .position(|choices| choices.spot.line == function.lines.start)
     }
 
     fn add_guards(&self, index: usize, inside: &mut Inside) {
@@ -213,27 +282,45 @@ impl<'a> Catalogue<'a> {
             descents[number] == Descent::Inherited
                 || !self.classic && guards::was_a_tail(&all[number], &file.old, &cut.old)
         };
-        for (number, guard) in all.iter().enumerate().filter(|(number, _)| !is_inherited(*number)) {
-            let edits = if self.classic { Vec::from_iter(guard.removal.clone()) } else { guard.edits.clone() };
+        for (number, guard) in all
+            .iter()
+            .enumerate()
+            .filter(|(number, _)| !is_inherited(*number))
+        {
+            let edits = if self.classic {
+                Vec::from_iter(guard.removal.clone())
+            } else {
+                guard.edits.clone()
+            };
             // A `match` that can be removed whole stands for its arms.
             let is_covered = guard.kind == "match_arm"
-                && guards::holder(&all, number)
-                    .is_some_and(|outer| all[outer].kind == "match_expression" && !is_inherited(outer));
+                && guards::holder(&all, number).is_some_and(|outer| {
+                    all[outer].kind == "match_expression" && !is_inherited(outer)
+                });
             let is_idle = || {
-                self.functions.is_carried(hunk.file, guard.lines.start) || file.new.logic_lines(&guard.lines).is_empty()
+                self.functions.is_carried(hunk.file, guard.lines.start)
+                    || file.new.logic_lines(&guard.lines).is_empty()
             };
             if edits.is_empty() || is_covered || !self.classic && is_idle() {
                 continue;
             }
             match file.waiver(&guard.lines) {
-                Some(_) if inside.waived.iter().any(|(lines, _)| lines.contains(&guard.lines.start)) => {}
+                Some(_)
+                    if inside
+                        .waived
+                        .iter()
+                        .any(|(lines, _)| lines.contains(&guard.lines.start)) => {}
                 Some(why) => inside.waived.push((guard.lines.clone(), Skip::waived(why))),
-                None => inside.guards.push(Guard { edits, ..guard.clone() }),
+                None => inside.guards.push(Guard {
+                    edits,
+                    ..guard.clone()
+                }),
             }
         }
         for (number, guard) in inside.guards.iter().enumerate() {
-            let function =
-                (!self.classic).then(|| self.function_holding(hunk.file, inside, guard.lines.start)).flatten();
+            let function = (!self.classic)
+                .then(|| self.function_holding(hunk.file, inside, guard.lines.start))
+                .flatten();
             inside.moves.guards.push(GuardMoves {
                 edits: guard.edits.len(),
                 holder: guards::holder(&inside.guards, number),
@@ -241,7 +328,8 @@ impl<'a> Catalogue<'a> {
             });
         }
         let is_outside = |line: &usize| {
-            !self.is_in_new_function(hunk.file, *line) && !inside.guards.iter().any(|guard| guard.lines.contains(line))
+            !self.is_in_new_function(hunk.file, *line)
+                && !inside.guards.iter().any(|guard| guard.lines.contains(line))
         };
         inside.moves.is_all_guards = !self.classic
             && !inside.guards.is_empty()
@@ -256,6 +344,10 @@ impl Moves for Catalogue<'_> {
     }
 
     fn groups(&self, hunk: usize) -> &[Vec<usize>; 4] {
-        self.groups[hunk].get_or_init(|| self.ties.get_or_init(|| Ties::new(self.change)).groups(self.change, hunk))
+        self.groups[hunk].get_or_init(|| {
+            self.ties
+                .get_or_init(|| Ties::new(self.change))
+                .groups(self.change, hunk)
+        })
     }
 }

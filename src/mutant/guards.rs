@@ -28,10 +28,16 @@ impl Traffic {
         let mut traffic = Self::default();
         for hunk in change.hunks.iter().filter(|hunk| hunk.may_matter()) {
             let file = &change.files[hunk.file];
-            for (side, guards) in
-                [file.old.guards(&hunk.cut.old), file.new.guards(&hunk.cut.new)].into_iter().enumerate()
+            for (side, guards) in [
+                file.old.guards(&hunk.cut.old),
+                file.new.guards(&hunk.cut.new),
+            ]
+            .into_iter()
+            .enumerate()
             {
-                guards.into_iter().for_each(|guard| traffic.0.entry(guard.head).or_default()[side].push(guard.body));
+                guards.into_iter().for_each(|guard| {
+                    traffic.0.entry(guard.head).or_default()[side].push(guard.body)
+                });
             }
         }
         traffic
@@ -39,18 +45,26 @@ impl Traffic {
 
     /// What the rest of the change says of an added guard; `None` if no guard with its head was removed.
     fn descent(&self, guard: &Guard) -> Option<Descent> {
-        let [removed, added] = self.0.get(&guard.head).filter(|[removed, _]| !removed.is_empty())?;
-        let twins = |bodies: &[Option<u64>]| bodies.iter().filter(|body| **body == guard.body).count();
+        let [removed, added] = self
+            .0
+            .get(&guard.head)
+            .filter(|[removed, _]| !removed.is_empty())?;
+        let twins =
+            |bodies: &[Option<u64>]| bodies.iter().filter(|body| **body == guard.body).count();
         let is_accounted_for = added.len() <= removed.len() || twins(added) <= twins(removed);
-        Some(if is_accounted_for { Descent::Inherited } else { Descent::Doubtful })
+        Some(if is_accounted_for {
+            Descent::Inherited
+        } else {
+            Descent::Doubtful
+        })
     }
 }
 
 /// The innermost of the guards before this one that holds it.
 pub fn holder(guards: &[Guard], index: usize) -> Option<usize> {
-    guards[..index]
-        .iter()
-        .rposition(|outer| outer.bytes.end >= guards[index].bytes.end && outer.bytes.start <= guards[index].bytes.start)
+    guards[..index].iter().rposition(|outer| {
+        outer.bytes.end >= guards[index].bytes.end && outer.bytes.start <= guards[index].bytes.start
+    })
 }
 
 /// Where each of a hunk's guards comes from. `may_be_edited` says which ones lie in code that the parent had.
@@ -61,9 +75,24 @@ pub fn descents(
     may_be_edited: impl Fn(&Guard) -> bool,
 ) -> Vec<Descent> {
     let mut pairs = Vec::new();
-    for (index, guard) in new.iter().enumerate().filter(|(_, guard)| may_be_edited(guard)) {
-        let alike = old.iter().enumerate().filter(|(_, other)| other.kind == guard.kind).take(200);
-        pairs.extend(alike.map(|(earlier, other)| (distance(guard, other), guard.body != other.body, index, earlier)));
+    for (index, guard) in new
+        .iter()
+        .enumerate()
+        .filter(|(_, guard)| may_be_edited(guard))
+    {
+        let alike = old
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| other.kind == guard.kind)
+            .take(200);
+        pairs.extend(alike.map(|(earlier, other)| {
+            (
+                distance(guard, other),
+                guard.body != other.body,
+                index,
+                earlier,
+            )
+        }));
     }
     pairs.sort();
     let (mut descents, mut is_taken) = (vec![Descent::New; new.len()], vec![false; old.len()]);
@@ -72,26 +101,47 @@ pub fn descents(
             continue;
         }
         let guard = &new[index];
-        let of_its_kind = |guards: &[Guard]| guards.iter().filter(|other| other.kind == guard.kind).count();
-        let is_edit = distance <= if of_its_kind(new) <= of_its_kind(old) { FAR } else { NEAR }
+        let of_its_kind = |guards: &[Guard]| {
+            guards
+                .iter()
+                .filter(|other| other.kind == guard.kind)
+                .count()
+        };
+        let is_edit = distance
+            <= if of_its_kind(new) <= of_its_kind(old) {
+                FAR
+            } else {
+                NEAR
+            }
             || is_return(guard)
             || guard.body.is_some() && !has_other_body;
-        descents[index] =
-            if is_edit { traffic.descent(guard).unwrap_or(Descent::Inherited) } else { Descent::Doubtful };
+        descents[index] = if is_edit {
+            traffic.descent(guard).unwrap_or(Descent::Inherited)
+        } else {
+            Descent::Doubtful
+        };
         is_taken[earlier] = true;
     }
     for (index, guard) in new.iter().enumerate() {
         // A lone `continue` or `try` is too common to be known again, unless it came with what holds it.
-        let is_distinct = guard.head.len() > if guard.body.is_some() { 1 } else { 4 } && !is_return(guard);
-        let is_telling = is_distinct || holder(new, index).is_some_and(|outer| descents[outer] == Descent::Inherited);
-        descents[index] = traffic.descent(guard).filter(|_| is_telling).unwrap_or(descents[index]);
+        let is_distinct =
+            guard.head.len() > if guard.body.is_some() { 1 } else { 4 } && !is_return(guard);
+        let is_telling = is_distinct
+            || holder(new, index).is_some_and(|outer| descents[outer] == Descent::Inherited);
+        descents[index] = traffic
+            .descent(guard)
+            .filter(|_| is_telling)
+            .unwrap_or(descents[index]);
     }
     descents
 }
 
 /// Whether this `return` gives a value that stood on one of these old lines with no `return`, as a block's last did.
 pub fn was_a_tail(guard: &Guard, old: &Source, lines: &LineRange) -> bool {
-    let is_value = |line: usize| old.words(&(line..line + 1), Lens::Annotation).eq(guard.head[1..].iter().copied());
+    let is_value = |line: usize| {
+        old.words(&(line..line + 1), Lens::Annotation)
+            .eq(guard.head[1..].iter().copied())
+    };
     is_return(guard) && guard.head.len() > 2 && lines.clone().any(is_value)
 }
 

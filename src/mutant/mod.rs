@@ -36,7 +36,14 @@ pub struct Mutant<'a> {
 
 impl<'a> Mutant<'a> {
     pub fn of(change: &'a Change, file: usize, lines: LineRange, splices: Vec<Splice>) -> Self {
-        Self { change, edits: vec![Edit { file, splices, lines: vec![lines] }] }
+        Self {
+            change,
+            edits: vec![Edit {
+                file,
+                splices,
+                lines: vec![lines],
+            }],
+        }
     }
 
     /// These hunks, which are in order, undone together.
@@ -47,11 +54,18 @@ impl<'a> Mutant<'a> {
                 .map(|&index| &change.hunks[index].cut)
                 .map(|cut| (cut.revert.clone(), cut.new.clone()))
                 .unzip();
-            Edit { file: change.hunks[of_file[0]].file, splices, lines }
+            Edit {
+                file: change.hunks[of_file[0]].file,
+                splices,
+                lines,
+            }
         };
         Self {
             change,
-            edits: hunks.chunk_by(|&a, &b| change.hunks[a].file == change.hunks[b].file).map(edit).collect(),
+            edits: hunks
+                .chunk_by(|&a, &b| change.hunks[a].file == change.hunks[b].file)
+                .map(edit)
+                .collect(),
         }
     }
 
@@ -61,7 +75,10 @@ impl<'a> Mutant<'a> {
 
     pub fn overlay(&self) -> Overlay {
         let file = |edit: &Edit| {
-            (self.change.files[edit.file].path.clone(), Some(Splice::apply(self.source(edit).text(), &edit.splices)))
+            (
+                self.change.files[edit.file].path.clone(),
+                Some(Splice::apply(self.source(edit).text(), &edit.splices)),
+            )
         };
         self.edits.iter().map(file).collect()
     }
@@ -71,7 +88,11 @@ impl<'a> Mutant<'a> {
         let of_file = |edit: &Edit| {
             let file = &self.change.files[edit.file];
             let before = (!file.is_removed).then(|| file.new.text());
-            patch(&file.path, before, Some(&Splice::apply(file.new.text(), &edit.splices)))
+            patch(
+                &file.path,
+                before,
+                Some(&Splice::apply(file.new.text(), &edit.splices)),
+            )
         };
         self.edits.iter().map(of_file).collect()
     }
@@ -79,10 +100,20 @@ impl<'a> Mutant<'a> {
     /// Whether one of its edits lies on this line, or stands for a hunk that does.
     pub fn touches(&self, path: &RepoPath, line: usize) -> bool {
         let in_hunk = |edit: &Edit, lines: &LineRange| {
-            let mut hunks = self.change.hunks_of(edit.file).map(|hunk| &self.change.hunks[hunk].cut.new);
-            hunks.any(|hunk| [line, lines.start].iter().all(|line| (hunk.start..=hunk.end).contains(line)))
+            let mut hunks = self
+                .change
+                .hunks_of(edit.file)
+                .map(|hunk| &self.change.hunks[hunk].cut.new);
+            hunks.any(|hunk| {
+                [line, lines.start]
+                    .iter()
+                    .all(|line| (hunk.start..=hunk.end).contains(line))
+            })
         };
-        let mut own = self.edits.iter().filter(|edit| self.change.files[edit.file].path == *path);
+        let mut own = self
+            .edits
+            .iter()
+            .filter(|edit| self.change.files[edit.file].path == *path);
         own.any(|edit| edit.lines.iter().any(|lines| in_hunk(edit, lines)))
     }
 
@@ -91,10 +122,14 @@ impl<'a> Mutant<'a> {
         self.edits.iter().find_map(|edit| {
             let file = &self.change.files[edit.file];
             let known: &BTreeSet<String> = file.unbound_names();
-            let edited =
-                Some(&file.new).filter(|source| source.language.binds_late() && source.is_sound)?.edited(&edit.splices);
-            let is_lost = |name: &String| !known.contains(name) && !crate::syntax::python::is_builtin(name);
-            edited.is_sound.then(|| edited.unbound_names().into_iter().find(is_lost))?
+            let edited = Some(&file.new)
+                .filter(|source| source.language.binds_late() && source.is_sound)?
+                .edited(&edit.splices);
+            let is_lost =
+                |name: &String| !known.contains(name) && !crate::syntax::python::is_builtin(name);
+            edited
+                .is_sound
+                .then(|| edited.unbound_names().into_iter().find(is_lost))?
         })
     }
 }

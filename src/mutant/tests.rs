@@ -9,17 +9,30 @@ fn inner_edits(change: &Change) -> Vec<String> {
     let text = |action| {
         let mutant = catalogue.mutant(&action);
         let line = mutant.edits[0].lines[0].start + 1;
-        format!("{line}: {}", String::from_utf8_lossy(&mutant.edits[0].splices[0].text))
+        format!(
+            "{line}: {}",
+            String::from_utf8_lossy(&mutant.edits[0].splices[0].text)
+        )
     };
-    catalogue.moves_inside(change.hunks.len() - 1).into_iter().map(text).collect()
+    catalogue
+        .moves_inside(change.hunks.len() - 1)
+        .into_iter()
+        .map(text)
+        .collect()
 }
 
 #[test]
 fn a_new_function_gets_guard_removals_and_stand_ins() {
     let sample = Sample::new();
     let python = sample.python("", "def mean(a, b):\n    return (a + b) / 2\n");
-    assert_eq!(inner_edits(&python), ["2: pass", "1: return a", "1: return b", "1: return None"]);
-    let rust = sample.rust("", "fn half(n: u8) -> Result<u8, E> {\n    check(n)?;\n    Ok(n / 2)\n}\n");
+    assert_eq!(
+        inner_edits(&python),
+        ["2: pass", "1: return a", "1: return b", "1: return None"]
+    );
+    let rust = sample.rust(
+        "",
+        "fn half(n: u8) -> Result<u8, E> {\n    check(n)?;\n    Ok(n / 2)\n}\n",
+    );
     assert_eq!(inner_edits(&rust), ["2: ", "1: Ok(n)", "1: Ok(0)"]);
 }
 
@@ -27,7 +40,10 @@ fn a_new_function_gets_guard_removals_and_stand_ins() {
 fn a_guard_that_the_hunk_only_edits_gets_no_row() {
     let function = |test: &str| format!("def f(n):\n    if {test}:\n        g()\n");
     for test in ["n >= 0", "is_valid(size, strict)"] {
-        assert_eq!(inner_edits(&Sample::new().python(&function("n > 0"), &function(test))), [""; 0]);
+        assert_eq!(
+            inner_edits(&Sample::new().python(&function("n > 0"), &function(test))),
+            [""; 0]
+        );
     }
 }
 
@@ -55,21 +71,48 @@ fn a_survivor_is_excused_only_where_no_test_should_mind() {
     let sample = Sample::new();
     let body = |line: &str| format!("import typing\ndef f(a):\n    {line}\n    g(a)\n");
     for (old, new, expected) in [
-        ("import os\n".to_owned(), "import os, sys\n".to_owned(), Some(SkipReason::Import)),
-        ("from a import f\nf()\n".to_owned(), "from b import f\nf()\n".to_owned(), None),
-        (body("a = h()"), body("a = typing.cast(int, h())"), Some(SkipReason::Typing)),
-        (body("log.info('a')"), body("log.debug('%s', len(a))"), Some(SkipReason::Logging)),
+        (
+            "import os\n".to_owned(),
+            "import os, sys\n".to_owned(),
+            Some(SkipReason::Import),
+        ),
+        (
+            "from a import f\nf()\n".to_owned(),
+            "from b import f\nf()\n".to_owned(),
+            None,
+        ),
+        (
+            body("a = h()"),
+            body("a = typing.cast(int, h())"),
+            Some(SkipReason::Typing),
+        ),
+        (
+            body("log.info('a')"),
+            body("log.debug('%s', len(a))"),
+            Some(SkipReason::Logging),
+        ),
         (body("log.info('a')"), body("log.info('%s', a.pop())"), None),
-        (body("h()"), body("h()") + "    return None\n", Some(SkipReason::Equivalent)),
+        (
+            body("h()"),
+            body("h()") + "    return None\n",
+            Some(SkipReason::Equivalent),
+        ),
         (body("h()"), body("return None"), None),
     ] {
-        assert_eq!(excuse(&Mutant::revert(&sample.python(&old, &new), &[0])), expected, "{new}");
+        assert_eq!(
+            excuse(&Mutant::revert(&sample.python(&old, &new), &[0])),
+            expected,
+            "{new}"
+        );
     }
 }
 
 #[test]
 fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
-    let change = Sample::new().python("x = 0\ndef f():\n    g()\n", "import os\nx = 0\ndef f():\n    g(os.sep)\n");
+    let change = Sample::new().python(
+        "x = 0\ndef f():\n    g()\n",
+        "import os\nx = 0\ndef f():\n    g(os.sep)\n",
+    );
     let unbound = |hunk| Mutant::revert(&change, &[hunk]).unbound_name();
     assert_eq!([unbound(0), unbound(1)], [Some("os".to_owned()), None]);
 }
@@ -78,10 +121,15 @@ fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
 fn a_new_guard_is_not_taken_for_an_old_one_that_is_still_there() {
     let old = "def f(n, strict):\n    if strict:\n        g()\n";
     let with_a_namesake = "def f(n, strict):\n  if strict:\n   g()\n  if strict:\n   h()\n";
-    assert_eq!(inner_edits(&Sample::new().python(old, with_a_namesake)), ["4: pass", "4: False"]);
+    assert_eq!(
+        inner_edits(&Sample::new().python(old, with_a_namesake)),
+        ["4: pass", "4: False"]
+    );
     let old = "def f(m, n):\n    if m > 9:\n        g()\n";
     let inside_its_edit = "def f(m, n):\n  if m >= 10 and n != 5:\n   if m == 77:\n    h()\n";
-    assert!(inner_edits(&Sample::new().python(old, inside_its_edit)).contains(&"3: pass".to_owned()));
+    assert!(
+        inner_edits(&Sample::new().python(old, inside_its_edit)).contains(&"3: pass".to_owned())
+    );
 }
 
 #[test]
@@ -96,7 +144,11 @@ fn an_old_guard_accounts_for_only_one_new_one() {
 #[test]
 fn a_last_value_that_only_gained_a_return_gets_no_row() {
     let old = "fn f() -> R {\n    Err(Empty)\n}\n";
-    let edits =
-        |error: &str| inner_edits(&Sample::new().rust(old, &format!("fn f() -> R {{\n    return Err({error});\n}}\n")));
+    let edits = |error: &str| {
+        inner_edits(&Sample::new().rust(
+            old,
+            &format!("fn f() -> R {{\n    return Err({error});\n}}\n"),
+        ))
+    };
     assert_eq!([edits("Empty").len(), edits("Full").len()], [0, 1]);
 }

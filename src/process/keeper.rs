@@ -24,7 +24,13 @@ pub fn install(command: &mut Command, lifeline: &PipeReader) {
                 -1 => Err(std::io::Error::last_os_error()),
                 0 => {
                     libc::setpgid(0, 0);
-                    libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+                    libc::setrlimit(
+                        libc::RLIMIT_CORE,
+                        &libc::rlimit {
+                            rlim_cur: 0,
+                            rlim_max: 0,
+                        },
+                    );
                     Ok(())
                 }
                 child => keep(child, lifeline),
@@ -45,7 +51,10 @@ unsafe fn keep(child: pid_t, lifeline: c_int) -> ! {
         let mut blocked: libc::sigset_t = mem::zeroed();
         libc::sigfillset(&mut blocked);
         libc::sigprocmask(libc::SIG_SETMASK, &blocked, ptr::null_mut());
-        libc::signal(libc::SIGCHLD, wake as extern "C" fn(c_int) as libc::sighandler_t);
+        libc::signal(
+            libc::SIGCHLD,
+            wake as extern "C" fn(c_int) as libc::sighandler_t,
+        );
         libc::sigdelset(&mut blocked, libc::SIGCHLD);
 
         let mut status = 0;
@@ -58,7 +67,15 @@ unsafe fn keep(child: pid_t, lifeline: c_int) -> ! {
             }
             let mut closed: libc::fd_set = mem::zeroed();
             libc::FD_SET(0, &mut closed);
-            if libc::pselect(1, &mut closed, ptr::null_mut(), ptr::null_mut(), ptr::null(), &blocked) > 0 {
+            if libc::pselect(
+                1,
+                &mut closed,
+                ptr::null_mut(),
+                ptr::null_mut(),
+                ptr::null(),
+                &blocked,
+            ) > 0
+            {
                 break 128 + libc::SIGKILL;
             }
         };

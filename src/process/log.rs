@@ -26,7 +26,11 @@ impl Log {
         self.tail.push_back(b'\n');
         if self.tail.len() > 2 * TAIL {
             let from = self.tail.len() - TAIL;
-            let cut = self.tail.range(from..).position(|&byte| byte == b'\n').map_or(from, |more| from + more + 1);
+            let cut = self
+                .tail
+                .range(from..)
+                .position(|&byte| byte == b'\n')
+                .map_or(from, |more| from + more + 1);
             self.tail.drain(..cut);
             self.dropped += cut;
         }
@@ -38,12 +42,21 @@ impl Log {
     }
 
     pub fn command(&mut self, command: &Command) {
-        let words = std::iter::once(command.get_program()).chain(command.get_args()).take(40);
-        self.note(&format!("$ {}", words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")));
+        let words = std::iter::once(command.get_program())
+            .chain(command.get_args())
+            .take(40);
+        self.note(&format!(
+            "$ {}",
+            words
+                .map(|word| word.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" ")
+        ));
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let gap = (self.dropped > 0).then(|| format!("[witness] {} bytes left out\n", self.dropped));
+        let gap =
+            (self.dropped > 0).then(|| format!("[witness] {} bytes left out\n", self.dropped));
         let (older, newer) = self.tail.as_slices();
         [&self.head, gap.unwrap_or_default().as_bytes(), older, newer].concat()
     }
@@ -52,12 +65,23 @@ impl Log {
     pub fn first_error(&self) -> String {
         let bytes = self.bytes();
         let text = String::from_utf8_lossy(&bytes);
-        let mut latest = text.rsplit("[witness] ").next().unwrap_or_default().lines().skip(1);
+        let mut latest = text
+            .rsplit("[witness] ")
+            .next()
+            .unwrap_or_default()
+            .lines()
+            .skip(1);
         // Go's compiler says only `file:line:column: what`.
-        let has_place =
-            |line: &str| line.split(':').skip(1).take_while(|part| part.parse::<u32>().is_ok()).count() == 2;
-        let told =
-            latest.find(|line| line.to_lowercase().contains("error") && !line.contains("usage:") || has_place(line));
+        let has_place = |line: &str| {
+            line.split(':')
+                .skip(1)
+                .take_while(|part| part.parse::<u32>().is_ok())
+                .count()
+                == 2
+        };
+        let told = latest.find(|line| {
+            line.to_lowercase().contains("error") && !line.contains("usage:") || has_place(line)
+        });
         told.map_or_else(|| self.last_words(), |line| line.trim().to_owned())
     }
 
@@ -65,7 +89,9 @@ impl Log {
     pub fn last_words(&self) -> String {
         let bytes = self.bytes();
         let text = String::from_utf8_lossy(&bytes);
-        let line = text.lines().rfind(|line| !line.trim().is_empty() && !line.starts_with("[witness]"));
+        let line = text
+            .lines()
+            .rfind(|line| !line.trim().is_empty() && !line.starts_with("[witness]"));
         line.unwrap_or("no output").trim().to_owned()
     }
 }

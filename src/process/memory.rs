@@ -9,7 +9,10 @@ pub fn resident_below(root: u32) -> u64 {
     let mut pages = 0;
     while let Some(pid) = pending.pop() {
         let sizes = std::fs::read_to_string(format!("/proc/{pid}/statm")).unwrap_or_default();
-        let mut sizes = sizes.split(' ').skip(1).map(|count| count.parse::<u64>().unwrap_or(0));
+        let mut sizes = sizes
+            .split(' ')
+            .skip(1)
+            .map(|count| count.parse::<u64>().unwrap_or(0));
         let (resident, shared) = (sizes.next().unwrap_or(0), sizes.next().unwrap_or(0));
         pages += resident.saturating_sub(shared);
         pending.extend(children(pid));
@@ -18,7 +21,17 @@ pub fn resident_below(root: u32) -> u64 {
 }
 
 pub fn children(pid: u32) -> Vec<u32> {
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let lists = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
-    lists.flat_map(|list| list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect::<Vec<_>>()).collect()
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let lists =
+        threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok());
+    lists
+        .flat_map(|list| {
+            list.split_whitespace()
+                .filter_map(|pid| pid.parse().ok())
+                .collect::<Vec<_>>()
+        })
+        .collect()
 }

@@ -60,7 +60,11 @@ pub enum Ending {
 
 impl Ending {
     pub fn status(self) -> Option<i32> {
-        if let Self::Exited(status) = self { Some(status) } else { None }
+        if let Self::Exited(status) = self {
+            Some(status)
+        } else {
+            None
+        }
     }
 
     pub fn is_success(self) -> bool {
@@ -90,7 +94,12 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// Runs `command` to its end. Each line of its output, both streams, goes to `on_line` and into `log`.
-pub fn run(command: Command, bounds: Bounds, log: &mut Log, on_line: &mut dyn FnMut(&[u8])) -> Result<Ending> {
+pub fn run(
+    command: Command,
+    bounds: Bounds,
+    log: &mut Log,
+    on_line: &mut dyn FnMut(&[u8]),
+) -> Result<Ending> {
     log.command(&command);
     Running::start(command)?.watch(bounds, &mut |line| {
         log.line(line);
@@ -101,13 +110,21 @@ pub fn run(command: Command, bounds: Bounds, log: &mut Log, on_line: &mut dyn Fn
 
 /// The output of a short query, or `None` if it cannot be started or fails.
 pub fn ask(command: Command) -> Result<Option<String>> {
-    let Ok(mut running) = Running::start(command) else { return Ok(None) };
+    let Ok(mut running) = Running::start(command) else {
+        return Ok(None);
+    };
     let mut answer = String::new();
-    let ending = running.watch(Bounds { time: Duration::from_secs(120), memory: None }, &mut |line| {
-        answer += &String::from_utf8_lossy(line);
-        answer.push('\n');
-        Flow::Continue
-    })?;
+    let ending = running.watch(
+        Bounds {
+            time: Duration::from_secs(120),
+            memory: None,
+        },
+        &mut |line| {
+            answer += &String::from_utf8_lossy(line);
+            answer.push('\n');
+            Flow::Continue
+        },
+    )?;
     Ok(ending.is_success().then_some(answer))
 }
 
@@ -134,13 +151,22 @@ impl Running {
             let (watched, lifeline) = std::io::pipe()?;
             command.stdout(sink.try_clone()?).stderr(sink);
             keeper::install(&mut command, &watched);
-            Ok(Self { keeper: command.spawn()?, lifeline: Some(lifeline), output, unread: Vec::new() })
+            Ok(Self {
+                keeper: command.spawn()?,
+                lifeline: Some(lifeline),
+                output,
+                unread: Vec::new(),
+            })
         };
         start().at("run", &program)
     }
 
     /// Reads output until the child ends, a bound is passed or the reader has had enough.
-    pub fn watch(&mut self, bounds: Bounds, on_line: &mut dyn FnMut(&[u8]) -> Flow) -> Result<Ending> {
+    pub fn watch(
+        &mut self,
+        bounds: Bounds,
+        on_line: &mut dyn FnMut(&[u8]) -> Flow,
+    ) -> Result<Ending> {
         let started = Instant::now();
         let mut weighed = started;
         let mut chunk = vec![0; 1 << 16];
@@ -155,15 +181,26 @@ impl Running {
                     return Ok(self.cut_short(Ending::OutOfMemory, on_line));
                 }
             }
-            let wait = Timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
-            if !poll(&mut [PollFd::new(&self.output, PollFlags::IN)], Some(&wait)).is_ok_and(|ready| ready > 0) {
+            let wait = Timespec {
+                tv_sec: 0,
+                tv_nsec: TICK.subsec_nanos().into(),
+            };
+            if !poll(&mut [PollFd::new(&self.output, PollFlags::IN)], Some(&wait))
+                .is_ok_and(|ready| ready > 0)
+            {
                 continue;
             }
-            let count = self.output.read(&mut chunk).at("read", Path::new("a child's output"))?;
+            let count = self
+                .output
+                .read(&mut chunk)
+                .at("read", Path::new("a child's output"))?;
             if count == 0 {
                 // The keeper holds the pipe open until every descendant is gone.
                 let status = self.keeper.wait().at("wait for", Path::new("a child"))?;
-                return Ok(self.cut_short(Ending::Exited(status.code().unwrap_or(128 + libc::SIGKILL)), on_line));
+                return Ok(self.cut_short(
+                    Ending::Exited(status.code().unwrap_or(128 + libc::SIGKILL)),
+                    on_line,
+                ));
             }
             if let Some(status) = self.split_lines(&chunk[..count], on_line) {
                 return Ok(Ending::Exited(status));

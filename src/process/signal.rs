@@ -11,8 +11,12 @@ static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Call this before the first child is started. Until then there is nothing to clean up.
 pub fn catch() -> Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| signal != SIGHUP || !is_ignored(signal)) {
-        signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize).map_err(Error::internal)?;
+    for signal in [SIGINT, SIGTERM, SIGHUP]
+        .into_iter()
+        .filter(|&signal| signal != SIGHUP || !is_ignored(signal))
+    {
+        signal_hook::flag::register_usize(signal, RECEIVED.clone(), signal as usize)
+            .map_err(Error::internal)?;
     }
     Ok(())
 }
@@ -29,6 +33,7 @@ fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: with no new action, the call only fills in `current`.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }

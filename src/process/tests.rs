@@ -4,10 +4,18 @@ fn shell(script: &str, seconds: f32, memory: Option<u64>) -> (Ending, Vec<String
     let mut child = command("sh");
     child.args(["-c", script]);
     let (mut lines, mut log) = (Vec::new(), Log::default());
-    let bounds = Bounds { time: Duration::from_secs_f32(seconds), memory };
-    let mut keep_first =
-        |line: &[u8]| lines.extend((lines.len() < 9).then(|| String::from_utf8_lossy(line).into_owned()));
-    (run(child, bounds, &mut log, &mut keep_first).unwrap(), lines, log)
+    let bounds = Bounds {
+        time: Duration::from_secs_f32(seconds),
+        memory,
+    };
+    let mut keep_first = |line: &[u8]| {
+        lines.extend((lines.len() < 9).then(|| String::from_utf8_lossy(line).into_owned()))
+    };
+    (
+        run(child, bounds, &mut log, &mut keep_first).unwrap(),
+        lines,
+        log,
+    )
 }
 
 fn is_alive(pid: &str) -> bool {
@@ -17,7 +25,13 @@ fn is_alive(pid: &str) -> bool {
 #[test]
 fn both_streams_and_the_status_come_back() {
     let (ending, lines, _) = shell("echo out; echo err >&2; printf last; exit 3", 60.0, None);
-    assert_eq!((ending, lines), (Ending::Exited(3), vec!["out".into(), "err".into(), "last".into()]));
+    assert_eq!(
+        (ending, lines),
+        (
+            Ending::Exited(3),
+            vec!["out".into(), "err".into(), "last".into()]
+        )
+    );
     assert_eq!(shell("kill -ABRT $$", 60.0, None).0, Ending::Exited(134));
 }
 

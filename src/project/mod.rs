@@ -26,14 +26,26 @@ const LARGEST_SOURCE: u64 = 16 << 20;
 
 /// Source that no runner is built in for.
 const OTHER_SOURCE: &[&str] = &[
-    "c", "cc", "cjs", "clj", "cpp", "cs", "cu", "cxx", "dart", "erl", "ex", "f90", "fs", "go", "h", "hpp", "hs",
-    "java", "jl", "js", "jsx", "kt", "lua", "m", "mjs", "ml", "mm", "mts", "nim", "php", "pl", "pxd", "pyx", "r", "rb",
-    "rs", "scala", "svelte", "swift", "ts", "tsx", "vue", "zig",
+    "c", "cc", "cjs", "clj", "cpp", "cs", "cu", "cxx", "dart", "erl", "ex", "f90", "fs", "go", "h",
+    "hpp", "hs", "java", "jl", "js", "jsx", "kt", "lua", "m", "mjs", "ml", "mm", "mts", "nim",
+    "php", "pl", "pxd", "pyx", "r", "rb", "rs", "scala", "svelte", "swift", "ts", "tsx", "vue",
+    "zig",
 ];
 
 /// Folders whose code is never the product.
-const SIDE_FOLDERS: &[&str] =
-    &["bench", "benches", "benchmark", "benchmarks", "demo", "demos", "doc", "docs", "example", "examples", "fuzz"];
+const SIDE_FOLDERS: &[&str] = &[
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "example",
+    "examples",
+    "fuzz",
+];
 
 /// The files that one runner builds and tests together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,7 +74,9 @@ impl Role {
 
     pub fn family(self) -> Option<Family> {
         match self {
-            Self::Production(family) | Self::TestModule(family) | Self::TestSupport(family) => Some(family),
+            Self::Production(family) | Self::TestModule(family) | Self::TestSupport(family) => {
+                Some(family)
+            }
             Self::Unknown | Self::Other => None,
         }
     }
@@ -118,15 +132,27 @@ impl Project {
 
     /// Empty where the tree has no such file.
     pub fn text(&self, path: &RepoPath) -> Result<Vec<u8>> {
-        self.tree.get(path).filter(|entry| entry.is_file()).map_or(Ok(Vec::new()), |entry| self.repo.blob(entry.id))
+        self.tree
+            .get(path)
+            .filter(|entry| entry.is_file())
+            .map_or(Ok(Vec::new()), |entry| self.repo.blob(entry.id))
     }
 
     /// Refuses a source file that is too large to parse.
     pub fn check_size(&self, path: &RepoPath) -> Result<()> {
-        let size = self.tree.get(path).filter(|entry| entry.is_file()).map(|entry| self.repo.blob_size(entry.id));
+        let size = self
+            .tree
+            .get(path)
+            .filter(|entry| entry.is_file())
+            .map(|entry| self.repo.blob_size(entry.id));
         if size.transpose()?.is_some_and(|size| size > LARGEST_SOURCE) {
-            let message = format!("{path} is larger than 16 MiB, the fixed limit for a changed source file");
-            return Err(Error::new(Kind::LimitExceeded, message, "if a tool writes it, list it under `exclude`"));
+            let message =
+                format!("{path} is larger than 16 MiB, the fixed limit for a changed source file");
+            return Err(Error::new(
+                Kind::LimitExceeded,
+                message,
+                "if a tool writes it, list it under `exclude`",
+            ));
         }
         Ok(())
     }
@@ -139,7 +165,9 @@ impl Project {
                 None => Language::of(path),
             };
             let is_lazy = language == Language::Python && python::defers_annotations(self, path)?;
-            Ok(Arc::new(Source::parse(language, self.text(path)?).with_lazy_annotations(is_lazy)))
+            Ok(Arc::new(
+                Source::parse(language, self.text(path)?).with_lazy_annotations(is_lazy),
+            ))
         })
     }
 
@@ -149,7 +177,11 @@ impl Project {
         }
         if let Some((index, is_test)) = self.scope.suite_of(path) {
             let family = Family::Suite(index);
-            return Ok(if is_test { Role::TestModule(family) } else { Role::Production(family) });
+            return Ok(if is_test {
+                Role::TestModule(family)
+            } else {
+                Role::Production(family)
+            });
         }
         if Language::of(path) == Language::Python {
             return python::role(self, path);
@@ -158,16 +190,31 @@ impl Project {
             return Ok(role);
         }
         if let Some(folder) = python::test_folder(self, path)? {
-            let holds_tests =
-                |suite: &crate::settings::SuiteFiles| self.tree.below(&folder).any(|file| suite.tests.matches(file));
-            let suite = self.scope.suites.iter().position(holds_tests).map(Family::Suite);
+            let holds_tests = |suite: &crate::settings::SuiteFiles| {
+                self.tree
+                    .below(&folder)
+                    .any(|file| suite.tests.matches(file))
+            };
+            let suite = self
+                .scope
+                .suites
+                .iter()
+                .position(holds_tests)
+                .map(Family::Suite);
             return Ok(Role::TestSupport(suite.unwrap_or(Family::Python)));
         }
         let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
-        let is_shipped = || path.folders().any(|folder| folder.name() == "src" || python::is_package(self, &folder));
+        let is_shipped = || {
+            path.folders()
+                .any(|folder| folder.name() == "src" || python::is_package(self, &folder))
+        };
         let is_source = OTHER_SOURCE.contains(&&*path.extension().to_lowercase())
             || matches!(path.extension(), "sh" | "sql") && is_shipped();
-        Ok(if is_source && !is_aside { Role::Unknown } else { Role::Other })
+        Ok(if is_source && !is_aside {
+            Role::Unknown
+        } else {
+            Role::Other
+        })
     }
 
     /// Every file of this family, below `folder`, that holds tests.
@@ -188,8 +235,13 @@ impl Project {
 
     /// What the package or project that holds this file is called.
     pub fn package_name(&self, family: Family, path: &RepoPath) -> Result<String> {
-        let package = if family == Family::Rust { rust::package_of(self, path)? } else { None };
-        let folder = Some(python::root_of(self, path)).filter(|root| family == Family::Python && !root.is_root());
+        let package = if family == Family::Rust {
+            rust::package_of(self, path)?
+        } else {
+            None
+        };
+        let folder = Some(python::root_of(self, path))
+            .filter(|root| family == Family::Python && !root.is_root());
         Ok(package
             .map(|package| package.name.clone())
             .or(folder.map(|root| format!("{root}/")))
@@ -202,15 +254,20 @@ impl Project {
             .iter()
             .map(|package| package.join("__init__.py"))
             .collect();
-        files.retain(|file| self.role(file).is_ok_and(|role| role == Role::Production(family)));
+        files.retain(|file| {
+            self.role(file)
+                .is_ok_and(|role| role == Role::Production(family))
+        });
         Ok(files)
     }
 
     /// The production files of this family whose documentation holds tests.
     pub fn documented_files(&self, family: Family) -> Result<BTreeSet<RepoPath>> {
         let mut found = BTreeSet::new();
-        for (path, _) in
-            self.tree.iter().filter(|(path, _)| family == Family::Rust && Language::of(path) == Language::Rust)
+        for (path, _) in self
+            .tree
+            .iter()
+            .filter(|(path, _)| family == Family::Rust && Language::of(path) == Language::Rust)
         {
             if self.role(path)? == Role::Production(family)
                 && self.text(path)?.contains_str("```")
@@ -225,7 +282,10 @@ impl Project {
     /// The test modules that use this piece of test support or, failing that, those of its test folder.
     pub fn users_of(&self, family: Family, support: &RepoPath) -> Result<Vec<RepoPath>> {
         let (home, known) = match family {
-            Family::Python => (python::root_of(self, support), python::users_of(self, support)?),
+            Family::Python => (
+                python::root_of(self, support),
+                python::users_of(self, support)?,
+            ),
             Family::Rust => rust::users_of(self, support)?,
             Family::Suite(_) => (RepoPath::default(), Vec::new()),
         };
@@ -234,15 +294,25 @@ impl Project {
         }
         let modules = self.test_modules(family, &home)?;
         let folder = support.parent();
-        let folder_name = Some(folder.name()).filter(|name| folder != home && !python::is_test_folder_name(name));
-        for word in [Some(support.name()), Some(support.stem()), folder_name].into_iter().flatten() {
-            let users = self.mentioning(&modules, &format!(r#"["'/]{}["'/.]"#, regex::escape(&word)))?;
+        let folder_name =
+            Some(folder.name()).filter(|name| folder != home && !python::is_test_folder_name(name));
+        for word in [Some(support.name()), Some(support.stem()), folder_name]
+            .into_iter()
+            .flatten()
+        {
+            let users =
+                self.mentioning(&modules, &format!(r#"["'/]{}["'/.]"#, regex::escape(&word)))?;
             if !users.is_empty() {
                 return Ok(users);
             }
         }
-        let within =
-            |folder: RepoPath| modules.iter().filter(|module| module.is_within(&folder)).cloned().collect::<Vec<_>>();
+        let within = |folder: RepoPath| {
+            modules
+                .iter()
+                .filter(|module| module.is_within(&folder))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
         Ok(support
             .folders()
             .take_while(|folder| *folder != home)
@@ -263,9 +333,8 @@ impl Project {
     pub fn presence(&self, path: &RepoPath, lines: &LineRange) -> Result<Presence> {
         let source = self.source(path)?;
         Ok(match source.language {
-            Language::Python => {
-                crate::syntax::python::platform_bound(&source, lines).map_or(Presence::Certain, Presence::IfReached)
-            }
+            Language::Python => crate::syntax::python::platform_bound(&source, lines)
+                .map_or(Presence::Certain, Presence::IfReached),
             Language::Rust if rust::is_conditional(self, path, lines)? => {
                 Presence::IfBuildBreaks(crate::syntax::rust::build_probes(&source, lines))
             }
@@ -276,14 +345,27 @@ impl Project {
     /// The git-ignored files of the user's working tree that a checkout needs to test these files.
     pub fn carried_files(&self, family: Family, files: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let mut places: Vec<RepoPath> = match family {
-            Family::Python => files.iter().flat_map(|file| python::packages_near(self, file)).collect(),
-            Family::Rust => files.iter().flat_map(RepoPath::folders).map(|folder| folder.join("Cargo.lock")).collect(),
+            Family::Python => files
+                .iter()
+                .flat_map(|file| python::packages_near(self, file))
+                .collect(),
+            Family::Rust => files
+                .iter()
+                .flat_map(RepoPath::folders)
+                .map(|folder| folder.join("Cargo.lock"))
+                .collect(),
             Family::Suite(_) => Vec::new(),
         };
         places.sort();
         places.dedup();
-        let is_bytecode = |path: &RepoPath| path.extension() == "pyc" || path.parent().name() == "__pycache__";
-        Ok(self.repo.ignored_files(&places)?.into_iter().filter(|path| !is_bytecode(path)).collect())
+        let is_bytecode =
+            |path: &RepoPath| path.extension() == "pyc" || path.parent().name() == "__pycache__";
+        Ok(self
+            .repo
+            .ignored_files(&places)?
+            .into_iter()
+            .filter(|path| !is_bytecode(path))
+            .collect())
     }
 }
 

@@ -19,7 +19,10 @@ impl Project {
     pub fn tests_mentioning(&self, word: &str) -> Result<Vec<NamedTest>> {
         let mut found = Vec::new();
         for family in [Family::Python, Family::Rust] {
-            for file in self.mentioning(&self.test_modules(family, &RepoPath::default())?, &regex::escape(word))? {
+            for file in self.mentioning(
+                &self.test_modules(family, &RepoPath::default())?,
+                &regex::escape(word),
+            )? {
                 found.extend(self.tests_in(family, &file)?);
             }
         }
@@ -28,8 +31,9 @@ impl Project {
 
     /// `None` if `<file>::<name>` names no file that could hold tests.
     pub fn test_named(&self, text: &str) -> Result<Option<NamedTest>> {
-        let Some((file, name)) =
-            text.split_once("::").and_then(|(file, name)| Some((RepoPath::default().resolve(file)?, name)))
+        let Some((file, name)) = text
+            .split_once("::")
+            .and_then(|(file, name)| Some((RepoPath::default().resolve(file)?, name)))
         else {
             return Ok(None);
         };
@@ -38,23 +42,47 @@ impl Project {
             Role::TestModule(family) | Role::Production(family @ Family::Rust) => family,
             _ => return Ok(None),
         };
-        let id = TestId { file, name: name.to_owned() };
+        let id = TestId {
+            file,
+            name: name.to_owned(),
+        };
         let written = self
             .tests_in(family, &id.file)?
             .into_iter()
             .find(|test| id.is_within(&test.id))
             .and_then(|test| test.written);
-        Ok(Some(NamedTest { family, id, written }))
+        Ok(Some(NamedTest {
+            family,
+            id,
+            written,
+        }))
     }
 
     fn tests_in(&self, family: Family, file: &RepoPath) -> Result<Vec<NamedTest>> {
-        let package = if family == Family::Rust { rust::package_of(self, file)? } else { None };
-        let module =
-            package.and_then(|package| Some(package.placements(file).first()?.module.clone())).unwrap_or_default();
-        let named = |test: MarkedTest| {
-            let id = TestId { file: file.clone(), name: [&module[..], &test.function.path].concat().join("::") };
-            NamedTest { family, id, written: Some(test) }
+        let package = if family == Family::Rust {
+            rust::package_of(self, file)?
+        } else {
+            None
         };
-        Ok(self.source(file)?.marked_tests().into_iter().map(named).collect())
+        let module = package
+            .and_then(|package| Some(package.placements(file).first()?.module.clone()))
+            .unwrap_or_default();
+        let named = |test: MarkedTest| {
+            let id = TestId {
+                file: file.clone(),
+                name: [&module[..], &test.function.path].concat().join("::"),
+            };
+            NamedTest {
+                family,
+                id,
+                written: Some(test),
+            }
+        };
+        Ok(self
+            .source(file)?
+            .marked_tests()
+            .into_iter()
+            .map(named)
+            .collect())
     }
 }

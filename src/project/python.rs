@@ -9,7 +9,14 @@ use super::{Family, Project, Role, is_side_folder};
 use crate::error::Result;
 use crate::path::RepoPath;
 
-const MANIFESTS: &[&str] = &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "manage.py"];
+const MANIFESTS: &[&str] = &[
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "pytest.ini",
+    "tox.ini",
+    "manage.py",
+];
 const TASK_SCRIPTS: &[&str] = &[
     "bench.py",
     "benchmark.py",
@@ -42,8 +49,14 @@ fn pattern(text: &str) -> Regex {
 
 /// The folder that tests are run from: the nearest with a manifest.
 pub fn root_of(project: &Project, path: &RepoPath) -> RepoPath {
-    let has_manifest = |folder: &RepoPath| MANIFESTS.iter().any(|name| project.tree.has(&folder.join(name)));
-    path.folders().find(|folder| has_manifest(folder) && !is_package(project, folder)).unwrap_or_default()
+    let has_manifest = |folder: &RepoPath| {
+        MANIFESTS
+            .iter()
+            .any(|name| project.tree.has(&folder.join(name)))
+    };
+    path.folders()
+        .find(|folder| has_manifest(folder) && !is_package(project, folder))
+        .unwrap_or_default()
 }
 
 pub(super) fn is_package(project: &Project, folder: &RepoPath) -> bool {
@@ -56,21 +69,40 @@ fn settings(project: &Project, path: &RepoPath) -> Result<Arc<RootSettings>> {
     static VERSION: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(?m)^requires-python\s*=\s*["'][>~=]=\s*3\.(1[4-9]|[2-9]\d)"#));
     static FOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?m)(?:\b(?:where|from|python-source|module-root)\s*=|["']{2}\s*[:=]|^\s+=)[ \t\["']*([\w/-]+)"#)
+        pattern(
+            r#"(?m)(?:\b(?:where|from|python-source|module-root)\s*=|["']{2}\s*[:=]|^\s+=)[ \t\["']*([\w/-]+)"#,
+        )
     });
     let root = root_of(project, path);
     project.python_settings.get(&root, || {
-        let text =
-            MANIFESTS.iter().map(|name| project.text(&root.join(name))).collect::<Result<Vec<_>>>()?.join(&b'\n');
-        let written = FILES.captures(&text).map(|found| found[1].to_str_lossy().into_owned()).unwrap_or_default();
+        let text = MANIFESTS
+            .iter()
+            .map(|name| project.text(&root.join(name)))
+            .collect::<Result<Vec<_>>>()?
+            .join(&b'\n');
+        let written = FILES
+            .captures(&text)
+            .map(|found| found[1].to_str_lossy().into_owned())
+            .unwrap_or_default();
         let globs = written
             .split(|letter: char| letter.is_whitespace() || "[],\"'".contains(letter))
             .filter(|glob| glob.ends_with(".py"));
-        let compile = |glob| globset::GlobBuilder::new(&format!("**/{glob}")).literal_separator(true).build().ok();
+        let compile = |glob| {
+            globset::GlobBuilder::new(&format!("**/{glob}"))
+                .literal_separator(true)
+                .build()
+                .ok()
+        };
         Ok(Arc::new(RootSettings {
-            test_files: globs.filter_map(compile).map(|glob| glob.compile_matcher()).collect(),
+            test_files: globs
+                .filter_map(compile)
+                .map(|glob| glob.compile_matcher())
+                .collect(),
             defers_annotations: VERSION.is_match(&text),
-            package_folders: FOLDER.captures_iter(&text).filter_map(|found| root.resolve(&found[1])).collect(),
+            package_folders: FOLDER
+                .captures_iter(&text)
+                .filter_map(|found| root.resolve(&found[1]))
+                .collect(),
         }))
     })
 }
@@ -81,23 +113,33 @@ pub(super) fn defers_annotations(project: &Project, path: &RepoPath) -> Result<b
 
 pub(super) fn is_test_folder_name(name: &str) -> bool {
     let name = name.to_lowercase();
-    matches!(&*name, "test" | "tests" | "testing" | "testdata" | "test_data" | "__tests__" | "__snapshots__")
-        || name.ends_with("_tests")
+    matches!(
+        &*name,
+        "test" | "tests" | "testing" | "testdata" | "test_data" | "__tests__" | "__snapshots__"
+    ) || name.ends_with("_tests")
         || name.starts_with("tests_")
 }
 
 fn is_named_as_test(path: &RepoPath) -> bool {
     let stem = path.stem();
     path.extension() == "py"
-        && (stem.starts_with("test_") || stem.ends_with("_test") || matches!(&*stem, "tests" | "test"))
+        && (stem.starts_with("test_")
+            || stem.ends_with("_test")
+            || matches!(&*stem, "tests" | "test"))
 }
 
 /// The outermost test folder above this path. In a package, `testing` may be part of what it offers its users.
 pub(super) fn test_folder(project: &Project, path: &RepoPath) -> Result<Option<RepoPath>> {
     let mut outermost = None;
-    for folder in path.folders().filter(|folder| is_test_folder_name(&folder.name())) {
+    for folder in path
+        .folders()
+        .filter(|folder| is_test_folder_name(&folder.name()))
+    {
         let holds_tests = || {
-            let mut tests = project.tree.below(&folder).filter(|file| is_named_as_test(file));
+            let mut tests = project
+                .tree
+                .below(&folder)
+                .filter(|file| is_named_as_test(file));
             Ok(match &*folder.name() {
                 _ if !is_package(project, &folder.parent()) => true,
                 "test" | "testing" => tests.any(|file| file.parent() == folder),
@@ -118,30 +160,44 @@ pub fn is_test_code(project: &Project, path: &RepoPath) -> Result<bool> {
 
 pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
     static DEFINES_TESTS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?m)(?-u)def\s+(test|load_tests)|^class\s+\w*(Test|\(.*Test)|^[Tt]est\w*\s*=|import \*|^scenarios\(")
+        pattern(
+            r"(?m)(?-u)def\s+(test|load_tests)|^class\s+\w*(Test|\(.*Test)|^[Tt]est\w*\s*=|import \*|^scenarios\(",
+        )
     });
     let root = root_of(project, path);
     let in_test_folder = test_folder(project, path)?.is_some();
-    let is_in_side_project = root.upwards().any(|folder| is_side_folder(&folder.name()) || folder.name() == "fixtures");
+    let is_in_side_project = root
+        .upwards()
+        .any(|folder| is_side_folder(&folder.name()) || folder.name() == "fixtures");
     let parts = path.parts_below(&root);
     // A project's only package is the product, whatever it is called.
-    let is_aside = |top: &String| is_side_folder(top) && packages_near(project, path) != [root.join(top)];
+    let is_aside =
+        |top: &String| is_side_folder(top) && packages_near(project, path) != [root.join(top)];
     if !in_test_folder && (is_in_side_project || parts.len() > 1 && is_aside(&parts[0])) {
         return Ok(Role::Other);
     }
-    let is_configured = || Ok(settings(project, path)?.test_files.iter().any(|glob| glob.is_match(path.as_path())));
+    let is_configured = || {
+        Ok(settings(project, path)?
+            .test_files
+            .iter()
+            .any(|glob| glob.is_match(path.as_path())))
+    };
     let is_data = is_in_side_project && test_folder(project, &root.join(""))?.is_some();
     if !is_data && (is_named_as_test(path) || is_configured()?) {
         project.check_size(path)?;
         let text = project.text(path)?;
         // Beside production code, `ab_test.py` with its `class ABTest` may be a feature.
-        let is_doubtful = !in_test_folder && path.stem().ends_with("_test") && !text.contains_str("def test");
+        let is_doubtful =
+            !in_test_folder && path.stem().ends_with("_test") && !text.contains_str("def test");
         if DEFINES_TESTS.is_match(&text) && !is_doubtful {
             return Ok(Role::TestModule(Family::Python));
         }
     }
     let is_chore = match &parts[..] {
-        [name] => TASK_SCRIPTS.contains(&&**name) || name == "tasks.py" && project.text(path)?.contains_str("invoke"),
+        [name] => {
+            TASK_SCRIPTS.contains(&&**name)
+                || name == "tasks.py" && project.text(path)?.contains_str("invoke")
+        }
         [top, ..] => TASK_FOLDERS.contains(&&**top) && !is_package(project, &root.join(top)),
         [] => false,
     };
@@ -158,7 +214,13 @@ pub(super) fn users_of(project: &Project, support: &RepoPath) -> Result<Vec<Repo
         "conftest.py" | "__init__.py" => project.test_modules(Family::Python, &support.parent()),
         _ if support.extension() == "py" => {
             let modules = project.test_modules(Family::Python, &root_of(project, support))?;
-            project.mentioning(&modules, &format!(r"(?m)^\s*(from|import)\s.*\b{}\b", regex::escape(&support.stem())))
+            project.mentioning(
+                &modules,
+                &format!(
+                    r"(?m)^\s*(from|import)\s.*\b{}\b",
+                    regex::escape(&support.stem())
+                ),
+            )
         }
         _ => Ok(Vec::new()),
     }
@@ -167,30 +229,57 @@ pub(super) fn users_of(project: &Project, support: &RepoPath) -> Result<Vec<Repo
 /// The folders to put on the import path so that this file's project is imported from the checkout.
 pub fn import_roots(project: &Project, path: &RepoPath) -> Result<Vec<RepoPath>> {
     let root = root_of(project, path);
-    let named =
-        SOURCE_FOLDERS.iter().map(|name| root.join(name)).chain(settings(project, path)?.package_folders.clone());
-    let above = path.folders().filter(|folder| SOURCE_FOLDERS.contains(&&*folder.name()) && folder.is_within(&root));
+    let named = SOURCE_FOLDERS
+        .iter()
+        .map(|name| root.join(name))
+        .chain(settings(project, path)?.package_folders.clone());
+    let above = path
+        .folders()
+        .filter(|folder| SOURCE_FOLDERS.contains(&&*folder.name()) && folder.is_within(&root));
     let holds_packages = |folder: &RepoPath| {
         !folder.upwards().any(|outer| is_package(project, &outer))
-            && project.tree.below(folder).any(|file| file.extension() == "py")
+            && project
+                .tree
+                .below(folder)
+                .any(|file| file.extension() == "py")
     };
-    Ok(above.chain(named).filter(holds_packages).chain([root.clone()]).collect())
+    Ok(above
+        .chain(named)
+        .filter(holds_packages)
+        .chain([root.clone()])
+        .collect())
 }
 
 /// The name that this file is imported by.
 pub fn module_name(project: &Project, path: &RepoPath) -> Result<String> {
-    let top = path.folders().take_while(|folder| is_package(project, folder)).last().map(|package| package.parent());
+    let top = path
+        .folders()
+        .take_while(|folder| is_package(project, folder))
+        .last()
+        .map(|package| package.parent());
     let roots = import_roots(project, path)?;
-    let root =
-        roots.into_iter().find(|root| path.is_within(root) && top.as_ref().is_none_or(|top| top.is_within(root)));
+    let root = roots
+        .into_iter()
+        .find(|root| path.is_within(root) && top.as_ref().is_none_or(|top| top.is_within(root)));
     let dotted = path.parts_below(&root.unwrap_or_default()).join(".");
-    Ok(dotted.trim_end_matches(".py").trim_end_matches(".__init__").to_owned())
+    Ok(dotted
+        .trim_end_matches(".py")
+        .trim_end_matches(".__init__")
+        .to_owned())
 }
 
 /// The top-level packages that this file's project offers.
 pub(super) fn packages_near(project: &Project, path: &RepoPath) -> Vec<RepoPath> {
     let root = root_of(project, path);
-    let marked = project.tree.below(&root).filter(|file| file.bytes().ends_with(b"/__init__.py")).map(RepoPath::parent);
-    let is_top = |package: &RepoPath| package.parts_below(&root).len() <= 3 && !is_package(project, &package.parent());
-    marked.filter(|package| is_top(package) && !is_test_folder_name(&package.name())).collect()
+    let marked = project
+        .tree
+        .below(&root)
+        .filter(|file| file.bytes().ends_with(b"/__init__.py"))
+        .map(RepoPath::parent);
+    let is_top = |package: &RepoPath| {
+        package.parts_below(&root).len() <= 3 && !is_package(project, &package.parent())
+    };
+    marked
+        .filter(|package| is_top(package) && !is_test_folder_name(&package.name()))
+        .collect()
 }

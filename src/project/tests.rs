@@ -3,7 +3,12 @@ use crate::testing::{MANIFEST, Sample};
 
 fn assert_roles(files: &[(&str, &str, Role)]) {
     let sample = Sample::new();
-    let project = sample.project(&files.iter().map(|(path, text, _)| (*path, *text)).collect::<Vec<_>>());
+    let project = sample.project(
+        &files
+            .iter()
+            .map(|(path, text, _)| (*path, *text))
+            .collect::<Vec<_>>(),
+    );
     for (path, _, role) in files {
         assert_eq!(project.role(&RepoPath::new(path)).unwrap(), *role, "{path}");
     }
@@ -14,7 +19,11 @@ fn python_files_get_their_roles() {
     let [production, module, support] =
         [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Python));
     assert_roles(&[
-        ("pyproject.toml", "[tool.pytest.ini_options]\npython_files = [\"check_*.py\"]\n", Role::Other),
+        (
+            "pyproject.toml",
+            "[tool.pytest.ini_options]\npython_files = [\"check_*.py\"]\n",
+            Role::Other,
+        ),
         ("src/a/__init__.py", "", production),
         ("src/a/testing/tools.py", "", production),
         ("src/a/test_utils.py", "def helper(): ...", production),
@@ -32,7 +41,10 @@ fn python_files_get_their_roles() {
         ("src/a/ab_test.py", "class ABTest: ...", production),
         ("benchmarks/__init__.py", "", Role::Other),
     ]);
-    assert_roles(&[("demo/__init__.py", "", production), ("examples/show.py", "", Role::Other)]);
+    assert_roles(&[
+        ("demo/__init__.py", "", production),
+        ("examples/show.py", "", Role::Other),
+    ]);
 }
 
 #[test]
@@ -41,10 +53,18 @@ fn rust_files_get_their_roles_from_the_module_tree() {
         [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Rust));
     assert_roles(&[
         (MANIFEST.0, MANIFEST.1, Role::Other),
-        ("src/lib.rs", "mod tests;\n#[cfg(test)]\n#[path = \"odd.rs\"]\nmod checks;", production),
+        (
+            "src/lib.rs",
+            "mod tests;\n#[cfg(test)]\n#[path = \"odd.rs\"]\nmod checks;",
+            production,
+        ),
         ("src/tests.rs", "", production),
         ("src/odd.rs", "#[test] fn t() {}", module),
-        ("tests/api.rs", "mod common;\nmod old { automod::dir!(\"tests/old\"); }", module),
+        (
+            "tests/api.rs",
+            "mod common;\nmod old { automod::dir!(\"tests/old\"); }",
+            module,
+        ),
         ("tests/old/case.rs", "#[test] fn t() {}", module),
         ("tests/common/mod.rs", "", support),
         ("src/snapshots/a.snap", "", support),
@@ -57,9 +77,18 @@ fn rust_files_get_their_roles_from_the_module_tree() {
 fn a_line_sits_behind_the_features_of_its_module_and_its_item() {
     let sample = Sample::new();
     let project = sample.project(&[
-        ("Cargo.toml", "[package]\nname = \"a\"\n[features]\nouter = []\ninner = []\noff = []\n"),
+        (
+            "Cargo.toml",
+            "[package]\nname = \"a\"\n[features]\nouter = []\ninner = []\noff = []\n",
+        ),
         ("src/lib.rs", "#[cfg(feature = \"outer\")]\nmod b;"),
-        ("src/b.rs", "#[cfg(all(feature = \"inner\", not(feature = \"off\")))]\nfn f() {\n    g();\n}\n"),
+        (
+            "src/b.rs",
+            "#[cfg(all(feature = \"inner\", not(feature = \"off\")))]\nfn f() {\n    g();\n}\n",
+        ),
     ]);
-    assert_eq!(rust::features_for(&project, &RepoPath::new("src/b.rs"), &(2..3)).unwrap(), ["outer", "inner"]);
+    assert_eq!(
+        rust::features_for(&project, &RepoPath::new("src/b.rs"), &(2..3)).unwrap(),
+        ["outer", "inner"]
+    );
 }

@@ -17,10 +17,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub use answers::{Detected, Diagnosis, Lint, Problem, ProblemKind, Verification, Violation, ViolationKind, Waived};
+pub use answers::{
+    Detected, Diagnosis, Lint, Problem, ProblemKind, Verification, Violation, ViolationKind, Waived,
+};
 pub use audit::{AuditReceipt, AuditedCommit};
 pub use commit::{BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, Skipped, Span};
-pub use proof::{Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved};
+pub use proof::{
+    Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved,
+};
 pub use red::{Provenance, RedReceipt};
 pub use secrets::Secrets;
 pub use store::{Logs, Store, Summary};
@@ -79,7 +83,11 @@ fn digest_of(json: &Value) -> Result<String> {
     let mut rest = json.clone();
     rest.as_object_mut().map(|fields| fields.remove("digest"));
     let canonical = serde_json_canonicalizer::to_vec(&rest).map_err(Error::internal)?;
-    Ok(Sha256::digest(canonical).iter().fold("sha256:".to_owned(), |text, byte| text + &format!("{byte:02x}")))
+    Ok(Sha256::digest(canonical)
+        .iter()
+        .fold("sha256:".to_owned(), |text, byte| {
+            text + &format!("{byte:02x}")
+        }))
 }
 
 impl Sealed {
@@ -87,13 +95,20 @@ impl Sealed {
         let mut json = serde_json::to_value(receipt).map_err(Error::internal)?;
         secrets.mask_json(&mut json);
         json["digest"] = digest_of(&json)?.into();
-        Ok(Self { receipt: Receipt::deserialize(&json).map_err(Error::internal)?, json })
+        Ok(Self {
+            receipt: Receipt::deserialize(&json).map_err(Error::internal)?,
+            json,
+        })
     }
 
     /// `name` says where the text came from.
     pub fn open(text: &[u8], name: &str) -> Result<Self> {
         let bad = |problem: String| {
-            Error::new(Kind::BadReceipt, format!("{name}: {problem}"), "get an unchanged copy, or witness it again")
+            Error::new(
+                Kind::BadReceipt,
+                format!("{name}: {problem}"),
+                "get an unchanged copy, or witness it again",
+            )
         };
         let json: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(text).0)
             .map_err(|cause| bad(format!("not a receipt: {cause}")))?;
@@ -116,18 +131,25 @@ impl Sealed {
         let (event, keys): (_, &[&str]) = match self.receipt.body {
             Body::Commit(_) => ("red_commit_receipt_emitted", &["commit", "tree", "verdict"]),
             Body::Audit(_) => ("audit_receipt_emitted", &["range", "counts"]),
-            Body::Red(_) => ("red_receipt_emitted", &["req_id", "obpi_id", "tests", "failure_class"]),
+            Body::Red(_) => (
+                "red_receipt_emitted",
+                &["req_id", "obpi_id", "tests", "failure_class"],
+            ),
             Body::Proof(_) => ("proof_receipt_emitted", &["commit", "verdict"]),
         };
         let mut line = json!({ "event": event, "receipt_id": self.receipt.run_id, "ts": self.receipt.timestamp_utc });
-        keys.iter().for_each(|key| line[key] = self.json[key].clone());
+        keys.iter()
+            .for_each(|key| line[key] = self.json[key].clone());
         line
     }
 }
 
 /// The name that a value has in JSON.
 pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 /// The first twelve digits of an id.
@@ -146,12 +168,17 @@ pub fn new_run_id(subject: &str) -> String {
 
 /// All of an id but its 32 digits.
 pub fn run_id_start(subject: &str) -> String {
-    let safe: String =
-        subject.chars().map(|letter| if is_id_letter(letter) { letter } else { '_' }).take(180).collect();
+    let safe: String = subject
+        .chars()
+        .map(|letter| if is_id_letter(letter) { letter } else { '_' })
+        .take(180)
+        .collect();
     format!("witness-{safe}-")
 }
 
 /// Of fixed width, so that such texts sort by time.
 pub fn timestamp() -> String {
-    jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.6fZ").to_string()
+    jiff::Timestamp::now()
+        .strftime("%Y-%m-%dT%H:%M:%S%.6fZ")
+        .to_string()
 }

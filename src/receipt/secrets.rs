@@ -42,27 +42,46 @@ pub struct Secrets(Option<Regex>);
 
 impl Secrets {
     pub fn of(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
-        let is_telling =
-            |name: &OsString| TELLING_WORDS.iter().any(|word| name.to_string_lossy().to_lowercase().contains(word));
+        let is_telling = |name: &OsString| {
+            TELLING_WORDS
+                .iter()
+                .any(|word| name.to_string_lossy().to_lowercase().contains(word))
+        };
         let mut forms: Vec<String> = Vec::new();
         for (_, value) in variables.into_iter().filter(|(name, _)| is_telling(name)) {
             let value = value.to_string_lossy();
             // Logs are cut into lines, and tests print values with escapes.
-            let escaped = [value.escape_debug().to_string(), value.replace('\\', "\\\\").replace('\n', "\\n")];
-            forms.extend(value.lines().map(str::to_owned).chain(escaped).chain([value.to_string()]));
+            let escaped = [
+                value.escape_debug().to_string(),
+                value.replace('\\', "\\\\").replace('\n', "\\n"),
+            ];
+            forms.extend(
+                value
+                    .lines()
+                    .map(str::to_owned)
+                    .chain(escaped)
+                    .chain([value.to_string()]),
+            );
         }
         forms.retain(|form| form.chars().count() >= SHORTEST);
         forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
-        let pattern = forms.iter().map(|form| regex::escape(form)).collect::<Vec<_>>().join("|");
-        Self(
-            (!forms.is_empty()).then(|| {
-                RegexBuilder::new(&pattern).size_limit(usize::MAX).build().expect("escaped text is a pattern")
-            }),
-        )
+        let pattern = forms
+            .iter()
+            .map(|form| regex::escape(form))
+            .collect::<Vec<_>>()
+            .join("|");
+        Self((!forms.is_empty()).then(|| {
+            RegexBuilder::new(&pattern)
+                .size_limit(usize::MAX)
+                .build()
+                .expect("escaped text is a pattern")
+        }))
     }
 
     pub fn mask<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        self.0.as_ref().map_or(Cow::Borrowed(text), |secrets| secrets.replace_all(text, NoExpand(b"[masked]")))
+        self.0.as_ref().map_or(Cow::Borrowed(text), |secrets| {
+            secrets.replace_all(text, NoExpand(b"[masked]"))
+        })
     }
 
     pub fn mask_text(&self, text: &str) -> String {

@@ -62,7 +62,12 @@ impl Store {
 
     fn ledger(&self) -> Result<File> {
         let path = self.folder.join("ledger.jsonl");
-        File::options().read(true).append(true).create(true).open(&path).at("write", &path)
+        File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(&path)
+            .at("write", &path)
     }
 
     /// Fails now if a receipt could not be stored later.
@@ -84,7 +89,13 @@ impl Store {
             .and_then(|()| File::open(&folder))
             .and_then(|lock| lock.lock().map(|()| lock))
             .at("create", &folder)?;
-        Ok(Logs { run_id, folder, secrets: self.secrets.clone(), remarks: Mutex::default(), _lock: lock })
+        Ok(Logs {
+            run_id,
+            folder,
+            secrets: self.secrets.clone(),
+            remarks: Mutex::default(),
+            _lock: lock,
+        })
     }
 
     pub fn save(&self, sealed: &Sealed, logs: Logs) -> Result<()> {
@@ -92,7 +103,10 @@ impl Store {
         let (staged, path) = (logs.folder.join("receipt"), self.receipt_path(&logs.run_id));
         let text = serde_json::to_string_pretty(&sealed.json).map_err(Error::internal)? + "\n";
         File::create(&staged)
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()))
+            .and_then(|mut file| {
+                file.write_all(text.as_bytes())
+                    .and_then(|()| file.sync_all())
+            })
             .at("write", &path)?;
 
         let ledger = self.ledger()?;
@@ -100,9 +114,14 @@ impl Store {
         fs::rename(&staged, &path).at("write", &path)?;
         let home = self.folder.join("logs").join(&logs.run_id);
         let has_logs = fs::read_dir(&logs.folder).is_ok_and(|mut inside| inside.next().is_some());
-        let moved = if has_logs { fs::rename(&logs.folder, &home).at("write", &home) } else { Ok(()) };
+        let moved = if has_logs {
+            fs::rename(&logs.folder, &home).at("write", &home)
+        } else {
+            Ok(())
+        };
         let saved = moved.and_then(|()| {
-            append_line(&ledger, &sealed.ledger_line().to_string()).at("write", &self.folder.join("ledger.jsonl"))
+            append_line(&ledger, &sealed.ledger_line().to_string())
+                .at("write", &self.folder.join("ledger.jsonl"))
         });
         if saved.is_err() {
             let _ = (fs::remove_file(&path), fs::remove_dir_all(&home));
@@ -118,7 +137,15 @@ impl Store {
         };
         Ok(entries
             .flatten()
-            .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+            .filter_map(|entry| {
+                Some(
+                    entry
+                        .file_name()
+                        .to_str()?
+                        .strip_suffix(".json")?
+                        .to_owned(),
+                )
+            })
             .collect())
     }
 
@@ -134,8 +161,13 @@ impl Store {
     /// Of these receipts, newest first. One that cannot be read is known by its id alone, and counts as the newest.
     pub fn summaries(&self, run_ids: Vec<String>) -> Vec<Summary> {
         let read = |run_id: String| {
-            let summary = fs::read(self.receipt_path(&run_id)).ok().and_then(|text| serde_json::from_slice(&text).ok());
-            Summary { run_id, ..summary.unwrap_or_default() }
+            let summary = fs::read(self.receipt_path(&run_id))
+                .ok()
+                .and_then(|text| serde_json::from_slice(&text).ok());
+            Summary {
+                run_id,
+                ..summary.unwrap_or_default()
+            }
         };
         let mut found: Vec<Summary> = run_ids.into_par_iter().map(read).collect();
         Summary::sort(&mut found);
@@ -174,7 +206,11 @@ impl Logs {
         let (path, bytes) = (self.folder.join(format!("{name}.log")), log.bytes());
         let write = |path: &Path| {
             let mut file = File::options().append(true).create(true).open(path)?;
-            if file.metadata()?.len() < LARGEST_LOG { file.write_all(&self.secrets.mask(&bytes)) } else { Ok(()) }
+            if file.metadata()?.len() < LARGEST_LOG {
+                file.write_all(&self.secrets.mask(&bytes))
+            } else {
+                Ok(())
+            }
         };
         write(&path).at("write", &path)
     }

@@ -36,15 +36,22 @@ pub fn parse(patch: &str) -> Vec<FileDiff<'_>> {
             "\\" => continue,
             _ if old.1 + new.1 == 0 => {
                 match (line.split_at_checked(4), files.last_mut()) {
-                    (Some(("--- ", name)), _) => files.push(FileDiff { path: unquoted(name), lines: Vec::new() }),
-                    (Some(("+++ ", name)), Some(file)) if name != "/dev/null" => file.path = unquoted(name),
+                    (Some(("--- ", name)), _) => files.push(FileDiff {
+                        path: unquoted(name),
+                        lines: Vec::new(),
+                    }),
+                    (Some(("+++ ", name)), Some(file)) if name != "/dev/null" => {
+                        file.path = unquoted(name)
+                    }
                     (_, Some(file)) if line.starts_with("@@ ") => {
                         let numbers: Vec<usize> = line
                             .split(|letter: char| !letter.is_ascii_digit())
                             .filter_map(|number| number.parse::<u32>().ok())
                             .map(|number| number as usize)
                             .collect();
-                        let &[a, b, c, d] = &numbers[..] else { continue };
+                        let &[a, b, c, d] = &numbers[..] else {
+                            continue;
+                        };
                         (old, new) = ((a, b), (c, d));
                         file.lines.extend((!file.lines.is_empty()).then_some(Line {
                             mark: Mark::Gap,
@@ -62,10 +69,16 @@ pub fn parse(patch: &str) -> Vec<FileDiff<'_>> {
             _ => Mark::Same,
         };
         if let Some(file) = files.last_mut() {
-            file.lines.push(Line { mark, old: old.0, new: new.0, text: text.trim_end_matches('\r') });
+            file.lines.push(Line {
+                mark,
+                old: old.0,
+                new: new.0,
+                text: text.trim_end_matches('\r'),
+            });
         }
-        for (side, _) in
-            [(&mut old, Mark::Added), (&mut new, Mark::Removed)].into_iter().filter(|(_, other)| mark != *other)
+        for (side, _) in [(&mut old, Mark::Added), (&mut new, Mark::Removed)]
+            .into_iter()
+            .filter(|(_, other)| mark != *other)
         {
             *side = (side.0 + 1, side.1.saturating_sub(1));
         }
@@ -74,7 +87,11 @@ pub fn parse(patch: &str) -> Vec<FileDiff<'_>> {
 }
 
 fn unquoted(name: &str) -> String {
-    let mut rest = name.trim_matches('"').get(2..).unwrap_or_default().as_bytes();
+    let mut rest = name
+        .trim_matches('"')
+        .get(2..)
+        .unwrap_or_default()
+        .as_bytes();
     let mut bytes = Vec::new();
     while let [first, after @ ..] = rest {
         let escaped = after

@@ -17,7 +17,12 @@ pub fn render(outline: &Outline) -> String {
         notes: whole.notes.iter().cloned().chain(receipt).collect(),
         ..whole.clone()
     };
-    outline.findings().iter().chain([&summary]).map(annotation).collect()
+    outline
+        .findings()
+        .iter()
+        .chain([&summary])
+        .map(annotation)
+        .collect()
 }
 
 fn annotation(item: &Item) -> String {
@@ -29,12 +34,23 @@ fn annotation(item: &Item) -> String {
     let title = escaped(&plain(&format!("witness: {}", item.result)), IN_PROPERTY);
     let (place, story) = match &item.span {
         Some(span) => (
-            format!("file={},line={},endLine={},", escaped(&span.path, IN_PROPERTY), span.start, span.end),
+            format!(
+                "file={},line={},endLine={},",
+                escaped(&span.path, IN_PROPERTY),
+                span.start,
+                span.end
+            ),
             item.story(),
         ),
-        None => (String::new(), format!("{}: {}", plain(&item.name), item.story())),
+        None => (
+            String::new(),
+            format!("{}: {}", plain(&item.name), item.story()),
+        ),
     };
-    format!("::{command} {place}title={title}::{}\n", escaped(&story, IN_MESSAGE))
+    format!(
+        "::{command} {place}title={title}::{}\n",
+        escaped(&story, IN_MESSAGE)
+    )
 }
 
 /// The runner decodes only these escapes, so letters outside ASCII stay as they are.

@@ -17,7 +17,11 @@ pub fn does_not_fit() -> Error {
 }
 
 pub fn render(receipt: &Receipt) -> Result<String> {
-    let sha1 = |id: &Option<String>| id.clone().filter(|id| id.len() == SHA1_DIGITS).ok_or_else(does_not_fit);
+    let sha1 = |id: &Option<String>| {
+        id.clone()
+            .filter(|id| id.len() == SHA1_DIGITS)
+            .ok_or_else(does_not_fit)
+    };
     let mut fields = match &receipt.body {
         Body::Commit(own) => json!({
             "schema": "gzkit.arb.red_commit_receipt.v1",
@@ -48,16 +52,17 @@ pub fn render(receipt: &Receipt) -> Result<String> {
     };
     let git = &receipt.git;
     let branch = git.branch.as_deref().unwrap_or("HEAD");
-    fields["git"] =
-        json!({ "commit": git.commit.as_deref().unwrap_or_default(), "branch": branch, "dirty": git.dirty });
-    fields["timestamp_utc"] = format!("{}Z", receipt.timestamp_utc.get(..19).unwrap_or_default()).into();
+    fields["git"] = json!({ "commit": git.commit.as_deref().unwrap_or_default(), "branch": branch, "dirty": git.dirty });
+    fields["timestamp_utc"] =
+        format!("{}Z", receipt.timestamp_utc.get(..19).unwrap_or_default()).into();
     fields["duration_ms"] = receipt.duration_ms.into();
     fields.sort_all_objects();
     Ok(format!("{fields}\n"))
 }
 
 fn dotted(path: &str) -> String {
-    path.strip_suffix(".py").map_or(path.to_owned(), |module| module.replace('/', "."))
+    path.strip_suffix(".py")
+        .map_or(path.to_owned(), |module| module.replace('/', "."))
 }
 
 fn hunk(row: &Row) -> Value {
@@ -67,6 +72,10 @@ fn hunk(row: &Row) -> Value {
         unit => (unit, row.reason.clone()),
     };
     let is_invalid = row.cause == Some(Cause::Broken) && row.unit != Unit::Declaration;
-    let outcome = if is_invalid { "invalid".to_owned() } else { word(row.outcome) };
+    let outcome = if is_invalid {
+        "invalid".to_owned()
+    } else {
+        word(row.outcome)
+    };
     json!({ "path": row.span.path, "label": row.label, "outcome": outcome, "reason": reason, "unit": unit })
 }

@@ -8,13 +8,22 @@ use serde_json::{Value, json};
 use super::outline::{Item, Level, Outline};
 use crate::receipt::Receipt;
 
-const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub fn log(receipt: &Receipt) -> Value {
     let outline = Outline::of(receipt);
     let findings = outline.findings();
-    let rules = findings.iter().map(rule_id).collect::<BTreeSet<_>>().into_iter();
-    let rules = rules.map(|id| json!({ "id": id, "shortDescription": { "text": format!("witness: {id}") } }));
+    let rules = findings
+        .iter()
+        .map(rule_id)
+        .collect::<BTreeSet<_>>()
+        .into_iter();
+    let rules = rules
+        .map(|id| json!({ "id": id, "shortDescription": { "text": format!("witness: {id}") } }));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -31,7 +40,11 @@ pub fn log(receipt: &Receipt) -> Value {
 }
 
 fn rule_id(item: &Item) -> String {
-    item.result.split(" (").next().unwrap_or_default().replace(' ', "-")
+    item.result
+        .split(" (")
+        .next()
+        .unwrap_or_default()
+        .replace(' ', "-")
 }
 
 fn result(item: &Item) -> Value {
@@ -41,9 +54,17 @@ fn result(item: &Item) -> Value {
             "region": { "startLine": span.start, "endLine": span.end },
         } })
     });
-    let story = if item.span.is_some() { item.story() } else { format!("{}: {}", item.name, item.story()) };
+    let story = if item.span.is_some() {
+        item.story()
+    } else {
+        format!("{}: {}", item.name, item.story())
+    };
     // In a message, brackets would make a link and braces a placeholder.
-    let text = story.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
+    let text = story
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+        .replace('{', "{{")
+        .replace('}', "}}");
     json!({
         "ruleId": rule_id(item),
         "level": if item.level == Level::Bad { "error" } else { "warning" },

@@ -5,27 +5,49 @@ use crate::receipt::{CommitReceipt, Secrets};
 const ODD: &str = "a, b: <x> & `%0A` @me\n::error::\u{1b}[2J]]>";
 
 fn rendered(format: Format, edit: impl FnOnce(&mut CommitReceipt)) -> String {
-    let mut receipt = Sealed::open(include_bytes!("../../fixtures/stored/v1/commit.json"), "").unwrap().receipt;
-    let Body::Commit(own) = &mut receipt.body else { panic!("not a commit's receipt") };
+    let mut receipt = Sealed::open(include_bytes!("../../fixtures/stored/v1/commit.json"), "")
+        .unwrap()
+        .receipt;
+    let Body::Commit(own) = &mut receipt.body else {
+        panic!("not a commit's receipt")
+    };
     edit(own);
-    render(&Sealed::seal(&receipt, &Secrets::default()).unwrap(), format).unwrap()
+    render(
+        &Sealed::seal(&receipt, &Secrets::default()).unwrap(),
+        format,
+    )
+    .unwrap()
 }
 
 fn with_odd_text(format: Format) -> String {
     rendered(format, |receipt| {
         receipt.subject = ODD.into();
         for row in &mut receipt.rows {
-            (row.span.path, row.killed_by, row.function) = (ODD.into(), vec![ODD.into()], Some(ODD.into()));
-            row.diff = format!("--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-```\n+{}\n", ODD.replace('\n', " "));
+            (row.span.path, row.killed_by, row.function) =
+                (ODD.into(), vec![ODD.into()], Some(ODD.into()));
+            row.diff = format!(
+                "--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-```\n+{}\n",
+                ODD.replace('\n', " ")
+            );
         }
     })
 }
 
 #[test]
 fn users_text_cannot_drive_a_terminal_or_start_a_workflow_command() {
-    for format in [Format::Text, Format::Markdown, Format::Html, Format::Github, Format::Junit, Format::Sarif] {
+    for format in [
+        Format::Text,
+        Format::Markdown,
+        Format::Html,
+        Format::Github,
+        Format::Junit,
+        Format::Sarif,
+    ] {
         let text = with_odd_text(format);
-        assert!(!text.contains("\u{1b}[2J") && !text.contains("\n::error::"), "{text}");
+        assert!(
+            !text.contains("\u{1b}[2J") && !text.contains("\n::error::"),
+            "{text}"
+        );
     }
 }
 
@@ -34,29 +56,45 @@ fn users_text_stays_text_in_each_markup() {
     let html = with_odd_text(Format::Html);
     assert!(html.contains("&lt;x&gt; &amp;") && !html.contains("<x>"));
     let markdown = with_odd_text(Format::Markdown);
-    assert!(markdown.contains("`` a, b: <x> & `%0A`") && markdown.contains("\\<x\\> \\& \\`%0A\\` \\@&#8288;me"));
+    assert!(
+        markdown.contains("`` a, b: <x> & `%0A`")
+            && markdown.contains("\\<x\\> \\& \\`%0A\\` \\@&#8288;me")
+    );
     assert!(markdown.contains("\n````diff\n"));
-    assert!(with_odd_text(Format::Github).starts_with("::error file=a%2C b%3A <x> & `%250A` @me%0A%3A%3Aerror"));
+    assert!(
+        with_odd_text(Format::Github)
+            .starts_with("::error file=a%2C b%3A <x> & `%250A` @me%0A%3A%3Aerror")
+    );
     assert!(with_odd_text(Format::Sarif).contains("\"a%2C%20b%3A%20%3Cx%3E"));
     let junit = with_odd_text(Format::Junit);
     let cases = roxmltree::Document::parse(&junit).unwrap();
-    assert!(cases.descendants().any(|case| case.attribute("classname") == Some(&words::plain(ODD))));
+    assert!(
+        cases
+            .descendants()
+            .any(|case| case.attribute("classname") == Some(&words::plain(ODD)))
+    );
 }
 
 #[test]
 fn the_page_marks_each_hunk_above_its_first_changed_line() {
     let html = rendered(Format::Html, |_| {});
     let change = html.split("The change").nth(1).unwrap();
-    assert!(change.contains("survived</span></td></tr><tr class=\"removed\">"), "{change}");
+    assert!(
+        change.contains("survived</span></td></tr><tr class=\"removed\">"),
+        "{change}"
+    );
 }
 
 #[test]
 fn gzkit_gets_only_its_own_units_and_outcomes() {
     let line = rendered(Format::Gzkit, |receipt| {
         let row = &mut receipt.rows[0];
-        (row.unit, row.outcome, row.cause) = (Unit::Placebo, Outcome::Inconclusive, Some(Cause::Broken));
+        (row.unit, row.outcome, row.cause) =
+            (Unit::Placebo, Outcome::Inconclusive, Some(Cause::Broken));
     });
     let hunk = &serde_json::from_str::<serde_json::Value>(&line).unwrap()["hunks"][0];
     assert_eq!([&hunk["unit"], &hunk["outcome"]], ["statement", "invalid"]);
-    assert!(line.starts_with("{\"commit\":") && hunk["reason"].as_str().unwrap().starts_with("placebo"));
+    assert!(
+        line.starts_with("{\"commit\":") && hunk["reason"].as_str().unwrap().starts_with("placebo")
+    );
 }

@@ -36,7 +36,10 @@ impl Page {
     }
 
     pub fn heading(&mut self, style: Style, label: &str, text: &str) {
-        self.line(format_args!("{style}{label}{style:#}{BOLD}: {}{BOLD:#}", plain(text)));
+        self.line(format_args!(
+            "{style}{label}{style:#}{BOLD}: {}{BOLD:#}",
+            plain(text)
+        ));
     }
 
     pub fn gap(&mut self) {
@@ -55,33 +58,73 @@ pub fn verdict_style(verdict: Verdict) -> Style {
 }
 
 pub fn commit(receipt: &CommitReceipt, run_id: &str) -> String {
-    let (mut page, id) = (Page::default(), short(receipt.commit.as_ref().unwrap_or(&receipt.tree)));
-    page.entry(BOLD, if receipt.commit.is_some() { "commit" } else { "tree" }, &format!("{id} {}", receipt.subject));
+    let (mut page, id) = (
+        Page::default(),
+        short(receipt.commit.as_ref().unwrap_or(&receipt.tree)),
+    );
+    page.entry(
+        BOLD,
+        if receipt.commit.is_some() {
+            "commit"
+        } else {
+            "tree"
+        },
+        &format!("{id} {}", receipt.subject),
+    );
     if receipt.baseline.status != RunStatus::NotRun {
         let parent = Some(receipt.parent_run.status)
             .filter(|status| *status > RunStatus::Green)
             .map(|status| format!("; {} on the parent", word(status)));
-        let run =
-            format!("{} run, {}{}", receipt.baseline.tests, word(receipt.baseline.status), parent.unwrap_or_default());
-        page.entry(BOLD, "tests", &format!("{} ({run})", some_of(&receipt.test_modules)));
+        let run = format!(
+            "{} run, {}{}",
+            receipt.baseline.tests,
+            word(receipt.baseline.status),
+            parent.unwrap_or_default()
+        );
+        page.entry(
+            BOLD,
+            "tests",
+            &format!("{} ({run})", some_of(&receipt.test_modules)),
+        );
     }
-    words::remarks(receipt).iter().for_each(|remark| page.entry(UNSURE, "note", remark));
+    words::remarks(receipt)
+        .iter()
+        .for_each(|remark| page.entry(UNSURE, "note", remark));
 
     page.gap();
-    let needs_attention = |row: &&Row| row.outcome != Outcome::Killed && row.unit != Unit::Declaration;
+    let needs_attention =
+        |row: &&Row| row.outcome != Outcome::Killed && row.unit != Unit::Declaration;
     for row in receipt.rows.iter().filter(|row| !needs_attention(row)) {
-        let (style, label) = if row.outcome == Outcome::Killed { (GOOD, "killed") } else { (QUIET, "declaration") };
+        let (style, label) = if row.outcome == Outcome::Killed {
+            (GOOD, "killed")
+        } else {
+            (QUIET, "declaration")
+        };
         let unit = if matches!(row.unit, Unit::Hunk | Unit::Declaration) {
             String::new()
         } else {
             format!(" ({})", word(row.unit))
         };
-        page.entry(style, label, &format!("{}{unit}: {}", place(&row.span), words::headline(row)));
-        words::notes(row).iter().for_each(|note| page.entry(QUIET, "", note));
+        page.entry(
+            style,
+            label,
+            &format!("{}{unit}: {}", place(&row.span), words::headline(row)),
+        );
+        words::notes(row)
+            .iter()
+            .for_each(|note| page.entry(QUIET, "", note));
     }
-    receipt.untested.iter().take(20).for_each(|span| page.entry(BAD, "untested", &place(span)));
+    receipt
+        .untested
+        .iter()
+        .take(20)
+        .for_each(|span| page.entry(BAD, "untested", &place(span)));
     if receipt.untested.len() > 20 {
-        page.entry(BAD, "", &format!("and {} more", receipt.untested.len() - 20));
+        page.entry(
+            BAD,
+            "",
+            &format!("and {} more", receipt.untested.len() - 20),
+        );
     }
     skips(&mut page, &receipt.skipped);
 
@@ -90,7 +133,11 @@ pub fn commit(receipt: &CommitReceipt, run_id: &str) -> String {
     open.into_iter().for_each(|row| diagnostic(&mut page, row));
 
     page.gap();
-    page.heading(verdict_style(receipt.verdict), &word(receipt.verdict), &receipt.detail);
+    page.heading(
+        verdict_style(receipt.verdict),
+        &word(receipt.verdict),
+        &receipt.detail,
+    );
     if let Some(step) = words::next_step(receipt) {
         page.line(format_args!("{BOLD}help{BOLD:#}: {step}"));
     }
@@ -99,7 +146,10 @@ pub fn commit(receipt: &CommitReceipt, run_id: &str) -> String {
             "{BOLD}log{BOLD:#}: logs/{run_id}/ in the store (.git/witness, unless you named another)"
         ));
     }
-    page.line(format_args!("witness commit={id} verdict={} receipt={run_id}", word(receipt.verdict)));
+    page.line(format_args!(
+        "witness commit={id} verdict={} receipt={run_id}",
+        word(receipt.verdict)
+    ));
     page.0
 }
 
@@ -115,32 +165,62 @@ fn skips(page: &mut Page, skipped: &[Skipped]) {
         }
     }
     if !deletions.is_empty() {
-        page.entry(QUIET, "skipped", &format!("deletion at {} (--deep grades deletions)", some_of(&deletions)));
+        page.entry(
+            QUIET,
+            "skipped",
+            &format!(
+                "deletion at {} (--deep grades deletions)",
+                some_of(&deletions)
+            ),
+        );
     }
     if !counts.is_empty() {
         page.entry(
             QUIET,
             "skipped",
-            &counts.iter().map(|(reason, number)| format!("{number} {reason}")).collect::<Vec<_>>().join(", "),
+            &counts
+                .iter()
+                .map(|(reason, number)| format!("{number} {reason}"))
+                .collect::<Vec<_>>()
+                .join(", "),
         );
     }
 }
 
 fn diagnostic(page: &mut Page, row: &Row) {
     let files = diff::parse(&row.diff);
-    let width = files.iter().flat_map(|file| &file.lines).map(|line| line.old.to_string().len()).max().unwrap_or(1);
+    let width = files
+        .iter()
+        .flat_map(|file| &file.lines)
+        .map(|line| line.old.to_string().len())
+        .max()
+        .unwrap_or(1);
     let blank = " ".repeat(width);
     page.gap();
     page.heading(
-        if row.outcome == Outcome::Survived { BAD } else { UNSURE },
+        if row.outcome == Outcome::Survived {
+            BAD
+        } else {
+            UNSURE
+        },
         &word(row.outcome),
         &words::headline(row),
     );
-    let inside = row.function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
-    page.line(format_args!("{blank}{FRAME}-->{FRAME:#} {}", plain(&format!("{}{inside}", place(&row.span)))));
+    let inside = row
+        .function
+        .as_ref()
+        .map(|name| format!(" in {name}"))
+        .unwrap_or_default();
+    page.line(format_args!(
+        "{blank}{FRAME}-->{FRAME:#} {}",
+        plain(&format!("{}{inside}", place(&row.span)))
+    ));
     for file in files.iter().take(4) {
         if files.len() > 1 {
-            page.line(format_args!("{blank}{FRAME}:::{FRAME:#} {}", plain(&file.path)));
+            page.line(format_args!(
+                "{blank}{FRAME}:::{FRAME:#} {}",
+                plain(&file.path)
+            ));
         }
         page.line(format_args!("{blank} {FRAME}|{FRAME:#}"));
         for line in excerpt(&file.lines) {
@@ -148,7 +228,10 @@ fn diagnostic(page: &mut Page, row: &Row) {
             let (red, green) = (AnsiColor::Red.on_default(), AnsiColor::Green.on_default());
             let shown = match line.mark {
                 Mark::Same => {
-                    format!("{FRAME}{number:>width$} |{FRAME:#}{}{text}", if text.is_empty() { "" } else { " " })
+                    format!(
+                        "{FRAME}{number:>width$} |{FRAME:#}{}{text}",
+                        if text.is_empty() { "" } else { " " }
+                    )
                 }
                 Mark::Removed => format!("{FRAME}{number:>width$}{FRAME:#} {red}- {text}{red:#}"),
                 Mark::Added => format!("{blank} {green}+ {text}{green:#}"),
@@ -158,24 +241,52 @@ fn diagnostic(page: &mut Page, row: &Row) {
         }
     }
     page.line(format_args!("{blank} {FRAME}|{FRAME:#}"));
-    let more = (files.len() > 4).then(|| format!("the edit goes on in {}", count(files.len() - 4, "more file")));
-    let notes = more.into_iter().chain(words::notes(row)).map(|note| ("note", note));
+    let more = (files.len() > 4).then(|| {
+        format!(
+            "the edit goes on in {}",
+            count(files.len() - 4, "more file")
+        )
+    });
+    let notes = more
+        .into_iter()
+        .chain(words::notes(row))
+        .map(|note| ("note", note));
     let waiver = (row.outcome == Outcome::Survived).then(|| words::waiver(row));
-    for (label, text) in notes.chain(words::advice(row).into_iter().chain(waiver).map(|help| ("help", help))) {
-        page.line(format_args!("{blank} {FRAME}={FRAME:#} {BOLD}{label}{BOLD:#}: {}", plain(&text)));
+    for (label, text) in notes.chain(
+        words::advice(row)
+            .into_iter()
+            .chain(waiver)
+            .map(|help| ("help", help)),
+    ) {
+        page.line(format_args!(
+            "{blank} {FRAME}={FRAME:#} {BOLD}{label}{BOLD:#}: {}",
+            plain(&text)
+        ));
     }
 }
 
 /// The changed lines, with one line of context on each side.
 fn excerpt<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    let is_changed = |at: usize| lines.get(at).is_some_and(|line| matches!(line.mark, Mark::Removed | Mark::Added));
-    let is_context =
-        |at: usize| !lines[at].text.trim().is_empty() && (is_changed(at + 1) || at > 0 && is_changed(at - 1));
-    let mut kept: Vec<usize> = (0..lines.len()).filter(|&at| is_changed(at) || is_context(at)).collect();
+    let is_changed = |at: usize| {
+        lines
+            .get(at)
+            .is_some_and(|line| matches!(line.mark, Mark::Removed | Mark::Added))
+    };
+    let is_context = |at: usize| {
+        !lines[at].text.trim().is_empty() && (is_changed(at + 1) || at > 0 && is_changed(at - 1))
+    };
+    let mut kept: Vec<usize> = (0..lines.len())
+        .filter(|&at| is_changed(at) || is_context(at))
+        .collect();
     if kept.len() > MOST_LINES {
         kept.drain(MOST_LINES / 2..kept.len() - MOST_LINES / 2 + 1);
     }
-    let gap = Line { mark: Mark::Gap, old: 0, new: 0, text: "" };
+    let gap = Line {
+        mark: Mark::Gap,
+        old: 0,
+        new: 0,
+        text: "",
+    };
     kept.chunk_by(|a, b| a + 1 == *b)
         .map(|run| run.iter().map(|&at| lines[at].clone()).collect::<Vec<_>>())
         .collect::<Vec<_>>()
@@ -184,8 +295,12 @@ fn excerpt<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 
 pub fn plan(plan: &Plan) -> String {
     let mut page = Page::default();
-    plan.test_modules.iter().for_each(|module| page.entry(BOLD, "test module", module));
-    plan.hunks.iter().for_each(|hunk| page.entry(BOLD, "hunk", &place(&hunk.span)));
+    plan.test_modules
+        .iter()
+        .for_each(|module| page.entry(BOLD, "test module", module));
+    plan.hunks
+        .iter()
+        .for_each(|hunk| page.entry(BOLD, "hunk", &place(&hunk.span)));
     for skip in &plan.skipped {
         page.entry(
             QUIET,
@@ -193,11 +308,17 @@ pub fn plan(plan: &Plan) -> String {
             &format!(
                 "{} ({})",
                 place(&skip.span),
-                [word(skip.reason)].into_iter().chain(skip.note.clone()).collect::<Vec<_>>().join(": ")
+                [word(skip.reason)]
+                    .into_iter()
+                    .chain(skip.note.clone())
+                    .collect::<Vec<_>>()
+                    .join(": ")
             ),
         );
     }
-    plan.blind_to.iter().for_each(|sentence| page.entry(UNSURE, "not covered", sentence));
+    plan.blind_to
+        .iter()
+        .for_each(|sentence| page.entry(UNSURE, "not covered", sentence));
     page.gap();
     page.line(format_args!(
         "dry run: {} to witness with {}; nothing was run",
@@ -214,10 +335,32 @@ pub fn list(receipts: &[Summary]) -> String {
             .verdict
             .as_ref()
             .or(summary.failure_class.as_ref())
-            .map_or(if summary.schema.is_empty() { "unreadable" } else { "audit" }, String::as_str);
-        let time = summary.timestamp_utc.get(..19).unwrap_or_default().replace('T', " ");
-        let about = summary.subject.as_ref().or(summary.req_id.as_ref()).map_or("", String::as_str);
-        page.line(plain(&format!("{time:19}  {result:19}  {}  {}", summary.run_id, brief(about, 60))).trim_end());
+            .map_or(
+                if summary.schema.is_empty() {
+                    "unreadable"
+                } else {
+                    "audit"
+                },
+                String::as_str,
+            );
+        let time = summary
+            .timestamp_utc
+            .get(..19)
+            .unwrap_or_default()
+            .replace('T', " ");
+        let about = summary
+            .subject
+            .as_ref()
+            .or(summary.req_id.as_ref())
+            .map_or("", String::as_str);
+        page.line(
+            plain(&format!(
+                "{time:19}  {result:19}  {}  {}",
+                summary.run_id,
+                brief(about, 60)
+            ))
+            .trim_end(),
+        );
     }
     page.0
 }

@@ -1,7 +1,9 @@
 //! What every format says about a row, in the same words.
 
 use crate::grade::{Cause, Evidence, FailureClass, Outcome, RunStatus, Unit};
-use crate::receipt::{CommitReceipt, ProofReceipt, ProofResult, RedReceipt, Row, Span, short, word};
+use crate::receipt::{
+    CommitReceipt, ProofReceipt, ProofResult, RedReceipt, Row, Span, short, word,
+};
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -20,7 +22,11 @@ pub fn some_of(names: &[String]) -> String {
 
 /// `path:line`, or `path:start-end`.
 pub fn place(span: &Span) -> String {
-    if span.start == span.end { format!("{}:{}", span.path, span.start) } else { span.label() }
+    if span.start == span.end {
+        format!("{}:{}", span.path, span.start)
+    } else {
+        span.label()
+    }
 }
 
 /// Text from a repository or a test, with nothing in it that a terminal would obey or that would reorder a line.
@@ -41,7 +47,11 @@ pub fn plain(text: &str) -> String {
 /// The start of a text's first line.
 pub fn brief(text: &str, length: usize) -> String {
     let line = plain(text.lines().next().unwrap_or_default());
-    if line.chars().count() > length { line.chars().take(length).chain("...".chars()).collect() } else { line }
+    if line.chars().count() > length {
+        line.chars().take(length).chain("...".chars()).collect()
+    } else {
+        line
+    }
 }
 
 /// What was done to the code.
@@ -65,17 +75,27 @@ pub fn headline(row: &Row) -> String {
     match (row.outcome, row.evidence, row.cause) {
         _ if row.unit == Unit::Declaration => row.reason.clone(),
         (Outcome::Survived, ..) => format!("every test still passes with {}", edit(row)),
-        (Outcome::Killed, Some(Evidence::Reproduced), _) => format!("{test} crashes as it does on the parent"),
+        (Outcome::Killed, Some(Evidence::Reproduced), _) => {
+            format!("{test} crashes as it does on the parent")
+        }
         (Outcome::Killed, Some(Evidence::Crash), _) => format!("{test} crashes"),
         (Outcome::Killed, ..) => format!("{test} fails"),
-        (_, _, Some(Cause::Crash)) => format!("with {}, the code crashes before any check fails", edit(row)),
+        (_, _, Some(Cause::Crash)) => format!(
+            "with {}, the code crashes before any check fails",
+            edit(row)
+        ),
         (_, _, Some(Cause::Timeout)) => format!("with {}, the tests hang", edit(row)),
         (_, _, Some(Cause::Memory)) => format!("with {}, the tests run out of memory", edit(row)),
         (_, _, Some(Cause::Flaky)) => format!("with {}, a test fails only sometimes", edit(row)),
-        (_, _, Some(Cause::DidNotRun)) => format!("a test that might fail with {} did not run", edit(row)),
+        (_, _, Some(Cause::DidNotRun)) => {
+            format!("a test that might fail with {} did not run", edit(row))
+        }
         (_, _, Some(Cause::WrongCopy)) => "the tests ran another copy of this code".to_owned(),
         (_, _, Some(Cause::Broken) | None) => {
-            format!("with {}, the code does not build or lacks a name that is needed", edit(row))
+            format!(
+                "with {}, the code does not build or lacks a name that is needed",
+                edit(row)
+            )
         }
     }
 }
@@ -90,7 +110,9 @@ pub fn notes(row: &Row) -> Vec<String> {
 fn meaning(row: &Row) -> Option<String> {
     match (row.outcome, row.reached) {
         _ if row.unit == Unit::Declaration => None,
-        (Outcome::Survived, Some(false)) => Some("none of the commit's tests runs this code".to_owned()),
+        (Outcome::Survived, Some(false)) => {
+            Some("none of the commit's tests runs this code".to_owned())
+        }
         (Outcome::Survived, Some(true)) => {
             Some("tests run this code, and check nothing that the edit changes".to_owned())
         }
@@ -104,7 +126,10 @@ fn meaning(row: &Row) -> Option<String> {
 
 /// What to do about a row.
 pub fn advice(row: &Row) -> Option<String> {
-    let subject = row.function.as_ref().map_or("this code".to_owned(), |name| format!("`{name}`"));
+    let subject = row
+        .function
+        .as_ref()
+        .map_or("this code".to_owned(), |name| format!("`{name}`"));
     Some(match (row.outcome, row.cause) {
         (Outcome::Killed, _) => return None,
         _ if row.unit == Unit::Declaration => return None,
@@ -137,9 +162,16 @@ pub fn advice(row: &Row) -> Option<String> {
 /// How to waive a survivor.
 pub fn waiver(row: &Row) -> String {
     match row.span.path.rsplit('.').next() {
-        Some("py") => "if behaviour is unchanged, say so above it: # witness: skip <why>".to_owned(),
-        Some("rs") => "if behaviour is unchanged, say so above it: // witness: skip <why>".to_owned(),
-        _ => format!("if behaviour is unchanged, say so in the commit message: Witness-Skip: {} <why>", row.span.path),
+        Some("py") => {
+            "if behaviour is unchanged, say so above it: # witness: skip <why>".to_owned()
+        }
+        Some("rs") => {
+            "if behaviour is unchanged, say so above it: // witness: skip <why>".to_owned()
+        }
+        _ => format!(
+            "if behaviour is unchanged, say so in the commit message: Witness-Skip: {} <why>",
+            row.span.path
+        ),
     }
 }
 
@@ -148,31 +180,65 @@ pub fn red_result(receipt: &RedReceipt) -> String {
         FailureClass::Assertion => "strong red".to_owned(),
         FailureClass::Error => "weak red".to_owned(),
         FailureClass::None => "no red".to_owned(),
-        FailureClass::NotApplicable => format!("not applicable ({})", receipt.cause.map(word).unwrap_or_default()),
+        FailureClass::NotApplicable => format!(
+            "not applicable ({})",
+            receipt.cause.map(word).unwrap_or_default()
+        ),
     }
 }
 
 pub fn red_base(receipt: &RedReceipt) -> String {
-    let commit = receipt.base_commit.as_ref().map_or("no commit".to_owned(), short);
+    let commit = receipt
+        .base_commit
+        .as_ref()
+        .map_or("no commit".to_owned(), short);
     format!("{commit} ({})", word(receipt.base_provenance))
 }
 
 pub fn proof_counts(receipt: &ProofReceipt) -> String {
-    let tally =
-        |result| format!("{} {}", receipt.proofs.iter().filter(|proof| proof.result == result).count(), word(result));
-    [ProofResult::RedProofed, ProofResult::Inert, ProofResult::Vacuous, ProofResult::Unprovable].map(tally).join(", ")
+    let tally = |result| {
+        format!(
+            "{} {}",
+            receipt
+                .proofs
+                .iter()
+                .filter(|proof| proof.result == result)
+                .count(),
+            word(result)
+        )
+    };
+    [
+        ProofResult::RedProofed,
+        ProofResult::Inert,
+        ProofResult::Vacuous,
+        ProofResult::Unprovable,
+    ]
+    .map(tally)
+    .join(", ")
 }
 
 /// What a reader should know before the rows.
 pub fn remarks(receipt: &CommitReceipt) -> Vec<String> {
-    let green_parent = (receipt.parent_run.status == RunStatus::Green)
-        .then(|| "the commit's tests are green on its parent too, so they cannot tell the two apart".to_owned());
-    let set_aside =
-        receipt.baseline.set_aside.first().map(|first| {
-            format!("set aside {}, such as {first}", count(receipt.baseline.set_aside.len(), "failing test"))
-        });
-    let blind = receipt.blind_to.iter().map(|sentence| format!("not covered: {sentence}"));
-    green_parent.into_iter().chain(set_aside).chain(blind).chain(receipt.notes.iter().cloned()).collect()
+    let green_parent = (receipt.parent_run.status == RunStatus::Green).then(|| {
+        "the commit's tests are green on its parent too, so they cannot tell the two apart"
+            .to_owned()
+    });
+    let set_aside = receipt.baseline.set_aside.first().map(|first| {
+        format!(
+            "set aside {}, such as {first}",
+            count(receipt.baseline.set_aside.len(), "failing test")
+        )
+    });
+    let blind = receipt
+        .blind_to
+        .iter()
+        .map(|sentence| format!("not covered: {sentence}"));
+    green_parent
+        .into_iter()
+        .chain(set_aside)
+        .chain(blind)
+        .chain(receipt.notes.iter().cloned())
+        .collect()
 }
 
 /// What to do where there are no rows to say it.
@@ -183,8 +249,12 @@ pub fn next_step(receipt: &CommitReceipt) -> Option<&'static str> {
             "see that the tests run in a fresh clone; `witness doctor` shows what was detected, and `setup` in witness.toml can prepare a checkout"
         }
         RunStatus::Timeout => "raise --timeout",
-        RunStatus::Empty => "install or switch on what the tests need; `witness doctor` shows what was detected",
-        _ if !receipt.untested.is_empty() => "add a test to this commit, or credit a later one with --tests-from REV",
+        RunStatus::Empty => {
+            "install or switch on what the tests need; `witness doctor` shows what was detected"
+        }
+        _ if !receipt.untested.is_empty() => {
+            "add a test to this commit, or credit a later one with --tests-from REV"
+        }
         _ => return None,
     })
 }

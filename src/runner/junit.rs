@@ -26,8 +26,17 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn new(project: &Arc<Project>, written: &settings::Suite, settings: &Settings) -> Result<Self> {
-        let assertion = written.assertion.as_deref().map(Regex::new).transpose().map_err(Error::internal)?;
+    pub fn new(
+        project: &Arc<Project>,
+        written: &settings::Suite,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let assertion = written
+            .assertion
+            .as_deref()
+            .map(Regex::new)
+            .transpose()
+            .map_err(Error::internal)?;
         Ok(Self {
             project: project.clone(),
             written: written.clone(),
@@ -39,7 +48,10 @@ impl Suite {
 
 impl Runner for Suite {
     fn habits(&self) -> Habits {
-        Habits { builds: !self.written.build.is_empty(), ..Habits::default() }
+        Habits {
+            builds: !self.written.build.is_empty(),
+            ..Habits::default()
+        }
     }
 
     fn versions(&self) -> BTreeMap<String, String> {
@@ -51,7 +63,10 @@ impl Runner for Suite {
     }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>> {
-        Ok(Box::new(SuiteSession { suite: self.clone(), place }))
+        Ok(Box::new(SuiteSession {
+            suite: self.clone(),
+            place,
+        }))
     }
 }
 
@@ -75,16 +90,27 @@ impl SuiteSession {
             match &**word {
                 "{tests}" => modules
                     .iter()
-                    .map(|path| if path.bytes().starts_with(b"-") { local(path) } else { path.as_path().into() })
+                    .map(|path| {
+                        if path.bytes().starts_with(b"-") {
+                            local(path)
+                        } else {
+                            path.as_path().into()
+                        }
+                    })
                     .collect(),
-                "{test_dirs}" => {
-                    modules.iter().map(|path| local(&path.parent())).collect::<BTreeSet<_>>().into_iter().collect()
-                }
+                "{test_dirs}" => modules
+                    .iter()
+                    .map(|path| local(&path.parent()))
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect(),
                 _ => vec![word.replace("{junit}", &report.to_string_lossy()).into()],
             }
         };
         let mut words = words.iter().flat_map(expand);
-        let mut command = self.place.command(words.next().unwrap_or_default(), &RepoPath::default());
+        let mut command = self
+            .place
+            .command(words.next().unwrap_or_default(), &RepoPath::default());
         command.args(words).env_remove("NODE_TEST_CONTEXT");
         process::run(command, bounds, log, &mut |_| {}).map_err(|error| match error.kind {
             Kind::Io => Error::new(
@@ -97,30 +123,46 @@ impl SuiteSession {
     }
 
     fn results(&self, xml: &str, modules: &[&RepoPath]) -> Result<Option<Vec<TestResult>>> {
-        let Ok(document) = roxmltree::Document::parse(xml) else { return Ok(None) };
-        let texts = modules.iter().map(|module| self.suite.project.text(module)).collect::<Result<Vec<_>>>()?;
+        let Ok(document) = roxmltree::Document::parse(xml) else {
+            return Ok(None);
+        };
+        let texts = modules
+            .iter()
+            .map(|module| self.suite.project.text(module))
+            .collect::<Result<Vec<_>>>()?;
         let mut counts: HashMap<TestId, usize> = HashMap::new();
         let mut results = Vec::new();
-        for case in document.descendants().filter(|node| node.has_tag_name("testcase")) {
+        for case in document
+            .descendants()
+            .filter(|node| node.has_tag_name("testcase"))
+        {
             let name = case.attribute("name").unwrap_or_default();
             let hints: Vec<&str> = case
                 .ancestors()
                 .flat_map(|node| ["file", "classname", "name"].map(|key| node.attribute(key)))
                 .flatten()
                 .collect();
-            let named = modules.iter().position(|module| hints.iter().any(|hint| hint.ends_with(&module.to_string())));
+            let named = modules
+                .iter()
+                .position(|module| hints.iter().any(|hint| hint.ends_with(&module.to_string())));
             // A report may name no file. Then the test is in the module that spells its name.
             let spells = |part: &str| texts.iter().position(|text| text.contains_str(part));
             let owner = named
                 .or_else(|| spells(name))
                 .or_else(|| spells(name.split('/').next()?))
                 .or_else(|| spells(name.rsplit(" > ").next()?));
-            let is_stranger = owner.is_none() && !self.suite.written.run.iter().any(|word| word == "{tests}");
-            let Some(&file) = modules.get(owner.unwrap_or(0)).filter(|_| !is_stranger || name == "TestMain") else {
+            let is_stranger =
+                owner.is_none() && !self.suite.written.run.iter().any(|word| word == "{tests}");
+            let Some(&file) = modules
+                .get(owner.unwrap_or(0))
+                .filter(|_| !is_stranger || name == "TestMain")
+            else {
                 continue;
             };
 
-            let problem = case.children().find(|child| child.has_tag_name("failure") || child.has_tag_name("error"));
+            let problem = case
+                .children()
+                .find(|child| child.has_tag_name("failure") || child.has_tag_name("error"));
             let said = problem.map(|problem| {
                 ["type", "message"]
                     .map(|key| problem.attribute(key))
@@ -135,21 +177,40 @@ impl SuiteSession {
                 (Some(_), _) if is_whole_file => Status::Broken,
                 (Some(problem), Some(said))
                     if problem.has_tag_name("failure")
-                        && self.suite.assertion.as_ref().is_none_or(|pattern| pattern.is_match(said)) =>
+                        && self
+                            .suite
+                            .assertion
+                            .as_ref()
+                            .is_none_or(|pattern| pattern.is_match(said)) =>
                 {
                     Status::Assertion
                 }
                 (Some(_), said) => crash(said.as_deref().unwrap_or_default()),
                 (None, _) if is_whole_file => continue,
-                (None, _) if case.children().any(|child| child.has_tag_name("skipped")) => Status::Skipped,
+                (None, _) if case.children().any(|child| child.has_tag_name("skipped")) => {
+                    Status::Skipped
+                }
                 (None, _) => Status::Passed,
             };
-            let mut id = TestId { file: file.clone(), name: name.to_owned() };
-            let count = counts.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let mut id = TestId {
+                file: file.clone(),
+                name: name.to_owned(),
+            };
+            let count = counts
+                .entry(id.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
             if *count > 1 {
                 id.name += &format!(" #{count}");
             }
-            results.push(TestResult::new(id, status, said.unwrap_or_default().chars().take(2000).collect::<String>()));
+            results.push(TestResult::new(
+                id,
+                status,
+                said.unwrap_or_default()
+                    .chars()
+                    .take(2000)
+                    .collect::<String>(),
+            ));
         }
         Ok(Some(results))
     }
@@ -157,9 +218,15 @@ impl SuiteSession {
 
 /// A report names no function, so the error's own first line stands for the place.
 fn crash(said: &str) -> Status {
-    let names_an_error =
-        |line: &&str| line.contains("Error: ") || line.contains("panic: ") || line.contains("Exception");
-    let line = said.lines().find(names_an_error).or(said.lines().next()).unwrap_or_default().trim();
+    let names_an_error = |line: &&str| {
+        line.contains("Error: ") || line.contains("panic: ") || line.contains("Exception")
+    };
+    let line = said
+        .lines()
+        .find(names_an_error)
+        .or(said.lines().next())
+        .unwrap_or_default()
+        .trim();
     let missing = [
         "is not defined",
         "is not a function",
@@ -174,21 +241,37 @@ fn crash(said: &str) -> Status {
         return Status::Broken;
     }
     Status::Crash(Site {
-        kind: line.chars().filter(|letter| !letter.is_ascii_digit()).collect(),
+        kind: line
+            .chars()
+            .filter(|letter| !letter.is_ascii_digit())
+            .collect(),
         function: String::new(),
     })
 }
 
 impl Session for SuiteSession {
     fn build(&mut self, build: &Build, log: &mut Log) -> Result<Result<(), BuildFailure>> {
-        let bounds = Bounds { time: self.suite.build_timeout, memory: None };
-        let ending =
-            self.execute(&self.suite.written.build, &Vec::from_iter(build.modules), Path::new(""), bounds, log)?;
-        let trouble = || {
-            overrun(ending)
-                .unwrap_or_else(|| Trouble::Broken(format!("the build command failed: {}", log.first_error())))
+        let bounds = Bounds {
+            time: self.suite.build_timeout,
+            memory: None,
         };
-        Ok(if ending.is_success() { Ok(()) } else { Err(trouble().into()) })
+        let ending = self.execute(
+            &self.suite.written.build,
+            &Vec::from_iter(build.modules),
+            Path::new(""),
+            bounds,
+            log,
+        )?;
+        let trouble = || {
+            overrun(ending).unwrap_or_else(|| {
+                Trouble::Broken(format!("the build command failed: {}", log.first_error()))
+            })
+        };
+        Ok(if ending.is_success() {
+            Ok(())
+        } else {
+            Err(trouble().into())
+        })
     }
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
@@ -210,8 +293,14 @@ impl Session for SuiteSession {
             test.status == Status::Broken
                 && (test.id.name.ends_with(&test.id.file.to_string()) || test.id.name == "TestMain")
         });
-        let trouble = unloaded.map(|test| Trouble::Broken(format!("{} did not load", test.id.file)));
+        let trouble =
+            unloaded.map(|test| Trouble::Broken(format!("{} did not load", test.id.file)));
         tests.retain(|test| !matches!(run.pick, Pick::Only(picked) if !picked.contains(&test.id)));
-        Ok(Observation { tests, trouble, exit_status: ending.status(), ..Observation::default() })
+        Ok(Observation {
+            tests,
+            trouble,
+            exit_status: ending.status(),
+            ..Observation::default()
+        })
     }
 }

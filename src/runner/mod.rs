@@ -111,7 +111,11 @@ pub struct CompileError {
 
 impl From<Trouble> for BuildFailure {
     fn from(trouble: Trouble) -> Self {
-        Self { trouble, errors: Vec::new(), exit_status: None }
+        Self {
+            trouble,
+            errors: Vec::new(),
+            exit_status: None,
+        }
     }
 }
 
@@ -139,7 +143,8 @@ pub trait Runner: Send + Sync {
 
     /// What to try when the tests cannot be loaded.
     fn advice(&self) -> String {
-        "see that the tests run in a fresh clone; `setup` in witness.toml can prepare a checkout".to_owned()
+        "see that the tests run in a fresh clone; `setup` in witness.toml can prepare a checkout"
+            .to_owned()
     }
 
     fn session(&self, place: Place) -> Result<Box<dyn Session>>;
@@ -176,11 +181,20 @@ pub trait Session: Send {
 }
 
 /// Fails with `no-runner` if the family's tools are not here.
-pub fn detect(family: Family, project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Box<dyn Runner>> {
+pub fn detect(
+    family: Family,
+    project: &Arc<Project>,
+    brief: &Brief,
+    settings: &Settings,
+) -> Result<Box<dyn Runner>> {
     Ok(match family {
         Family::Python => Box::new(python::Python::detect(project, brief, settings)?),
         Family::Rust => Box::new(cargo::Cargo::detect(project, brief, settings)?),
-        Family::Suite(index) => Box::new(junit::Suite::new(project, &settings.grading.suites[index], settings)?),
+        Family::Suite(index) => Box::new(junit::Suite::new(
+            project,
+            &settings.grading.suites[index],
+            settings,
+        )?),
     })
 }
 
@@ -201,7 +215,10 @@ pub fn versions(
     settings: &Settings,
 ) -> Result<BTreeMap<String, String>> {
     let brief = Brief {
-        modules: Some(module.clone()).filter(|module| project.tree.has(module)).into_iter().collect(),
+        modules: Some(module.clone())
+            .filter(|module| project.tree.has(module))
+            .into_iter()
+            .collect(),
         ..Brief::default()
     };
     Ok(detect(family, project, &brief, settings)?.versions())
@@ -210,12 +227,22 @@ pub fn versions(
 impl Brief {
     /// For running these tests while those files are edited.
     pub fn for_tests<'a>(tests: &[&NamedTest], edited: impl Iterator<Item = &'a RepoPath>) -> Self {
-        let written =
-            tests.iter().filter_map(|test| Some((test.id.file.clone(), test.written.as_ref()?.function.lines.clone())));
+        let written = tests.iter().filter_map(|test| {
+            Some((
+                test.id.file.clone(),
+                test.written.as_ref()?.function.lines.clone(),
+            ))
+        });
         Self {
             modules: tests.iter().map(|test| test.id.file.clone()).collect(),
-            with_doctests: tests.iter().filter(|test| test.id.is_doctest()).map(|test| test.id.file.clone()).collect(),
-            places: written.chain(edited.map(|path| (path.clone(), 0..0))).collect(),
+            with_doctests: tests
+                .iter()
+                .filter(|test| test.id.is_doctest())
+                .map(|test| test.id.file.clone())
+                .collect(),
+            places: written
+                .chain(edited.map(|path| (path.clone(), 0..0)))
+                .collect(),
         }
     }
 }
@@ -227,8 +254,16 @@ impl Place {
         for name in SNAPSHOT_SWITCHES {
             command.env_remove(name);
         }
-        let folder = self.root.join(folder.as_path()).components().collect::<PathBuf>();
-        command.env("PWD", &folder).current_dir(folder).env("TMPDIR", &self.temp).env("INSTA_UPDATE", "no");
+        let folder = self
+            .root
+            .join(folder.as_path())
+            .components()
+            .collect::<PathBuf>();
+        command
+            .env("PWD", &folder)
+            .current_dir(folder)
+            .env("TMPDIR", &self.temp)
+            .env("INSTA_UPDATE", "no");
         command.env("TMP", &self.temp).env("TEMP", &self.temp);
         command
     }
@@ -242,12 +277,19 @@ struct Allowance {
 
 impl Allowance {
     fn new(bounds: Bounds) -> Self {
-        Self { bounds, started: Instant::now() }
+        Self {
+            bounds,
+            started: Instant::now(),
+        }
     }
 
     fn left(&self) -> Bounds {
         Bounds {
-            time: self.bounds.time.saturating_sub(self.started.elapsed()).max(Duration::from_millis(1)),
+            time: self
+                .bounds
+                .time
+                .saturating_sub(self.started.elapsed())
+                .max(Duration::from_millis(1)),
             ..self.bounds
         }
     }

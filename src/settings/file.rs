@@ -11,51 +11,81 @@ use crate::error::{Error, Kind, Result};
 const LARGEST_FILE: u64 = 4 << 20;
 
 pub fn read_options(path: &Path) -> Result<Options> {
-    let mut options: Options =
-        parse_toml(&read_typed(path, Kind::BadConfig)?, &path.to_string_lossy(), Kind::BadConfig)?;
+    let mut options: Options = parse_toml(
+        &read_typed(path, Kind::BadConfig)?,
+        &path.to_string_lossy(),
+        Kind::BadConfig,
+    )?;
     // Paths in the file mean the same from every folder. A bare program name is looked up on PATH.
     let folder = path.parent().unwrap_or(Path::new(""));
     options.store = options.store.map(|store| folder.join(store));
-    options.python = options.python.map(|exe| if exe.components().count() > 1 { folder.join(exe) } else { exe });
+    options.python = options.python.map(|exe| {
+        if exe.components().count() > 1 {
+            folder.join(exe)
+        } else {
+            exe
+        }
+    });
     Ok(options)
 }
 
 /// The text of a file that a user typed, whatever its byte order mark.
 pub fn read_typed(path: &Path, kind: Kind) -> Result<String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)).map_err(
-        |cause| {
-            Error::new(kind, format!("cannot read {}: {cause}", path.display()), "check the path and its permissions")
-        },
-    )?;
+    std::fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| {
+            Error::new(
+                kind,
+                format!("cannot read {}: {cause}", path.display()),
+                "check the path and its permissions",
+            )
+        })?;
     decode(&bytes, &path.to_string_lossy(), kind)
 }
 
 pub fn decode(bytes: &[u8], name: &str, kind: Kind) -> Result<String> {
     if bytes.len() as u64 > LARGEST_FILE {
-        let message = format!("{name} is larger than 4 MiB, the fixed limit for a file of settings or proofs");
-        return Err(Error::new(Kind::LimitExceeded, message, "check that this is the right file"));
+        let message = format!(
+            "{name} is larger than 4 MiB, the fixed limit for a file of settings or proofs"
+        );
+        return Err(Error::new(
+            Kind::LimitExceeded,
+            message,
+            "check that this is the right file",
+        ));
     }
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Error::new(kind, format!("{name} is not UTF-8 text"), "save it as UTF-8")),
+        _ => Err(Error::new(
+            kind,
+            format!("{name} is not UTF-8 text"),
+            "save it as UTF-8",
+        )),
     }
 }
 
 /// An error names the file and the line, and for an unknown word the nearest known one.
 pub fn parse_toml<T: DeserializeOwned>(text: &str, name: &str, kind: Kind) -> Result<T> {
     toml::from_str(text).map_err(|cause| {
-        let before = text.as_bytes().get(..cause.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let before = text
+            .as_bytes()
+            .get(..cause.span().map_or(0, |span| span.start))
+            .unwrap_or_default();
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
         let (problem, hint) = match cause.message().split_once(", expected ") {
-            Some((problem, known)) if problem.starts_with("unknown ") => {
-                (problem.replace("field", "key").replace("variant", "value"), suggest(problem, known))
-            }
+            Some((problem, known)) if problem.starts_with("unknown ") => (
+                problem.replace("field", "key").replace("variant", "value"),
+                suggest(problem, known),
+            ),
             _ => {
                 let written = text.lines().nth(line - 1).unwrap_or_default().trim();
                 (
                     cause.message().to_owned(),
-                    format!("correct that line: {}", written.chars().take(120).collect::<String>()),
+                    format!(
+                        "correct that line: {}",
+                        written.chars().take(120).collect::<String>()
+                    ),
                 )
             }
         };
@@ -65,7 +95,11 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, name: &str, kind: Kind) -> Re
 
 fn suggest(problem: &str, known: &str) -> String {
     let written = problem.split('`').nth(1).unwrap_or_default().to_lowercase();
-    let nearest = known.split('`').skip(1).step_by(2).min_by_key(|word| strsim::damerau_levenshtein(word, &written));
+    let nearest = known
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .min_by_key(|word| strsim::damerau_levenshtein(word, &written));
     match nearest.filter(|word| strsim::damerau_levenshtein(word, &written) <= 3) {
         Some(word) => format!("did you mean `{word}`?"),
         None => format!("use {known}"),
@@ -88,28 +122,56 @@ mod tests {
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.as_bytes(), &utf16] {
             let options = read(bytes).unwrap();
-            assert_eq!((options.exclude, options.memory.unwrap().bytes()), (vec!["café/**".to_owned()], 512 << 20));
+            assert_eq!(
+                (options.exclude, options.memory.unwrap().bytes()),
+                (vec!["café/**".to_owned()], 512 << 20)
+            );
         }
     }
 
     #[test]
     fn a_typo_is_named_with_its_line_and_the_nearest_key() {
-        for (typo, key) in [("timeuot", "timeout"), ("Timeout", "timeout"), ("lock-wait", "lock_wait")] {
+        for (typo, key) in [
+            ("timeuot", "timeout"),
+            ("Timeout", "timeout"),
+            ("lock-wait", "lock_wait"),
+        ] {
             let error = read(format!("deep = true\n{typo} = 60").as_bytes()).unwrap_err();
-            assert!(error.message.ends_with(&format!("line 2: unknown key `{typo}`")), "{error}");
-            assert_eq!((error.kind, error.hint), (Kind::BadConfig, format!("did you mean `{key}`?")));
+            assert!(
+                error
+                    .message
+                    .ends_with(&format!("line 2: unknown key `{typo}`")),
+                "{error}"
+            );
+            assert_eq!(
+                (error.kind, error.hint),
+                (Kind::BadConfig, format!("did you mean `{key}`?"))
+            );
         }
     }
 
     #[test]
     fn values_that_make_no_sense_are_refused() {
-        for line in ["timeout = 0", "timeout = nan", "jobs = 0", "memory = \"512\"", "runner = \"nose\""] {
-            assert_eq!(read(line.as_bytes()).unwrap_err().kind, Kind::BadConfig, "{line}");
+        for line in [
+            "timeout = 0",
+            "timeout = nan",
+            "jobs = 0",
+            "memory = \"512\"",
+            "runner = \"nose\"",
+        ] {
+            assert_eq!(
+                read(line.as_bytes()).unwrap_err().kind,
+                Kind::BadConfig,
+                "{line}"
+            );
         }
     }
 
     #[test]
     fn an_oversized_file_is_refused() {
-        assert_eq!(read(&vec![b'#'; (4 << 20) + 1]).unwrap_err().kind, Kind::LimitExceeded);
+        assert_eq!(
+            read(&vec![b'#'; (4 << 20) + 1]).unwrap_err().kind,
+            Kind::LimitExceeded
+        );
     }
 }

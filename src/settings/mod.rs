@@ -169,29 +169,63 @@ impl Options {
 impl Settings {
     /// Flags first, then the file: `config`, or else `witness.toml` in `root`.
     pub fn load(flags: Options, config: Option<&Path>, root: Option<&Path>) -> Result<Self> {
-        let default = root.map(|root| root.join("witness.toml")).filter(|path| path.symlink_metadata().is_ok());
-        let file = config.or(default.as_deref()).map(file::read_options).transpose()?.unwrap_or_default();
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let default = root
+            .map(|root| root.join("witness.toml"))
+            .filter(|path| path.symlink_metadata().is_ok());
+        let file = config
+            .or(default.as_deref())
+            .map(file::read_options)
+            .transpose()?
+            .unwrap_or_default();
+        let variable = |name| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
         let cache = variable("WITNESS_CACHE").or_else(|| Some(dirs::cache_dir()?.join("witness")));
-        let cache = cache.and_then(|cache| std::path::absolute(cache).ok()).ok_or_else(|| {
-            Error::new(Kind::Io, "this user has no cache folder", "name a folder for checkouts in WITNESS_CACHE")
-        })?;
-        let features = if flags.features.is_empty() { &file.features } else { &flags.features };
+        let cache = cache
+            .and_then(|cache| std::path::absolute(cache).ok())
+            .ok_or_else(|| {
+                Error::new(
+                    Kind::Io,
+                    "this user has no cache folder",
+                    "name a folder for checkouts in WITNESS_CACHE",
+                )
+            })?;
+        let features = if flags.features.is_empty() {
+            &file.features
+        } else {
+            &flags.features
+        };
         let lock_wait = Duration::from_secs(flags.lock_wait.or(file.lock_wait).unwrap_or(3600));
         Ok(Self {
-            format: flags.chosen_format().or(file.chosen_format()).unwrap_or_default(),
+            format: flags
+                .chosen_format()
+                .or(file.chosen_format())
+                .unwrap_or_default(),
             scope: Arc::new(Scope::new(&file.exclude, &file.suite)?),
             only: Vec::new(),
-            checks: file.proofs.checks.map(|globs| Globs::new("checks", &globs)).transpose()?,
+            checks: file
+                .proofs
+                .checks
+                .map(|globs| Globs::new("checks", &globs))
+                .transpose()?,
             file: config.map(Path::to_owned).or(default),
-            cache_size: flags.cache_size.or(file.cache_size).map_or(20 << 30, Size::bytes),
+            cache_size: flags
+                .cache_size
+                .or(file.cache_size)
+                .map_or(20 << 30, Size::bytes),
             grading: Grading {
                 classic: flags.classic || file.classic,
                 deep: flags.deep || file.deep,
                 count_crashes: flags.count_crashes || file.count_crashes,
                 allow_red: flags.allow_red || file.allow_red,
                 tests: flags.tests.or(file.tests).unwrap_or_default(),
-                features: features.iter().flat_map(|list| list.split_whitespace()).map(str::to_owned).collect(),
+                features: features
+                    .iter()
+                    .flat_map(|list| list.split_whitespace())
+                    .map(str::to_owned)
+                    .collect(),
                 tests_from: flags.tests_from.or(file.tests_from),
                 only: Vec::new(),
                 exclude: file.exclude,
@@ -201,12 +235,22 @@ impl Settings {
                 timeout: flags.timeout.or(file.timeout),
                 memory: flags.memory.or(file.memory).map_or(4 << 30, Size::bytes),
             },
-            store: flags.store.or_else(|| variable("WITNESS_STORE")).or(file.store),
+            store: flags
+                .store
+                .or_else(|| variable("WITNESS_STORE"))
+                .or(file.store),
             cache,
             strict: flags.strict || file.strict,
             max_hunks: flags.max_hunks.or(file.max_hunks).unwrap_or(2000),
-            jobs: flags.jobs.or(file.jobs).or_else(|| std::thread::available_parallelism().ok()).map_or(1, Into::into),
-            build_timeout: flags.build_timeout.or(file.build_timeout).map_or(Duration::from_secs(1800), Into::into),
+            jobs: flags
+                .jobs
+                .or(file.jobs)
+                .or_else(|| std::thread::available_parallelism().ok())
+                .map_or(1, Into::into),
+            build_timeout: flags
+                .build_timeout
+                .or(file.build_timeout)
+                .map_or(Duration::from_secs(1800), Into::into),
             python: flags.python.or(file.python),
             engine: flags.engine.or(file.engine).unwrap_or_default(),
             lock: (flags.lock || file.lock).then_some(lock_wait),

@@ -17,20 +17,35 @@ pub struct Globs(GlobSet);
 impl Globs {
     pub fn new(key: &str, patterns: &[String]) -> Result<Self> {
         let bad = |cause: globset::Error| {
-            Error::new(Kind::BadConfig, format!("`{key}`: {cause}"), "write a glob such as \"src/generated/**\"")
+            Error::new(
+                Kind::BadConfig,
+                format!("`{key}`: {cause}"),
+                "write a glob such as \"src/generated/**\"",
+            )
         };
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            set.add(GlobBuilder::new(pattern).literal_separator(true).build().map_err(bad)?);
+            set.add(
+                GlobBuilder::new(pattern)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(bad)?,
+            );
         }
         set.build().map(Self).map_err(bad)
     }
 
     /// As git reads the paths after `--`: a `*` matches across folders, and what is no glob is only a name.
     pub fn as_pathspecs(paths: &[RepoPath]) -> Self {
-        let patterns = paths.iter().map(ToString::to_string).flat_map(|path| [globset::escape(&path), path]);
-        Self(GlobSet::new(patterns.filter_map(|pattern| globset::Glob::new(&pattern).ok())).unwrap_or_default())
+        let patterns = paths
+            .iter()
+            .map(ToString::to_string)
+            .flat_map(|path| [globset::escape(&path), path]);
+        Self(
+            GlobSet::new(patterns.filter_map(|pattern| globset::Glob::new(&pattern).ok()))
+                .unwrap_or_default(),
+        )
     }
 
     pub fn matches(&self, path: &RepoPath) -> bool {
@@ -73,7 +88,11 @@ impl Scope {
     pub fn new(exclude: &[String], suites: &[Suite]) -> Result<Self> {
         let files = |suite: &Suite| {
             let bad = |problem: &str, hint: &str| {
-                Error::new(Kind::BadConfig, format!("suite `{}`: {problem}", suite.name), hint)
+                Error::new(
+                    Kind::BadConfig,
+                    format!("suite `{}`: {problem}", suite.name),
+                    hint,
+                )
             };
             if !suite.run.iter().any(|word| word.contains("{junit}")) {
                 return Err(bad(
@@ -82,17 +101,26 @@ impl Scope {
                 ));
             }
             if suite.production.is_empty() || suite.tests.is_empty() {
-                return Err(bad("`production` and `tests` each need a glob", "write one such as \"web/src/**/*.js\""));
+                return Err(bad(
+                    "`production` and `tests` each need a glob",
+                    "write one such as \"web/src/**/*.js\"",
+                ));
             }
             if let Some(Err(cause)) = suite.assertion.as_deref().map(regex::Regex::new) {
-                return Err(bad(&format!("`assertion`: {cause}"), "write a regular expression"));
+                return Err(bad(
+                    &format!("`assertion`: {cause}"),
+                    "write a regular expression",
+                ));
             }
             Ok(SuiteFiles {
                 production: Globs::new("production", &suite.production)?,
                 tests: Globs::new("tests", &suite.tests)?,
             })
         };
-        Ok(Self { excluded: Globs::new("exclude", exclude)?, suites: suites.iter().map(files).collect::<Result<_>>()? })
+        Ok(Self {
+            excluded: Globs::new("exclude", exclude)?,
+            suites: suites.iter().map(files).collect::<Result<_>>()?,
+        })
     }
 
     /// The suite that claims this file, and whether as a test.
@@ -116,24 +144,33 @@ pub struct Only {
 impl Only {
     /// A path is taken from the current folder if it is found there, and otherwise from the root, as labels are.
     pub fn parse(text: &str, root: Option<&Path>) -> Result<Self> {
-        let with_line =
-            text.rsplit_once(':').and_then(|(path, lines)| Some((path, lines.split('-').next()?.parse().ok()?)));
+        let with_line = text
+            .rsplit_once(':')
+            .and_then(|(path, lines)| Some((path, lines.split('-').next()?.parse().ok()?)));
         let (written, line) = with_line.map_or((text, None), |(path, line)| (path, Some(line)));
-        let nearby =
-            root.zip(Path::new(written).canonicalize().ok()).and_then(|(root, path)| RepoPath::within(root, &path));
-        let path = nearby.or_else(|| RepoPath::default().resolve(written)).ok_or_else(|| {
-            Error::new(
-                Kind::Usage,
-                format!("--only {text}: that is outside the repository"),
-                "give a path from its root",
-            )
-        })?;
+        let nearby = root
+            .zip(Path::new(written).canonicalize().ok())
+            .and_then(|(root, path)| RepoPath::within(root, &path));
+        let path = nearby
+            .or_else(|| RepoPath::default().resolve(written))
+            .ok_or_else(|| {
+                Error::new(
+                    Kind::Usage,
+                    format!("--only {text}: that is outside the repository"),
+                    "give a path from its root",
+                )
+            })?;
         Ok(Self { path, line })
     }
 }
 
 impl fmt::Display for Only {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.path, self.line.map(|line| format!(":{line}")).unwrap_or_default())
+        write!(
+            f,
+            "{}{}",
+            self.path,
+            self.line.map(|line| format!(":{line}")).unwrap_or_default()
+        )
     }
 }

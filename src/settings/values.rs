@@ -21,7 +21,9 @@ pub enum Format {
     Gzkit,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
     #[default]
@@ -36,7 +38,9 @@ pub enum PythonRunner {
     Unittest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum TestScope {
     #[default]
@@ -91,8 +95,14 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self, String> {
         // A bare `512` is more likely a forgotten unit than half a kilobyte.
-        let bytes = parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes >= 1 << 20);
-        bytes.map(Self).ok_or_else(|| "expected a size of at least 1M, such as 512M or 4G".into())
+        let bytes = parse_size::Config::new()
+            .with_binary()
+            .parse_size(text)
+            .ok()
+            .filter(|&bytes| bytes >= 1 << 20);
+        bytes
+            .map(Self)
+            .ok_or_else(|| "expected a size of at least 1M, such as 512M or 4G".into())
     }
 }
 

@@ -18,15 +18,28 @@ pub fn run_baseline(
     log: &mut Log,
 ) -> Result<(Baseline, Observation)> {
     let first = without_shortcuts(lab, work, jobs, may_set_aside, log)?;
-    let Some(more) = (first.0.status == RunStatus::Red).then(|| lab.widen()).flatten() else { return Ok(first) };
-    let run = lab.observe(Seat::default(), &Overlay::new(), Order::new(&Pick::All, work.baseline_time()), log)?;
+    let Some(more) = (first.0.status == RunStatus::Red)
+        .then(|| lab.widen())
+        .flatten()
+    else {
+        return Ok(first);
+    };
+    let run = lab.observe(
+        Seat::default(),
+        &Overlay::new(),
+        Order::new(&Pick::All, work.baseline_time()),
+        log,
+    )?;
     let baseline = Baseline::of(&run, may_set_aside);
     // A feature that only takes the failing test away has not made it pass.
-    let is_mended = |test: &TestResult| !test.status.is_failure() || baseline.passed.contains(&test.id);
+    let is_mended =
+        |test: &TestResult| !test.status.is_failure() || baseline.passed.contains(&test.id);
     if baseline.status != RunStatus::Green || !first.1.tests.iter().all(is_mended) {
         return Ok(first);
     }
-    work.logs.remark(format!("the tests pass only with {more}, so those were switched on"));
+    work.logs.remark(format!(
+        "the tests pass only with {more}, so those were switched on"
+    ));
     lab.test_time = run.took;
     Ok((baseline, run))
 }
@@ -43,17 +56,31 @@ fn without_shortcuts(
     let mut hurried: Option<Observation> = None;
     loop {
         let plain = if hurried.is_some() {
-            Order { pace: Pace::Fresh, ..order }
+            Order {
+                pace: Pace::Fresh,
+                ..order
+            }
         } else {
-            Order { watch: Watch::Reach, ..order }
+            Order {
+                watch: Watch::Reach,
+                ..order
+            }
         };
-        let seat = if hurried.is_some() { lab.lone_seat()? } else { Seat::default() };
+        let seat = if hurried.is_some() {
+            lab.lone_seat()?
+        } else {
+            Seat::default()
+        };
         let run = lab.while_warming(jobs, |lab| lab.observe(seat, &Overlay::new(), plain, log))?;
         let baseline = Baseline::of(&run, may_set_aside);
-        let is_clean =
-            baseline.set_aside.is_empty() && matches!(baseline.status, RunStatus::Green | RunStatus::Timeout);
-        let statuses =
-            |run: &Observation| run.tests.iter().map(|test| (test.id.clone(), test.status.clone())).collect::<Vec<_>>();
+        let is_clean = baseline.set_aside.is_empty()
+            && matches!(baseline.status, RunStatus::Green | RunStatus::Timeout);
+        let statuses = |run: &Observation| {
+            run.tests
+                .iter()
+                .map(|test| (test.id.clone(), test.status.clone()))
+                .collect::<Vec<_>>()
+        };
         match &hurried {
             None if !is_clean && lab.is_hurrying() => {
                 hurried = Some(run);

@@ -20,49 +20,81 @@ pub struct Compiler<'a> {
 
 /// Whether the compiler may make the same code with and without this mutant, as far as the source tells.
 pub fn may_be_equivalent(mutant: &Mutant) -> bool {
-    mutant
-        .edits
-        .iter()
-        .all(|edit| mutant.source(edit).may_compile_alike(&mutant.source(edit).edited(&edit.splices), &edit.lines))
+    mutant.edits.iter().all(|edit| {
+        mutant
+            .source(edit)
+            .may_compile_alike(&mutant.source(edit).edited(&edit.splices), &edit.lines)
+    })
 }
 
 pub fn presence(mutant: &Mutant, edit: &Edit) -> Result<Presence> {
     let lines = edit.lines[0].start..edit.lines[edit.lines.len() - 1].end;
-    mutant.change.new.presence(&mutant.change.files[edit.file].path, &lines)
+    mutant
+        .change
+        .new
+        .presence(&mutant.change.files[edit.file].path, &lines)
 }
 
 fn probed(mutant: &Mutant, edit: &Edit, probes: &[Splice]) -> Overlay {
-    [(mutant.change.files[edit.file].path.clone(), Some(Splice::apply(mutant.source(edit).text(), probes)))].into()
+    [(
+        mutant.change.files[edit.file].path.clone(),
+        Some(Splice::apply(mutant.source(edit).text(), probes)),
+    )]
+    .into()
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(work: &'a Work) -> Self {
-        Self { work, originals: HashMap::new() }
+        Self {
+            work,
+            originals: HashMap::new(),
+        }
     }
 
     /// Whether the build is none the worse for errors put on the mutant's lines.
-    pub fn is_unbuilt(&self, lab: &mut Lab, mutant: &Mutant, probes: &[Splice], log_name: &str) -> Result<bool> {
+    pub fn is_unbuilt(
+        &self,
+        lab: &mut Lab,
+        mutant: &Mutant,
+        probes: &[Splice],
+        log_name: &str,
+    ) -> Result<bool> {
         let (seat, mut log) = (lab.lone_seat()?, Log::default());
         log.note("with an error on these lines, to see whether they are built");
         let built = lab.build(seat, &probed(mutant, &mutant.edits[0], probes), &mut log)?;
-        self.work.logs.append(log_name, &log).map(|()| built.is_ok())
+        self.work
+            .logs
+            .append(log_name, &log)
+            .map(|()| built.is_ok())
     }
 
-    pub fn is_equivalent(&mut self, lab: &mut Lab, mutant: &Mutant, log_name: &str) -> Result<bool> {
+    pub fn is_equivalent(
+        &mut self,
+        lab: &mut Lab,
+        mutant: &Mutant,
+        log_name: &str,
+    ) -> Result<bool> {
         let (seat, mut log) = (lab.lone_seat()?, Log::default());
         log.note("comparing what the compiler makes");
         let mut is_same = true;
         for edit in &mutant.edits {
             let path = &mutant.change.files[edit.file].path;
             if !self.originals.contains_key(path) {
-                self.originals.insert(path.clone(), lab.compiled(seat, &Overlay::new(), path, &mut log)?);
+                self.originals.insert(
+                    path.clone(),
+                    lab.compiled(seat, &Overlay::new(), path, &mut log)?,
+                );
             }
             let original = &self.originals[path];
-            is_same =
-                is_same && original.is_some() && lab.compiled(seat, &mutant.overlay(), path, &mut log)? == *original;
+            is_same = is_same
+                && original.is_some()
+                && lab.compiled(seat, &mutant.overlay(), path, &mut log)? == *original;
             // Code that this build leaves out would compare equal whatever it said.
             if let Presence::IfBuildBreaks(probes) = presence(mutant, edit)? {
-                is_same = is_same && lab.compiled(seat, &probed(mutant, edit, &probes), path, &mut log)?.is_none();
+                is_same = is_same
+                    && lab
+                        .compiled(seat, &probed(mutant, edit, &probes), path, &mut log)?
+                        .is_none();
             }
         }
         self.work.logs.append(log_name, &log).map(|()| is_same)

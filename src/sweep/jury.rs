@@ -56,7 +56,8 @@ impl Case<'_> {
         self.answers.push(answer);
         self.next = judge(panel, &self.near, &self.answers);
         let is_ungraded = matches!(&self.next, Ok(finding) if !finding.grade.is_graded());
-        let is_flaky = matches!(&self.next, Ok(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
+        let is_flaky =
+            matches!(&self.next, Ok(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
         if (is_ungraded && self.is_doubtful || is_flaky && self.was_preloaded) && self.may_hurry() {
             (self.pace, self.answers) = (Pace::Fresh, Vec::new());
             self.next = judge(panel, &self.near, &[]);
@@ -80,14 +81,31 @@ impl<'a> Jury<'a> {
     ) -> Self {
         let grading = &work.settings.grading;
         let panel = Panel {
-            first: baseline.passed.iter().filter(|test| is_edited(test) && !test.is_doctest()).cloned().collect(),
+            first: baseline
+                .passed
+                .iter()
+                .filter(|test| is_edited(test) && !test.is_doctest())
+                .cloned()
+                .collect(),
             passed: baseline.passed.clone(),
             set_aside: baseline.set_aside.clone(),
             count_crashes: grading.count_crashes,
             reproduces: !grading.classic,
         };
-        let parent = Parent { overlay: parent, log: format!("parent-{name}"), seen: Mutex::new(None) };
-        Self { time: work.mutant_time(baseline_run.took), work, lab, baseline, baseline_run, panel, parent }
+        let parent = Parent {
+            overlay: parent,
+            log: format!("parent-{name}"),
+            seen: Mutex::new(None),
+        };
+        Self {
+            time: work.mutant_time(baseline_run.took),
+            work,
+            lab,
+            baseline,
+            baseline_run,
+            panel,
+            parent,
+        }
     }
 
     /// A test that fails on the parent only out of order would hide a green parent. So where the verdict hangs on it,
@@ -96,22 +114,52 @@ impl<'a> Jury<'a> {
         let is_sure = |(status, run): &(RunStatus, Observation)| {
             let is_red = |test: &&TestId| run.status(test).is_some_and(Status::is_failure);
             *status != RunStatus::NotRun
-                && (*status != RunStatus::Red || killers.is_none_or(|killers| killers.iter().any(is_red)))
+                && (*status != RunStatus::Red
+                    || killers.is_none_or(|killers| killers.iter().any(is_red)))
         };
-        if let Some(&killer) = killers.and_then(<[_]>::first).filter(|_| !self.lab.builds()) {
-            self.parent.ask_about(vec![killer.clone()], &self.lab, Seat::default(), self.time, self.work)?;
-            let said = self.parent.answer(&Request::Parent(vec![killer.clone()])).unwrap_or_default();
-            if said.tests.iter().any(|test| test.status.is_failure() && test.status != Status::Stuck) {
+        if let Some(&killer) = killers
+            .and_then(<[_]>::first)
+            .filter(|_| !self.lab.builds())
+        {
+            self.parent.ask_about(
+                vec![killer.clone()],
+                &self.lab,
+                Seat::default(),
+                self.time,
+                self.work,
+            )?;
+            let said = self
+                .parent
+                .answer(&Request::Parent(vec![killer.clone()]))
+                .unwrap_or_default();
+            if said
+                .tests
+                .iter()
+                .any(|test| test.status.is_failure() && test.status != Status::Stuck)
+            {
                 return Ok(RunStatus::Red);
             }
         }
         if !self.parent.seen.get_mut().as_ref().is_some_and(is_sure) {
             let seat = self.lab.lone_seat()?;
-            let first = if killers.is_none() { self.panel.first.clone() } else { Vec::new() };
-            let panel = Panel { first, ..self.panel.clone() };
-            self.parent.run(&self.lab, seat, &panel, self.time, self.work)?;
+            let first = if killers.is_none() {
+                self.panel.first.clone()
+            } else {
+                Vec::new()
+            };
+            let panel = Panel {
+                first,
+                ..self.panel.clone()
+            };
+            self.parent
+                .run(&self.lab, seat, &panel, self.time, self.work)?;
         }
-        Ok(self.parent.seen.get_mut().as_ref().map_or(RunStatus::NotRun, |(status, _)| *status))
+        Ok(self
+            .parent
+            .seen
+            .get_mut()
+            .as_ref()
+            .map_or(RunStatus::NotRun, |(status, _)| *status))
     }
 
     /// A finding for each mutant, which comes with the name of its log.
@@ -126,7 +174,11 @@ impl<'a> Jury<'a> {
                 next: judge(&self.panel, &near, &[]),
                 near,
                 // A second parent for each worker pays only over several mutants.
-                pace: if mutants.len() >= 3 * self.work.settings.jobs { Pace::Preloaded } else { Pace::Warm },
+                pace: if mutants.len() >= 3 * self.work.settings.jobs {
+                    Pace::Preloaded
+                } else {
+                    Pace::Warm
+                },
                 was_preloaded: false,
                 is_doubtful: false,
             }
@@ -136,24 +188,44 @@ impl<'a> Jury<'a> {
             self.side_by_side(&mut cases)?;
             self.one_by_one(&mut cases)?;
         }
-        Ok(cases.into_iter().filter_map(|case| case.next.ok()).collect())
+        Ok(cases
+            .into_iter()
+            .filter_map(|case| case.next.ok())
+            .collect())
     }
 
     /// The tests that called the mutant's function in the baseline, if a run of only those would save much.
     fn tests_near(&self, mutant: &Mutant) -> Vec<TestId> {
         let is_near = |test: &&TestResult| {
             test.status == Status::Passed
-                && test.reached.iter().any(|(path, line)| mutant.touches(path, *line))
+                && test
+                    .reached
+                    .iter()
+                    .any(|(path, line)| mutant.touches(path, *line))
                 && !self.panel.first.contains(&test.id)
         };
-        let near: Vec<TestId> = self.baseline_run.tests.iter().filter(is_near).map(|test| test.id.clone()).collect();
-        let saves_much = self.baseline_run.took > SLOW_SUITE && 4 * near.len() < self.panel.passed.len();
+        let near: Vec<TestId> = self
+            .baseline_run
+            .tests
+            .iter()
+            .filter(is_near)
+            .map(|test| test.id.clone())
+            .collect();
+        let saves_much =
+            self.baseline_run.took > SLOW_SUITE && 4 * near.len() < self.panel.passed.len();
         if saves_much { near } else { Vec::new() }
     }
 
     /// Takes each case as far as it can go among other workers.
     fn side_by_side(&mut self, cases: &mut [Case]) -> Result<()> {
-        let Self { work, lab, panel, parent, time, .. } = self;
+        let Self {
+            work,
+            lab,
+            panel,
+            parent,
+            time,
+            ..
+        } = self;
         // A mutant that took a build is confirmed while it is in place, though the other workers then wait.
         let can_go_on = |lab: &Lab, case: &Case| match &case.next {
             Err(Request::Screen(_) | Request::Search(_)) => true,
@@ -174,12 +246,21 @@ impl<'a> Jury<'a> {
             return Ok(());
         }
         lab.each(jobs, |lab, seat, case| {
-            let Some(case) = case else { return parent.run(lab, seat, panel, *time, work) };
+            let Some(case) = case else {
+                return parent.run(lab, seat, panel, *time, work);
+            };
             let is_first_turn = case.answers.is_empty() && case.may_hurry();
             loop {
-                match case.next.as_ref().err().and_then(|request| parent.answer(request)) {
+                match case
+                    .next
+                    .as_ref()
+                    .err()
+                    .and_then(|request| parent.answer(request))
+                {
                     Some(known) => case.tell(panel, known),
-                    None if can_go_on(lab, case) => run_mutant(lab, seat, panel, *time, work, case)?,
+                    None if can_go_on(lab, case) => {
+                        run_mutant(lab, seat, panel, *time, work, case)?
+                    }
                     None => break,
                 }
             }
@@ -192,14 +273,38 @@ impl<'a> Jury<'a> {
 
     /// Makes the runs that need the machine to themselves, sharing those that several cases ask for.
     fn one_by_one(&mut self, cases: &mut [Case]) -> Result<()> {
-        let is_plain = |case: &Case| case.next.is_err() && (!case.may_hurry() || !self.lab.is_at_hand(case.key));
-        let asks_parent = cases.iter().any(|case| matches!(case.next, Err(Request::Parent(_))));
-        let seat = if asks_parent || cases.iter().any(is_plain) { self.lab.lone_seat()? } else { Seat::default() };
-        let unsure =
-            cases.iter().flat_map(|case| if let Err(Request::Parent(tests)) = &case.next { &tests[..] } else { &[] });
-        self.parent.ask_about(unsure.cloned().collect(), &self.lab, seat, self.time, self.work)?;
+        let is_plain = |case: &Case| {
+            case.next.is_err() && (!case.may_hurry() || !self.lab.is_at_hand(case.key))
+        };
+        let asks_parent = cases
+            .iter()
+            .any(|case| matches!(case.next, Err(Request::Parent(_))));
+        let seat = if asks_parent || cases.iter().any(is_plain) {
+            self.lab.lone_seat()?
+        } else {
+            Seat::default()
+        };
+        let unsure = cases.iter().flat_map(|case| {
+            if let Err(Request::Parent(tests)) = &case.next {
+                &tests[..]
+            } else {
+                &[]
+            }
+        });
+        self.parent.ask_about(
+            unsure.cloned().collect(),
+            &self.lab,
+            seat,
+            self.time,
+            self.work,
+        )?;
         for case in cases.iter_mut() {
-            if let Some(known) = case.next.as_ref().err().and_then(|request| self.parent.answer(request)) {
+            if let Some(known) = case
+                .next
+                .as_ref()
+                .err()
+                .and_then(|request| self.parent.answer(request))
+            {
                 case.tell(&self.panel, known);
             }
             if matches!(case.next, Err(Request::Confirm(_))) && self.lab.is_at_hand(case.key) {
@@ -219,8 +324,16 @@ impl<'a> Jury<'a> {
         let run = |lab: &Lab, seat, (pick, pace): (Pick, Pace), alone| {
             let mut log = Log::default();
             log.note("on the restored tree");
-            let seen =
-                lab.observe(seat, &Overlay::new(), Order { pace, alone, ..Order::new(&pick, time) }, &mut log)?;
+            let seen = lab.observe(
+                seat,
+                &Overlay::new(),
+                Order {
+                    pace,
+                    alone,
+                    ..Order::new(&pick, time)
+                },
+                &mut log,
+            )?;
             restored.lock().insert((pick, pace), (seen, log));
             Ok(())
         };
@@ -232,25 +345,41 @@ impl<'a> Jury<'a> {
             .into_iter()
             .partition(|(pick, _)| *pick != Pick::All && !self.lab.builds());
         if !shared.is_empty() {
-            self.lab
-                .each(shared.into_iter().map(|key| (0, key)).collect(), |lab, seat, key| run(lab, seat, key, false))?;
+            self.lab.each(
+                shared.into_iter().map(|key| (0, key)).collect(),
+                |lab, seat, key| run(lab, seat, key, false),
+            )?;
         }
-        lone.into_iter().try_for_each(|key| run(&self.lab, seat, key, true))?;
+        lone.into_iter()
+            .try_for_each(|key| run(&self.lab, seat, key, true))?;
         let restored = restored.into_inner();
         for case in cases {
-            let Some(key @ (pick, _)) = &wanted(case) else { continue };
+            let Some(key @ (pick, _)) = &wanted(case) else {
+                continue;
+            };
             let (run, log) = &restored[key];
             self.work.logs.append(case.log, log)?;
             case.is_doubtful |= *pick == Pick::All
                 && self.lab.is_hurrying()
-                && self.panel.passed.iter().any(|test| run.status(test) != Some(&Status::Passed));
+                && self
+                    .panel
+                    .passed
+                    .iter()
+                    .any(|test| run.status(test) != Some(&Status::Passed));
             case.tell(&self.panel, run.clone());
         }
         Ok(())
     }
 }
 
-fn run_mutant(lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work, case: &mut Case) -> Result<()> {
+fn run_mutant(
+    lab: &Lab,
+    seat: Seat,
+    panel: &Panel,
+    time: Duration,
+    work: &Work,
+    case: &mut Case,
+) -> Result<()> {
     // A library that is loaded early may miss what the project does first, so only a screening may have that.
     let (pick, alone, pace) = match &case.next {
         Err(Request::Screen(pick)) => (pick, false, case.pace),
@@ -259,8 +388,17 @@ fn run_mutant(lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work,
         _ => return Ok(()),
     };
     let mut log = Log::default();
-    log.note(if alone { "on the mutant, with no other test running" } else { "on the mutant" });
-    let order = Order { alone, may_stop: !alone, pace, ..Order::new(pick, time) };
+    log.note(if alone {
+        "on the mutant, with no other test running"
+    } else {
+        "on the mutant"
+    });
+    let order = Order {
+        alone,
+        may_stop: !alone,
+        pace,
+        ..Order::new(pick, time)
+    };
     let run = lab.observe(seat, &case.mutant.overlay(), order, &mut log)?;
     work.logs.append(case.log, &log)?;
     if run.was_preloaded && run.trouble.is_some() {
@@ -279,9 +417,16 @@ impl Parent {
         let mut log = Log::default();
         let is_part = !panel.first.is_empty() && panel.first.len() < panel.passed.len();
         let mut seen = (RunStatus::NotRun, Observation::default());
-        for pick in is_part.then(|| Pick::Only(panel.first.clone())).into_iter().chain([Pick::All]) {
+        for pick in is_part
+            .then(|| Pick::Only(panel.first.clone()))
+            .into_iter()
+            .chain([Pick::All])
+        {
             let run = lab.observe(seat, &self.overlay, Order::new(&pick, time), &mut log)?;
-            let status = Baseline::of(&run, |test| !panel.passed.contains(test) && !panel.is_new_case(test)).status;
+            let status = Baseline::of(&run, |test| {
+                !panel.passed.contains(test) && !panel.is_new_case(test)
+            })
+            .status;
             seen = (status, run);
             if !matches!(status, RunStatus::Green | RunStatus::Empty) {
                 break;
@@ -292,7 +437,14 @@ impl Parent {
     }
 
     /// Learns what these tests do, unless that is known.
-    fn ask_about(&self, mut tests: Vec<TestId>, lab: &Lab, seat: Seat, time: Duration, work: &Work) -> Result<()> {
+    fn ask_about(
+        &self,
+        mut tests: Vec<TestId>,
+        lab: &Lab,
+        seat: Seat,
+        time: Duration,
+        work: &Work,
+    ) -> Result<()> {
         tests.retain(|test| self.answer(&Request::Parent(vec![test.clone()])).is_none());
         tests.sort();
         tests.dedup();
@@ -300,7 +452,12 @@ impl Parent {
             return Ok(());
         }
         let mut log = Log::default();
-        let run = lab.observe(seat, &self.overlay, Order::new(&Pick::Only(tests.clone()), time), &mut log)?;
+        let run = lab.observe(
+            seat,
+            &self.overlay,
+            Order::new(&Pick::Only(tests.clone()), time),
+            &mut log,
+        )?;
         let mut seen = self.seen.lock();
         let known = &mut seen.get_or_insert_default().1;
         // A test that did not run there reproduces nothing, and is not asked about again.
@@ -308,17 +465,29 @@ impl Parent {
             .into_iter()
             .filter(|test| run.status(test).is_none())
             .map(|test| TestResult::new(test, Status::Skipped, ""));
-        known.tests.extend(absent.collect::<Vec<_>>().into_iter().chain(run.tests));
+        known
+            .tests
+            .extend(absent.collect::<Vec<_>>().into_iter().chain(run.tests));
         work.logs.append(&self.log, &log)
     }
 
     fn answer(&self, request: &Request) -> Option<Observation> {
-        let (Request::Parent(tests), seen) = (request, self.seen.lock()) else { return None };
+        let (Request::Parent(tests), seen) = (request, self.seen.lock()) else {
+            return None;
+        };
         let (_, known) = seen.as_ref()?;
-        let results: Vec<_> = known.tests.iter().filter(|result| tests.contains(&result.id)).cloned().collect();
+        let results: Vec<_> = known
+            .tests
+            .iter()
+            .filter(|result| tests.contains(&result.id))
+            .cloned()
+            .collect();
         tests
             .iter()
             .all(|test| results.iter().any(|result| result.id == *test))
-            .then(|| Observation { tests: results, ..Observation::default() })
+            .then(|| Observation {
+                tests: results,
+                ..Observation::default()
+            })
     }
 }

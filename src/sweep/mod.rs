@@ -20,7 +20,8 @@ pub use work::Work;
 use crate::change::{self, Change, Overlay, Skip, SkipReason, Tests};
 use crate::error::Result;
 use crate::grade::{
-    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, Move, Outcome, RunStatus, Rungs, Unit, climb,
+    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, Move, Outcome, RunStatus, Rungs, Unit,
+    climb,
 };
 use crate::lab::Lab;
 use crate::mutant::{Catalogue, Mutant};
@@ -76,7 +77,10 @@ fn brief(change: &Change, hunks: &[usize], tests: &Tests) -> Brief {
         .iter()
         .map(|&hunk| &change.hunks[hunk])
         .map(|hunk| (change.files[hunk.file].path.clone(), hunk.cut.new.clone()));
-    let edited = tests.edited.iter().map(|(file, test)| (file.clone(), test.lines.clone()));
+    let edited = tests
+        .edited
+        .iter()
+        .map(|(file, test)| (file.clone(), test.lines.clone()));
     Brief {
         modules: tests.modules.clone(),
         with_doctests: tests.with_doctests.clone(),
@@ -90,9 +94,14 @@ fn tag(family: Family) -> String {
 }
 
 pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> Result<Swept> {
-    let Some(tests) = change.tests.get(&family) else { return untested::sweep(change, family, hunks, work) };
+    let Some(tests) = change.tests.get(&family) else {
+        return untested::sweep(change, family, hunks, work);
+    };
     let grading = &work.settings.grading;
-    work.progress.stage(&format!("running the commit's {} tests", work.name_of(family)));
+    work.progress.stage(&format!(
+        "running the commit's {} tests",
+        work.name_of(family)
+    ));
     let mut lab = work.open_lab(&change.new, family, &brief(change, hunks, tests))?;
     let versions = lab.runner().versions();
     if let Some(path) = lab.carried.iter().find(|path| path.extension() == "so") {
@@ -100,23 +109,46 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
             "{path} was taken as it is from the working tree; if another commit built it, build it with `setup`"
         ));
     }
-    let (catalogue, mut reach) = (Catalogue::new(change, grading.classic), Reach::new(change, work));
+    let (catalogue, mut reach) = (
+        Catalogue::new(change, grading.classic),
+        Reach::new(change, work),
+    );
     let parent = change::graft(&change.old, &change.new, Some(family))?;
 
     let mut log = Log::default();
-    build_ahead(&mut lab, &catalogue, &hunks[..hunks.len().min(BATCH)], &parent, &mut reach, work, &mut log)?;
-    let mut baseline =
-        run_baseline(&mut lab, work, hunks.len() + 1, &|test| grading.allow_red && !tests.is_edited(test), &mut log)?;
-    work.logs.append(&format!("baseline-{}", tag(family)), &log)?;
+    build_ahead(
+        &mut lab,
+        &catalogue,
+        &hunks[..hunks.len().min(BATCH)],
+        &parent,
+        &mut reach,
+        work,
+        &mut log,
+    )?;
+    let mut baseline = run_baseline(
+        &mut lab,
+        work,
+        hunks.len() + 1,
+        &|test| grading.allow_red && !tests.is_edited(test),
+        &mut log,
+    )?;
+    work.logs
+        .append(&format!("baseline-{}", tag(family)), &log)?;
     if baseline.0.status != RunStatus::Green {
         if let Some(path) = lab.empty_submodules().first() {
             baseline.0.detail += &format!(
                 " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
             );
         }
-        return Ok(Swept { baseline: baseline.0, versions, ..Swept::default() });
+        return Ok(Swept {
+            baseline: baseline.0,
+            versions,
+            ..Swept::default()
+        });
     }
-    let jury = Jury::new(work, &tag(family), lab, baseline, parent.clone(), |test| tests.is_edited(test));
+    let jury = Jury::new(work, &tag(family), lab, baseline, parent.clone(), |test| {
+        tests.is_edited(test)
+    });
     let compiler = Compiler::new(work);
     let sweep = Sweep {
         work,
@@ -132,7 +164,10 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
         compiler,
         judged: HashMap::new(),
     };
-    Ok(Swept { versions, ..sweep.run()? })
+    Ok(Swept {
+        versions,
+        ..sweep.run()?
+    })
 }
 
 /// Where one build can hold many mutants, puts in it the reverts and all that they are likely to lead to.
@@ -155,12 +190,24 @@ fn build_ahead(
         .iter()
         .filter(|&&hunk| grading.deep || !is_in_a_body(hunk))
         .flat_map(|&hunk| catalogue.moves_inside(hunk));
-    let moves: Vec<Move> = hunks.iter().map(|&hunk| Move::Revert(hunk)).chain(later).take(2 * BATCH).collect();
+    let moves: Vec<Move> = hunks
+        .iter()
+        .map(|&hunk| Move::Revert(hunk))
+        .chain(later)
+        .take(2 * BATCH)
+        .collect();
     let mut lines: Vec<_> = moves
         .iter()
-        .flat_map(|action| reach::lines_of(&catalogue.mutant(action), !matches!(action, Move::Revert(_))))
+        .flat_map(|action| {
+            reach::lines_of(
+                &catalogue.mutant(action),
+                !matches!(action, Move::Revert(_)),
+            )
+        })
         .collect();
-    lines.retain(|&(file, line)| !grading.classic && syntax::rust::is_switchable(&change.files[file].new, line));
+    lines.retain(|&(file, line)| {
+        !grading.classic && syntax::rust::is_switchable(&change.files[file].new, line)
+    });
     lines.sort();
     lines.dedup();
     if lines.len() <= MOST_PROBES_AHEAD {
@@ -169,37 +216,67 @@ fn build_ahead(
     let hoped = [parent.clone(), reach.ready.overlay.clone()]
         .into_iter()
         .filter(|overlay| !grading.classic && !overlay.is_empty());
-    lab.prepare(&mut moves.iter().map(|action| catalogue.mutant(action).overlay()), &mut { hoped }, log)
+    lab.prepare(
+        &mut moves
+            .iter()
+            .map(|action| catalogue.mutant(action).overlay()),
+        &mut { hoped },
+        log,
+    )
 }
 
 impl Sweep<'_> {
     fn run(mut self) -> Result<Swept> {
         let grading = &self.work.settings.grading;
         let entries = loop {
-            let grades = self.judged.iter().map(|(action, judged)| (action.clone(), judged.finding.grade)).collect();
-            match climb(self.hunks, &self.catalogue, Rungs { classic: grading.classic, deep: grading.deep }, &grades) {
+            let grades = self
+                .judged
+                .iter()
+                .map(|(action, judged)| (action.clone(), judged.finding.grade))
+                .collect();
+            match climb(
+                self.hunks,
+                &self.catalogue,
+                Rungs {
+                    classic: grading.classic,
+                    deep: grading.deep,
+                },
+                &grades,
+            ) {
                 Climb::Done(entries) => break entries,
                 Climb::Try(moves) => {
                     self.work.progress.expect(moves.len(), "mutants");
-                    moves.chunks(BATCH).try_for_each(|batch| self.try_moves(batch))?;
+                    moves
+                        .chunks(BATCH)
+                        .try_for_each(|batch| self.try_moves(batch))?;
                 }
             }
         };
         self.work.progress.stage("looking into what survived");
-        let mut swept = Swept { baseline: self.jury.baseline.clone(), ..Swept::default() };
-        let (excused, mut entries): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| self.judged[&entry.shown].excuse.is_some());
+        let mut swept = Swept {
+            baseline: self.jury.baseline.clone(),
+            ..Swept::default()
+        };
+        let (excused, mut entries): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .partition(|entry| self.judged[&entry.shown].excuse.is_some());
         for entry in &excused {
             swept.skipped.extend(self.skips_for(entry, &entries));
         }
         let opened = self.hunks.iter().filter(|&&hunk| {
-            matches!(self.judged[&Move::Revert(hunk)].finding.grade, Grade::Inconclusive(Cause::Broken | Cause::Crash))
+            matches!(
+                self.judged[&Move::Revert(hunk)].finding.grade,
+                Grade::Inconclusive(Cause::Broken | Cause::Crash)
+            )
         });
         for &hunk in opened {
             let waived = self.catalogue.waived_inside(hunk).iter();
-            swept.skipped.extend(
-                waived.map(|(lines, skip)| skipped(rows::span(self.change, self.change.hunks[hunk].file, lines), skip)),
-            );
+            swept.skipped.extend(waived.map(|(lines, skip)| {
+                skipped(
+                    rows::span(self.change, self.change.hunks[hunk].file, lines),
+                    skip,
+                )
+            }));
         }
         if !grading.classic && !entries.is_empty() {
             swept.parent = self.consult_parent(&mut entries, &mut swept.skipped)?;
@@ -214,10 +291,12 @@ impl Sweep<'_> {
         };
         swept.rows = entries.iter().map(row).collect();
         if !grading.classic {
-            let survivors: Vec<usize> =
-                (0..entries.len()).filter(|&place| swept.rows[place].outcome == Outcome::Survived).collect();
-            for (place, reached) in
-                survivors.iter().zip(self.reached(survivors.iter().map(|&place| &entries[place].shown))?)
+            let survivors: Vec<usize> = (0..entries.len())
+                .filter(|&place| swept.rows[place].outcome == Outcome::Survived)
+                .collect();
+            for (place, reached) in survivors
+                .iter()
+                .zip(self.reached(survivors.iter().map(|&place| &entries[place].shown))?)
             {
                 swept.rows[*place].reached = reached;
             }
@@ -226,7 +305,10 @@ impl Sweep<'_> {
     }
 
     fn try_moves(&mut self, moves: &[Move]) -> Result<()> {
-        let mutants: Vec<Mutant> = moves.iter().map(|action| self.catalogue.mutant(action)).collect();
+        let mutants: Vec<Mutant> = moves
+            .iter()
+            .map(|action| self.catalogue.mutant(action))
+            .collect();
         let logs: Vec<String> = (self.judged.len()..)
             .take(moves.len())
             .map(|number| format!("{}-{}", tag(self.family), number + 1))
@@ -235,18 +317,28 @@ impl Sweep<'_> {
             mutant.unbound_name().map(|name| {
                 Finding::inconclusive(
                     Cause::Broken,
-                    format!("the name `{}` would be left unbound", name.trim_start_matches('.')),
+                    format!(
+                        "the name `{}` would be left unbound",
+                        name.trim_start_matches('.')
+                    ),
                 )
             })
         };
         let mut findings: Vec<Option<Finding>> = mutants.par_iter().map(unbound).collect();
-        for (finding, name) in findings.iter().zip(&logs).filter_map(|(finding, name)| Some((finding.as_ref()?, name)))
+        for (finding, name) in findings
+            .iter()
+            .zip(&logs)
+            .filter_map(|(finding, name)| Some((finding.as_ref()?, name)))
         {
-            self.work.logs.note(name, &format!("not run: {}", finding.message))?;
+            self.work
+                .logs
+                .note(name, &format!("not run: {}", finding.message))?;
             self.work.progress.advance();
         }
 
-        let open: Vec<usize> = (0..moves.len()).filter(|&place| findings[place].is_none()).collect();
+        let open: Vec<usize> = (0..moves.len())
+            .filter(|&place| findings[place].is_none())
+            .collect();
         let hoped = self.likely_next(moves);
         let mut log = Log::default();
         self.jury.lab.prepare(
@@ -254,20 +346,40 @@ impl Sweep<'_> {
             &mut hoped.into_iter(),
             &mut log,
         )?;
-        self.work.logs.append(&format!("baseline-{}", tag(self.family)), &log)?;
-        let cases: Vec<_> = open.iter().map(|&place| (&mutants[place], &*logs[place])).collect();
-        open.iter().zip(self.jury.try_all(&cases)?).for_each(|(&place, finding)| findings[place] = Some(finding));
+        self.work
+            .logs
+            .append(&format!("baseline-{}", tag(self.family)), &log)?;
+        let cases: Vec<_> = open
+            .iter()
+            .map(|&place| (&mutants[place], &*logs[place]))
+            .collect();
+        open.iter()
+            .zip(self.jury.try_all(&cases)?)
+            .for_each(|(&place, finding)| findings[place] = Some(finding));
 
-        let findings = findings.into_iter().flatten().zip(moves).map(|(finding, action)| {
-            let is_new_api = || matches!(action, Move::Revert(hunk) if self.catalogue.only_adds_api(*hunk));
-            match finding.evidence {
-                Some(Evidence::Reproduced) if is_new_api() => {
-                    Finding::inconclusive(Cause::Broken, "the test only asks for a function that the parent lacks")
+        let findings = findings
+            .into_iter()
+            .flatten()
+            .zip(moves)
+            .map(|(finding, action)| {
+                let is_new_api =
+                    || matches!(action, Move::Revert(hunk) if self.catalogue.only_adds_api(*hunk));
+                match finding.evidence {
+                    Some(Evidence::Reproduced) if is_new_api() => Finding::inconclusive(
+                        Cause::Broken,
+                        "the test only asks for a function that the parent lacks",
+                    ),
+                    _ => finding,
                 }
-                _ => finding,
-            }
-        });
-        let judged: Vec<_> = findings.zip(logs).map(|(finding, log)| Judged { finding, excuse: None, log }).collect();
+            });
+        let judged: Vec<_> = findings
+            .zip(logs)
+            .map(|(finding, log)| Judged {
+                finding,
+                excuse: None,
+                log,
+            })
+            .collect();
         self.judged.extend(moves.iter().cloned().zip(judged));
         self.look_into_survivors(moves, &mutants)
     }
@@ -279,7 +391,13 @@ impl Sweep<'_> {
         }
         let mut hunks: Vec<usize> = moves
             .iter()
-            .filter_map(|action| if let Move::Guard { hunk, .. } = action { Some(*hunk) } else { None })
+            .filter_map(|action| {
+                if let Move::Guard { hunk, .. } = action {
+                    Some(*hunk)
+                } else {
+                    None
+                }
+            })
             .collect();
         hunks.dedup();
         let inside = hunks
@@ -287,17 +405,25 @@ impl Sweep<'_> {
             .flat_map(|hunk| self.catalogue.moves_inside(hunk))
             .filter(|action| !self.judged.contains_key(action));
         let probes = Some(self.reach.ready.overlay.clone()).filter(|overlay| !overlay.is_empty());
-        inside.take(BATCH).map(|action| self.catalogue.mutant(&action).overlay()).chain(probes).collect()
+        inside
+            .take(BATCH)
+            .map(|action| self.catalogue.mutant(&action).overlay())
+            .chain(probes)
+            .collect()
     }
 
     /// What an excused entry puts in `skipped`. An excused guard or stand-in is simply no row, unless it is not built.
     fn skips_for(&self, entry: &Entry, rows: &[Entry]) -> Vec<Skipped> {
-        let Some(reason) = self.judged[&entry.shown].excuse else { return Vec::new() };
+        let Some(reason) = self.judged[&entry.shown].excuse else {
+            return Vec::new();
+        };
         let spans = match &entry.shown {
             Move::Revert(hunk) => vec![hunk_span(self.change, *hunk)],
             Move::Group(members) => {
                 let is_open = |hunk: &&usize| {
-                    self.judged.get(&Move::Revert(**hunk)).is_some_and(|judged| !judged.finding.grade.is_graded())
+                    self.judged
+                        .get(&Move::Revert(**hunk))
+                        .is_some_and(|judged| !judged.finding.grade.is_graded())
                 };
                 members
                     .iter()
@@ -308,15 +434,28 @@ impl Sweep<'_> {
             }
             action => {
                 let (file, lines) = rows::place(entry, &self.catalogue.mutant(action));
-                Vec::from_iter((reason == SkipReason::NotBuilt).then(|| rows::span(self.change, file, &lines)))
+                Vec::from_iter(
+                    (reason == SkipReason::NotBuilt).then(|| rows::span(self.change, file, &lines)),
+                )
             }
         };
-        spans.into_iter().map(|span| skipped(span, &Skip::new(reason))).collect()
+        spans
+            .into_iter()
+            .map(|span| skipped(span, &Skip::new(reason)))
+            .collect()
     }
 
     /// Tests that pass on the parent cannot tell the commit from it, so then the whole change has survived.
-    fn consult_parent(&mut self, entries: &mut Vec<Entry>, skips: &mut Vec<Skipped>) -> Result<RunStatus> {
-        let findings = || entries.iter().map(|entry| &self.judged[&entry.shown].finding);
+    fn consult_parent(
+        &mut self,
+        entries: &mut Vec<Entry>,
+        skips: &mut Vec<Skipped>,
+    ) -> Result<RunStatus> {
+        let findings = || {
+            entries
+                .iter()
+                .map(|entry| &self.judged[&entry.shown].finding)
+        };
         let has_survivor = findings().any(|finding| finding.grade == Grade::Survived);
         let killers: Vec<_> = findings().flat_map(|finding| &finding.killed_by).collect();
         let is_decisive = !has_survivor && !killers.is_empty();
@@ -337,22 +476,42 @@ impl Sweep<'_> {
         };
         let members: Vec<usize> = (0..self.change.hunks.len()).filter(is_member).collect();
         if let Some(reasons) = untested::quiet_reasons(self.change, self.hunks) {
-            let rowed = self.hunks.iter().zip(reasons).filter(|(hunk, _)| open.contains(hunk));
-            skips.extend(rowed.map(|(&hunk, reason)| skipped(hunk_span(self.change, hunk), &Skip::new(reason))));
+            let rowed = self
+                .hunks
+                .iter()
+                .zip(reasons)
+                .filter(|(hunk, _)| open.contains(hunk));
+            skips.extend(
+                rowed.map(|(&hunk, reason)| {
+                    skipped(hunk_span(self.change, hunk), &Skip::new(reason))
+                }),
+            );
             entries.clear();
             return Ok(RunStatus::NotRun);
         }
         let shown = Move::Group(members);
-        let finding =
-            self.unless_a_test_was_skipped(Finding::new(Grade::Survived, "the commit's tests pass on its parent"));
+        let finding = self.unless_a_test_was_skipped(Finding::new(
+            Grade::Survived,
+            "the commit's tests pass on its parent",
+        ));
         let is_said = |entry: &Entry| self.judged[&entry.shown].finding.grade == finding.grade;
         if entries.iter().any(is_said) {
             return Ok(status);
         }
-        self.judged
-            .insert(shown.clone(), Judged { finding, excuse: None, log: format!("parent-{}", tag(self.family)) });
+        self.judged.insert(
+            shown.clone(),
+            Judged {
+                finding,
+                excuse: None,
+                log: format!("parent-{}", tag(self.family)),
+            },
+        );
         entries.retain(|entry| entry.shown != shown);
-        entries.push(Entry { hunk: open[0], unit: Unit::Group, shown });
+        entries.push(Entry {
+            hunk: open[0],
+            unit: Unit::Group,
+            shown,
+        });
         Ok(status)
     }
 }

@@ -35,12 +35,24 @@ impl Probes {
         folder: &Path,
         source: &dyn Fn(usize) -> &'s Source,
     ) -> Self {
-        let (mut marks, mut by_place, mut splices) =
-            (HashMap::new(), HashMap::new(), BTreeMap::<usize, Vec<Splice>>::new());
+        let (mut marks, mut by_place, mut splices) = (
+            HashMap::new(),
+            HashMap::new(),
+            BTreeMap::<usize, Vec<Splice>>::new(),
+        );
         for (file, line) in lines {
             let mark = format!("{file}-{line}");
-            let Some(probe) = source(file).reach_probe(line, &folder.join(&mark).to_string_lossy()) else { continue };
-            let place = (file, probe.iter().map(|splice| splice.range.start).collect::<Vec<_>>());
+            let Some(probe) = source(file).reach_probe(line, &folder.join(&mark).to_string_lossy())
+            else {
+                continue;
+            };
+            let place = (
+                file,
+                probe
+                    .iter()
+                    .map(|splice| splice.range.start)
+                    .collect::<Vec<_>>(),
+            );
             let shared = by_place.entry(place).or_insert_with(|| {
                 splices.entry(file).or_default().extend(probe);
                 mark
@@ -48,9 +60,15 @@ impl Probes {
             marks.insert((file, line), shared.clone());
         }
         let probed = |(file, splices): (usize, Vec<Splice>)| {
-            (change.files[file].path.clone(), Some(Splice::apply(source(file).text(), &splices)))
+            (
+                change.files[file].path.clone(),
+                Some(Splice::apply(source(file).text(), &splices)),
+            )
         };
-        Self { overlay: splices.into_iter().map(probed).collect(), marks }
+        Self {
+            overlay: splices.into_iter().map(probed).collect(),
+            marks,
+        }
     }
 }
 
@@ -58,18 +76,27 @@ impl Probes {
 pub fn lines_of(mutant: &Mutant, only_first: bool) -> Vec<Line> {
     let of_edit = |edit: &crate::mutant::Edit| -> Vec<Line> {
         let source = mutant.source(edit);
-        let lines = edit
-            .lines
-            .iter()
-            .flat_map(|lines| if only_first { vec![lines.start] } else { telling_lines(source, lines) });
+        let lines = edit.lines.iter().flat_map(|lines| {
+            if only_first {
+                vec![lines.start]
+            } else {
+                telling_lines(source, lines)
+            }
+        });
         lines.map(|line| (edit.file, line)).collect()
     };
     mutant.edits.iter().flat_map(of_edit).collect()
 }
 
 fn telling_lines(source: &Source, lines: &LineRange) -> Vec<usize> {
-    let all = [source.logic_lines(lines), source.code_lines(lines), lines.clone().collect()];
-    all.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default()
+    let all = [
+        source.logic_lines(lines),
+        source.code_lines(lines),
+        lines.clone().collect(),
+    ];
+    all.into_iter()
+        .find(|lines| !lines.is_empty())
+        .unwrap_or_default()
 }
 
 pub struct Reach<'a> {
@@ -82,7 +109,12 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn new(change: &'a Change, work: &'a Work) -> Self {
-        Self { change, work, ready: Probes::default(), known: HashMap::new() }
+        Self {
+            change,
+            work,
+            ready: Probes::default(),
+            known: HashMap::new(),
+        }
     }
 
     /// Whether asking about these lines takes no build.
@@ -96,31 +128,46 @@ impl<'a> Reach<'a> {
     pub fn ask(&mut self, jury: &mut Jury, sets: &[Vec<Line>]) -> Result<Vec<Option<bool>>> {
         let open: Vec<&[Line]> = sets
             .iter()
-            .filter(|set| self.answer(set).is_none() && set.iter().any(|line| !self.known.contains_key(line)))
+            .filter(|set| {
+                self.answer(set).is_none() && set.iter().any(|line| !self.known.contains_key(line))
+            })
             .map(Vec::as_slice)
             .collect();
         let lines = open.concat();
         if !lines.is_empty() {
             let own = (!self.is_ready_for(jury, &lines))
                 .then(|| Probes::new(self.change, lines.iter().copied(), &jury.lab.marks()));
-            let (reached, is_complete) = self.run(jury, own.as_ref().unwrap_or(&self.ready), &open)?;
+            let (reached, is_complete) =
+                self.run(jury, own.as_ref().unwrap_or(&self.ready), &open)?;
             let marks = &own.as_ref().unwrap_or(&self.ready).marks;
             for line in marks.keys().chain(&lines) {
-                let is_reached = marks
-                    .get(line)
-                    .and_then(|mark| if reached.contains(mark) { Some(true) } else { is_complete.then_some(false) });
+                let is_reached = marks.get(line).and_then(|mark| {
+                    if reached.contains(mark) {
+                        Some(true)
+                    } else {
+                        is_complete.then_some(false)
+                    }
+                });
                 if is_reached.is_some() || is_complete || lines.contains(line) {
                     self.known.insert(*line, is_reached);
                 }
             }
         }
         sets.iter()
-            .map(|set| self.answer(set).map_or_else(|| self.in_const_function(jury, set), |known| Ok(Some(known))))
+            .map(|set| {
+                self.answer(set).map_or_else(
+                    || self.in_const_function(jury, set),
+                    |known| Ok(Some(known)),
+                )
+            })
             .collect()
     }
 
     fn answer(&self, set: &[Line]) -> Option<bool> {
-        let known = || set.iter().map(|line| self.known.get(line).copied().flatten());
+        let known = || {
+            set.iter()
+                .map(|line| self.known.get(line).copied().flatten())
+        };
         if known().any(|known| known == Some(true)) {
             Some(true)
         } else {
@@ -131,11 +178,24 @@ impl<'a> Reach<'a> {
     /// Whether the lines that this mutant brings back would run.
     pub fn ask_restored(&self, jury: &mut Jury, mutant: &Mutant) -> Result<Option<bool>> {
         let edit = &mutant.edits[0];
-        let (restored, start) = (mutant.source(edit).edited(&edit.splices), edit.lines[0].start);
-        let count = restored.lines.count().saturating_sub(mutant.source(edit).lines.count());
-        let lines: Vec<Line> =
-            telling_lines(&restored, &(start..start + count)).into_iter().map(|line| (edit.file, line)).collect();
-        let probes = Probes::in_sources(self.change, lines.iter().copied(), &jury.lab.marks(), &|_| &restored);
+        let (restored, start) = (
+            mutant.source(edit).edited(&edit.splices),
+            edit.lines[0].start,
+        );
+        let count = restored
+            .lines
+            .count()
+            .saturating_sub(mutant.source(edit).lines.count());
+        let lines: Vec<Line> = telling_lines(&restored, &(start..start + count))
+            .into_iter()
+            .map(|line| (edit.file, line))
+            .collect();
+        let probes = Probes::in_sources(
+            self.change,
+            lines.iter().copied(),
+            &jury.lab.marks(),
+            &|_| &restored,
+        );
         let (reached, is_complete) = self.run(jury, &probes, &[&lines])?;
         Ok(if reached.is_empty() {
             (is_complete && probes.marks.len() == lines.len()).then_some(false)
@@ -145,11 +205,20 @@ impl<'a> Reach<'a> {
     }
 
     /// The marks that were made, and whether every test ran and passed. It ends early once each set has a mark.
-    fn run(&self, jury: &mut Jury, probes: &Probes, sets: &[&[Line]]) -> Result<(HashSet<String>, bool)> {
+    fn run(
+        &self,
+        jury: &mut Jury,
+        probes: &Probes,
+        sets: &[&[Line]],
+    ) -> Result<(HashSet<String>, bool)> {
         let (folder, mut reached) = (jury.lab.marks(), HashSet::new());
         lab::empty_folder(&folder)?;
-        let is_part = !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
-        let picks = is_part.then(|| Pick::Only(jury.panel.first.clone())).into_iter().chain([Pick::All]);
+        let is_part =
+            !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
+        let picks = is_part
+            .then(|| Pick::Only(jury.panel.first.clone()))
+            .into_iter()
+            .chain([Pick::All]);
         for pick in picks.filter(|_| !probes.overlay.is_empty()) {
             let run = self.observe(jury, &probes.overlay, &pick)?;
             reached = std::fs::read_dir(&folder)
@@ -158,8 +227,11 @@ impl<'a> Reach<'a> {
                 .flatten()
                 .map(|entry| entry.file_name().to_string_lossy().into_owned())
                 .collect();
-            let has_mark =
-                |set: &&[Line]| set.iter().filter_map(|line| probes.marks.get(line)).any(|mark| reached.contains(mark));
+            let has_mark = |set: &&[Line]| {
+                set.iter()
+                    .filter_map(|line| probes.marks.get(line))
+                    .any(|mark| reached.contains(mark))
+            };
             if pick == Pick::All || sets.iter().all(has_mark) {
                 return Ok((reached, pick == Pick::All && all_pass(jury, &run)));
             }
@@ -169,23 +241,34 @@ impl<'a> Reach<'a> {
 
     fn observe(&self, jury: &mut Jury, overlay: &Overlay, pick: &Pick) -> Result<Observation> {
         let (seat, mut log) = (jury.lab.seat_for(overlay)?, Log::default());
-        let run = jury.lab.observe(seat, overlay, Order::new(pick, jury.time), &mut log)?;
+        let run = jury
+            .lab
+            .observe(seat, overlay, Order::new(pick, jury.time), &mut log)?;
         self.work.logs.append("reach", &log).map(|()| run)
     }
 
     /// A `const fn` can make no file, so its probe is a panic: at build time, or in a test.
     fn in_const_function(&self, jury: &mut Jury, set: &[Line]) -> Result<Option<bool>> {
-        let Some(&(index, _)) = set.first().filter(|first| set.iter().all(|line| line.0 == first.0)) else {
+        let Some(&(index, _)) = set
+            .first()
+            .filter(|first| set.iter().all(|line| line.0 == first.0))
+        else {
             return Ok(None);
         };
         let file = &self.change.files[index];
-        let Some(probe) = syntax::rust::const_probe(&file.new, &set.iter().map(|line| line.1).collect::<Vec<_>>())
-        else {
+        let Some(probe) = syntax::rust::const_probe(
+            &file.new,
+            &set.iter().map(|line| line.1).collect::<Vec<_>>(),
+        ) else {
             return Ok(None);
         };
         let run = self.observe(
             jury,
-            &[(file.path.clone(), Some(Splice::apply(file.new.text(), &probe)))].into(),
+            &[(
+                file.path.clone(),
+                Some(Splice::apply(file.new.text(), &probe)),
+            )]
+            .into(),
             &Pick::All,
         )?;
         Ok(match &run.trouble {
@@ -197,7 +280,11 @@ impl<'a> Reach<'a> {
 }
 
 fn all_pass(jury: &Jury, run: &Observation) -> bool {
-    let passed: HashSet<_> =
-        run.tests.iter().filter(|test| test.status == Status::Passed).map(|test| &test.id).collect();
+    let passed: HashSet<_> = run
+        .tests
+        .iter()
+        .filter(|test| test.status == Status::Passed)
+        .map(|test| &test.id)
+        .collect();
     run.trouble.is_none() && jury.panel.passed.iter().all(|test| passed.contains(test))
 }

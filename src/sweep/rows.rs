@@ -10,7 +10,11 @@ use crate::syntax::LineRange;
 pub fn span(change: &Change, file: usize, lines: &LineRange) -> Span {
     let file = &change.files[file];
     let shown = file.new.lines.shown(lines);
-    Span { path: file.path.to_string(), start: *shown.start(), end: *shown.end() }
+    Span {
+        path: file.path.to_string(),
+        start: *shown.start(),
+        end: *shown.end(),
+    }
 }
 
 pub fn hunk_span(change: &Change, hunk: usize) -> Span {
@@ -18,7 +22,11 @@ pub fn hunk_span(change: &Change, hunk: usize) -> Span {
 }
 
 pub fn skipped(span: Span, skip: &Skip) -> Skipped {
-    Skipped { span, reason: skip.reason, note: skip.note.clone() }
+    Skipped {
+        span,
+        reason: skip.reason,
+        note: skip.note.clone(),
+    }
 }
 
 /// Where an entry is shown.
@@ -34,10 +42,17 @@ pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row 
     let (change, finding) = (mutant.change, &judged.finding);
     let (file, lines) = place(entry, mutant);
     let source = &change.files[file].new;
-    let first = source.logic_lines(&lines).first().copied().unwrap_or(lines.start);
+    let first = source
+        .logic_lines(&lines)
+        .first()
+        .copied()
+        .unwrap_or(lines.start);
     let function = source.function_at(first).map(|function| function.name);
     let members = if let Move::Group(members) = &entry.shown {
-        members.iter().map(|&hunk| hunk_span(change, hunk)).collect()
+        members
+            .iter()
+            .map(|&hunk| hunk_span(change, hunk))
+            .collect()
     } else {
         Vec::new()
     };
@@ -46,11 +61,17 @@ pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row 
         (Unit::Hunk, _) => "reverted alone".to_owned(),
         (Unit::Statement, _) => format!("guard in {}", hunk_span(change, entry.hunk).label()),
         (Unit::Group, _) => format!("{} hunks reverted together", members.len()),
-        (Unit::Placebo, Move::StandIn { spot, .. }) if spot.is_value => "value replaced by a stand-in".to_owned(),
+        (Unit::Placebo, Move::StandIn { spot, .. }) if spot.is_value => {
+            "value replaced by a stand-in".to_owned()
+        }
         (Unit::Placebo, _) => "body replaced by a stand-in".to_owned(),
         (Unit::Declaration, _) => "other code needs it, and it holds nothing to grade".to_owned(),
     };
-    let cause = if let Grade::Inconclusive(cause) = finding.grade { Some(cause) } else { None };
+    let cause = if let Grade::Inconclusive(cause) = finding.grade {
+        Some(cause)
+    } else {
+        None
+    };
     let span = span(change, file, &lines);
     Row {
         label: span.label(),

@@ -33,7 +33,10 @@ impl Sweep<'_> {
                 self.rest = Some(self.rest_of_the_suite()?);
             }
             if let Some(Some(rest)) = &mut self.rest {
-                let cases: Vec<_> = left.iter().map(|&(action, mutant)| (mutant, &*self.judged[action].log)).collect();
+                let cases: Vec<_> = left
+                    .iter()
+                    .map(|&(action, mutant)| (mutant, &*self.judged[action].log))
+                    .collect();
                 self.work.progress.expect(cases.len(), "mutants");
                 rest.lab.prepare(
                     &mut left.iter().map(|(_, mutant)| mutant.overlay()),
@@ -45,7 +48,9 @@ impl Sweep<'_> {
         }
         for ((action, _), finding) in left.into_iter().zip(findings) {
             let finding = self.unless_a_test_was_skipped(finding);
-            self.judged.entry(action.clone()).and_modify(|judged| judged.finding = finding);
+            self.judged
+                .entry(action.clone())
+                .and_modify(|judged| judged.finding = finding);
         }
         Ok(())
     }
@@ -57,13 +62,18 @@ impl Sweep<'_> {
             _ if matches!(action, Move::Group(_)) => false,
             Presence::Certain => false,
             Presence::IfReached(lines) => {
-                let lines = lines.into_iter().map(|line| (mutant.edits[0].file, line)).collect();
+                let lines = lines
+                    .into_iter()
+                    .map(|line| (mutant.edits[0].file, line))
+                    .collect();
                 self.reach.ask(&mut self.jury, &[lines])? == [Some(false)]
             }
             Presence::IfBuildBreaks(probes) => {
                 let is_cheap = self.reach.is_ready_for(&self.jury, &self.lines_of(action));
                 !(is_cheap && self.reached([action])? == [Some(true)])
-                    && self.compiler.is_unbuilt(&mut self.jury.lab, mutant, &probes, &log)?
+                    && self
+                        .compiler
+                        .is_unbuilt(&mut self.jury.lab, mutant, &probes, &log)?
             }
         };
         if is_unbuilt || self.work.settings.grading.classic {
@@ -73,14 +83,21 @@ impl Sweep<'_> {
             return Ok(Some(reason));
         }
         let is_revert = matches!(action, Move::Revert(_) | Move::Group(_));
-        let is_equivalent =
-            is_revert && may_be_equivalent(mutant) && self.compiler.is_equivalent(&mut self.jury.lab, mutant, &log)?;
+        let is_equivalent = is_revert
+            && may_be_equivalent(mutant)
+            && self
+                .compiler
+                .is_equivalent(&mut self.jury.lab, mutant, &log)?;
         Ok(is_equivalent.then_some(SkipReason::Equivalent))
     }
 
     /// A test that the commit added and that did not run might have killed.
     pub(super) fn unless_a_test_was_skipped(&self, finding: Finding) -> Finding {
-        match self.tests.skipped_in(&self.jury.baseline_run).filter(|_| finding.grade == Grade::Survived) {
+        match self
+            .tests
+            .skipped_in(&self.jury.baseline_run)
+            .filter(|_| finding.grade == Grade::Survived)
+        {
             Some(test) => Finding::inconclusive(
                 Cause::DidNotRun,
                 format!("{test}, which the commit added or edited, was skipped"),
@@ -90,11 +107,17 @@ impl Sweep<'_> {
     }
 
     fn lines_of(&self, action: &Move) -> Vec<reach::Line> {
-        reach::lines_of(&self.catalogue.mutant(action), matches!(action, Move::Guard { .. } | Move::StandIn { .. }))
+        reach::lines_of(
+            &self.catalogue.mutant(action),
+            matches!(action, Move::Guard { .. } | Move::StandIn { .. }),
+        )
     }
 
     /// For each of these moves, whether a test runs its lines.
-    pub(super) fn reached<'m>(&mut self, moves: impl IntoIterator<Item = &'m Move>) -> Result<Vec<Option<bool>>> {
+    pub(super) fn reached<'m>(
+        &mut self,
+        moves: impl IntoIterator<Item = &'m Move>,
+    ) -> Result<Vec<Option<bool>>> {
         let moves: Vec<&Move> = moves.into_iter().collect();
         let sets: Vec<_> = moves.iter().map(|action| self.lines_of(action)).collect();
         let mut answers = self.reach.ask(&mut self.jury, &sets)?;
@@ -103,7 +126,9 @@ impl Sweep<'_> {
             .enumerate()
             .filter(|(place, action)| sets[*place].is_empty() && matches!(action, Move::Revert(_)))
         {
-            answers[place] = self.reach.ask_restored(&mut self.jury, &self.catalogue.mutant(action))?;
+            answers[place] = self
+                .reach
+                .ask_restored(&mut self.jury, &self.catalogue.mutant(action))?;
         }
         Ok(answers)
     }
@@ -112,24 +137,50 @@ impl Sweep<'_> {
 impl<'a> Sweep<'a> {
     /// A jury of the test modules that the commit did not touch. Those that already fail have no say.
     fn rest_of_the_suite(&self) -> Result<Option<Jury<'a>>> {
-        let mut modules: std::collections::BTreeSet<RepoPath> =
-            self.change.new.test_modules(self.family, &RepoPath::default())?.into_iter().collect();
+        let mut modules: std::collections::BTreeSet<RepoPath> = self
+            .change
+            .new
+            .test_modules(self.family, &RepoPath::default())?
+            .into_iter()
+            .collect();
         modules.retain(|module| !self.tests.modules.contains(module));
         let with_doctests = self.change.new.documented_files(self.family)?;
-        modules.extend(with_doctests.iter().filter(|file| !self.tests.with_doctests.contains(*file)).cloned());
+        modules.extend(
+            with_doctests
+                .iter()
+                .filter(|file| !self.tests.with_doctests.contains(*file))
+                .cloned(),
+        );
         if modules.is_empty() {
             return Ok(None);
         }
         self.work.progress.stage("running the rest of the suite");
-        let brief = Brief { modules, with_doctests, ..brief(self.change, self.hunks, self.tests) };
-        let (mut lab, mut log) = (self.work.open_lab(&self.change.new, self.family, &brief)?, Log::default());
+        let brief = Brief {
+            modules,
+            with_doctests,
+            ..brief(self.change, self.hunks, self.tests)
+        };
+        let (mut lab, mut log) = (
+            self.work.open_lab(&self.change.new, self.family, &brief)?,
+            Log::default(),
+        );
         let (baseline, run) = run_baseline(&mut lab, self.work, 1, &|_| true, &mut log)?;
         let name = format!("{}-all", tag(self.family));
         self.work.logs.append(&format!("baseline-{name}"), &log)?;
         if baseline.passed.is_empty() || matches!(run.trouble, Some(Trouble::WrongCopy(_))) {
-            self.work.logs.remark(format!("the rest of the suite could not judge the survivors: {}", baseline.detail));
+            self.work.logs.remark(format!(
+                "the rest of the suite could not judge the survivors: {}",
+                baseline.detail
+            ));
             return Ok(None);
         }
-        Ok(Some(Jury::new(self.work, &name, lab, (baseline, run), self.parent.clone(), |_| false)))
+        Ok(Some(Jury::new(
+            self.work,
+            &name,
+            lab,
+            (baseline, run),
+            self.parent.clone(),
+            |_| false,
+        )))
     }
 }

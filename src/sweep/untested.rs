@@ -9,8 +9,13 @@ use crate::project::Family;
 
 /// Skips them all, unrun, if no test could be expected to mind any of them.
 pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> Result<Swept> {
-    let lacking =
-        Swept { untested: hunks.iter().map(|&hunk| rows::hunk_span(change, hunk)).collect(), ..Swept::default() };
+    let lacking = Swept {
+        untested: hunks
+            .iter()
+            .map(|&hunk| rows::hunk_span(change, hunk))
+            .collect(),
+        ..Swept::default()
+    };
     if work.settings.grading.classic {
         return Ok(lacking);
     }
@@ -19,7 +24,11 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
         let jointly = quiet_reasons(change, of_file);
         for (place, &hunk) in of_file.iter().enumerate() {
             let alone = Mutant::revert(change, &[hunk]);
-            match jointly.as_ref().map(|reasons| reasons[place]).or_else(|| mutant::excuse(&alone)) {
+            match jointly
+                .as_ref()
+                .map(|reasons| reasons[place])
+                .or_else(|| mutant::excuse(&alone))
+            {
                 Some(reason) => reasons.push((hunk, reason)),
                 None if may_be_equivalent(&alone) => unsure.push((hunk, alone)),
                 None => return Ok(lacking),
@@ -27,8 +36,13 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
         }
     }
     if !unsure.is_empty() {
-        work.progress.stage("asking the compiler whether anything changed");
-        let mut lab = match work.open_lab(&change.new, family, &brief(change, hunks, &Tests::default())) {
+        work.progress
+            .stage("asking the compiler whether anything changed");
+        let mut lab = match work.open_lab(
+            &change.new,
+            family,
+            &brief(change, hunks, &Tests::default()),
+        ) {
             Err(error) if error.kind == Kind::NoRunner => return Ok(lacking),
             lab => lab?,
         };
@@ -40,13 +54,22 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
             reasons.push((hunk, SkipReason::Equivalent));
         }
     }
-    let skipped =
-        reasons.into_iter().map(|(hunk, reason)| rows::skipped(rows::hunk_span(change, hunk), &Skip::new(reason)));
-    Ok(Swept { skipped: skipped.collect(), ..Swept::default() })
+    let skipped = reasons
+        .into_iter()
+        .map(|(hunk, reason)| rows::skipped(rows::hunk_span(change, hunk), &Skip::new(reason)));
+    Ok(Swept {
+        skipped: skipped.collect(),
+        ..Swept::default()
+    })
 }
 
 /// A reason for each of these hunks, if undoing them all changes nothing that a test should mind.
 pub fn quiet_reasons(change: &Change, hunks: &[usize]) -> Option<Vec<SkipReason>> {
     let whole = mutant::excuse(&Mutant::revert(change, hunks))?;
-    Some(hunks.iter().map(|&hunk| mutant::apparent_reason(&Mutant::revert(change, &[hunk])).unwrap_or(whole)).collect())
+    Some(
+        hunks
+            .iter()
+            .map(|&hunk| mutant::apparent_reason(&Mutant::revert(change, &[hunk])).unwrap_or(whole))
+            .collect(),
+    )
 }

@@ -25,15 +25,28 @@ pub struct Work<'a> {
 impl Work<'_> {
     pub fn open_lab(&self, project: &Arc<Project>, family: Family, brief: &Brief) -> Result<Lab> {
         signal::check()?;
-        Lab::open(project, self.head, family, brief, self.settings, &self.clock)
+        Lab::open(
+            project,
+            self.head,
+            family,
+            brief,
+            self.settings,
+            &self.clock,
+        )
     }
 
     pub fn baseline_time(&self) -> Duration {
-        self.settings.grading.timeout.map_or(Duration::from_secs(600), Into::into)
+        self.settings
+            .grading
+            .timeout
+            .map_or(Duration::from_secs(600), Into::into)
     }
 
     pub fn mutant_time(&self, baseline: Duration) -> Duration {
-        self.settings.grading.timeout.map_or(Duration::from_secs(10).max(baseline * 5), Into::into)
+        self.settings
+            .grading
+            .timeout
+            .map_or(Duration::from_secs(10).max(baseline * 5), Into::into)
     }
 
     pub fn name_of(&self, family: Family) -> String {

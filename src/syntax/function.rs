@@ -24,34 +24,55 @@ impl Node<'_> {
 impl Source {
     /// Outer ones first.
     pub fn functions(&self) -> Vec<Function> {
-        self.root().descendants().filter(|node| node.is(Role::Function)).map(Node::as_function).collect()
+        self.root()
+            .descendants()
+            .filter(|node| node.is(Role::Function))
+            .map(Node::as_function)
+            .collect()
     }
 
     /// The innermost function that this line belongs to, its signature included.
     pub fn function_at(&self, line: usize) -> Option<Function> {
-        self.node_on(line).upwards().find(|node| node.is(Role::Function)).map(Node::as_function)
+        self.node_on(line)
+            .upwards()
+            .find(|node| node.is(Role::Function))
+            .map(Node::as_function)
     }
 
     pub fn outermost_function_at(&self, line: usize) -> Option<Function> {
-        self.node_on(line).upwards().filter(|node| node.is(Role::Function)).last().map(Node::as_function)
+        self.node_on(line)
+            .upwards()
+            .filter(|node| node.is(Role::Function))
+            .last()
+            .map(Node::as_function)
     }
 
     /// Whether the code on these lines all lies in the body of a function that starts above them.
     pub fn is_inside_function(&self, lines: &LineRange) -> bool {
-        let is_inside = |token: Node| token.function().is_some_and(|function| function.lines().start < lines.start);
+        let is_inside = |token: Node| {
+            token
+                .function()
+                .is_some_and(|function| function.lines().start < lines.start)
+        };
         self.tokens_on(lines).next().is_some() && self.tokens_on(lines).all(is_inside)
     }
 
     /// Whether the compiler may make the same code of `other`, which differs from this file on these lines.
     pub fn may_compile_alike(&self, other: &Self, lines: &[LineRange]) -> bool {
         let is_in_body = |lines: &LineRange| match self.code_lines(lines).is_empty() {
-            true => self.function_at(lines.start).or(self.function_at(lines.start.saturating_sub(1))).is_some(),
+            true => self
+                .function_at(lines.start)
+                .or(self.function_at(lines.start.saturating_sub(1)))
+                .is_some(),
             false => self.is_inside_function(lines),
         };
         self.is_sound
             && other.is_sound
             && lines.iter().all(is_in_body)
-            && self.language.dialect().may_compile_alike(self, other, lines)
+            && self
+                .language
+                .dialect()
+                .may_compile_alike(self, other, lines)
     }
 
     /// Other bodies for this function. None equals the body that it has.
@@ -61,18 +82,28 @@ impl Source {
 
     /// For each `match` arm and field that starts on these lines, its lines and other values for it.
     pub fn value_stand_ins(&self, lines: &LineRange) -> Vec<(LineRange, Vec<Splice>)> {
-        let holders = self.nodes_in(self.lines.bytes_of(lines)).filter(|node| !node.is(Role::Function));
-        holders.map(|node| (node.lines(), self.stand_ins_for(node))).filter(|(_, edits)| !edits.is_empty()).collect()
+        let holders = self
+            .nodes_in(self.lines.bytes_of(lines))
+            .filter(|node| !node.is(Role::Function));
+        holders
+            .map(|node| (node.lines(), self.stand_ins_for(node)))
+            .filter(|(_, edits)| !edits.is_empty())
+            .collect()
     }
 
     fn stand_ins_for(&self, node: Node) -> Vec<Splice> {
-        let squeezed =
-            |text: &[u8]| -> Vec<u8> { text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect() };
+        let squeezed = |text: &[u8]| -> Vec<u8> {
+            text.iter()
+                .copied()
+                .filter(|byte| !byte.is_ascii_whitespace())
+                .collect()
+        };
         let mut seen = Vec::new();
         let mut edits = self.language.dialect().stand_ins(node);
         edits.retain(|edit| {
             let text = squeezed(&edit.text);
-            let is_new = text != squeezed(&self.text()[edit.range.clone()]) && !seen.contains(&text);
+            let is_new =
+                text != squeezed(&self.text()[edit.range.clone()]) && !seen.contains(&text);
             seen.push(text);
             is_new
         });
@@ -80,8 +111,15 @@ impl Source {
     }
 
     /// This file with locals of that function renamed, line for line. `None` if one is not a local of it.
-    pub fn with_renamed_locals(&self, function: &Function, names: &[(String, String)]) -> Option<Self> {
-        let edits = self.language.dialect().rename(Node::new(self, function.node), names)?;
+    pub fn with_renamed_locals(
+        &self,
+        function: &Function,
+        names: &[(String, String)],
+    ) -> Option<Self> {
+        let edits = self
+            .language
+            .dialect()
+            .rename(Node::new(self, function.node), names)?;
         Some(self.version(Splice::apply(self.text(), &edits)))
     }
 }

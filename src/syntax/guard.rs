@@ -23,14 +23,36 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub(super) fn new(node: Node, kind: &'static str, removal: Option<Splice>, edits: Vec<Splice>) -> Self {
+    pub(super) fn new(
+        node: Node,
+        kind: &'static str,
+        removal: Option<Splice>,
+        edits: Vec<Splice>,
+    ) -> Self {
         let bytes = node.code_range();
-        let body =
-            node.children().find(|child| matches!(child.field(), "body" | "consequence") || child.kind() == "=>");
-        let head = node.source.words_in(bytes.start..body.map_or(bytes.end, |body| body.range().start));
-        let value = body.map(|body| if body.kind() == "=>" { body.next().unwrap_or(body) } else { body });
+        let body = node
+            .children()
+            .find(|child| matches!(child.field(), "body" | "consequence") || child.kind() == "=>");
+        let head = node
+            .source
+            .words_in(bytes.start..body.map_or(bytes.end, |body| body.range().start));
+        let value = body.map(|body| {
+            if body.kind() == "=>" {
+                body.next().unwrap_or(body)
+            } else {
+                body
+            }
+        });
         let body = value.map(|body| hash(node.source.words_in(body.range())));
-        Self { lines: node.source.lines.lines_of(&bytes), bytes, kind, head, body, removal, edits }
+        Self {
+            lines: node.source.lines.lines_of(&bytes),
+            bytes,
+            kind,
+            head,
+            body,
+            removal,
+            edits,
+        }
     }
 }
 
@@ -38,6 +60,8 @@ impl Source {
     /// The guards that start on these lines, outer ones first.
     pub fn guards(&self, lines: &LineRange) -> Vec<Guard> {
         let dialect = self.language.dialect();
-        self.nodes_in(self.lines.bytes_of(lines)).filter_map(|node| dialect.guard(node)).collect()
+        self.nodes_in(self.lines.bytes_of(lines))
+            .filter_map(|node| dialect.guard(node))
+            .collect()
     }
 }

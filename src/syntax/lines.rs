@@ -19,7 +19,11 @@ pub struct Lines {
 impl Lines {
     pub fn new(text: Vec<u8>) -> Self {
         let lengths = bstr::ByteSlice::lines_with_terminator(&text[..]).map(<[u8]>::len);
-        let ends = lengths.scan(0, |end, length| Some(*end + length).inspect(|next| *end = *next)).collect();
+        let ends = lengths
+            .scan(0, |end, length| {
+                Some(*end + length).inspect(|next| *end = *next)
+            })
+            .collect();
         Self { text, ends }
     }
 
@@ -33,7 +37,9 @@ impl Lines {
 
     /// Where a line starts; past the last line, the end of the text.
     pub fn start(&self, line: usize) -> usize {
-        line.checked_sub(1).map_or(0, |previous| self.ends.get(previous).copied().unwrap_or(self.text.len()))
+        line.checked_sub(1).map_or(0, |previous| {
+            self.ends.get(previous).copied().unwrap_or(self.text.len())
+        })
     }
 
     pub fn bytes_of(&self, lines: &LineRange) -> Range<usize> {

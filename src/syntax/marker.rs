@@ -16,7 +16,8 @@ pub struct MarkedTest {
     pub proofs: Vec<String>,
 }
 
-static COVERS: LazyLock<Regex> = LazyLock::new(|| marker(r"@(?:[\w.]+\.)?covers(?:\(\s*|:?[ \t]+)"));
+static COVERS: LazyLock<Regex> =
+    LazyLock::new(|| marker(r"@(?:[\w.]+\.)?covers(?:\(\s*|:?[ \t]+)"));
 static PROOF: LazyLock<Regex> = LazyLock::new(|| marker(r"\bguard:proof[ \t]+"));
 
 /// An opening, then ids with commas between them, each in quotes or bare.
@@ -28,30 +29,59 @@ fn marker(opening: &str) -> Regex {
 fn ids(pattern: &Regex, text: &str) -> Vec<String> {
     let lists = pattern.captures_iter(text).filter_map(|found| found.get(1));
     // A bare id may end a sentence.
-    let clean = |id: &str| id.trim().trim_end_matches(['.', ';', ':']).trim_matches(['"', '\'', '`']).to_owned();
-    lists.flat_map(|list| list.as_str().split(',')).map(clean).collect()
+    let clean = |id: &str| {
+        id.trim()
+            .trim_end_matches(['.', ';', ':'])
+            .trim_matches(['"', '\'', '`'])
+            .to_owned()
+    };
+    lists
+        .flat_map(|list| list.as_str().split(','))
+        .map(clean)
+        .collect()
 }
 
 impl Source {
     pub fn marked_tests(&self) -> Vec<MarkedTest> {
         let dialect = self.language.dialect();
-        let tests: Vec<Node> =
-            self.root().descendants().filter(|node| node.is(Role::Function) && dialect.is_test(*node)).collect();
+        let tests: Vec<Node> = self
+            .root()
+            .descendants()
+            .filter(|node| node.is(Role::Function) && dialect.is_test(*node))
+            .collect();
         // The comments just above a first test are its own, not the file's.
-        let limit = tests.first().map_or(usize::MAX, |first| first_remark_line(*first));
+        let limit = tests
+            .first()
+            .map_or(usize::MAX, |first| first_remark_line(*first));
         let leading = self
             .root()
             .children_and_comments()
             .take_while(|node| node.is(Role::Comment) || node.bytes().starts_with(b"#!"));
-        let header: Vec<_> =
-            leading.filter(|node| node.lines().start < limit).chain(docstring(self.root())).map(Node::text).collect();
+        let header: Vec<_> = leading
+            .filter(|node| node.lines().start < limit)
+            .chain(docstring(self.root()))
+            .map(Node::text)
+            .collect();
         let of_file = ids(&COVERS, &header.join("\n"));
         let marked = |(test, function): (Node, TestFunction)| {
-            let holders = test.upwards().filter(|node| *node == test || node.is(Role::Container));
-            let covers = holders.flat_map(|holder| ids(&COVERS, &remarks(holder))).chain(of_file.clone()).collect();
-            MarkedTest { function, covers, proofs: ids(&PROOF, &remarks(test)) }
+            let holders = test
+                .upwards()
+                .filter(|node| *node == test || node.is(Role::Container));
+            let covers = holders
+                .flat_map(|holder| ids(&COVERS, &remarks(holder)))
+                .chain(of_file.clone())
+                .collect();
+            MarkedTest {
+                function,
+                covers,
+                proofs: ids(&PROOF, &remarks(test)),
+            }
         };
-        tests.into_iter().zip(self.test_functions()).map(marked).collect()
+        tests
+            .into_iter()
+            .zip(self.test_functions())
+            .map(marked)
+            .collect()
     }
 
     /// Whether this test, or a helper of this file that it calls, holds anything that can fail it.
@@ -64,18 +94,30 @@ impl Source {
         let is_helper = |line: usize| !mask.contains(&true) || mask[line];
         let (mut pending, mut seen) = (vec![test.lines.clone()], Vec::new());
         while let Some(lines) = pending.pop() {
-            let words: Vec<String> =
-                self.spelling(&lines).into_iter().filter(|word| Some(word) != test.path.last()).collect();
-            if words.iter().any(|word| CHECK.is_match(word) && !word.contains(' ')) {
+            let words: Vec<String> = self
+                .spelling(&lines)
+                .into_iter()
+                .filter(|word| Some(word) != test.path.last())
+                .collect();
+            if words
+                .iter()
+                .any(|word| CHECK.is_match(word) && !word.contains(' '))
+            {
                 return true;
             }
             seen.push(lines);
-            let is_called = |name: &str| words.iter().any(|word| name.rsplit("::").next() == Some(word));
+            let is_called = |name: &str| {
+                words
+                    .iter()
+                    .any(|word| name.rsplit("::").next() == Some(word))
+            };
             pending.extend(
                 functions
                     .iter()
                     .filter(|helper| {
-                        is_helper(helper.lines.start) && is_called(&helper.name) && !seen.contains(&helper.lines)
+                        is_helper(helper.lines.start)
+                            && is_called(&helper.name)
+                            && !seen.contains(&helper.lines)
                     })
                     .map(|helper| helper.lines.clone()),
             );
@@ -85,20 +127,34 @@ impl Source {
 }
 
 fn docstring(holder: Node) -> Option<Node> {
-    let first = holder.child("body").unwrap_or(holder).named_children().next()?;
-    first.only_child().filter(|text| first.kind() == "expression_statement" && text.kind() == "string")
+    let first = holder
+        .child("body")
+        .unwrap_or(holder)
+        .named_children()
+        .next()?;
+    first
+        .only_child()
+        .filter(|text| first.kind() == "expression_statement" && text.kind() == "string")
 }
 
 /// The first line of the comments that stand just above a definition, and no deeper than it.
 fn first_remark_line(definition: Node) -> usize {
     let source = definition.source;
     let start = definition.attributed_range().start;
-    let (own, indent) = (source.lines.line_at(start), source.lines.before(start).len());
+    let (own, indent) = (
+        source.lines.line_at(start),
+        source.lines.before(start).len(),
+    );
     let is_remark = |line: &usize| {
-        let comment = source.node_on(*line).upwards().find(|node| node.is(Role::Comment));
+        let comment = source
+            .node_on(*line)
+            .upwards()
+            .find(|node| node.is(Role::Comment));
         let is_above = |comment: Node| {
             let before = source.lines.before(comment.range().start);
-            before.len() <= indent && before.trim_ascii().is_empty() && !comment.bytes().starts_with(b"//!")
+            before.len() <= indent
+                && before.trim_ascii().is_empty()
+                && !comment.bytes().starts_with(b"//!")
         };
         comment.is_some_and(is_above) && !source.lines.line(*line).trim_ascii().is_empty()
     };
@@ -108,12 +164,17 @@ fn first_remark_line(definition: Node) -> usize {
 /// A definition's comments, attributes and docstring.
 fn remarks(definition: Node) -> String {
     let source = definition.source;
-    let above = &source.text()[source.lines.start(first_remark_line(definition))..definition.range().start];
+    let above =
+        &source.text()[source.lines.start(first_remark_line(definition))..definition.range().start];
     let inner = definition
         .child("body")
         .into_iter()
         .flat_map(Node::children_and_comments)
         .filter(|node| node.bytes().starts_with(b"//!"));
-    let inside: Vec<_> = docstring(definition).into_iter().chain(inner).map(Node::text).collect();
+    let inside: Vec<_> = docstring(definition)
+        .into_iter()
+        .chain(inner)
+        .map(Node::text)
+        .collect();
     format!("{}\n{}", String::from_utf8_lossy(above), inside.join("\n"))
 }

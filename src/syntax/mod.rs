@@ -73,7 +73,10 @@ pub struct Splice {
 
 impl Splice {
     pub fn new(range: Range<usize>, text: impl Into<Vec<u8>>) -> Self {
-        Self { range, text: text.into() }
+        Self {
+            range,
+            text: text.into(),
+        }
     }
 
     /// `text` with these splices made. They must not overlap; two at one place keep their order.

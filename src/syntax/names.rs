@@ -68,13 +68,23 @@ impl Source {
         for token in self.tokens_on(lines) {
             names.declared.extend(declared_around(token));
             // A format string uses the names in its braces.
-            let in_braces = token.text().split('{').skip(1).map(leading_word).collect::<Vec<_>>();
+            let in_braces = token
+                .text()
+                .split('{')
+                .skip(1)
+                .map(leading_word)
+                .collect::<Vec<_>>();
             let mention = dialect.mention(token);
             if mention.is_none() && in_braces.is_empty() {
                 continue;
             }
-            let (name, scope) = (token.text().into_owned(), outermost_function(token).unwrap_or(Scope::File));
-            names.used.extend(in_braces.into_iter().map(|name| (name, scope.clone())));
+            let (name, scope) = (
+                token.text().into_owned(),
+                outermost_function(token).unwrap_or(Scope::File),
+            );
+            names
+                .used
+                .extend(in_braces.into_iter().map(|name| (name, scope.clone())));
             match mention {
                 Some(Mention::Declares) => drop(names.declared.insert(name)),
                 Some(Mention::Sets) => drop(names.bound.insert((name, Scope::Everywhere))),
@@ -92,15 +102,24 @@ impl Source {
 
     /// Every name on these lines, in order, with the other tokens as they are written.
     pub fn spelling(&self, lines: &LineRange) -> Vec<String> {
-        self.tokens_on(lines).map(|token| token.text().into_owned()).collect()
+        self.tokens_on(lines)
+            .map(|token| token.text().into_owned())
+            .collect()
     }
 
     /// The names that these lines bind or look up as variables.
     pub fn variables(&self, lines: &LineRange) -> BTreeSet<String> {
         let dialect = self.language.dialect();
-        let is_variable =
-            |token: &Node| !matches!(dialect.mention(*token), None | Some(Mention::Refers | Mention::Sets));
-        self.tokens_on(lines).filter(is_variable).map(|token| token.text().into_owned()).collect()
+        let is_variable = |token: &Node| {
+            !matches!(
+                dialect.mention(*token),
+                None | Some(Mention::Refers | Mention::Sets)
+            )
+        };
+        self.tokens_on(lines)
+            .filter(is_variable)
+            .map(|token| token.text().into_owned())
+            .collect()
     }
 
     /// The names that running code looks up, outside of imports.
@@ -115,8 +134,12 @@ impl Source {
 
     /// What the imports on these lines bind.
     pub fn imports(&self, lines: &LineRange) -> Vec<Import> {
-        let statements = self.nodes_in(self.lines.bytes_of(lines)).filter(|node| node.is(Role::Import));
-        statements.flat_map(|statement| self.language.dialect().imports(statement)).collect()
+        let statements = self
+            .nodes_in(self.lines.bytes_of(lines))
+            .filter(|node| node.is(Role::Import));
+        statements
+            .flat_map(|statement| self.language.dialect().imports(statement))
+            .collect()
     }
 
     /// Whether what has this origin is known by its last name without any import.
@@ -151,27 +174,45 @@ impl Source {
     /// How many times the file declares this name.
     pub fn declarations_of(&self, name: &str) -> usize {
         let dialect = self.language.dialect();
-        let named = self.root().descendants().filter(|token| token.is_leaf() && token.bytes() == name.as_bytes());
-        named.filter(|token| matches!(dialect.mention(*token), Some(Mention::Declares))).count()
+        let named = self
+            .root()
+            .descendants()
+            .filter(|token| token.is_leaf() && token.bytes() == name.as_bytes());
+        named
+            .filter(|token| matches!(dialect.mention(*token), Some(Mention::Declares)))
+            .count()
     }
 
     /// The undecorated definitions that lie whole within these lines, outside any function, outermost only.
     pub fn definitions(&self, lines: &LineRange) -> Vec<Definition> {
         let mut found: Vec<Definition> = Vec::new();
-        for node in self.nodes_in(self.lines.bytes_of(lines)).filter(|node| is_definition(*node)) {
+        for node in self
+            .nodes_in(self.lines.bytes_of(lines))
+            .filter(|node| is_definition(*node))
+        {
             let own = self.lines.lines_of(&node.attributed_range());
             if own.start >= lines.start
                 && own.end <= lines.end
                 && found.last().is_none_or(|last| last.lines.end <= own.start)
             {
-                let parts =
-                    node.attributes().chain(node.children().filter(|part| part.kind() != "visibility_modifier"));
+                let parts = node.attributes().chain(
+                    node.children()
+                        .filter(|part| part.kind() != "visibility_modifier"),
+                );
                 let shapes = parts
                     .filter(|part| !part.is(Role::Annotation))
                     .map(|part| Shape::of(part).fingerprint(Lens::Annotation));
                 let (fingerprint, locals) = (hash(shapes.collect::<Vec<_>>()), locals_in(node));
-                let free = read_in(node).into_iter().filter(|name| !locals.contains(name)).collect();
-                found.push(Definition { path: node.qualified_path(), lines: own, fingerprint, free });
+                let free = read_in(node)
+                    .into_iter()
+                    .filter(|name| !locals.contains(name))
+                    .collect();
+                found.push(Definition {
+                    path: node.qualified_path(),
+                    lines: own,
+                    fingerprint,
+                    free,
+                });
             }
         }
         found
@@ -179,15 +220,20 @@ impl Source {
 }
 
 fn is_definition(node: Node) -> bool {
-    let is_item = node.kind().ends_with("_item") && !node.is(Role::Attribute) && node.kind() != "mod_item";
+    let is_item =
+        node.kind().ends_with("_item") && !node.is(Role::Attribute) && node.kind() != "mod_item";
     (node.is(Role::Function) || node.is(Role::Container) && node.kind() != "mod_item" || is_item)
         && node.is_statement()
-        && node.ancestors().all(|holder| holder.is(Role::List) || holder.is(Role::Container) || holder.index == 0)
+        && node
+            .ancestors()
+            .all(|holder| holder.is(Role::List) || holder.is(Role::Container) || holder.index == 0)
 }
 
 fn mentioned(top: Node, wanted: fn(&Mention) -> bool) -> BTreeSet<String> {
     let dialect = top.source.language.dialect();
-    let tokens = top.descendants().filter(|token| dialect.mention(*token).as_ref().is_some_and(wanted));
+    let tokens = top
+        .descendants()
+        .filter(|token| dialect.mention(*token).as_ref().is_some_and(wanted));
     tokens.map(|token| token.text().into_owned()).collect()
 }
 
@@ -200,22 +246,37 @@ fn locals_in(top: Node) -> BTreeSet<String> {
 }
 
 fn leading_word(text: &str) -> String {
-    text.chars().take_while(|letter| letter.is_alphanumeric() || *letter == '_').collect()
+    text.chars()
+        .take_while(|letter| letter.is_alphanumeric() || *letter == '_')
+        .collect()
 }
 
 /// The function or type whose signature, fields or attributes hold this token: changing it redefines that.
 fn declared_around(token: Node) -> Vec<String> {
     let in_body = |node: &Node| {
         node.field() == "body"
-            && node.parent().is_some_and(|holder| holder.is(Role::Function) || holder.is(Role::Container))
+            && node
+                .parent()
+                .is_some_and(|holder| holder.is(Role::Function) || holder.is(Role::Container))
     };
-    let holder = token.upwards().take_while(|node| !in_body(node)).find_map(|node| match node.kind() {
-        _ if node.is(Role::Attribute) => node.later().find(|next| next.child("name").is_some()),
-        "struct_item" | "enum_item" | "const_item" | "static_item" | "type_item" | "macro_definition" => Some(node),
-        _ => node.is(Role::Function).then_some(node),
-    });
+    let holder = token
+        .upwards()
+        .take_while(|node| !in_body(node))
+        .find_map(|node| match node.kind() {
+            _ if node.is(Role::Attribute) => node.later().find(|next| next.child("name").is_some()),
+            "struct_item" | "enum_item" | "const_item" | "static_item" | "type_item"
+            | "macro_definition" => Some(node),
+            _ => node.is(Role::Function).then_some(node),
+        });
     let mut path = holder.map(Node::qualified_path).unwrap_or_default();
     // A constructor is called by the name of its class.
-    let count = if path.last().is_some_and(|name| name == "__init__" || name == "__new__") { 2 } else { 1 };
+    let count = if path
+        .last()
+        .is_some_and(|name| name == "__init__" || name == "__new__")
+    {
+        2
+    } else {
+        1
+    };
     path.split_off(path.len().saturating_sub(count))
 }

@@ -96,7 +96,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_statement(self) -> bool {
-        self.is_named() && !self.is(Role::Comment) && self.parent().is_some_and(|parent| parent.is(Role::List))
+        self.is_named()
+            && !self.is(Role::Comment)
+            && self.parent().is_some_and(|parent| parent.is(Role::List))
     }
 
     pub fn range(self) -> Range<usize> {
@@ -105,8 +107,14 @@ impl<'a> Node<'a> {
 
     /// Its bytes, less the comments that trail it.
     pub fn code_range(self) -> Range<usize> {
-        let last = successors(Some(self), |node| node.children().last()).last().unwrap_or(self);
-        self.range().start..if last.is_leaf() { last.range().end } else { self.range().end }
+        let last = successors(Some(self), |node| node.children().last())
+            .last()
+            .unwrap_or(self);
+        self.range().start..if last.is_leaf() {
+            last.range().end
+        } else {
+            self.range().end
+        }
     }
 
     pub fn lines(self) -> LineRange {
@@ -150,12 +158,18 @@ impl<'a> Node<'a> {
     /// The siblings that follow, comments too.
     pub fn later(self) -> impl Iterator<Item = Self> {
         let end = self.parent().map_or(0, |parent| parent.stored().after);
-        successors(Some(self), move |node| (node.stored().after < end).then(|| node.at(node.stored().after))).skip(1)
+        successors(Some(self), move |node| {
+            (node.stored().after < end).then(|| node.at(node.stored().after))
+        })
+        .skip(1)
     }
 
     /// The siblings that come before, nearest first, comments too.
     pub fn earlier(self) -> impl Iterator<Item = Self> {
-        successors(Some(self), |node| node.stored().previous.map(|index| node.at(index.get()))).skip(1)
+        successors(Some(self), |node| {
+            node.stored().previous.map(|index| node.at(index.get()))
+        })
+        .skip(1)
     }
 
     pub fn next(self) -> Option<Self> {
@@ -168,11 +182,14 @@ impl<'a> Node<'a> {
 
     pub fn children_and_comments(self) -> impl Iterator<Item = Self> {
         let first = (!self.is_leaf()).then(|| self.at(self.index as u32 + 1));
-        first.into_iter().flat_map(|first| std::iter::once(first).chain(first.later()))
+        first
+            .into_iter()
+            .flat_map(|first| std::iter::once(first).chain(first.later()))
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        self.children_and_comments().filter(|child| !child.is(Role::Comment))
+        self.children_and_comments()
+            .filter(|child| !child.is(Role::Comment))
     }
 
     pub fn named_children(self) -> impl Iterator<Item = Self> {
@@ -197,7 +214,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_last_statement(self) -> bool {
-        !self.later().any(|node| node.is_named() && !node.is(Role::Comment))
+        !self
+            .later()
+            .any(|node| node.is_named() && !node.is(Role::Comment))
     }
 
     /// The attributes or decorators just before this node, nearest first.

@@ -14,11 +14,16 @@ pub struct TestFunction {
 impl Node<'_> {
     /// The names of the containers and functions that hold this node, outermost first, then its own.
     pub(super) fn qualified_path(self) -> Vec<String> {
-        let name = |node: Node| match (node.child("trait"), node.child("name").or(node.child("type"))) {
+        let name = |node: Node| match (
+            node.child("trait"),
+            node.child("name").or(node.child("type")),
+        ) {
             (Some(of), Some(name)) => format!("<{} as {}>", bare(name), of.text()),
             (_, name) => name.map(bare).unwrap_or_default(),
         };
-        let holders = self.ancestors().filter(|node| node.is(Role::Function) || node.is(Role::Container));
+        let holders = self
+            .ancestors()
+            .filter(|node| node.is(Role::Function) || node.is(Role::Container));
         let mut path: Vec<_> = std::iter::once(self).chain(holders).map(name).collect();
         path.reverse();
         path
@@ -34,59 +39,87 @@ impl Source {
     /// The first token of this line, or what holds the line if it has none.
     pub(super) fn node_on(&self, line: usize) -> Node<'_> {
         let text = self.lines.line(line);
-        let indent = if text.trim_ascii().is_empty() { 0 } else { text.len() - text.trim_ascii_start().len() };
+        let indent = if text.trim_ascii().is_empty() {
+            0
+        } else {
+            text.len() - text.trim_ascii_start().len()
+        };
         self.node_at(self.lines.start(line) + indent)
     }
 
     /// The tokens on these lines, less comments. One that runs into them from above counts.
     pub(super) fn tokens_on(&self, lines: &LineRange) -> impl Iterator<Item = Node<'_>> + use<'_> {
         let bytes = self.lines.bytes_of(lines);
-        let spanning =
-            Some(self.node_at(bytes.start)).filter(|node| node.range().start < bytes.start && !bytes.is_empty());
+        let spanning = Some(self.node_at(bytes.start))
+            .filter(|node| node.range().start < bytes.start && !bytes.is_empty());
         (spanning.into_iter().chain(self.nodes_in(bytes))).filter(|node| {
-            node.is_leaf() && node.index > 0 && !node.upwards().take(3).any(|node| node.is(Role::Comment))
+            node.is_leaf()
+                && node.index > 0
+                && !node.upwards().take(3).any(|node| node.is(Role::Comment))
         })
     }
 
     /// The lines of the innermost statement or item that this line belongs to.
     pub fn statement_at(&self, line: usize) -> LineRange {
-        self.node_on(line).upwards().find(|node| node.is_statement()).map_or(line..line + 1, Node::lines)
+        self.node_on(line)
+            .upwards()
+            .find(|node| node.is_statement())
+            .map_or(line..line + 1, Node::lines)
     }
 
     pub fn test_functions(&self) -> Vec<TestFunction> {
         let dialect = self.language.dialect();
-        (self.root().descendants().filter(|node| node.is(Role::Function) && dialect.is_test(*node)))
-            .map(|node| TestFunction {
-                path: node.qualified_path(),
-                lines: self.lines.lines_of(&node.attributed_range()),
-            })
-            .collect()
+        (self
+            .root()
+            .descendants()
+            .filter(|node| node.is(Role::Function) && dialect.is_test(*node)))
+        .map(|node| TestFunction {
+            path: node.qualified_path(),
+            lines: self.lines.lines_of(&node.attributed_range()),
+        })
+        .collect()
     }
 
     /// For each line of a production file, whether it is test code.
     pub fn test_mask(&self) -> Vec<bool> {
         let mut mask = vec![false; self.lines.count()];
         for lines in self.language.dialect().test_lines(self) {
-            mask.iter_mut().take(lines.end).skip(lines.start).for_each(|is_test| *is_test = true);
+            mask.iter_mut()
+                .take(lines.end)
+                .skip(lines.start)
+                .for_each(|is_test| *is_test = true);
         }
         mask
     }
 
     /// The test code of a production file, less its documentation examples.
     pub fn test_text(&self) -> Vec<u8> {
-        let is_example = |line: &[u8]| [b"///", b"//!"].iter().any(|mark| line.trim_ascii_start().starts_with(*mark));
+        let is_example = |line: &[u8]| {
+            [b"///", b"//!"]
+                .iter()
+                .any(|mark| line.trim_ascii_start().starts_with(*mark))
+        };
         let lines = self
             .test_mask()
             .into_iter()
             .enumerate()
             .filter(|(_, is_test)| *is_test)
             .map(|(line, _)| self.lines.line(line));
-        lines.filter(|line| !is_example(line)).flatten().copied().collect()
+        lines
+            .filter(|line| !is_example(line))
+            .flatten()
+            .copied()
+            .collect()
     }
 
     /// Each example in the documentation that is run as a test.
     pub fn doctest_texts(&self) -> std::collections::BTreeSet<Vec<u8>> {
-        let text = |lines: LineRange| lines.flat_map(|line| self.lines.line(line).trim_ascii()).copied().collect();
+        let text = |lines: LineRange| {
+            lines
+                .flat_map(|line| self.lines.line(line).trim_ascii())
+                .copied()
+                .collect()
+        };
         super::rust::doctests(self).into_iter().map(text).collect()
     }
 
@@ -94,9 +127,12 @@ impl Source {
     pub fn logic_lines(&self, lines: &LineRange) -> Vec<usize> {
         let dialect = self.language.dialect();
         let is_logic = |line: &usize| {
-            let mut words = self
-                .tokens_on(&(*line..line + 1))
-                .filter(|token| token.bytes().iter().any(|byte| !b"(){}[],;:".contains(byte)));
+            let mut words = self.tokens_on(&(*line..line + 1)).filter(|token| {
+                token
+                    .bytes()
+                    .iter()
+                    .any(|byte| !b"(){}[],;:".contains(byte))
+            });
             self.language == super::Language::Unknown || words.any(|token| dialect.is_logic(token))
         };
         lines.clone().filter(is_logic).collect()
@@ -104,6 +140,9 @@ impl Source {
 
     /// Edits that create the file `mark` when this line runs. None if that cannot be told.
     pub fn reach_probe(&self, line: usize, mark: &str) -> Option<Vec<super::Splice>> {
-        self.language.dialect().reach_probe(self.node_on(line), mark).filter(|_| self.is_sound)
+        self.language
+            .dialect()
+            .reach_probe(self.node_on(line), mark)
+            .filter(|_| self.is_sound)
     }
 }

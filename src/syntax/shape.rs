@@ -78,7 +78,12 @@ impl Shape {
         while let Some((step, mut hidden_from)) = steps.pop() {
             let Step::Enter(node) = step else {
                 let end = tokens.last().map_or(0, |token| token.bytes.end);
-                tokens.push(Token { hash: 0, bytes: end..end, hidden_from, is_word: false });
+                tokens.push(Token {
+                    hash: 0,
+                    bytes: end..end,
+                    hidden_from,
+                    is_word: false,
+                });
                 continue;
             };
             let bytes = node.range().start as u32..node.range().end as u32;
@@ -92,8 +97,14 @@ impl Shape {
                 _ => (node.is_leaf() && node.index > 0).then(|| node.bytes()),
             };
             if let Some(text) = text {
-                let is_word = !matches!(text, [] | [b'(' | b')' | b'{' | b'}' | b',' | b';' | b':']);
-                tokens.push(Token { hash: hash(text), bytes, hidden_from, is_word });
+                let is_word =
+                    !matches!(text, [] | [b'(' | b')' | b'{' | b'}' | b',' | b';' | b':']);
+                tokens.push(Token {
+                    hash: hash(text),
+                    bytes,
+                    hidden_from,
+                    is_word,
+                });
                 continue;
             }
             if !matches!(visit, Visit::Children) {
@@ -101,7 +112,11 @@ impl Shape {
                     Visit::Wrapper(lens) => Some(hidden_from.map_or(lens, |outer| outer.min(lens))),
                     _ => hidden_from,
                 };
-                let kind = if let Visit::As(kind) = visit { kind } else { node.kind() };
+                let kind = if let Visit::As(kind) = visit {
+                    kind
+                } else {
+                    node.kind()
+                };
                 tokens.push(Token {
                     hash: hash((kind, 0)),
                     bytes: bytes.start..bytes.start,
@@ -111,7 +126,10 @@ impl Shape {
                 steps.push((Step::Leave, hidden_from));
             }
             let first = steps.len();
-            steps.extend(node.children_and_comments().map(|child| (Step::Enter(child), hidden_from)));
+            steps.extend(
+                node.children_and_comments()
+                    .map(|child| (Step::Enter(child), hidden_from)),
+            );
             steps[first..].reverse();
         }
         Self { tokens }
@@ -120,13 +138,20 @@ impl Shape {
     /// Equal for two files that look the same through this lens.
     pub fn fingerprint(&self, lens: Lens) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.tokens.iter().filter(|token| token.is_seen(lens)).for_each(|token| token.hash.hash(&mut hasher));
+        self.tokens
+            .iter()
+            .filter(|token| token.is_seen(lens))
+            .for_each(|token| token.hash.hash(&mut hasher));
         hasher.finish()
     }
 
     fn words(&self, bytes: Range<usize>, lens: Lens) -> impl Iterator<Item = &Token> {
-        let first = self.tokens.partition_point(|token| token.bytes.end as usize <= bytes.start);
-        let touching = self.tokens[first..].iter().take_while(move |token| (token.bytes.start as usize) < bytes.end);
+        let first = self
+            .tokens
+            .partition_point(|token| token.bytes.end as usize <= bytes.start);
+        let touching = self.tokens[first..]
+            .iter()
+            .take_while(move |token| (token.bytes.start as usize) < bytes.end);
         touching.filter(move |token| token.is_word && token.is_seen(lens))
     }
 }
@@ -134,23 +159,41 @@ impl Shape {
 impl Source {
     /// A hash of each word that touches these lines. Two versions of some lines cannot look the same unless these do.
     pub fn words(&self, lines: &LineRange, lens: Lens) -> impl Iterator<Item = u64> + use<'_> {
-        self.shape().words(self.lines.bytes_of(lines), lens).map(|token| token.hash)
+        self.shape()
+            .words(self.lines.bytes_of(lines), lens)
+            .map(|token| token.hash)
     }
 
     /// The first lens through which this file and another version of it look the same.
     pub fn quiet_lens(&self, other: &Self) -> Option<Lens> {
-        let looks_same = |lens: &Lens| self.shape().fingerprint(*lens) == other.shape().fingerprint(*lens);
-        let lenses = [Lens::Annotation, Lens::Typing, Lens::Logging, Lens::Import, Lens::LastReturn];
-        lenses.into_iter().filter(|_| self.is_sound && other.is_sound).find(looks_same)
+        let looks_same =
+            |lens: &Lens| self.shape().fingerprint(*lens) == other.shape().fingerprint(*lens);
+        let lenses = [
+            Lens::Annotation,
+            Lens::Typing,
+            Lens::Logging,
+            Lens::Import,
+            Lens::LastReturn,
+        ];
+        lenses
+            .into_iter()
+            .filter(|_| self.is_sound && other.is_sound)
+            .find(looks_same)
     }
 
     pub(super) fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
-        self.shape().words(bytes, Lens::Annotation).map(|token| token.hash).collect()
+        self.shape()
+            .words(bytes, Lens::Annotation)
+            .map(|token| token.hash)
+            .collect()
     }
 
     /// The lines among these that hold code.
     pub fn code_lines(&self, lines: &LineRange) -> Vec<usize> {
-        lines.clone().filter(|&line| self.words(&(line..line + 1), Lens::Format).next().is_some()).collect()
+        lines
+            .clone()
+            .filter(|&line| self.words(&(line..line + 1), Lens::Format).next().is_some())
+            .collect()
     }
 
     /// These lines without their comments, docstrings, blank lines and trailing space.
@@ -158,20 +201,36 @@ impl Source {
         let bytes = self.lines.bytes_of(lines);
         let mut text = self.text()[bytes.clone()].to_vec();
         let dialect = self.language.dialect();
-        for node in self.node_at(bytes.start).upwards().chain(self.nodes_in(bytes.clone())) {
-            if node.is(Role::Comment) || node.is_statement() && matches!(dialect.visit(node), Visit::Nothing) {
+        for node in self
+            .node_at(bytes.start)
+            .upwards()
+            .chain(self.nodes_in(bytes.clone()))
+        {
+            if node.is(Role::Comment)
+                || node.is_statement() && matches!(dialect.visit(node), Visit::Nothing)
+            {
                 let blanked = node.range().start.max(bytes.start)..node.range().end.min(bytes.end);
-                blanked.filter(|&at| self.text()[at] != b'\n').for_each(|at| text[at - bytes.start] = b' ');
+                blanked
+                    .filter(|&at| self.text()[at] != b'\n')
+                    .for_each(|at| text[at - bytes.start] = b' ');
             }
         }
-        let code = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-        code.filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect()
+        let code = text
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii_end);
+        code.filter(|line| !line.is_empty())
+            .map(<[u8]>::to_vec)
+            .collect()
     }
 }
 
 /// Whether this comma ends its list and leaves the list's meaning alone. The kinds in `needs_two` change their
 /// meaning without it when it is their only one, as a tuple of one does.
 pub(super) fn is_spare_comma(comma: Node, needs_two: &[&str]) -> bool {
-    let is_last = comma.next().is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">" | "|" | ":" | "=" | "in"));
-    is_last && (!needs_two.contains(&comma.parent_kind()) || comma.earlier().any(|node| node.kind() == ","))
+    let is_last = comma
+        .next()
+        .is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">" | "|" | ":" | "=" | "in"));
+    is_last
+        && (!needs_two.contains(&comma.parent_kind())
+            || comma.earlier().any(|node| node.kind() == ","))
 }

@@ -19,9 +19,20 @@ pub(super) struct Grammar {
 impl Grammar {
     pub fn new(language: tree_sitter::Language, query: &str) -> Self {
         let query = Query::new(&language, query).expect("the bundled queries compile");
-        let role = |name: &&str| Role::named(name).expect("the bundled queries use only known captures");
-        let kind = |id| language.node_kind_for_id(id as u16).unwrap_or_default().to_owned();
-        let field = |id| language.field_name_for_id(id as u16).unwrap_or_default().to_owned();
+        let role =
+            |name: &&str| Role::named(name).expect("the bundled queries use only known captures");
+        let kind = |id| {
+            language
+                .node_kind_for_id(id as u16)
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let field = |id| {
+            language
+                .field_name_for_id(id as u16)
+                .unwrap_or_default()
+                .to_owned()
+        };
         Self {
             roles: query.capture_names().iter().map(role).collect(),
             kinds: (0..language.node_kind_count()).map(kind).collect(),
@@ -32,7 +43,9 @@ impl Grammar {
     }
 
     pub fn kind(&self, id: u16) -> &str {
-        self.kinds.get(usize::from(id)).map_or("ERROR", String::as_str)
+        self.kinds
+            .get(usize::from(id))
+            .map_or("ERROR", String::as_str)
     }
 
     pub fn field(&self, id: u16) -> &str {
@@ -81,14 +94,19 @@ impl Source {
         }
 
         let mut parser = Parser::new();
-        parser.set_language(&grammar.language).expect("the bundled grammars fit the bundled tree-sitter");
-        let tree = parser.parse(&readable, None).expect("a parser with a language and no time limit gives a tree");
+        parser
+            .set_language(&grammar.language)
+            .expect("the bundled grammars fit the bundled tree-sitter");
+        let tree = parser
+            .parse(&readable, None)
+            .expect("a parser with a language and no time limit gives a tree");
         let mut roles: HashMap<usize, u16> = HashMap::new();
         let mut cursor = QueryCursor::new();
         let mut matches = cursor.matches(&grammar.query, tree.root_node(), &readable[..]);
         while let Some(found) = matches.next() {
             for capture in found.captures() {
-                *roles.entry(capture.node.id()).or_default() |= grammar.roles[capture.index as usize].bit();
+                *roles.entry(capture.node.id()).or_default() |=
+                    grammar.roles[capture.index as usize].bit();
             }
         }
         let mut source = Self {
@@ -133,14 +151,24 @@ impl Source {
 
     /// The nodes that start within these bytes, outer ones first.
     pub(super) fn nodes_in(&self, bytes: std::ops::Range<usize>) -> impl Iterator<Item = Node<'_>> {
-        let first = |byte| self.nodes.partition_point(|node| (node.start as usize) < byte).max(1);
+        let first = |byte| {
+            self.nodes
+                .partition_point(|node| (node.start as usize) < byte)
+                .max(1)
+        };
         (first(bytes.start)..first(bytes.end)).map(|index| Node::new(self, index))
     }
 
     /// The innermost node that holds this byte.
     pub(super) fn node_at(&self, byte: usize) -> Node<'_> {
-        let last = self.nodes.partition_point(|node| node.start as usize <= byte).saturating_sub(1);
-        Node::new(self, last).upwards().find(|node| node.range().end > byte).unwrap_or(self.root())
+        let last = self
+            .nodes
+            .partition_point(|node| node.start as usize <= byte)
+            .saturating_sub(1);
+        Node::new(self, last)
+            .upwards()
+            .find(|node| node.range().end > byte)
+            .unwrap_or(self.root())
     }
 }
 
@@ -169,7 +197,10 @@ fn flatten(tree: &tree_sitter::Tree, roles: &HashMap<usize, u16>) -> Vec<Stored>
         loop {
             nodes[current].after = nodes.len() as u32;
             if cursor.goto_next_sibling() {
-                (parent, previous) = (nodes[current].parent, std::num::NonZeroU32::new(current as u32));
+                (parent, previous) = (
+                    nodes[current].parent,
+                    std::num::NonZeroU32::new(current as u32),
+                );
                 break;
             }
             if !cursor.goto_parent() {

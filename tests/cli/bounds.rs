@@ -28,13 +28,28 @@ fn hanging(repo: &Repo, flags: &str) -> (Child, Pid) {
     let script = format!("rm -f ../child; touch ../hang; exec witness {flags}");
     repo.ok("rm -f ../child");
     let witness = repo.command(&script).stderr(Stdio::null()).spawn().unwrap();
-    (witness, eventually(|| Pid::from_raw(std::fs::read_to_string(repo.outside("child")).ok()?.trim().parse().ok()?)))
+    (
+        witness,
+        eventually(|| {
+            Pid::from_raw(
+                std::fs::read_to_string(repo.outside("child"))
+                    .ok()?
+                    .trim()
+                    .parse()
+                    .ok()?,
+            )
+        }),
+    )
 }
 
 #[test]
 fn a_signal_leaves_no_process_and_no_receipt_and_the_next_run_is_right() {
     let repo = Repo::python(GIVES_ONE, GIVES_TWO, HANGS);
-    for (signal, status) in [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)] {
+    for (signal, status) in [
+        (Signal::INT, Some(130)),
+        (Signal::TERM, Some(143)),
+        (Signal::KILL, None),
+    ] {
         let (mut witness, child) = hanging(&repo, "");
         kill_process(Pid::from_child(&witness), signal).unwrap();
         assert_eq!(witness.wait().unwrap().code(), status);
@@ -48,7 +63,10 @@ fn a_signal_leaves_no_process_and_no_receipt_and_the_next_run_is_right() {
 fn a_held_lock_keeps_out_only_those_who_ask_for_it() {
     let repo = Repo::python(GIVES_ONE, GIVES_TWO, HANGS);
     let (mut holder, _) = hanging(&repo, "--lock");
-    let answers = (repo.run("rm ../hang; witness --lock --lock-wait 0").status, repo.graded("witness"));
+    let answers = (
+        repo.run("rm ../hang; witness --lock --lock-wait 0").status,
+        repo.graded("witness"),
+    );
     holder.kill().and_then(|()| holder.wait()).unwrap();
     assert_eq!(answers, (75, DRIVEN.to_owned()));
 }
@@ -59,9 +77,15 @@ fn a_mutant_that_hangs_or_eats_memory_is_not_killed() {
         let old = format!("def f():\n    {body}\n");
         Repo::python(&old, GIVES_TWO, WANTS_TWO).graded(&format!("witness --classic {flags}"))
     };
-    assert_eq!(graded("while True: print('flood')", "--timeout 8"), "inconclusive: 2 hunk inconclusive timeout");
+    assert_eq!(
+        graded("while True: print('flood')", "--timeout 8"),
+        "inconclusive: 2 hunk inconclusive timeout"
+    );
     let greedy = "held = b'x' * (400 << 20); __import__('time').sleep(60)";
-    assert_eq!(graded(greedy, "--memory 200M --timeout 50"), "inconclusive: 2 hunk inconclusive memory");
+    assert_eq!(
+        graded(greedy, "--memory 200M --timeout 50"),
+        "inconclusive: 2 hunk inconclusive memory"
+    );
 }
 
 #[test]
@@ -76,5 +100,11 @@ fn a_build_that_never_ends_has_a_bound_of_its_own() {
 fn clean_empties_the_cache_and_keeps_the_receipts() {
     let repo = Repo::example();
     let left = repo.ok("export WITNESS_CACHE=$OUTSIDE/own; witness --commit HEAD~1 --runner unittest >&2; witness clean >&2; find ../own -size +0 -type f");
-    assert_eq!((&*left, each(&repo.json("witness list")["receipts"], &["verdict"])), ("", vec!["driven".to_owned()]));
+    assert_eq!(
+        (
+            &*left,
+            each(&repo.json("witness list")["receipts"], &["verdict"])
+        ),
+        ("", vec!["driven".to_owned()])
+    );
 }

@@ -27,23 +27,40 @@ const CHECKS: &[&str] = &["== 2", "== 2", "> 0", "< 9"];
 
 /// Both versions of a program that has every form at least once, and which check each function gets.
 fn program(forms: &[&str], seed: u64) -> ([String; 2], Vec<&'static str>) {
-    let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() });
+    let mut runner = TestRunner::new(Config {
+        rng_seed: RngSeed::Fixed(seed),
+        ..Config::default()
+    });
     let order = Just(Vec::from_iter(0..=forms.len())).prop_shuffle();
-    let (order, checks) = (order, prop::collection::vec(prop::sample::select(CHECKS), forms.len() + 1))
+    let (order, checks) = (
+        order,
+        prop::collection::vec(prop::sample::select(CHECKS), forms.len() + 1),
+    )
         .new_tree(&mut runner)
         .unwrap()
         .current();
     let version = |value: &str| {
-        let function =
-            |(id, form): (usize, &usize)| forms[form % forms.len()].replace("ID", &id.to_string()).replace('N', value);
-        order.iter().enumerate().map(function).collect::<Vec<_>>().join("\n")
+        let function = |(id, form): (usize, &usize)| {
+            forms[form % forms.len()]
+                .replace("ID", &id.to_string())
+                .replace('N', value)
+        };
+        order
+            .iter()
+            .enumerate()
+            .map(function)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     (["1", "2"].map(version), checks)
 }
 
 fn assert_engines_agree(repo: &Repo) {
     let fast = repo.graded("witness");
-    assert!(fast.contains("killed") && fast.contains("survived"), "{fast}");
+    assert!(
+        fast.contains("killed") && fast.contains("survived"),
+        "{fast}"
+    );
     assert_eq!(fast, repo.graded("witness --engine plain --jobs 1"));
 }
 
@@ -58,7 +75,11 @@ fn python_engines_agree() {
             _ => format!("def test_{id}():\n    assert a.f_{id}() {check}\n"),
         };
         let tests: String = checks.into_iter().enumerate().map(test).collect();
-        assert_engines_agree(&Repo::python(&old, &new, &format!("import a, sys\nfrom subprocess import run\n{tests}")));
+        assert_engines_agree(&Repo::python(
+            &old,
+            &new,
+            &format!("import a, sys\nfrom subprocess import run\n{tests}"),
+        ));
     }
 }
 
@@ -72,9 +93,15 @@ fn a_library_that_is_loaded_ahead_changes_no_outcome() {
     };
     let tests = "import a\ndef test_mode():\n    assert a.library.MODE == '2'\n";
     let repo = Repo::new()
-        .write(&[("../site-packages/library.py", "import os\nMODE = os.environ.get('MODE', '2')\n")])
+        .write(&[(
+            "../site-packages/library.py",
+            "import os\nMODE = os.environ.get('MODE', '2')\n",
+        )])
         .commit(&[("a.py", &*code(1)), ("test_a.py", "def test_old(): pass\n")])
-        .commit(&[("a.py", code(2)), ("test_a.py", format!("def test_old(): pass\n{tests}"))]);
+        .commit(&[
+            ("a.py", code(2)),
+            ("test_a.py", format!("def test_old(): pass\n{tests}")),
+        ]);
     assert_eq!(
         repo.graded("PYTHONPATH=$OUTSIDE/site-packages witness --jobs 1"),
         "undriven: 3 hunk killed assertion, 5 hunk survived not-reached, 7 hunk survived not-reached"
@@ -85,7 +112,11 @@ fn a_library_that_is_loaded_ahead_changes_no_outcome() {
 fn rust_engines_agree() {
     let ([old, new], checks) = program(RUST, 1);
     let test = |(id, check)| format!("#[test]\nfn t_{id}() {{ assert!(a::f_{id}() {check}); }}\n");
-    assert_engines_agree(&Repo::rust(&old, &new, &checks.into_iter().enumerate().map(test).collect::<String>()));
+    assert_engines_agree(&Repo::rust(
+        &old,
+        &new,
+        &checks.into_iter().enumerate().map(test).collect::<String>(),
+    ));
 }
 
 #[test]
@@ -97,5 +128,11 @@ fn a_child_process_with_no_environment_runs_the_mutant() {
         .commit(&[MANIFEST, ("src/main.rs", &main(1))])
         .commit(&[("src/main.rs", &*main(2)), ("tests/t.rs", test)]);
     let receipt = repo.json("witness");
-    assert_eq!((words(&receipt, &["verdict"]), words(&receipt["timing"], &["builds"])), ("driven".into(), "1".into()));
+    assert_eq!(
+        (
+            words(&receipt, &["verdict"]),
+            words(&receipt["timing"], &["builds"])
+        ),
+        ("driven".into(), "1".into())
+    );
 }

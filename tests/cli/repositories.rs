@@ -11,13 +11,22 @@ fn bad_input_gets_its_kind_and_cause() {
     let repo = fixed();
     for (script, expected) in [
         ("witness -C ..", "not-a-repository: "),
-        ("witness --commit nope", "bad-revision: `nope` names no commit"),
+        (
+            "witness --commit nope",
+            "bad-revision: `nope` names no commit",
+        ),
         ("witness --base HEAD", "bad-revision: "),
         ("witness --range HEAD..HEAD", "bad-revision: "),
         ("witness --staged --commit HEAD", "usage: "),
-        ("witness --python ./absent", "no-runner: cannot run ./absent"),
+        (
+            "witness --python ./absent",
+            "no-runner: cannot run ./absent",
+        ),
         ("witness show witness-commit-0", "unknown-receipt: "),
-        ("git clone -q --depth 1 file://$PWD ../shallow; witness -C ../shallow", "missing-history: "),
+        (
+            "git clone -q --depth 1 file://$PWD ../shallow; witness -C ../shallow",
+            "missing-history: ",
+        ),
         (
             "git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD ../partial; witness -C ../partial",
             "missing-history: ",
@@ -26,7 +35,10 @@ fn bad_input_gets_its_kind_and_cause() {
             "echo 'timeuot = 1' > ../typo.toml; witness --config ../typo.toml",
             "bad-config: ../typo.toml, line 1: unknown key `timeuot`",
         ),
-        ("yes '# x' | head -c 17000000 > big.py || true; witness --uncommitted", "limit-exceeded: big.py"),
+        (
+            "yes '# x' | head -c 17000000 > big.py || true; witness --uncommitted",
+            "limit-exceeded: big.py",
+        ),
     ] {
         let error = repo.error(script);
         assert!(error.starts_with(expected), "{script}: {error}");
@@ -42,10 +54,19 @@ fn other_kinds_of_clone_give_the_same_answer() {
         "git clone -q --depth 2 file://$PWD ../other",
         "git clone -q . ../other; git -C ../other sparse-checkout set --no-cone /none",
     ] {
-        assert_eq!(repo.graded(&format!("rm -rf ../other; {make}; witness -C ../other")), DRIVEN, "{make}");
+        assert_eq!(
+            repo.graded(&format!("rm -rf ../other; {make}; witness -C ../other")),
+            DRIVEN,
+            "{make}"
+        );
     }
     let sha256 = Repo::made_by("git init -q --object-format=sha256").commit(&[("a.py", GIVES_ONE)]);
-    assert_eq!(sha256.commit(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]).graded("witness"), DRIVEN);
+    assert_eq!(
+        sha256
+            .commit(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)])
+            .graded("witness"),
+        DRIVEN
+    );
 }
 
 #[test]
@@ -55,14 +76,21 @@ fn a_checkout_has_the_submodules_links_modes_and_line_endings_that_git_would_giv
     let checks = "import os\nassert os.path.isfile('link') and os.access('tool', os.X_OK)\nassert open('b.txt', 'rb').read() == b'\\r\\n'\n";
     let repo = Repo::made_by(script).commit(&[("a.py", GIVES_ONE)]);
     assert_eq!(
-        repo.commit(&[("a.py", GIVES_TWO), ("test_a.py", &format!("{checks}{WANTS_TWO}"))]).graded("witness"),
+        repo.commit(&[
+            ("a.py", GIVES_TWO),
+            ("test_a.py", &format!("{checks}{WANTS_TWO}"))
+        ])
+        .graded("witness"),
         DRIVEN
     );
 }
 
 #[test]
 fn source_gives_the_same_outcome_however_it_was_saved() {
-    for head in [&b"\xef\xbb\xbf\r\ndef f():\r\n"[..], b"# coding: latin-1\ndef f():  # caf\xe9\n"] {
+    for head in [
+        &b"\xef\xbb\xbf\r\ndef f():\r\n"[..],
+        b"# coding: latin-1\ndef f():  # caf\xe9\n",
+    ] {
         let code = |value: &[u8]| [head, b"    return ", value].concat();
         let repo = Repo::new()
             .commit(&[("a.py", code(b"1"))])
@@ -73,7 +101,9 @@ fn source_gives_the_same_outcome_however_it_was_saved() {
 
 #[test]
 fn work_is_witnessed_staged_uncommitted_or_as_a_branch() {
-    let repo = Repo::new().commit(&[("a.py", GIVES_ONE)]).write(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]);
+    let repo = Repo::new()
+        .commit(&[("a.py", GIVES_ONE)])
+        .write(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]);
     assert!(repo.run("witness").stdout.contains("--uncommitted"));
     assert_eq!(repo.graded("witness --uncommitted"), DRIVEN);
     assert_eq!(repo.graded("git add a.py; witness --staged"), "no-tests: ");
@@ -87,6 +117,9 @@ fn a_dry_run_follows_a_rename_and_stores_nothing() {
     let repo = Repo::new().commit(&[("old.py", format!("{body}{GIVES_ONE}"))]);
     repo.ok("git mv old.py a.py");
     let repo = repo.commit(&[("a.py", format!("{body}{GIVES_TWO}"))]);
-    assert_eq!(each(&repo.json("witness --dry-run")["hunks"], &["label"]), ["a.py:11-11"]);
+    assert_eq!(
+        each(&repo.json("witness --dry-run")["hunks"], &["label"]),
+        ["a.py:11-11"]
+    );
     assert!(!repo.outside("repo/.git/witness").exists());
 }

@@ -5,7 +5,11 @@ use crate::observation::Trouble;
 use Status::{Assertion, Passed};
 
 fn verdict(rows: &[(Unit, Outcome)]) -> Verdict {
-    Tally { rows: rows.to_vec(), ..Tally::default() }.verdict()
+    Tally {
+        rows: rows.to_vec(),
+        ..Tally::default()
+    }
+    .verdict()
 }
 
 const KILLED: (Unit, Outcome) = (Unit::Hunk, Outcome::Killed);
@@ -34,14 +38,24 @@ fn declarations_alone_are_not_driven() {
 // guard:proof other-baseline-ignored
 #[test]
 fn kills_in_one_language_do_not_cover_a_red_baseline_in_another() {
-    let found = Tally { rows: vec![KILLED], lacks_baseline: true, ..Tally::default() }.verdict();
+    let found = Tally {
+        rows: vec![KILLED],
+        lacks_baseline: true,
+        ..Tally::default()
+    }
+    .verdict();
     assert_eq!(found, Verdict::Inconclusive, "a red baseline");
 }
 
 // guard:proof untested-language-ignored
 #[test]
 fn kills_in_one_language_do_not_cover_an_untested_one() {
-    let found = Tally { rows: vec![KILLED], lacks_tests: true, ..Tally::default() }.verdict();
+    let found = Tally {
+        rows: vec![KILLED],
+        lacks_tests: true,
+        ..Tally::default()
+    }
+    .verdict();
     assert_eq!(found, Verdict::NoTests, "no tests");
 }
 
@@ -55,7 +69,14 @@ fn a_crash_that_the_parent_does_not_share_is_no_kill() {
 // guard:proof broken-kills
 #[test]
 fn a_broken_test_is_no_kill_even_where_crashes_count() {
-    let found = steady(&Panel { count_crashes: true, ..panel() }, [Status::Broken, Passed, Status::Broken]).grade;
+    let found = steady(
+        &Panel {
+            count_crashes: true,
+            ..panel()
+        },
+        [Status::Broken, Passed, Status::Broken],
+    )
+    .grade;
     assert_eq!(found, Grade::Inconclusive(Cause::Broken), "a broken test");
 }
 
@@ -63,7 +84,10 @@ fn a_broken_test_is_no_kill_even_where_crashes_count() {
 #[test]
 fn a_failure_that_does_not_come_again_is_no_kill() {
     let mut first = Some(Assertion);
-    let found = trial(&panel(), |request| run(request, first.take().unwrap_or(Passed))).grade;
+    let found = trial(&panel(), |request| {
+        run(request, first.take().unwrap_or(Passed))
+    })
+    .grade;
     assert_eq!(found, Grade::Inconclusive(Cause::Flaky), "one failure");
 }
 
@@ -77,7 +101,14 @@ fn a_test_that_fails_on_the_restored_tree_too_is_no_kill() {
 // guard:proof set-aside-test-kills
 #[test]
 fn a_test_that_did_not_pass_in_the_baseline_cannot_kill() {
-    let found = steady(&Panel { passed: vec![id("a")], ..panel() }, [Assertion, Passed, Passed]).grade;
+    let found = steady(
+        &Panel {
+            passed: vec![id("a")],
+            ..panel()
+        },
+        [Assertion, Passed, Passed],
+    )
+    .grade;
     assert_eq!(found, Grade::Survived, "no judge");
 }
 
@@ -86,9 +117,16 @@ fn a_test_that_did_not_pass_in_the_baseline_cannot_kill() {
 fn a_failure_in_another_copy_of_the_code_is_no_kill() {
     let found = trial(&panel(), |request| match request {
         Request::Restored(_) => run(request, Passed),
-        _ => Observation { trouble: Some(Trouble::WrongCopy("installed".into())), ..run(request, Assertion) },
+        _ => Observation {
+            trouble: Some(Trouble::WrongCopy("installed".into())),
+            ..run(request, Assertion)
+        },
     });
-    assert_eq!(found.grade, Grade::Inconclusive(Cause::WrongCopy), "another copy");
+    assert_eq!(
+        found.grade,
+        Grade::Inconclusive(Cause::WrongCopy),
+        "another copy"
+    );
 }
 
 // guard:proof empty-baseline-is-green

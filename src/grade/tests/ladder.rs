@@ -26,40 +26,81 @@ impl Made {
     fn of(hunks: Vec<HunkMoves>) -> Self {
         let all = Vec::from_iter(0..hunks.len());
         let groups = |hunk: usize| {
-            let pair: Vec<usize> = all.iter().copied().filter(|other| other / 2 == hunk / 2).collect();
+            let pair: Vec<usize> = all
+                .iter()
+                .copied()
+                .filter(|other| other / 2 == hunk / 2)
+                .collect();
             [pair.clone(), pair.clone(), pair, all.clone()]
         };
-        Self(hunks.into_iter().enumerate().map(|(hunk, moves)| (moves, groups(hunk))).collect())
+        Self(
+            hunks
+                .into_iter()
+                .enumerate()
+                .map(|(hunk, moves)| (moves, groups(hunk)))
+                .collect(),
+        )
     }
 
-    fn climb(&self, rungs: Rungs, mut grade: impl FnMut(&Move) -> Grade) -> (Vec<Entry>, HashMap<Move, Grade>) {
+    fn climb(
+        &self,
+        rungs: Rungs,
+        mut grade: impl FnMut(&Move) -> Grade,
+    ) -> (Vec<Entry>, HashMap<Move, Grade>) {
         let (hunks, mut grades) = (Vec::from_iter(0..self.0.len()), HashMap::new());
         loop {
             match climb(&hunks, self, rungs, &grades) {
                 Climb::Done(entries) => return (entries, grades),
                 Climb::Try(moves) => {
-                    assert!(!moves.is_empty() && moves.iter().all(|action| !grades.contains_key(action)));
-                    grades.extend(moves.into_iter().map(|action| (action.clone(), grade(&action))));
+                    assert!(
+                        !moves.is_empty()
+                            && moves.iter().all(|action| !grades.contains_key(action))
+                    );
+                    grades.extend(
+                        moves
+                            .into_iter()
+                            .map(|action| (action.clone(), grade(&action))),
+                    );
                 }
             }
         }
     }
 
     fn units(&self, grade: impl FnMut(&Move) -> Grade) -> Vec<Unit> {
-        self.climb(Rungs::default(), grade).0.iter().map(|entry| entry.unit).collect()
+        self.climb(Rungs::default(), grade)
+            .0
+            .iter()
+            .map(|entry| entry.unit)
+            .collect()
     }
 }
 
 fn logic(guards: &[Option<usize>]) -> HunkMoves {
-    let guards: Vec<_> = guards.iter().map(|&holder| GuardMoves { edits: 2, holder, function: None }).collect();
-    HunkMoves { is_all_guards: !guards.is_empty(), guards, old_logic: OldLogic::InFunction, ..HunkMoves::default() }
+    let guards: Vec<_> = guards
+        .iter()
+        .map(|&holder| GuardMoves {
+            edits: 2,
+            holder,
+            function: None,
+        })
+        .collect();
+    HunkMoves {
+        is_all_guards: !guards.is_empty(),
+        guards,
+        old_logic: OldLogic::InFunction,
+        ..HunkMoves::default()
+    }
 }
 
 #[test]
 fn a_graded_group_takes_the_place_of_its_members_rows() {
     let made = Made::of(vec![HunkMoves::default(), logic(&[])]);
     assert_eq!(
-        made.units(|action| if matches!(action, Move::Group(_)) { Grade::Killed } else { BROKEN }),
+        made.units(|action| if matches!(action, Move::Group(_)) {
+            Grade::Killed
+        } else {
+            BROKEN
+        }),
         [Unit::Group]
     );
     assert_eq!(made.units(|_| BROKEN), [Unit::Declaration, Unit::Hunk]);
@@ -68,9 +109,20 @@ fn a_graded_group_takes_the_place_of_its_members_rows() {
 #[test]
 fn a_guard_inside_a_survivor_gets_no_row() {
     let made = Made::of(vec![logic(&[None, Some(0)])]);
-    let guards = |grade| move |action: &Move| if matches!(action, Move::Revert(_)) { BROKEN } else { grade };
+    let guards = |grade| {
+        move |action: &Move| {
+            if matches!(action, Move::Revert(_)) {
+                BROKEN
+            } else {
+                grade
+            }
+        }
+    };
     assert_eq!(made.units(guards(Grade::Survived)), [Unit::Statement]);
-    assert_eq!(made.units(guards(Grade::Killed)), [Unit::Statement, Unit::Statement]);
+    assert_eq!(
+        made.units(guards(Grade::Killed)),
+        [Unit::Statement, Unit::Statement]
+    );
 }
 
 #[test]
@@ -80,17 +132,36 @@ fn a_crash_borrows_no_kill_from_the_rest_of_the_file() {
         Move::Revert(2) => Grade::Killed,
         _ => Grade::Inconclusive(Cause::Crash),
     });
-    assert!(grades.contains_key(&Move::Group(vec![0, 1])) && !grades.contains_key(&Move::Group(vec![0, 1, 2])));
+    assert!(
+        grades.contains_key(&Move::Group(vec![0, 1]))
+            && !grades.contains_key(&Move::Group(vec![0, 1, 2]))
+    );
 }
 
 fn any_change() -> impl Strategy<Value = Made> {
     let guard = (1..3usize, any::<bool>(), any::<bool>());
     let old_logic = select(&[OldLogic::None, OldLogic::Loose, OldLogic::InFunction][..]);
-    let hunk = (prop::collection::vec(guard, 0..3), old_logic, any::<bool>(), prop::option::of(0..3usize), 0..2usize);
+    let hunk = (
+        prop::collection::vec(guard, 0..3),
+        old_logic,
+        any::<bool>(),
+        prop::option::of(0..3usize),
+        0..2usize,
+    );
     prop::collection::vec(hunk, 1..5).prop_map(|hunks| {
         let mut made = Vec::new();
-        for (hunk, (guards, old_logic, is_all_guards, stand_ins, values)) in hunks.into_iter().enumerate() {
-            let choices = |is_value, count| Choices { spot: Spot { hunk, line: 0, is_value }, count, function: None };
+        for (hunk, (guards, old_logic, is_all_guards, stand_ins, values)) in
+            hunks.into_iter().enumerate()
+        {
+            let choices = |is_value, count| Choices {
+                spot: Spot {
+                    hunk,
+                    line: 0,
+                    is_value,
+                },
+                count,
+                function: None,
+            };
             let guard = |(number, (edits, is_nested, is_new)): (usize, _)| GuardMoves {
                 edits,
                 holder: number.checked_sub(1).filter(|_| is_nested),
@@ -101,7 +172,10 @@ fn any_change() -> impl Strategy<Value = Made> {
                 is_all_guards: is_all_guards && !guards.is_empty(),
                 guards,
                 old_logic,
-                functions: stand_ins.map(|count| choices(false, count)).into_iter().collect(),
+                functions: stand_ins
+                    .map(|count| choices(false, count))
+                    .into_iter()
+                    .collect(),
                 values: (0..values).map(|_| choices(true, 2)).collect(),
             });
         }

@@ -9,34 +9,57 @@ use crate::path::RepoPath;
 const NAMES: [&str; 3] = ["a", "b", "c"];
 
 fn id(name: &str) -> TestId {
-    TestId { file: RepoPath::new("t.py"), name: name.to_owned() }
+    TestId {
+        file: RepoPath::new("t.py"),
+        name: name.to_owned(),
+    }
 }
 
 fn crash(function: &str) -> Status {
-    Status::Crash(Site { kind: "ValueError".into(), function: function.into() })
+    Status::Crash(Site {
+        kind: "ValueError".into(),
+        function: function.into(),
+    })
 }
 
 fn panel() -> Panel {
-    Panel { passed: NAMES.map(id).into(), reproduces: true, ..Panel::default() }
+    Panel {
+        passed: NAMES.map(id).into(),
+        reproduces: true,
+        ..Panel::default()
+    }
 }
 
 fn asked(request: &Request) -> Vec<TestId> {
     match request {
-        Request::Screen(pick) | Request::Search(pick) | Request::Confirm(pick) | Request::Restored(pick) => {
-            match pick {
-                Pick::All => NAMES.map(id).into(),
-                Pick::Only(tests) => tests.clone(),
-            }
-        }
+        Request::Screen(pick)
+        | Request::Search(pick)
+        | Request::Confirm(pick)
+        | Request::Restored(pick) => match pick {
+            Pick::All => NAMES.map(id).into(),
+            Pick::Only(tests) => tests.clone(),
+        },
         Request::Parent(tests) => tests.clone(),
     }
 }
 
 /// A run in which test `b` does this, and the others that were asked for pass.
 fn run(request: &Request, b: Status) -> Observation {
-    let result =
-        |test: TestId| TestResult::new(test.clone(), if test.name == "b" { b.clone() } else { Status::Passed }, "");
-    Observation { tests: asked(request).into_iter().map(result).collect(), ..Observation::default() }
+    let result = |test: TestId| {
+        TestResult::new(
+            test.clone(),
+            if test.name == "b" {
+                b.clone()
+            } else {
+                Status::Passed
+            },
+            "",
+        )
+    };
+    Observation {
+        tests: asked(request).into_iter().map(result).collect(),
+        ..Observation::default()
+    }
 }
 
 fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Finding {
@@ -53,7 +76,9 @@ fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Findi
 /// The finding where `b` always does the same on the mutant, on the commit and on its parent.
 fn steady(panel: &Panel, [mutant, commit, parent]: [Status; 3]) -> Finding {
     trial(panel, |request| match request {
-        Request::Screen(_) | Request::Search(_) | Request::Confirm(_) => run(request, mutant.clone()),
+        Request::Screen(_) | Request::Search(_) | Request::Confirm(_) => {
+            run(request, mutant.clone())
+        }
         Request::Restored(_) => run(request, commit.clone()),
         Request::Parent(_) => run(request, parent.clone()),
     })
@@ -62,9 +87,24 @@ fn steady(panel: &Panel, [mutant, commit, parent]: [Status; 3]) -> Finding {
 #[test]
 fn a_covering_tests_failure_on_the_graft_gives_the_class() {
     let everything = Request::Search(Pick::All);
-    let class = |status| red_class(&run(&everything, Status::Passed), &run(&everything, status), &[id("b")]).class;
+    let class = |status| {
+        red_class(
+            &run(&everything, Status::Passed),
+            &run(&everything, status),
+            &[id("b")],
+        )
+        .class
+    };
     assert_eq!(
-        [Status::Assertion, crash("f"), Status::Broken, Status::Passed, Status::Skipped, Status::Stuck].map(class),
+        [
+            Status::Assertion,
+            crash("f"),
+            Status::Broken,
+            Status::Passed,
+            Status::Skipped,
+            Status::Stuck
+        ]
+        .map(class),
         [
             FailureClass::Assertion,
             FailureClass::Error,
@@ -74,6 +114,10 @@ fn a_covering_tests_failure_on_the_graft_gives_the_class() {
             FailureClass::NotApplicable
         ]
     );
-    let beside = red_class(&run(&everything, Status::Passed), &run(&everything, Status::Assertion), &[id("a")]);
+    let beside = red_class(
+        &run(&everything, Status::Passed),
+        &run(&everything, Status::Assertion),
+        &[id("a")],
+    );
     assert_eq!(beside.cause, Some(RedCause::UnrelatedFailure));
 }

@@ -9,30 +9,94 @@ use Status::{Assertion, Passed};
 #[test]
 fn a_confirmed_failure_kills_with_its_evidence() {
     let evidence = |panel: &Panel, mutant, parent| steady(panel, [mutant, Passed, parent]).evidence;
-    assert_eq!(steady(&panel(), [Assertion, Passed, Passed]).killed_by, [id("b")]);
-    assert_eq!(evidence(&panel(), Assertion, Passed), Some(Evidence::Assertion));
-    assert_eq!(evidence(&panel(), crash("f"), crash("f")), Some(Evidence::Reproduced));
-    assert_eq!(evidence(&Panel { reproduces: false, ..panel() }, crash("f"), crash("f")), None);
-    assert_eq!(evidence(&Panel { count_crashes: true, ..panel() }, crash("f"), Passed), Some(Evidence::Crash));
+    assert_eq!(
+        steady(&panel(), [Assertion, Passed, Passed]).killed_by,
+        [id("b")]
+    );
+    assert_eq!(
+        evidence(&panel(), Assertion, Passed),
+        Some(Evidence::Assertion)
+    );
+    assert_eq!(
+        evidence(&panel(), crash("f"), crash("f")),
+        Some(Evidence::Reproduced)
+    );
+    assert_eq!(
+        evidence(
+            &Panel {
+                reproduces: false,
+                ..panel()
+            },
+            crash("f"),
+            crash("f")
+        ),
+        None
+    );
+    assert_eq!(
+        evidence(
+            &Panel {
+                count_crashes: true,
+                ..panel()
+            },
+            crash("f"),
+            Passed
+        ),
+        Some(Evidence::Crash)
+    );
 }
 
 #[test]
 fn a_test_that_is_skipped_on_the_mutant_is_no_survival() {
-    assert_eq!(steady(&panel(), [Status::Skipped, Passed, Passed]).grade, Grade::Inconclusive(Cause::DidNotRun));
+    assert_eq!(
+        steady(&panel(), [Status::Skipped, Passed, Passed]).grade,
+        Grade::Inconclusive(Cause::DidNotRun)
+    );
 }
 
 #[test]
 fn a_test_that_only_depends_on_order_says_nothing() {
-    let needs_a = |request: &Request| run(request, if asked(request).contains(&id("a")) { Passed } else { Assertion });
-    assert_eq!(trial(&Panel { first: vec![id("b")], ..panel() }, needs_a).grade, Grade::Survived);
+    let needs_a = |request: &Request| {
+        run(
+            request,
+            if asked(request).contains(&id("a")) {
+                Passed
+            } else {
+                Assertion
+            },
+        )
+    };
+    assert_eq!(
+        trial(
+            &Panel {
+                first: vec![id("b")],
+                ..panel()
+            },
+            needs_a
+        )
+        .grade,
+        Grade::Survived
+    );
 }
 
 /// What each test does in one run, `None` for not running, and what goes wrong with the run.
 fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<Trouble>)> {
-    let failures = vec![crash("f"), crash("g"), Status::Broken, Status::Skipped, Status::Stuck];
+    let failures = vec![
+        crash("f"),
+        crash("g"),
+        Status::Broken,
+        Status::Skipped,
+        Status::Stuck,
+    ];
     let status = prop_oneof![8 => Just(Passed), 3 => Just(Assertion), 2 => select(failures)];
-    let troubles = vec![Trouble::Timeout, Trouble::Died(String::new()), Trouble::Broken(String::new())];
-    (prop::array::uniform3(prop::option::weighted(0.95, status)), prop::option::weighted(0.1, select(troubles)))
+    let troubles = vec![
+        Trouble::Timeout,
+        Trouble::Died(String::new()),
+        Trouble::Broken(String::new()),
+    ];
+    (
+        prop::array::uniform3(prop::option::weighted(0.95, status)),
+        prop::option::weighted(0.1, select(troubles)),
+    )
 }
 
 proptest! {

@@ -85,29 +85,46 @@ impl ProofsFile {
     pub fn read(named: Option<&Path>, project: &Project) -> Result<Self> {
         match named {
             Some(path) => Self::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy()),
-            None => Self::parse(&decode(&project.text(&RepoPath::new(NAME))?, NAME, Kind::BadProof)?, NAME),
+            None => Self::parse(
+                &decode(&project.text(&RepoPath::new(NAME))?, NAME, Kind::BadProof)?,
+                NAME,
+            ),
         }
     }
 
     fn parse(text: &str, name: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
-        let this =
-            Self { entries: parse_toml::<Written>(&text, name, Kind::BadProof)?.proof, name: name.to_owned(), text };
+        let this = Self {
+            entries: parse_toml::<Written>(&text, name, Kind::BadProof)?.proof,
+            name: name.to_owned(),
+            text,
+        };
         for (place, spanned) in this.entries.iter().enumerate() {
             let (entry, bad) = (spanned.get_ref(), |problem: &str, hint: &str| {
                 Err(this.bad(spanned, spanned.get_ref(), problem, hint))
             });
             if entry.id.is_empty()
                 || entry.id == "none"
-                || entry.id.contains(|letter: char| letter.is_whitespace() || letter == ',')
+                || entry
+                    .id
+                    .contains(|letter: char| letter.is_whitespace() || letter == ',')
             {
-                return bad("its id is not one that a marker could cite", "use one word, other than `none`");
-            } else if this.entries[..place].iter().any(|earlier| earlier.get_ref().id == entry.id) {
+                return bad(
+                    "its id is not one that a marker could cite",
+                    "use one word, other than `none`",
+                );
+            } else if this.entries[..place]
+                .iter()
+                .any(|earlier| earlier.get_ref().id == entry.id)
+            {
                 return bad("an earlier entry has the same id", "give each its own");
             } else if entry.note.trim().is_empty() {
                 return bad("its note is empty", "say what defect the edit imitates");
             } else if entry.inject.is_empty() {
-                return bad("its `inject` is empty", "add an edit that puts the defect in");
+                return bad(
+                    "its `inject` is empty",
+                    "add an edit that puts the defect in",
+                );
             }
         }
         Ok(this)
@@ -120,9 +137,16 @@ impl ProofsFile {
     /// The entries with these ids, or all for none, each fitted to the tree.
     pub fn proofs(&self, ids: &[String], project: &Project) -> Result<Vec<Proof>> {
         if self.entries.is_empty() {
-            return Err(Error::new(Kind::BadProof, format!("{} has no entry", self.name), "add a [[proof]] table"));
+            return Err(Error::new(
+                Kind::BadProof,
+                format!("{} has no entry", self.name),
+                "add a [[proof]] table",
+            ));
         }
-        if let Some(unknown) = ids.iter().find(|id| self.entries().all(|entry| entry.id != **id)) {
+        if let Some(unknown) = ids
+            .iter()
+            .find(|id| self.entries().all(|entry| entry.id != **id))
+        {
             let known: Vec<&str> = self.entries().take(12).map(|entry| &*entry.id).collect();
             return Err(Error::new(
                 Kind::BadProof,
@@ -130,14 +154,31 @@ impl ProofsFile {
                 format!("it has {}", known.join(", ")),
             ));
         }
-        let mut proofs = self.entries.iter().map(|entry| self.fit(entry, project)).collect::<Result<Vec<_>>>()?;
+        let mut proofs = self
+            .entries
+            .iter()
+            .map(|entry| self.fit(entry, project))
+            .collect::<Result<Vec<_>>>()?;
         proofs.retain(|proof| ids.is_empty() || ids.contains(&proof.entry.id));
         Ok(proofs)
     }
 
     fn bad<T>(&self, at: &Spanned<T>, entry: &Entry, problem: &str, hint: &str) -> Error {
-        let line = self.text.bytes().take(at.span().start).filter(|&byte| byte == b'\n').count() + 1;
-        Error::new(Kind::BadProof, format!("{}, line {line}: proof `{}`: {problem}", self.name, entry.id), hint)
+        let line = self
+            .text
+            .bytes()
+            .take(at.span().start)
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1;
+        Error::new(
+            Kind::BadProof,
+            format!(
+                "{}, line {line}: proof `{}`: {problem}",
+                self.name, entry.id
+            ),
+            hint,
+        )
     }
 
     fn fit(&self, spanned: &Spanned<Entry>, project: &Project) -> Result<Proof> {
@@ -158,9 +199,21 @@ impl ProofsFile {
             .map(|edit| self.add(edit, entry, false, project, &mut splices))
             .collect::<Result<Vec<_>>>()?;
         let inject = overlay(project, &splices)?;
-        entry.weaken.iter().try_for_each(|edit| self.add(edit, entry, true, project, &mut splices).map(drop))?;
-        let weaken = entry.weakens().then(|| overlay(project, &splices)).transpose()?;
-        Ok(Proof { entry: entry.clone(), test, inject, weaken, place: places[0].clone() })
+        entry
+            .weaken
+            .iter()
+            .try_for_each(|edit| self.add(edit, entry, true, project, &mut splices).map(drop))?;
+        let weaken = entry
+            .weakens()
+            .then(|| overlay(project, &splices))
+            .transpose()?;
+        Ok(Proof {
+            entry: entry.clone(),
+            test,
+            inject,
+            weaken,
+            place: places[0].clone(),
+        })
     }
 
     /// Gives the file and line of the edit.
@@ -172,18 +225,27 @@ impl ProofsFile {
         project: &Project,
         splices: &mut Splices,
     ) -> Result<(RepoPath, usize)> {
-        let (edit, bad) = (spanned.get_ref(), |problem: String, hint: &str| self.bad(spanned, entry, &problem, hint));
+        let (edit, bad) = (spanned.get_ref(), |problem: String, hint: &str| {
+            self.bad(spanned, entry, &problem, hint)
+        });
         let path = RepoPath::default()
             .resolve(&edit.path)
             .filter(|path| project.tree.get(path).is_some_and(|entry| entry.is_file()));
         let path = path.ok_or_else(|| {
-            bad(format!("{} is not a file of this commit", edit.path), "give a path from the repository's root")
+            bad(
+                format!("{} is not a file of this commit", edit.path),
+                "give a path from the repository's root",
+            )
         })?;
         let source = project.source(&path)?;
         let text = source.text();
         // The file decides what ends a line.
         let written = |words: &String| {
-            if text.contains_str("\r\n") { words.replace("\r\n", "\n").replace('\n', "\r\n") } else { words.clone() }
+            if text.contains_str("\r\n") {
+                words.replace("\r\n", "\n").replace('\n', "\r\n")
+            } else {
+                words.clone()
+            }
         };
         let splice = match (&edit.anchor, &edit.replace, &edit.append) {
             (Some(anchor), Some(replacement), None) if !anchor.is_empty() => {
@@ -215,23 +277,42 @@ impl ProofsFile {
             }
         };
         if text[splice.range.clone()] == splice.text {
-            return Err(bad("the edit changes nothing".to_owned(), "make `replace` differ from `anchor`"));
+            return Err(bad(
+                "the edit changes nothing".to_owned(),
+                "make `replace` differ from `anchor`",
+            ));
         }
-        let (lines, role, mask) = (source.lines.lines_of(&splice.range), project.role(&path)?, source.test_mask());
+        let (lines, role, mask) = (
+            source.lines.lines_of(&splice.range),
+            project.role(&path)?,
+            source.test_mask(),
+        );
         let mut is_test_code = lines.clone().map(|line| {
             role.is_test_code()
-                || matches!(role, Role::Production(_)) && !splice.range.is_empty() && mask.get(line) == Some(&true)
+                || matches!(role, Role::Production(_))
+                    && !splice.range.is_empty()
+                    && mask.get(line) == Some(&true)
         });
         if is_test_code.any(|is_test_code| is_test_code != is_weaken) {
-            let problem = if is_weaken { "`weaken` edits what is not test code" } else { "`inject` edits test code" };
+            let problem = if is_weaken {
+                "`weaken` edits what is not test code"
+            } else {
+                "`inject` edits test code"
+            };
             return Err(bad(
                 format!("{problem}, in {path}"),
                 "inject the defect into production code, and weaken the test",
             ));
         }
         let others = splices.entry(path.clone()).or_default();
-        if others.iter().any(|other| crate::syntax::overlap(&other.range, &splice.range)) {
-            return Err(bad(format!("two edits overlap in {path}"), "join them into one"));
+        if others
+            .iter()
+            .any(|other| crate::syntax::overlap(&other.range, &splice.range))
+        {
+            return Err(bad(
+                format!("two edits overlap in {path}"),
+                "join them into one",
+            ));
         }
         others.push(splice);
         Ok((path, *source.lines.shown(&lines).start()))
@@ -241,6 +322,11 @@ impl ProofsFile {
 fn overlay(project: &Project, splices: &Splices) -> Result<Overlay> {
     splices
         .iter()
-        .map(|(path, splices)| Ok((path.clone(), Some(Splice::apply(&project.text(path)?, splices)))))
+        .map(|(path, splices)| {
+            Ok((
+                path.clone(),
+                Some(Splice::apply(&project.text(path)?, splices)),
+            ))
+        })
         .collect()
 }

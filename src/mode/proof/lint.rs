@@ -15,14 +15,27 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
     let (mut lint, mut cited) = (Lint::default(), HashSet::new());
     let mut violations = Vec::new();
     let mut violation = |kind, test: Option<String>, proof: Option<&str>| {
-        violations.push(Violation { kind, test, proof: proof.map(str::to_owned) })
+        violations.push(Violation {
+            kind,
+            test,
+            proof: proof.map(str::to_owned),
+        })
     };
     for test in project.tests_mentioning("")? {
-        let markers = test.written.map(|written| written.proofs).unwrap_or_default();
+        let markers = test
+            .written
+            .map(|written| written.proofs)
+            .unwrap_or_default();
         let name = || Some(test.id.to_string());
-        if context.settings.checks.as_ref().is_none_or(|checks| checks.matches(&test.id.file)) {
+        if context
+            .settings
+            .checks
+            .as_ref()
+            .is_none_or(|checks| checks.matches(&test.id.file))
+        {
             lint.checks += 1;
-            lint.none += usize::from(!markers.is_empty() && markers.iter().all(|marker| marker == "none"));
+            lint.none +=
+                usize::from(!markers.is_empty() && markers.iter().all(|marker| marker == "none"));
             if markers.is_empty() {
                 violation(ViolationKind::MissingMarker, name(), None);
             }
@@ -45,9 +58,15 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
     }
     for entry in proofs.entries().filter(|entry| !cited.contains(&entry.id)) {
         // A test in a language with no grammar has no place for a marker that could be read.
-        if project.test_named(&entry.test)?.is_none_or(|test| !matches!(test.family, crate::project::Family::Suite(_)))
+        if project
+            .test_named(&entry.test)?
+            .is_none_or(|test| !matches!(test.family, crate::project::Family::Suite(_)))
         {
-            violation(ViolationKind::UncitedProof, Some(entry.test.clone()), Some(&entry.id));
+            violation(
+                ViolationKind::UncitedProof,
+                Some(entry.test.clone()),
+                Some(&entry.id),
+            );
         }
     }
     if lint.checks == 0 {

@@ -21,7 +21,8 @@ use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Project;
 use crate::receipt::{
-    Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved, Sealed, word,
+    Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict,
+    Proved, Sealed, word,
 };
 use crate::runner::{Brief, Watch};
 use crate::sweep::Work;
@@ -37,71 +38,118 @@ pub struct Request {
 }
 
 pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
-    let commit = context.repo.resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
+    let commit = context
+        .repo
+        .resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
     let (project, own_file) = (context.project(commit.tree)?, RepoPath::new(file::NAME));
     if !request.allow_dirty && context.repo.workdir().is_some() {
         refuse_uncommitted_work(context, &project)?;
     }
     if request.file.is_none() && !project.tree.has(&own_file) {
         let message = format!("commit {} has no {own_file}", short(commit.id));
-        return Err(Error::new(Kind::BadProof, message, "commit one, or name a file with --file"));
+        return Err(Error::new(
+            Kind::BadProof,
+            message,
+            "commit one, or name a file with --file",
+        ));
     }
     let written = ProofsFile::read(request.file.as_deref(), &project)?;
-    let is_stand_in =
-        project.tree.has(&own_file) && ProofsFile::read(None, &project).ok().is_none_or(|own| own.text != written.text);
+    let is_stand_in = project.tree.has(&own_file)
+        && ProofsFile::read(None, &project)
+            .ok()
+            .is_none_or(|own| own.text != written.text);
     let proofs = written.proofs(&request.ids, &project)?;
 
-    context.record(&format!("proof-{}", short(commit.id)), Some(commit.id), |work| {
-        work.progress.expect(proofs.len(), "proofs");
-        let (mut labs, mut proved) = (BTreeMap::new(), Vec::new());
-        for (number, proof) in proofs.iter().enumerate() {
-            let lab = match labs.entry(proof.test.family) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    let own = || proofs.iter().filter(|other| other.test.family == proof.test.family);
-                    let brief = Brief::for_tests(
-                        &own().map(|proof| &proof.test).collect::<Vec<_>>(),
-                        own().flat_map(|proof| proof.inject.keys()),
-                    );
-                    let lab = place.insert(work.open_lab(&project, proof.test.family, &brief)?);
-                    // An edit may lie in what a warm parent has already read, such as pytest.ini.
-                    lab.stop_hurrying();
-                    lab
-                }
-            };
-            proved.push(
-                Attempt { work, lab, proof, number, phases: Vec::new(), time: work.baseline_time() }.run(&project)?,
-            );
-            work.progress.advance();
-        }
-        let is_proved = proved.iter().all(|proof| proof.result == ProofResult::RedProofed);
-        let receipt = ProofReceipt {
-            commit: commit.id.to_string(),
-            tree: commit.tree.to_string(),
-            at_head: context.repo.head()?.is_some_and(|head| head.id == commit.id),
-            verdict: if is_proved { ProofVerdict::Proved } else { ProofVerdict::Unproved },
-            restored: proved
+    context.record(
+        &format!("proof-{}", short(commit.id)),
+        Some(commit.id),
+        |work| {
+            work.progress.expect(proofs.len(), "proofs");
+            let (mut labs, mut proved) = (BTreeMap::new(), Vec::new());
+            for (number, proof) in proofs.iter().enumerate() {
+                let lab = match labs.entry(proof.test.family) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(place) => {
+                        let own = || {
+                            proofs
+                                .iter()
+                                .filter(|other| other.test.family == proof.test.family)
+                        };
+                        let brief = Brief::for_tests(
+                            &own().map(|proof| &proof.test).collect::<Vec<_>>(),
+                            own().flat_map(|proof| proof.inject.keys()),
+                        );
+                        let lab =
+                            place.insert(work.open_lab(&project, proof.test.family, &brief)?);
+                        // An edit may lie in what a warm parent has already read, such as pytest.ini.
+                        lab.stop_hurrying();
+                        lab
+                    }
+                };
+                proved.push(
+                    Attempt {
+                        work,
+                        lab,
+                        proof,
+                        number,
+                        phases: Vec::new(),
+                        time: work.baseline_time(),
+                    }
+                    .run(&project)?,
+                );
+                work.progress.advance();
+            }
+            let is_proved = proved
                 .iter()
-                .flat_map(|proof| &proof.phases)
-                .all(|phase| phase.name != PhaseName::After || phase.status == PhaseStatus::Survived),
-            partial: is_stand_in || proofs.len() < written.entries().count(),
-            proofs: proved,
-        };
-        Ok(Outcome {
-            body: Body::Proof(receipt),
-            exit_status: u8::from(!is_proved),
-            versions: labs.values().flat_map(|lab| lab.runner().versions()).collect(),
-        })
-    })
+                .all(|proof| proof.result == ProofResult::RedProofed);
+            let receipt = ProofReceipt {
+                commit: commit.id.to_string(),
+                tree: commit.tree.to_string(),
+                at_head: context
+                    .repo
+                    .head()?
+                    .is_some_and(|head| head.id == commit.id),
+                verdict: if is_proved {
+                    ProofVerdict::Proved
+                } else {
+                    ProofVerdict::Unproved
+                },
+                restored: proved.iter().flat_map(|proof| &proof.phases).all(|phase| {
+                    phase.name != PhaseName::After || phase.status == PhaseStatus::Survived
+                }),
+                partial: is_stand_in || proofs.len() < written.entries().count(),
+                proofs: proved,
+            };
+            Ok(Outcome {
+                body: Body::Proof(receipt),
+                exit_status: u8::from(!is_proved),
+                versions: labs
+                    .values()
+                    .flat_map(|lab| lab.runner().versions())
+                    .collect(),
+            })
+        },
+    )
 }
 
 fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
     let dirty = |what: String| {
         let hint = "commit that work, or prove the commit as it is with --allow-dirty";
-        Error::new(Kind::DirtyTree, format!("{what}, and a proof is of a commit"), hint)
+        Error::new(
+            Kind::DirtyTree,
+            format!("{what}, and a proof is of a commit"),
+            hint,
+        )
     };
-    for path in context.repo.uncommitted_paths().map_err(|conflict| dirty(conflict.message))? {
-        if project.tree.has(&path) || path.name() == file::NAME || change::counts_as_code(project, &path)? {
+    for path in context
+        .repo
+        .uncommitted_paths()
+        .map_err(|conflict| dirty(conflict.message))?
+    {
+        if project.tree.has(&path)
+            || path.name() == file::NAME
+            || change::counts_as_code(project, &path)?
+        {
             return Err(dirty(format!("{path} has uncommitted changes")));
         }
     }
@@ -121,22 +169,37 @@ impl Attempt<'_> {
     fn run(mut self, project: &Project) -> Result<Proved> {
         let (proof, entry) = (self.proof, &self.proof.entry);
         let (result, cause) = self.conclude(project)?;
-        let telling =
-            self.phases.iter().rfind(|phase| phase.status != PhaseStatus::Survived).map_or("", |phase| &phase.message);
+        let telling = self
+            .phases
+            .iter()
+            .rfind(|phase| phase.status != PhaseStatus::Survived)
+            .map_or("", |phase| &phase.message);
         let fix = match (result, cause) {
-            (ProofResult::Inert, _) => "give the test an input and a check that this defect breaks".to_owned(),
+            (ProofResult::Inert, _) => {
+                "give the test an input and a check that this defect breaks".to_owned()
+            }
             (ProofResult::Vacuous, _) => "give the test a check that runs".to_owned(),
-            (_, Some(ProofCause::BaselineRed)) => format!("make the test's module green first: {telling}"),
+            (_, Some(ProofCause::BaselineRed)) => {
+                format!("make the test's module green first: {telling}")
+            }
             (_, Some(ProofCause::CompileError)) => format!("write edits that compile: {telling}"),
-            (_, Some(ProofCause::InfraError)) => format!("choose a defect that lets the test finish: {telling}"),
-            (_, Some(ProofCause::DidNotRun)) => format!("see that the test exists and gets to run: {telling}"),
+            (_, Some(ProofCause::InfraError)) => {
+                format!("choose a defect that lets the test finish: {telling}")
+            }
+            (_, Some(ProofCause::DidNotRun)) => {
+                format!("see that the test exists and gets to run: {telling}")
+            }
             (_, Some(ProofCause::StillRed)) => {
-                format!("the weakened test fails too, so its check is not what catches the defect: {telling}")
+                format!(
+                    "the weakened test fails too, so its check is not what catches the defect: {telling}"
+                )
             }
             (_, None) => String::new(),
         };
-        let diffs =
-            proof.inject.iter().map(|(path, text)| Ok(patch(path, Some(&project.text(path)?), text.as_deref())));
+        let diffs = proof
+            .inject
+            .iter()
+            .map(|(path, text)| Ok(patch(path, Some(&project.text(path)?), text.as_deref())));
         Ok(Proved {
             id: entry.id.clone(),
             test: entry.test.clone(),
@@ -170,15 +233,23 @@ impl Attempt<'_> {
         }
         self.time = self.work.mutant_time(run.took);
         let (inject, _) = self.phase(PhaseName::Inject, &proof.inject)?;
-        let watched = if inject == PhaseStatus::Survived { self.runs_a_check()? } else { None };
+        let watched = if inject == PhaseStatus::Survived {
+            self.runs_a_check()?
+        } else {
+            None
+        };
         let cause = match (inject, &proof.weaken) {
-            (PhaseStatus::Killed, Some(weakened)) => {
-                fault(self.phase(PhaseName::Weaken, weakened)?.0, ProofCause::StillRed)
-            }
+            (PhaseStatus::Killed, Some(weakened)) => fault(
+                self.phase(PhaseName::Weaken, weakened)?.0,
+                ProofCause::StillRed,
+            ),
             (PhaseStatus::Killed, None) => None,
             (status, _) => fault(status, ProofCause::StillRed),
         };
-        let after = fault(self.phase(PhaseName::After, &Overlay::new())?.0, ProofCause::BaselineRed);
+        let after = fault(
+            self.phase(PhaseName::After, &Overlay::new())?.0,
+            ProofCause::BaselineRed,
+        );
         if let Some(cause) = after.or(cause) {
             return Ok((ProofResult::Unprovable, Some(cause)));
         }
@@ -186,15 +257,34 @@ impl Attempt<'_> {
             return Ok((ProofResult::RedProofed, None));
         }
         let source = project.source(&proof.test.id.file)?;
-        let has_check = watched.or(proof.test.written.as_ref().map(|written| source.holds_a_check(&written.function)));
-        Ok((if has_check == Some(false) { ProofResult::Vacuous } else { ProofResult::Inert }, None))
+        let has_check = watched.or(proof
+            .test
+            .written
+            .as_ref()
+            .map(|written| source.holds_a_check(&written.function)));
+        Ok((
+            if has_check == Some(false) {
+                ProofResult::Vacuous
+            } else {
+                ProofResult::Inert
+            },
+            None,
+        ))
     }
 
     /// This takes a run of its own, as watching slows a test and could turn it red.
     fn runs_a_check(&self) -> Result<Option<bool>> {
         let pick = Pick::Only(vec![self.proof.test.id.clone()]);
-        let order = Order { watch: Watch::Checks, ..Order::new(&pick, self.time) };
-        let run = self.lab.observe(Seat::default(), &self.proof.inject, order, &mut Log::default())?;
+        let order = Order {
+            watch: Watch::Checks,
+            ..Order::new(&pick, self.time)
+        };
+        let run = self.lab.observe(
+            Seat::default(),
+            &self.proof.inject,
+            order,
+            &mut Log::default(),
+        )?;
         Ok(run.tests.iter().filter_map(|result| result.checked).max())
     }
 
@@ -202,15 +292,29 @@ impl Attempt<'_> {
     fn phase(&mut self, name: PhaseName, overlay: &Overlay) -> Result<(PhaseStatus, Observation)> {
         let (test, mut log) = (&self.proof.test.id, Log::default());
         let (pick, module) = (
-            if name == PhaseName::Clean { Pick::All } else { Pick::Only(vec![test.clone()]) },
+            if name == PhaseName::Clean {
+                Pick::All
+            } else {
+                Pick::Only(vec![test.clone()])
+            },
             [test.file.clone()].into(),
         );
-        let order = Order { modules: Some(&module), ..Order::new(&pick, self.time) };
-        let run = self.lab.observe(Seat::default(), overlay, order, &mut log)?;
+        let order = Order {
+            modules: Some(&module),
+            ..Order::new(&pick, self.time)
+        };
+        let run = self
+            .lab
+            .observe(Seat::default(), overlay, order, &mut log)?;
         let (status, message) = status(&run, test, name == PhaseName::Clean);
         let log_name = format!("{}-{}", self.number + 1, word(name));
         self.work.logs.append(&log_name, &log)?;
-        self.phases.push(Phase { name, status, message, log: self.work.logs.path(&log_name) });
+        self.phases.push(Phase {
+            name,
+            status,
+            message,
+            log: self.work.logs.path(&log_name),
+        });
         Ok((status, run))
     }
 }
@@ -219,9 +323,13 @@ impl Attempt<'_> {
 fn status(run: &Observation, test: &TestId, is_clean: bool) -> (PhaseStatus, String) {
     let own = || run.tests.iter().filter(|result| result.id.is_within(test));
     let red = own().find(|result| matches!(result.status, Status::Assertion | Status::Crash(_)));
-    let red = red.or_else(|| run.tests.iter().find(|result| is_clean && result.status.is_failure()));
-    let has_passed =
-        own().any(|result| result.status == Status::Passed) && own().all(|result| !result.status.is_failure());
+    let red = red.or_else(|| {
+        run.tests
+            .iter()
+            .find(|result| is_clean && result.status.is_failure())
+    });
+    let has_passed = own().any(|result| result.status == Status::Passed)
+        && own().all(|result| !result.status.is_failure());
     let has_run = own().any(|result| result.status == Status::Passed || result.status.is_failure());
     match (&run.trouble, red) {
         (Some(Trouble::Broken(why)), _) => (PhaseStatus::CompileError, why.clone()),

@@ -39,7 +39,9 @@ impl Target {
             Self::Requirement(id) => Error::new(
                 Kind::NoCoveringTest,
                 format!("no test covers {id}"),
-                format!("write `@covers {id}` in a test's docstring, or in a comment just above it"),
+                format!(
+                    "write `@covers {id}` in a test's docstring, or in a comment just above it"
+                ),
             ),
             Self::Test(name) => Error::new(
                 Kind::NoCoveringTest,
@@ -55,23 +57,53 @@ impl Target {
             Self::Requirement(id) => project
                 .tests_mentioning(id)?
                 .into_iter()
-                .filter(|test| test.written.as_ref().is_some_and(|written| written.covers.contains(id)))
+                .filter(|test| {
+                    test.written
+                        .as_ref()
+                        .is_some_and(|written| written.covers.contains(id))
+                })
                 .collect(),
         };
-        if found.is_empty() { Err(self.not_found()) } else { Ok(found) }
+        if found.is_empty() {
+            Err(self.not_found())
+        } else {
+            Ok(found)
+        }
     }
 }
 
-pub fn witness(context: &Context, target: &Target, base: Option<Commit>, obpi_id: Option<String>) -> Result<Sealed> {
-    let (project, head) = (context.project(context.repo.working_tree()?)?, context.repo.head()?);
+pub fn witness(
+    context: &Context,
+    target: &Target,
+    base: Option<Commit>,
+    obpi_id: Option<String>,
+) -> Result<Sealed> {
+    let (project, head) = (
+        context.project(context.repo.working_tree()?)?,
+        context.repo.head()?,
+    );
     let tests = target.tests(&project)?;
     let base = match base {
-        Some(commit) => Base { commit: Some(commit), introduced_in: None },
+        Some(commit) => Base {
+            commit: Some(commit),
+            introduced_in: None,
+        },
         None => find_base(context, head.clone(), &tests)?,
     };
-    let (head, base_id) = (head.map(|head| head.id), base.commit.as_ref().map(|base| base.id));
-    let old = context.project(base.commit.as_ref().map_or_else(|| context.repo.empty_tree(), |base| base.tree))?;
-    let req_id = if let Target::Requirement(id) = target { Some(id.clone()) } else { None };
+    let (head, base_id) = (
+        head.map(|head| head.id),
+        base.commit.as_ref().map(|base| base.id),
+    );
+    let old = context.project(
+        base.commit
+            .as_ref()
+            .map_or_else(|| context.repo.empty_tree(), |base| base.tree),
+    )?;
+    let req_id = if let Target::Requirement(id) = target {
+        Some(id.clone())
+    } else {
+        None
+    };
     context.record(&format!("req-{}", req_id.as_deref().unwrap_or("test")), head, |work| {
         let (mut trials, mut versions) = (Vec::new(), BTreeMap::new());
         for family in tests.iter().map(|test| test.family).collect::<BTreeSet<_>>() {
@@ -110,15 +142,28 @@ pub fn witness(context: &Context, target: &Target, base: Option<Commit>, obpi_id
 
 /// `HEAD` if a test is not committed yet; otherwise the parent of the commit that introduced the oldest.
 fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Result<Base> {
-    let Some(head) = head else { return Ok(Base { commit: None, introduced_in: None }) };
+    let Some(head) = head else {
+        return Ok(Base {
+            commit: None,
+            introduced_in: None,
+        });
+    };
     let origins = tests
         .iter()
         .map(|test| origin::introduction(&context.repo, &head, test))
         .collect::<Result<Option<Vec<_>>>>()?;
-    Ok(match origins.and_then(|origins| origins.into_iter().max_by_key(|(steps, _)| *steps)) {
-        Some((_, oldest)) => Base { commit: context.repo.first_parent(&oldest)?, introduced_in: Some(oldest.tree) },
-        None => Base { commit: Some(head), introduced_in: None },
-    })
+    Ok(
+        match origins.and_then(|origins| origins.into_iter().max_by_key(|(steps, _)| *steps)) {
+            Some((_, oldest)) => Base {
+                commit: context.repo.first_parent(&oldest)?,
+                introduced_in: Some(oldest.tree),
+            },
+            None => Base {
+                commit: Some(head),
+                introduced_in: None,
+            },
+        },
+    )
 }
 
 /// The graft, and whether it takes away anything that runs.
@@ -127,9 +172,9 @@ fn withholds(old: &Project, new: &Project, family: Family) -> Result<(bool, Over
     for (path, text) in &graft {
         let source = new.source(path)?;
         matters = matters
-            || text
-                .as_ref()
-                .is_none_or(|text| source.quiet_lens(&source.version(text.clone())) != Some(Lens::Annotation));
+            || text.as_ref().is_none_or(|text| {
+                source.quiet_lens(&source.version(text.clone())) != Some(Lens::Annotation)
+            });
     }
     Ok((matters, graft))
 }
@@ -149,27 +194,44 @@ fn try_family(
     tests: &[&NamedTest],
     versions: &mut BTreeMap<String, String>,
 ) -> Result<Option<Trial>> {
-    let (family, ids) = (tests[0].family, tests.iter().map(|test| test.id.clone()).collect::<Vec<TestId>>());
+    let (family, ids) = (
+        tests[0].family,
+        tests
+            .iter()
+            .map(|test| test.id.clone())
+            .collect::<Vec<TestId>>(),
+    );
     let (matters, graft) = withholds(old, project, family)?;
-    let mut lab =
-        work.open_lab(project, family, &Brief::for_tests(tests, graft.keys().filter(|path| project.tree.has(path))))?;
+    let mut lab = work.open_lab(
+        project,
+        family,
+        &Brief::for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
+    )?;
     versions.extend(lab.runner().versions());
     lab.stop_hurrying();
     let run = |name: &str, overlay: &Overlay, pick: &Pick, time| -> Result<(Observation, Log)> {
-        work.progress.stage(&format!("running the tests on the {name}"));
+        work.progress
+            .stage(&format!("running the tests on the {name}"));
         let mut log = Log::default();
         let seen = lab.observe(Seat::default(), overlay, Order::new(pick, time), &mut log)?;
-        work.logs.append(&name.replace(' ', "-"), &log).map(|()| (seen, log))
+        work.logs
+            .append(&name.replace(' ', "-"), &log)
+            .map(|()| (seen, log))
     };
 
     let mut pick = Pick::Only(ids.clone());
-    let (mut baseline, mut log) = run("working tree", &Overlay::new(), &pick, work.baseline_time())?;
-    if baseline.trouble.is_none() && baseline.tests.is_empty() && tests.iter().any(|test| test.written.is_none()) {
+    let (mut baseline, mut log) =
+        run("working tree", &Overlay::new(), &pick, work.baseline_time())?;
+    if baseline.trouble.is_none()
+        && baseline.tests.is_empty()
+        && tests.iter().any(|test| test.written.is_none())
+    {
         return Ok(None);
     }
     // A test may need those before it.
     if baseline.trouble.is_none()
-        && red_baseline(&baseline, &ids).is_some_and(|red| red.cause == Some(RedCause::InvalidBaseline))
+        && red_baseline(&baseline, &ids)
+            .is_some_and(|red| red.cause == Some(RedCause::InvalidBaseline))
     {
         pick = Pick::All;
         (baseline, log) = run("working tree", &Overlay::new(), &pick, work.baseline_time())?;
@@ -181,14 +243,29 @@ fn try_family(
         )
     };
     if let Some(red) = red_baseline(&baseline, &ids).or_else(|| (!matters).then(nothing)) {
-        return Ok(Some(Trial { red, log, exit_status: None }));
+        return Ok(Some(Trial {
+            red,
+            log,
+            exit_status: None,
+        }));
     }
     let on_graft = || -> Result<Trial> {
         let (seen, log) = run("graft", &graft, &pick, work.mutant_time(baseline.took))?;
-        Ok(Trial { red: red_class(&baseline, &seen, &ids), log, exit_status: seen.exit_status })
+        Ok(Trial {
+            red: red_class(&baseline, &seen, &ids),
+            log,
+            exit_status: seen.exit_status,
+        })
     };
     // One failure may be chance, so a red is the second of two.
     let first = on_graft()?;
-    if matches!(first.red.class, FailureClass::Assertion | FailureClass::Error) { on_graft() } else { Ok(first) }
-        .map(Some)
+    if matches!(
+        first.red.class,
+        FailureClass::Assertion | FailureClass::Error
+    ) {
+        on_graft()
+    } else {
+        Ok(first)
+    }
+    .map(Some)
 }

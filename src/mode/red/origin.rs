@@ -9,9 +9,15 @@ use crate::project::NamedTest;
 use crate::syntax::{Language, Source};
 
 /// The commit that introduced the test, and how many steps back from `head` it lies. `None` if `head` lacks it.
-pub fn introduction(repo: &Repo, head: &Commit, test: &NamedTest) -> Result<Option<(usize, Commit)>> {
+pub fn introduction(
+    repo: &Repo,
+    head: &Commit,
+    test: &NamedTest,
+) -> Result<Option<(usize, Commit)>> {
     let mut path = test.id.file.clone();
-    let Some(mut blob) = repo.file_id(head.tree, &path)? else { return Ok(None) };
+    let Some(mut blob) = repo.file_id(head.tree, &path)? else {
+        return Ok(None);
+    };
     if !holds(repo, blob, test)? {
         return Ok(None);
     }
@@ -33,12 +39,22 @@ pub fn introduction(repo: &Repo, head: &Commit, test: &NamedTest) -> Result<Opti
 }
 
 /// The file in a parent, under whatever name it had there.
-fn earlier_version(repo: &Repo, parent: &Commit, commit: &Commit, path: &RepoPath) -> Result<Option<(RepoPath, Id)>> {
+fn earlier_version(
+    repo: &Repo,
+    parent: &Commit,
+    commit: &Commit,
+    path: &RepoPath,
+) -> Result<Option<(RepoPath, Id)>> {
     if let Some(blob) = repo.file_id(parent.tree, path)? {
         return Ok(Some((path.clone(), blob)));
     }
-    let renamed = repo.changes(parent.tree, commit.tree)?.into_iter().find(|change| change.path() == *path);
-    Ok(renamed.and_then(|change| change.old).map(|(path, entry)| (path, entry.id)))
+    let renamed = repo
+        .changes(parent.tree, commit.tree)?
+        .into_iter()
+        .find(|change| change.path() == *path);
+    Ok(renamed
+        .and_then(|change| change.old)
+        .map(|(path, entry)| (path, entry.id)))
 }
 
 fn holds(repo: &Repo, blob: Id, test: &NamedTest) -> Result<bool> {
@@ -53,7 +69,14 @@ fn holds(repo: &Repo, blob: Id, test: &NamedTest) -> Result<bool> {
                     .any(|other| other.path == *path)
         }
         None => text.contains_str(
-            test.id.name.split(['[', '/']).next().unwrap_or_default().rsplit("::").next().unwrap_or_default(),
+            test.id
+                .name
+                .split(['[', '/'])
+                .next()
+                .unwrap_or_default()
+                .rsplit("::")
+                .next()
+                .unwrap_or_default(),
         ),
     })
 }

@@ -23,9 +23,16 @@ const LEGEND: [(Level, &str); 4] = [
 ];
 
 pub fn sections(receipt: &AuditReceipt, items: &[Item]) -> Markup {
-    let days: Vec<&str> = receipt.commits.iter().map(|entry| entry.committed_utc.get(..10).unwrap_or("")).collect();
-    let dated: Vec<(Date, Level)> =
-        days.iter().zip(items).filter_map(|(day, item)| Some((day.parse().ok()?, item.level))).collect();
+    let days: Vec<&str> = receipt
+        .commits
+        .iter()
+        .map(|entry| entry.committed_utc.get(..10).unwrap_or(""))
+        .collect();
+    let dated: Vec<(Date, Level)> = days
+        .iter()
+        .zip(items)
+        .filter_map(|(day, item)| Some((day.parse().ok()?, item.level)))
+        .collect();
     let files = files_by_survivors(receipt);
     html! {
         @if let Some(chart) = chart(&dated) { h2 { "Verdicts over time" } (chart) }
@@ -54,14 +61,18 @@ pub fn sections(receipt: &AuditReceipt, items: &[Item]) -> Markup {
 fn files_by_survivors(receipt: &AuditReceipt) -> Vec<(&str, usize)> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     let rows = receipt.commits.iter().flat_map(|entry| &entry.rows);
-    rows.filter(|row| row.outcome == Outcome::Survived).for_each(|row| *counts.entry(&row.span.path).or_default() += 1);
+    rows.filter(|row| row.outcome == Outcome::Survived)
+        .for_each(|row| *counts.entry(&row.span.path).or_default() += 1);
     let mut files = Vec::from_iter(counts);
     files.sort_by_key(|(_, survivors)| std::cmp::Reverse(*survivors));
     files
 }
 
 fn chart(dated: &[(Date, Level)]) -> Option<Markup> {
-    let (first, last) = (dated.iter().map(|(day, _)| *day).min()?, dated.iter().map(|(day, _)| *day).max()?);
+    let (first, last) = (
+        dated.iter().map(|(day, _)| *day).min()?,
+        dated.iter().map(|(day, _)| *day).max()?,
+    );
     let periods = [
         ("day", first, 1.day()),
         ("week", first, 1.week()),
@@ -71,7 +82,11 @@ fn chart(dated: &[(Date, Level)]) -> Option<Markup> {
         ("decade", first.first_of_year(), 10.years()),
     ];
     let (period, starts) = periods.into_iter().find_map(|(name, start, step)| {
-        let starts: Vec<Date> = start.series(step).take_while(|day| *day <= last).take(MOST_BARS + 1).collect();
+        let starts: Vec<Date> = start
+            .series(step)
+            .take_while(|day| *day <= last)
+            .take(MOST_BARS + 1)
+            .collect();
         (starts.len() <= MOST_BARS).then_some((name, starts))
     })?;
     let mut bars = vec![[0usize; LEGEND.len()]; starts.len()];
@@ -81,8 +96,14 @@ fn chart(dated: &[(Date, Level)]) -> Option<Markup> {
     }
     let tallest = bars.iter().map(|bar| bar.iter().sum::<usize>()).max()?;
     let told = |start: &Date, bar: &[usize]| {
-        let counts = LEGEND.iter().zip(bar).map(|((_, name), commits)| format!("{commits} {name}"));
-        format!("{period} from {start}: {}", counts.collect::<Vec<_>>().join("; "))
+        let counts = LEGEND
+            .iter()
+            .zip(bar)
+            .map(|((_, name), commits)| format!("{commits} {name}"));
+        format!(
+            "{period} from {start}: {}",
+            counts.collect::<Vec<_>>().join("; ")
+        )
     };
     Some(html! {
         figure {

@@ -15,7 +15,8 @@ struct Marker<'a> {
 }
 
 pub fn sections(receipt: &CommitReceipt, items: &[Item]) -> Markup {
-    let (open, settled): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.needs_attention());
+    let (open, settled): (Vec<&Item>, Vec<&Item>) =
+        items.iter().partition(|item| item.needs_attention());
     let (files, markers) = (diff::parse(&receipt.diff), markers(receipt, items));
     html! {
         @if !open.is_empty() { h2 { "Needs attention" } @for item in open { (card(item)) } }
@@ -31,24 +32,39 @@ pub fn sections(receipt: &CommitReceipt, items: &[Item]) -> Markup {
 }
 
 fn markers<'a>(receipt: &'a CommitReceipt, items: &'a [Item]) -> Vec<Marker<'a>> {
-    let own = items
-        .iter()
-        .filter_map(|item| Some(Marker { span: item.span.as_ref()?, level: item.level, result: item.result.clone() }));
+    let own = items.iter().filter_map(|item| {
+        Some(Marker {
+            span: item.span.as_ref()?,
+            level: item.level,
+            result: item.result.clone(),
+        })
+    });
     let grouped = receipt.rows.iter().zip(items).flat_map(|(row, item)| {
         let others = row.members.iter().filter(|member| **member != row.span);
-        others.map(|span| Marker { span, level: item.level, result: format!("{} in a group", item.result) })
+        others.map(|span| Marker {
+            span,
+            level: item.level,
+            result: format!("{} in a group", item.result),
+        })
     });
-    let skipped = receipt.skipped.iter().filter(|skip| skip.note.is_none()).map(|skip| Marker {
-        span: &skip.span,
-        level: Level::Aside,
-        result: format!("skipped: {}", word(skip.reason)),
-    });
+    let skipped = receipt
+        .skipped
+        .iter()
+        .filter(|skip| skip.note.is_none())
+        .map(|skip| Marker {
+            span: &skip.span,
+            level: Level::Aside,
+            result: format!("skipped: {}", word(skip.reason)),
+        });
     own.chain(grouped).chain(skipped).collect()
 }
 
 /// Each marker stands above the first line that reaches its own, be that a removed line or an added one.
 fn marked(file: &FileDiff, markers: &[Marker]) -> Markup {
-    let mut own: Vec<&Marker> = markers.iter().filter(|marker| marker.span.path == file.path).collect();
+    let mut own: Vec<&Marker> = markers
+        .iter()
+        .filter(|marker| marker.span.path == file.path)
+        .collect();
     own.sort_by_key(|marker| marker.span.start);
     let mut pending = own.into_iter().peekable();
     html! {

@@ -16,7 +16,11 @@ const STYLE: &str = include_str!("style.css");
 
 pub fn render(receipt: &Receipt) -> String {
     let Outline { whole, items } = Outline::of(receipt);
-    let tools: Vec<String> = receipt.tool.iter().map(|(tool, version)| format!("{tool} {version}")).collect();
+    let tools: Vec<String> = receipt
+        .tool
+        .iter()
+        .map(|(tool, version)| format!("{tool} {version}"))
+        .collect();
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -47,11 +47,16 @@ enum Phase {
 
 impl Reader {
     pub fn expecting(names: impl IntoIterator<Item = String>) -> Self {
-        Self { expected: Some(names.into_iter().collect()), ..Self::default() }
+        Self {
+            expected: Some(names.into_iter().collect()),
+            ..Self::default()
+        }
     }
 
     pub fn line(&mut self, line: &str) {
-        let count = line.strip_prefix("running ").and_then(|rest| rest.split_once(" test")?.0.parse().ok());
+        let count = line
+            .strip_prefix("running ")
+            .and_then(|rest| rest.split_once(" test")?.0.parse().ok());
         match (self.phase, count) {
             (Phase::Before | Phase::Ended, Some(count)) => {
                 (self.announced, self.waiting, self.first, self.phase) =
@@ -65,21 +70,33 @@ impl Reader {
     }
 
     fn while_running(&mut self, line: &str) {
-        let header = line
-            .strip_prefix("test ")
-            .and_then(|rest| rest.split_once(" ... ").or(rest.strip_suffix(" ...").map(|name| (name, ""))));
+        let header = line.strip_prefix("test ").and_then(|rest| {
+            rest.split_once(" ... ")
+                .or(rest.strip_suffix(" ...").map(|name| (name, "")))
+        });
         let header = header.map(|(name, rest)| {
             let modes = [" - should panic", " - compile fail", " - compile"];
-            (modes.iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name), rest)
+            (
+                modes
+                    .iter()
+                    .find_map(|mode| name.strip_suffix(mode))
+                    .unwrap_or(name),
+                rest,
+            )
         });
         let is_next = |name: &str| {
             self.waiting > 0
                 && !self.places.contains_key(name)
-                && self.expected.as_ref().is_none_or(|names| names.contains(name))
+                && self
+                    .expected
+                    .as_ref()
+                    .is_none_or(|names| names.contains(name))
         };
         let is_twin = |name: &str| {
             self.waiting > 0
-                && self.tests[self.first..].last().is_some_and(|(last, said)| last == name && *said != Said::Nothing)
+                && self.tests[self.first..]
+                    .last()
+                    .is_some_and(|(last, said)| last == name && *said != Said::Nothing)
         };
         let rest = match header.filter(|(name, _)| is_next(name) || is_twin(name)) {
             Some((name, rest)) if is_twin(name) => {
@@ -92,13 +109,17 @@ impl Reader {
                 self.waiting -= 1;
                 rest
             }
-            None if self.waiting == 0 && line == "failures:" => return self.phase = Phase::Failures(None),
+            None if self.waiting == 0 && line == "failures:" => {
+                return self.phase = Phase::Failures(None);
+            }
             None if self.is_summary(line) => return self.end(),
             None => line,
         };
         if let Some((_, said)) = self.tests[self.first..].last_mut() {
             match rest {
-                _ if rest == "ignored" || rest.starts_with("ignored, ") => *said = Said::Ignored(rest.to_owned()),
+                _ if rest == "ignored" || rest.starts_with("ignored, ") => {
+                    *said = Said::Ignored(rest.to_owned())
+                }
                 _ if rest.ends_with("FAILED") => *said = Said::Failed(None),
                 _ if rest.ends_with("ok") && *said == Said::Nothing => *said = Said::Ok,
                 _ => {}
@@ -107,9 +128,12 @@ impl Reader {
     }
 
     fn among_failures(&mut self, line: &str, shown: Option<usize>) {
-        let heading = line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----"));
-        if let Some(&place) =
-            heading.and_then(|name| self.places.get(name)).filter(|&&place| shown.is_none_or(|shown| place > shown))
+        let heading = line
+            .strip_prefix("---- ")
+            .and_then(|rest| rest.strip_suffix(" stdout ----"));
+        if let Some(&place) = heading
+            .and_then(|name| self.places.get(name))
+            .filter(|&&place| shown.is_none_or(|shown| place > shown))
         {
             self.tests[place].1 = Said::Failed(Some(String::new()));
             return self.phase = Phase::Failures(Some(place));
@@ -117,7 +141,10 @@ impl Reader {
         if self.is_summary(line) {
             return self.end();
         }
-        match line.strip_prefix("    ").and_then(|name| self.places.get(name)) {
+        match line
+            .strip_prefix("    ")
+            .and_then(|name| self.places.get(name))
+        {
             Some(&place) => return self.listed.push(place),
             None if line == "failures:" => return self.listed.clear(),
             None => {}
@@ -129,16 +156,26 @@ impl Reader {
 
     /// A test may print the summary of another run, but hardly one whose counts fit this one.
     fn is_summary(&self, line: &str) -> bool {
-        let counts: Vec<usize> = line.split(' ').filter_map(|word| word.parse().ok()).take(3).collect();
+        let counts: Vec<usize> = line
+            .split(' ')
+            .filter_map(|word| word.parse().ok())
+            .take(3)
+            .collect();
         self.waiting == 0
             && line.starts_with("test result: ")
-            && counts.iter().try_fold(0usize, |sum, count| sum.checked_add(*count)) == Some(self.announced)
+            && counts
+                .iter()
+                .try_fold(0usize, |sum, count| sum.checked_add(*count))
+                == Some(self.announced)
             && counts.get(1) == Some(&self.listed.len())
     }
 
     fn end(&mut self) {
         for (place, (_, said)) in self.tests.iter_mut().enumerate().skip(self.first) {
-            *said = match (self.listed.contains(&place), std::mem::replace(said, Said::Nothing)) {
+            *said = match (
+                self.listed.contains(&place),
+                std::mem::replace(said, Said::Nothing),
+            ) {
                 (true, Said::Failed(Some(output))) => Said::Failed(Some(output)),
                 (true, _) => Said::Failed(Some(String::new())),
                 (false, ignored @ Said::Ignored(_)) => ignored,
@@ -149,7 +186,9 @@ impl Reader {
     }
 
     pub fn has_failure(&self) -> bool {
-        self.tests.iter().any(|(_, said)| matches!(said, Said::Failed(_)))
+        self.tests
+            .iter()
+            .any(|(_, said)| matches!(said, Said::Failed(_)))
     }
 
     pub fn has_ended(&self) -> bool {
@@ -158,7 +197,9 @@ impl Reader {
 
     pub fn into_tests(mut self) -> Vec<(String, Said)> {
         // libtest goes on at once after a pass, so an `ok` that nothing follows was the dying test's own.
-        if let Some((_, said @ Said::Ok)) = self.tests[self.first..].last_mut().filter(|_| self.phase == Phase::Running)
+        if let Some((_, said @ Said::Ok)) = self.tests[self.first..]
+            .last_mut()
+            .filter(|_| self.phase == Phase::Running)
         {
             *said = Said::Nothing;
         }
@@ -171,7 +212,11 @@ pub fn keep_ends(output: &mut String, line: &str) {
     output.push_str(line);
     output.push('\n');
     if output.len() > 3 * KEPT {
-        let boundary = |from: usize| (from..).find(|&at| output.is_char_boundary(at)).unwrap_or(from);
+        let boundary = |from: usize| {
+            (from..)
+                .find(|&at| output.is_char_boundary(at))
+                .unwrap_or(from)
+        };
         output.replace_range(boundary(KEPT)..boundary(output.len() - KEPT), "\n");
     }
 }
@@ -185,7 +230,14 @@ mod tests {
         let mut reader = Reader::expecting(["a", "b"].map(str::to_owned));
         output.lines().for_each(|line| reader.line(line));
         let has_ended = reader.has_ended();
-        (reader.into_tests().into_iter().map(|(_, said)| said).collect(), has_ended)
+        (
+            reader
+                .into_tests()
+                .into_iter()
+                .map(|(_, said)| said)
+                .collect(),
+            has_ended,
+        )
     }
 
     #[test]
@@ -194,12 +246,16 @@ mod tests {
             ---- b stdout ----\ntest result: ok. 2 passed; 0 failed; 9 ignored\n\nfailures:\n    b\n\n\
             test result: FAILED. 1 passed; 1 failed; 0 ignored";
         let printed = "test result: ok. 2 passed; 0 failed; 9 ignored\n\n\n".to_owned();
-        assert_eq!(read(output), (vec![Said::Ok, Said::Failed(Some(printed))], true));
+        assert_eq!(
+            read(output),
+            (vec![Said::Ok, Said::Failed(Some(printed))], true)
+        );
     }
 
     #[test]
     fn a_test_that_dies_has_not_passed_whatever_it_printed_last() {
-        let output = "running 2 tests\ntest a ... ok\ntest b ... \n  7: std::panicking::default_hook";
+        let output =
+            "running 2 tests\ntest a ... ok\ntest b ... \n  7: std::panicking::default_hook";
         assert_eq!(read(output), (vec![Said::Ok, Said::Nothing], false));
     }
 
@@ -207,6 +263,9 @@ mod tests {
     fn two_tests_of_one_name_are_one() {
         let output = "running 3 tests\ntest a ... ok\ntest a ... ok\ntest b ... ignored, slow\n\n\
             test result: ok. 2 passed; 0 failed; 1 ignored";
-        assert_eq!(read(output), (vec![Said::Ok, Said::Ignored("ignored, slow".into())], true));
+        assert_eq!(
+            read(output),
+            (vec![Said::Ok, Said::Ignored("ignored, slow".into())], true)
+        );
     }
 }

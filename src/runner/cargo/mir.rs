@@ -8,12 +8,16 @@ use regex::{Captures, Regex};
 /// Constants are numbered and listed as the compiler meets them, which its cache affects. So they are numbered afresh,
 /// as the code names them, and listed in that order or, if it does not name them, by content.
 pub fn masked(mir: &str) -> String {
-    let (mut constants, code): (Vec<&str>, Vec<&str>) =
-        mir.trim_end().split("\n\n").partition(|part| part.starts_with("alloc"));
+    let (mut constants, code): (Vec<&str>, Vec<&str>) = mir
+        .trim_end()
+        .split("\n\n")
+        .partition(|part| part.starts_with("alloc"));
     let mut numbers = HashMap::new();
     let code = without_positions(&code.join("\n"), &mut numbers);
     constants.sort_by_key(|listing| {
-        listing.split_once(' ').map(|(name, content)| (!numbers.contains_key(name), numbers.get(name), content))
+        listing
+            .split_once(' ')
+            .map(|(name, content)| (!numbers.contains_key(name), numbers.get(name), content))
     });
     code + &without_positions(&constants.join("\n"), &mut numbers)
 }
@@ -28,7 +32,10 @@ fn without_positions(text: &str, numbers: &mut HashMap<String, usize>) -> String
         (Some(literal), _) => literal.as_str().to_owned(),
         (_, Some(constant)) => {
             let next = numbers.len();
-            format!("alloc{}", numbers.entry(constant.as_str().to_owned()).or_insert(next))
+            format!(
+                "alloc{}",
+                numbers.entry(constant.as_str().to_owned()).or_insert(next)
+            )
         }
         _ => String::new(),
     };

@@ -41,7 +41,9 @@ struct Setup {
 impl Cargo {
     pub fn detect(project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Self> {
         let mut command = process::command("cargo");
-        command.arg("-vV").current_dir(project.repo.workdir().unwrap_or(project.repo.common_dir()));
+        command
+            .arg("-vV")
+            .current_dir(project.repo.workdir().unwrap_or(project.repo.common_dir()));
         let about = process::ask(command)?.ok_or_else(|| {
             Error::new(
                 Kind::NoRunner,
@@ -49,15 +51,30 @@ impl Cargo {
                 "install Rust, with the toolchain that this project pins, and put cargo on PATH",
             )
         })?;
-        let field =
-            |name: &str| about.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim().to_owned();
+        let field = |name: &str| {
+            about
+                .lines()
+                .find_map(|line| line.strip_prefix(name))
+                .unwrap_or_default()
+                .trim()
+                .to_owned()
+        };
 
-        let whole_modules: Vec<_> = brief.modules.iter().map(|module| (module.clone(), 0..0)).collect();
+        let whole_modules: Vec<_> = brief
+            .modules
+            .iter()
+            .map(|module| (module.clone(), 0..0))
+            .collect();
         let mut found: Vec<(Arc<Package>, String)> = Vec::new();
         for (path, lines) in whole_modules.iter().chain(&brief.places) {
-            let Some(package) = layout::package_of(project, path)? else { continue };
+            let Some(package) = layout::package_of(project, path)? else {
+                continue;
+            };
             for feature in layout::features_for(project, path, lines)? {
-                if !found.iter().any(|(known, name)| known.folder == package.folder && *name == feature) {
+                if !found
+                    .iter()
+                    .any(|(known, name)| known.folder == package.folder && *name == feature)
+                {
                     found.push((package.clone(), feature));
                 }
             }
@@ -66,10 +83,10 @@ impl Cargo {
         let (mut reads_source, mut tested) = (false, Vec::new());
         for module in &brief.modules {
             tested.extend(layout::package_of(project, module)?);
-            reads_source |= project
-                .text(module)?
-                .lines()
-                .any(|line| line.contains_str(".rs\"") && (line.contains_str("include_") || line.contains_str("read")));
+            reads_source |= project.text(module)?.lines().any(|line| {
+                line.contains_str(".rs\"")
+                    && (line.contains_str("include_") || line.contains_str("read"))
+            });
         }
         Ok(Self(Arc::new(Setup {
             project: project.clone(),
@@ -91,20 +108,32 @@ impl Setup {
     fn feature_arguments(&self, package: &Package, for_tests: bool) -> Vec<String> {
         let found = self.found_features.lock();
         let is_another_s = |name: &String| {
-            !package.features.contains(name) && found.iter().any(|(other, _)| other.features.contains(name))
+            !package.features.contains(name)
+                && found.iter().any(|(other, _)| other.features.contains(name))
         };
         let own = found.iter().filter_map(|(owner, name)| match () {
             () if owner.folder == package.folder => Some(name.clone()),
-            () => (for_tests && package.dependencies.contains(&owner.name)).then(|| format!("{}/{name}", owner.name)),
+            () => (for_tests && package.dependencies.contains(&owner.name))
+                .then(|| format!("{}/{name}", owner.name)),
         });
-        let names = self.asked_features.iter().filter(|name| !is_another_s(name)).cloned().chain(own);
+        let names = self
+            .asked_features
+            .iter()
+            .filter(|name| !is_another_s(name))
+            .cloned()
+            .chain(own);
         names.map(|name| format!("--features={name}")).collect()
     }
 }
 
 impl Runner for Cargo {
     fn habits(&self) -> Habits {
-        Habits { builds: true, keeps_build_output: true, dates_by_content: false, switches: self.0.switches }
+        Habits {
+            builds: true,
+            keeps_build_output: true,
+            dates_by_content: false,
+            switches: self.0.switches,
+        }
     }
 
     fn versions(&self) -> BTreeMap<String, String> {
@@ -117,13 +146,23 @@ impl Runner for Cargo {
             .asked_features
             .iter()
             .cloned()
-            .chain(self.0.found_features.lock().iter().map(|(_, name)| name.clone()))
+            .chain(
+                self.0
+                    .found_features
+                    .lock()
+                    .iter()
+                    .map(|(_, name)| name.clone()),
+            )
             .collect();
         format!(
             "cargo {} for {}; features: {}",
             self.0.version,
             self.0.host,
-            ["default".to_owned()].into_iter().chain(features).collect::<Vec<_>>().join(", ")
+            ["default".to_owned()]
+                .into_iter()
+                .chain(features)
+                .collect::<Vec<_>>()
+                .join(", ")
         )
     }
 
@@ -139,16 +178,31 @@ impl Runner for Cargo {
     fn retreat(&self) -> bool {
         let mut found = self.0.found_features.lock();
 
-        let culprit = found.iter().position(|(_, name)| is_exotic(name)).or(found.len().checked_sub(1));
+        let culprit = found
+            .iter()
+            .position(|(_, name)| is_exotic(name))
+            .or(found.len().checked_sub(1));
         culprit.map(|index| found.remove(index)).is_some()
     }
 
     /// Many projects only ever test with `--all-features`.
     fn widen(&self) -> Option<String> {
         let (mut found, mut added) = (self.0.found_features.lock(), Vec::new());
-        for package in self.0.tested.iter().filter(|_| self.0.asked_features.is_empty()) {
-            for name in package.features.iter().filter(|name| *name != "default" && !is_exotic(name)) {
-                if !found.iter().any(|(owner, known)| owner.folder == package.folder && known == name) {
+        for package in self
+            .0
+            .tested
+            .iter()
+            .filter(|_| self.0.asked_features.is_empty())
+        {
+            for name in package
+                .features
+                .iter()
+                .filter(|name| *name != "default" && !is_exotic(name))
+            {
+                if !found
+                    .iter()
+                    .any(|(owner, known)| owner.folder == package.folder && known == name)
+                {
                     found.push((package.clone(), name.clone()));
                     added.push(name.as_str());
                 }
@@ -159,5 +213,8 @@ impl Runner for Cargo {
 }
 
 fn is_exotic(feature: &str) -> bool {
-    ["nightly", "simd", "bench", "wasm"].iter().any(|word| feature.contains(word)) || feature == "unstable"
+    ["nightly", "simd", "bench", "wasm"]
+        .iter()
+        .any(|word| feature.contains(word))
+        || feature == "unstable"
 }

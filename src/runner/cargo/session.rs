@@ -45,18 +45,38 @@ type Wanted = BTreeMap<RepoPath, (Arc<Package>, BTreeSet<usize>)>;
 
 impl CargoSession {
     pub fn new(setup: Arc<Setup>, place: Place) -> Result<Self> {
-        let (builder, locator) = (Builder::new(setup.clone(), place.clone())?, Locator::new(place.root.clone()));
-        Ok(Self { setup, place, builder, locator, programs: Vec::new() })
+        let (builder, locator) = (
+            Builder::new(setup.clone(), place.clone())?,
+            Locator::new(place.root.clone()),
+        );
+        Ok(Self {
+            setup,
+            place,
+            builder,
+            locator,
+            programs: Vec::new(),
+        })
     }
 
     fn wanted(&self, modules: &BTreeSet<RepoPath>) -> Result<Wanted> {
         let mut wanted = Wanted::new();
         for module in modules {
-            let Some(package) = layout::package_of(&self.setup.project, module)? else { continue };
+            let Some(package) = layout::package_of(&self.setup.project, module)? else {
+                continue;
+            };
             let has_unit_tests = layout::holds_tests(&self.setup.project, module)?;
             // A file that both a library and a binary hold is tested in the first.
-            let target = package.placements(module).iter().map(|place| place.target).min().filter(|_| has_unit_tests);
-            wanted.entry(package.folder.clone()).or_insert((package, BTreeSet::new())).1.extend(target);
+            let target = package
+                .placements(module)
+                .iter()
+                .map(|place| place.target)
+                .min()
+                .filter(|_| has_unit_tests);
+            wanted
+                .entry(package.folder.clone())
+                .or_insert((package, BTreeSet::new()))
+                .1
+                .extend(target);
         }
         Ok(wanted)
     }
@@ -67,13 +87,18 @@ impl CargoSession {
             let mut command = self.command(package, &binary);
             command.args(["--list", "--format=terse"]);
             let listing = process::ask(command)?.unwrap_or_default();
-            let names =
-                listing.lines().filter_map(|line| line.strip_suffix(": test").or(line.strip_suffix(": benchmark")));
+            let names = listing.lines().filter_map(|line| {
+                line.strip_suffix(": test")
+                    .or(line.strip_suffix(": benchmark"))
+            });
             let mut files: HashMap<&str, &RepoPath> = HashMap::new();
             let mut id = |name| {
                 let module = str::rsplit_once(name, "::").map_or("", |(module, _)| module);
                 TestId {
-                    file: (*files.entry(module).or_insert_with(|| package.file_of_test(index, name))).clone(),
+                    file: (*files
+                        .entry(module)
+                        .or_insert_with(|| package.file_of_test(index, name)))
+                    .clone(),
                     name: name.to_owned(),
                 }
             };
@@ -81,14 +106,26 @@ impl CargoSession {
             tests.dedup();
             Kind::Libtest(binary, tests)
         } else {
-            Kind::Whole(binary, TestId { file: target.root.clone(), name: target.name.clone() })
+            Kind::Whole(
+                binary,
+                TestId {
+                    file: target.root.clone(),
+                    name: target.name.clone(),
+                },
+            )
         };
-        Ok(Program { package: package.clone(), kind })
+        Ok(Program {
+            package: package.clone(),
+            kind,
+        })
     }
 
     fn command(&self, package: &Package, binary: &Binary) -> Command {
         let mut command = self.place.command(&binary.path, &package.folder);
-        command.env("CARGO_MANIFEST_DIR", self.place.root.join(package.folder.as_path()));
+        command.env(
+            "CARGO_MANIFEST_DIR",
+            self.place.root.join(package.folder.as_path()),
+        );
         if !binary.environment.is_empty() {
             command.env_clear().envs(binary.environment.iter().cloned());
         }
@@ -113,16 +150,23 @@ impl CargoSession {
                     .args(names().filter(|_| only.len() < all.len()));
                 (command, Reader::expecting(names()))
             }
-            Kind::Whole(binary, _) => (self.command(&program.package, binary), Reader::expecting([])),
+            Kind::Whole(binary, _) => (
+                self.command(&program.package, binary),
+                Reader::expecting([]),
+            ),
             Kind::Doctests(file) => {
                 let mut command = self.builder.cargo("test", &program.package);
                 // rustdoc splits its arguments at spaces, and matches any part of a name.
                 let path = file.parts_below(&program.package.folder).join("/");
-                command.args(["--doc", "--", "--test-threads=1", "--color=never"]).args(path.rsplit(' ').next());
+                command
+                    .args(["--doc", "--", "--test-threads=1", "--color=never"])
+                    .args(path.rsplit(' ').next());
                 (command, Reader::default())
             }
         };
-        command.env("RUST_BACKTRACE", if backtrace { "1" } else { "0" }).env("RUST_LIB_BACKTRACE", "0");
+        command
+            .env("RUST_BACKTRACE", if backtrace { "1" } else { "0" })
+            .env("RUST_LIB_BACKTRACE", "0");
         log.command(&command);
         let mut output = String::new();
         let ending = Running::start(command)?.watch(allowance.left(), &mut |line| {
@@ -134,13 +178,19 @@ impl CargoSession {
         let has_ended = reader.has_ended() && reader.has_failure() != ending.is_success();
         let (tests, has_ended) = match (&program.kind, ending) {
             (Kind::Whole(_, id), Ending::Exited(0)) => (vec![(id.name.clone(), Said::Ok)], true),
-            (Kind::Whole(_, id), Ending::Exited(1..128)) => {
-                (vec![(id.name.clone(), Said::Failed(Some(output.clone())))], true)
-            }
+            (Kind::Whole(_, id), Ending::Exited(1..128)) => (
+                vec![(id.name.clone(), Said::Failed(Some(output.clone())))],
+                true,
+            ),
             (Kind::Whole(_, id), _) => (vec![(id.name.clone(), Said::Nothing)], false),
             _ => (reader.into_tests(), has_ended),
         };
-        Ok(Launched { tests, ending, has_ended, output })
+        Ok(Launched {
+            tests,
+            ending,
+            has_ended,
+            output,
+        })
     }
 
     fn observe(
@@ -154,35 +204,55 @@ impl CargoSession {
         let is_doctest = matches!(program.kind, Kind::Doctests(_));
         let launched = self.launch(program, only, is_doctest, allowance, log)?;
         let death = format!("the test process ended with {}", launched.ending);
-        let mut seen = Observation { exit_status: launched.ending.status(), ..Observation::default() };
+        let mut seen = Observation {
+            exit_status: launched.ending.status(),
+            ..Observation::default()
+        };
         if !launched.has_ended {
-            let never_started =
-                launched.tests.is_empty().then(|| Trouble::Broken(format!("{death}: {}", log.first_error())));
-            seen.trouble = overrun(launched.ending).or(never_started).or(Some(Trouble::Died(death.clone())));
+            let never_started = launched
+                .tests
+                .is_empty()
+                .then(|| Trouble::Broken(format!("{death}: {}", log.first_error())));
+            seen.trouble = overrun(launched.ending)
+                .or(never_started)
+                .or(Some(Trouble::Died(death.clone())));
         }
-        let by_name: HashMap<&str, &TestId> = only.iter().map(|test| (&*test.name, *test)).collect();
+        let by_name: HashMap<&str, &TestId> =
+            only.iter().map(|test| (&*test.name, *test)).collect();
         let doctests = if let Kind::Doctests(file) = &program.kind {
             self.name_doctests(file, &launched.tests)
         } else {
             HashMap::new()
         };
         for (name, said) in &launched.tests {
-            let Some(id) = by_name.get(&**name).copied().or(doctests.get(name)) else { continue };
+            let Some(id) = by_name.get(&**name).copied().or(doctests.get(name)) else {
+                continue;
+            };
             let (status, message) = match said {
                 Said::Ok => (Status::Passed, String::new()),
                 Said::Ignored(why) => (Status::Skipped, why.clone()),
                 Said::Failed(output) => self.explain(program, id, output.as_deref(), run, log)?,
-                Said::Nothing if overrun(launched.ending).is_some() => (Status::Stuck, death.clone()),
+                Said::Nothing if overrun(launched.ending).is_some() => {
+                    (Status::Stuck, death.clone())
+                }
                 Said::Nothing => {
-                    let last = launched.output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+                    let last = launched
+                        .output
+                        .lines()
+                        .rfind(|line| !line.trim().is_empty())
+                        .unwrap_or_default();
                     (
-                        Status::Crash(Site { kind: launched.ending.to_string(), function: String::new() }),
+                        Status::Crash(Site {
+                            kind: launched.ending.to_string(),
+                            function: String::new(),
+                        }),
                         format!("{death}: {last}"),
                     )
                 }
             };
             let is_enough = run.may_stop && status == Status::Assertion;
-            seen.tests.push(TestResult::new(id.clone(), status, message));
+            seen.tests
+                .push(TestResult::new(id.clone(), status, message));
             if is_enough {
                 break;
             }
@@ -199,45 +269,81 @@ impl CargoSession {
         run: &Run,
         log: &mut Log,
     ) -> Result<(Status, String)> {
-        let folders: Vec<PathBuf> =
-            program.package.folder.upwards().map(|folder| self.place.root.join(folder.as_path())).collect();
+        let folders: Vec<PathBuf> = program
+            .package
+            .folder
+            .upwards()
+            .map(|folder| self.place.root.join(folder.as_path()))
+            .collect();
         let is_doctest = matches!(program.kind, Kind::Doctests(_));
-        let (project, has_harness) = (self.setup.project.clone(), !matches!(program.kind, Kind::Whole(..)));
+        let (project, has_harness) = (
+            self.setup.project.clone(),
+            !matches!(program.kind, Kind::Whole(..)),
+        );
         if let Some(output) = output
-            && let Some(known) =
-                self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest, has_harness })?
+            && let Some(known) = self.locator.classify(
+                &project,
+                &Failure {
+                    output,
+                    folders: &folders,
+                    is_doctest,
+                    has_harness,
+                },
+            )?
         {
             return Ok(known);
         }
         let again = if is_doctest {
             Vec::new()
         } else {
-            self.launch(program, &[id], true, &Allowance::new(run.bounds), log)?.tests
+            self.launch(program, &[id], true, &Allowance::new(run.bounds), log)?
+                .tests
         };
         let known = match again.first() {
-            Some((_, Said::Failed(Some(output)))) => {
-                self.locator.classify(&project, &Failure { output, folders: &folders, is_doctest, has_harness })?
-            }
+            Some((_, Said::Failed(Some(output)))) => self.locator.classify(
+                &project,
+                &Failure {
+                    output,
+                    folders: &folders,
+                    is_doctest,
+                    has_harness,
+                },
+            )?,
             _ => None,
         };
-        Ok(known.unwrap_or((Status::Broken, "it failed, and no place could be found for the failure".to_owned())))
+        Ok(known.unwrap_or((
+            Status::Broken,
+            "it failed, and no place could be found for the failure".to_owned(),
+        )))
     }
 
     /// The ids of this file's doctests, by the names that rustdoc gave them in this run.
     fn name_doctests(&self, file: &RepoPath, tests: &[(String, Said)]) -> HashMap<String, TestId> {
         let parse = |name: &'_ String| {
             let (item, line) = name.strip_suffix(')')?.rsplit_once("(line ")?;
-            file.to_string().ends_with(item.split(" - ").next()?).then_some(())?;
+            file.to_string()
+                .ends_with(item.split(" - ").next()?)
+                .then_some(())?;
             Some((item.to_owned(), line.parse::<usize>().ok()?, name.clone()))
         };
         let mut found: Vec<_> = tests.iter().filter_map(|(name, _)| parse(name)).collect();
         found.sort();
         let mut known = self.setup.doctest_names.lock();
-        let numbered = found.chunk_by(|a, b| a.0 == b.0).flat_map(|of_item| of_item.iter().enumerate());
+        let numbered = found
+            .chunk_by(|a, b| a.0 == b.0)
+            .flat_map(|of_item| of_item.iter().enumerate());
         numbered
             .map(|(number, (item, _, name))| {
-                let first = known.entry((item.clone(), number)).or_insert_with(|| name.clone());
-                (name.clone(), TestId { file: file.clone(), name: first.clone() })
+                let first = known
+                    .entry((item.clone(), number))
+                    .or_insert_with(|| name.clone());
+                (
+                    name.clone(),
+                    TestId {
+                        file: file.clone(),
+                        name: first.clone(),
+                    },
+                )
             })
             .collect()
     }
@@ -256,10 +362,19 @@ impl Session for CargoSession {
         (self.programs, self.locator) = (Vec::new(), Locator::new(self.place.root.clone()));
         let mut compiled = HashSet::new();
         for (package, targets) in self.wanted(build.modules)?.into_values() {
-            let library = package.targets.iter().find(|target| target.kind == TargetKind::Lib);
-            let documented = build.modules.intersection(&self.setup.with_doctests).filter(|file| {
-                package.placements(file).iter().any(|place| package.targets[place.target].kind == TargetKind::Lib)
-            });
+            let library = package
+                .targets
+                .iter()
+                .find(|target| target.kind == TargetKind::Lib);
+            let documented = build
+                .modules
+                .intersection(&self.setup.with_doctests)
+                .filter(|file| {
+                    package
+                        .placements(file)
+                        .iter()
+                        .any(|place| package.targets[place.target].kind == TargetKind::Lib)
+                });
             let documented: Vec<RepoPath> = documented.cloned().collect();
             let built = match library.filter(|_| targets.is_empty()) {
                 Some(library) => self.builder.check(&package, library, "build", log)?,
@@ -271,22 +386,35 @@ impl Session for CargoSession {
                 Err(failure) => return Ok(Err(failure)),
             };
             for &index in &targets {
-                for binary in built.binaries.iter().filter(|binary| binary.root == package.targets[index].root) {
-                    self.programs.push(Arc::new(self.program(&package, index, binary.clone())?));
+                for binary in built
+                    .binaries
+                    .iter()
+                    .filter(|binary| binary.root == package.targets[index].root)
+                {
+                    self.programs
+                        .push(Arc::new(self.program(&package, index, binary.clone())?));
                 }
             }
-            self.programs.extend(
-                documented
-                    .into_iter()
-                    .map(|file| Arc::new(Program { package: package.clone(), kind: Kind::Doctests(file) })),
-            );
+            self.programs.extend(documented.into_iter().map(|file| {
+                Arc::new(Program {
+                    package: package.clone(),
+                    kind: Kind::Doctests(file),
+                })
+            }));
             compiled.extend(built.roots);
         }
         for path in &build.edited {
-            let Some(package) = layout::package_of(&self.setup.project, path)? else { continue };
-            let mut holders = package.placements(path).iter().map(|place| &package.targets[place.target]);
-            if let Some(target) =
-                holders.clone().next().filter(|_| !holders.any(|target| compiled.contains(&target.root)))
+            let Some(package) = layout::package_of(&self.setup.project, path)? else {
+                continue;
+            };
+            let mut holders = package
+                .placements(path)
+                .iter()
+                .map(|place| &package.targets[place.target]);
+            if let Some(target) = holders
+                .clone()
+                .next()
+                .filter(|_| !holders.any(|target| compiled.contains(&target.root)))
             {
                 match self.builder.check(&package, target, "check", log)? {
                     Ok(built) => compiled.extend(built.roots),
@@ -298,24 +426,35 @@ impl Session for CargoSession {
     }
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
-        let picked: Option<HashSet<&TestId>> =
-            if let Pick::Only(tests) = run.pick { Some(tests.iter().collect()) } else { None };
+        let picked: Option<HashSet<&TestId>> = if let Pick::Only(tests) = run.pick {
+            Some(tests.iter().collect())
+        } else {
+            None
+        };
         let is_picked = |id: &TestId| {
             picked.as_ref().is_none_or(|picked| {
-                id.names().any(|name| picked.contains(&TestId { file: id.file.clone(), name: name.to_owned() }))
+                id.names().any(|name| {
+                    picked.contains(&TestId {
+                        file: id.file.clone(),
+                        name: name.to_owned(),
+                    })
+                })
             })
         };
         let (allowance, mut seen) = (Allowance::new(run.bounds), Observation::default());
         for program in self.programs.clone() {
             let only: Vec<&TestId> = match &program.kind {
-                Kind::Libtest(_, all) => {
-                    all.iter().filter(|id| run.modules.contains(&id.file) && is_picked(id)).collect()
-                }
+                Kind::Libtest(_, all) => all
+                    .iter()
+                    .filter(|id| run.modules.contains(&id.file) && is_picked(id))
+                    .collect(),
                 Kind::Whole(_, id) => [id].into_iter().filter(|id| is_picked(id)).collect(),
                 Kind::Doctests(_) => Vec::new(),
             };
             let wants_examples = |file: &RepoPath| {
-                picked.as_ref().is_none_or(|picked| picked.iter().any(|id| id.file == *file && id.is_doctest()))
+                picked.as_ref().is_none_or(|picked| {
+                    picked.iter().any(|id| id.file == *file && id.is_doctest())
+                })
             };
             if only.is_empty()
                 && !matches!(&program.kind, Kind::Doctests(file) if run.modules.contains(file) && wants_examples(file))
@@ -325,7 +464,11 @@ impl Session for CargoSession {
             let mut part = self.observe(&program, &only, run, &allowance, log)?;
             part.tests.retain(|test| is_picked(&test.id));
             seen.extend(part);
-            let has_stopped = run.may_stop && seen.tests.iter().any(|test| test.status == Status::Assertion);
+            let has_stopped = run.may_stop
+                && seen
+                    .tests
+                    .iter()
+                    .any(|test| test.status == Status::Assertion);
             if has_stopped || matches!(seen.trouble, Some(Trouble::Timeout | Trouble::Memory)) {
                 break;
             }
@@ -334,8 +477,13 @@ impl Session for CargoSession {
     }
 
     fn compiled(&mut self, path: &RepoPath, log: &mut Log) -> Result<Option<String>> {
-        let Some(package) = layout::package_of(&self.setup.project, path)? else { return Ok(None) };
-        let Some(place) = package.placements(path).first() else { return Ok(None) };
-        self.builder.mir(&package, &package.targets[place.target], log)
+        let Some(package) = layout::package_of(&self.setup.project, path)? else {
+            return Ok(None);
+        };
+        let Some(place) = package.placements(path).first() else {
+            return Ok(None);
+        };
+        self.builder
+            .mir(&package, &package.targets[place.target], log)
     }
 }

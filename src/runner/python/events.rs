@@ -15,7 +15,10 @@ struct Test {
 
 impl From<Test> for TestId {
     fn from(test: Test) -> Self {
-        Self { file: RepoPath::new(test.file), name: test.name }
+        Self {
+            file: RepoPath::new(test.file),
+            name: test.name,
+        }
     }
 }
 
@@ -56,26 +59,49 @@ enum Event {
 
 /// A line that was cut off by a kill is passed over: its test then counts as unfinished.
 fn events(text: &[u8]) -> impl Iterator<Item = Event> {
-    text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+    text.split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
 }
 
 pub fn digest(text: &[u8]) -> Option<String> {
-    events(text).find_map(|event| if let Event::Compiled { digest } = event { Some(digest) } else { None })
+    events(text).find_map(|event| {
+        if let Event::Compiled { digest } = event {
+            Some(digest)
+        } else {
+            None
+        }
+    })
 }
 
 pub fn libraries(text: &[u8]) -> Option<Vec<String>> {
-    events(text).find_map(|event| if let Event::Libraries { names } = event { Some(names) } else { None })
+    events(text).find_map(|event| {
+        if let Event::Libraries { names } = event {
+            Some(names)
+        } else {
+            None
+        }
+    })
 }
 
 /// `last_words` explain a process that ended with no test running.
 pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
-    let mut seen = Observation { exit_status: ending.status(), ..Observation::default() };
+    let mut seen = Observation {
+        exit_status: ending.status(),
+        ..Observation::default()
+    };
     let (mut running, mut was_checked, mut has_ended) = (None::<TestId>, None, false);
     for event in events(text) {
         match event {
             Event::Start(test) => running = Some(test.into()),
             Event::Checked { checked } => was_checked = Some(checked),
-            Event::Result { test, status, kind, function, message, reached } => {
+            Event::Result {
+                test,
+                status,
+                kind,
+                function,
+                message,
+                reached,
+            } => {
                 let status = match &*status {
                     "passed" => Status::Passed,
                     "skipped" => Status::Skipped,
@@ -87,12 +113,24 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
                     _ => Status::Broken,
                 };
                 running = None;
-                let reached =
-                    reached.into_iter().map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1))).collect();
-                seen.tests.push(TestResult { id: test.into(), status, message, checked: was_checked.take(), reached });
+                let reached = reached
+                    .into_iter()
+                    .map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1)))
+                    .collect();
+                seen.tests.push(TestResult {
+                    id: test.into(),
+                    status,
+                    message,
+                    checked: was_checked.take(),
+                    reached,
+                });
             }
-            Event::Broken { message } => seen.extend(Observation::troubled(Trouble::Broken(message))),
-            Event::WrongCopy { message } => seen.extend(Observation::troubled(Trouble::WrongCopy(message))),
+            Event::Broken { message } => {
+                seen.extend(Observation::troubled(Trouble::Broken(message)))
+            }
+            Event::WrongCopy { message } => {
+                seen.extend(Observation::troubled(Trouble::WrongCopy(message)))
+            }
             Event::Compiled { .. } | Event::Libraries { .. } => {}
             Event::End => has_ended = true,
         }
@@ -101,14 +139,20 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
     let (status, trouble) = match overrun(ending) {
         Some(trouble) => (Status::Stuck, trouble),
         None if has_ended && running.is_none() => return seen,
-        None if running.is_none() && seen.tests.is_empty() => {
-            (Status::Broken, Trouble::Broken(format!("{death}: {last_words}")))
-        }
-        None => {
-            (Status::Crash(Site { kind: ending.to_string(), function: String::new() }), Trouble::Died(death.clone()))
-        }
+        None if running.is_none() && seen.tests.is_empty() => (
+            Status::Broken,
+            Trouble::Broken(format!("{death}: {last_words}")),
+        ),
+        None => (
+            Status::Crash(Site {
+                kind: ending.to_string(),
+                function: String::new(),
+            }),
+            Trouble::Died(death.clone()),
+        ),
     };
-    seen.tests.extend(running.map(|id| TestResult::new(id, status, death)));
+    seen.tests
+        .extend(running.map(|id| TestResult::new(id, status, death)));
     seen.extend(Observation::troubled(trouble));
     seen
 }
@@ -122,13 +166,25 @@ mod tests {
 
     #[test]
     fn a_test_that_was_running_when_the_process_ended_has_not_passed() {
-        let (exited, hung) = (observation(CUT_OFF, Ending::Exited(0), ""), observation(CUT_OFF, Ending::TimedOut, ""));
-        assert!(matches!((&exited.tests[0].status, exited.trouble), (Status::Crash(_), Some(Trouble::Died(_)))));
-        assert_eq!((&hung.tests[0].status, hung.trouble), (&Status::Stuck, Some(Trouble::Timeout)));
+        let (exited, hung) = (
+            observation(CUT_OFF, Ending::Exited(0), ""),
+            observation(CUT_OFF, Ending::TimedOut, ""),
+        );
+        assert!(matches!(
+            (&exited.tests[0].status, exited.trouble),
+            (Status::Crash(_), Some(Trouble::Died(_)))
+        ));
+        assert_eq!(
+            (&hung.tests[0].status, hung.trouble),
+            (&Status::Stuck, Some(Trouble::Timeout))
+        );
     }
 
     #[test]
     fn a_process_that_reports_nothing_is_broken_though_it_exits_well() {
-        assert!(matches!(observation(b"", Ending::Exited(0), "").trouble, Some(Trouble::Broken(_))));
+        assert!(matches!(
+            observation(b"", Ending::Exited(0), "").trouble,
+            Some(Trouble::Broken(_))
+        ));
     }
 }

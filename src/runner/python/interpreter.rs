@@ -33,26 +33,39 @@ impl Interpreter {
         let active = std::env::var_os("VIRTUAL_ENV")
             .filter(|folder| !folder.is_empty())
             .map(|folder| Path::new(&folder).join("bin/python"));
-        let mut local = homes.iter().flat_map(|home| [".venv", "venv"].map(|name| home.join(name).join("bin/python")));
-        let program =
-            named.map(Path::to_owned).or(active).or_else(|| local.find(|path| path.symlink_metadata().is_ok()));
+        let mut local = homes
+            .iter()
+            .flat_map(|home| [".venv", "venv"].map(|name| home.join(name).join("bin/python")));
+        let program = named
+            .map(Path::to_owned)
+            .or(active)
+            .or_else(|| local.find(|path| path.symlink_metadata().is_ok()));
         let program = program.unwrap_or_else(|| "python3".into());
 
         let mut command = process::command(&program);
         // Without `-c`'s empty entry on the path, a file in the current folder cannot shadow `json`.
         command
             .arg("-c")
-            .arg(format!("import sys; del sys.path[:sys.path[0] == '']{QUESTION}"))
+            .arg(format!(
+                "import sys; del sys.path[:sys.path[0] == '']{QUESTION}"
+            ))
             .env("PYTHONDONTWRITEBYTECODE", "1");
-        let answer =
-            process::ask(command)?.and_then(|answer| serde_json::from_str::<Self>(answer.lines().last()?).ok());
+        let answer = process::ask(command)?
+            .and_then(|answer| serde_json::from_str::<Self>(answer.lines().last()?).ok());
         let hint = "name the project's interpreter with --python EXE, or activate its environment";
         let found = answer.ok_or_else(|| {
-            Error::new(Kind::NoRunner, format!("cannot run {} as a Python interpreter", program.display()), hint)
+            Error::new(
+                Kind::NoRunner,
+                format!("cannot run {} as a Python interpreter", program.display()),
+                hint,
+            )
         })?;
         if (found.version.0, found.version.1) < OLDEST {
-            let message =
-                format!("{} is Python {}, and witness needs 3.8 or later", program.display(), found.version_text());
+            let message = format!(
+                "{} is Python {}, and witness needs 3.8 or later",
+                program.display(),
+                found.version_text()
+            );
             return Err(Error::new(Kind::NoRunner, message, hint));
         }
         Ok(found)

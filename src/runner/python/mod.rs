@@ -65,8 +65,15 @@ struct Setup {
 
 impl Python {
     pub fn detect(project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Self> {
-        let files = || brief.places.iter().map(|(path, _)| path).chain(&brief.modules);
-        let roots: BTreeSet<RepoPath> = files().map(|path| layout::root_of(project, path)).collect();
+        let files = || {
+            brief
+                .places
+                .iter()
+                .map(|(path, _)| path)
+                .chain(&brief.modules)
+        };
+        let roots: BTreeSet<RepoPath> =
+            files().map(|path| layout::root_of(project, path)).collect();
         let homes = roots
             .iter()
             .chain([&RepoPath::default()])
@@ -78,7 +85,8 @@ impl Python {
             require_unittest_style(project, brief, &interpreter)?;
         }
 
-        let (mut import_roots, mut changed, mut test_code) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let (mut import_roots, mut changed, mut test_code) =
+            (Vec::new(), BTreeMap::new(), Vec::new());
         for path in files().collect::<BTreeSet<_>>() {
             for root in layout::import_roots(project, path)? {
                 import_roots.extend((!import_roots.contains(&root)).then_some(root));
@@ -87,24 +95,41 @@ impl Python {
                 changed.insert(path.to_string(), layout::module_name(project, path)?);
             }
         }
-        for (path, _) in project.tree.iter().filter(|(path, _)| !roots.is_empty() && path.extension() == "py") {
+        for (path, _) in project
+            .tree
+            .iter()
+            .filter(|(path, _)| !roots.is_empty() && path.extension() == "py")
+        {
             test_code.extend(layout::is_test_code(project, path)?.then(|| path.to_string()));
         }
         let mut changed_lines: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (path, lines) in brief.places.iter().filter(|(path, _)| changed.contains_key(&path.to_string())) {
-            changed_lines.entry(path.to_string()).or_default().extend([lines.start + 1, lines.end]);
+        for (path, lines) in brief
+            .places
+            .iter()
+            .filter(|(path, _)| changed.contains_key(&path.to_string()))
+        {
+            changed_lines
+                .entry(path.to_string())
+                .or_default()
+                .extend([lines.start + 1, lines.end]);
         }
         let mut modules: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
         let mut imported = BTreeSet::new();
         for module in &brief.modules {
             let source = project.source(module)?;
             let unindented = (0..source.lines.count()).filter(|&line| {
-                source.lines.line(line).starts_with(b"import ") || source.lines.line(line).starts_with(b"from ")
+                source.lines.line(line).starts_with(b"import ")
+                    || source.lines.line(line).starts_with(b"from ")
             });
             imported.extend(
-                unindented.flat_map(|line| source.imports(&(line..line + 1))).map(|import| import.origin.join(".")),
+                unindented
+                    .flat_map(|line| source.imports(&(line..line + 1)))
+                    .map(|import| import.origin.join(".")),
             );
-            modules.entry(layout::root_of(project, module)).or_default().push(module.clone());
+            modules
+                .entry(layout::root_of(project, module))
+                .or_default()
+                .push(module.clone());
         }
         let may_fork = settings.engine == Engine::Auto && cfg!(target_os = "linux");
         let home = settings.cache.join("python");
@@ -147,7 +172,11 @@ fn environment_advice(project: &Project) -> &'static str {
 }
 
 /// unittest would find nothing in tests written for pytest, and the cause would be hidden.
-fn require_unittest_style(project: &Project, brief: &Brief, interpreter: &Interpreter) -> Result<()> {
+fn require_unittest_style(
+    project: &Project,
+    brief: &Brief,
+    interpreter: &Interpreter,
+) -> Result<()> {
     for module in &brief.modules {
         let source = project.source(module)?;
         let imports_pytest = source
@@ -156,8 +185,15 @@ fn require_unittest_style(project: &Project, brief: &Brief, interpreter: &Interp
             .any(|import| import.origin.first().is_some_and(|top| top == "pytest"));
         let tests = source.test_functions();
         if imports_pytest || !tests.is_empty() && tests.iter().all(|test| test.path.len() == 1) {
-            let message = format!("{module} is written for pytest, which {} does not have", interpreter.path.display());
-            return Err(Error::new(Kind::NoRunner, message, environment_advice(project)));
+            let message = format!(
+                "{module} is written for pytest, which {} does not have",
+                interpreter.path.display()
+            );
+            return Err(Error::new(
+                Kind::NoRunner,
+                message,
+                environment_advice(project),
+            ));
         }
     }
     Ok(())
@@ -165,11 +201,19 @@ fn require_unittest_style(project: &Project, brief: &Brief, interpreter: &Interp
 
 impl Runner for Python {
     fn habits(&self) -> Habits {
-        Habits { dates_by_content: true, ..Habits::default() }
+        Habits {
+            dates_by_content: true,
+            ..Habits::default()
+        }
     }
 
     fn versions(&self) -> BTreeMap<String, String> {
-        let pytest = self.0.interpreter.pytest.clone().filter(|_| self.0.runner == PythonRunner::Pytest);
+        let pytest = self
+            .0
+            .interpreter
+            .pytest
+            .clone()
+            .filter(|_| self.0.runner == PythonRunner::Pytest);
         [("python".to_owned(), self.0.interpreter.version_text())]
             .into_iter()
             .chain(pytest.map(|version| ("pytest".to_owned(), version)))
@@ -178,8 +222,15 @@ impl Runner for Python {
 
     fn describe(&self) -> String {
         let interpreter = &self.0.interpreter;
-        let runner = self.versions().get("pytest").map_or("unittest".to_owned(), |version| format!("pytest {version}"));
-        format!("{runner} under {} (Python {})", interpreter.path.display(), interpreter.version_text())
+        let runner = self
+            .versions()
+            .get("pytest")
+            .map_or("unittest".to_owned(), |version| format!("pytest {version}"));
+        format!(
+            "{runner} under {} (Python {})",
+            interpreter.path.display(),
+            interpreter.version_text()
+        )
     }
 
     fn advice(&self) -> String {
@@ -192,19 +243,29 @@ impl Runner for Python {
             let _ = std::fs::remove_dir_all(&compiled);
             std::fs::create_dir(&compiled).at("create", &compiled)?;
         }
-        Ok(Box::new(PythonSession::new(self.0.clone(), place, install_probe(&self.0.home)?)))
+        Ok(Box::new(PythonSession::new(
+            self.0.clone(),
+            place,
+            install_probe(&self.0.home)?,
+        )))
     }
 }
 
 /// The folder is named by its content and appears whole, so runs side by side and other versions cannot clash.
 fn install_probe(home: &Path) -> Result<PathBuf> {
-    let folder = home.join(format!("probe-{:x}", crate::digest(PROBE.iter().map(|(_, text)| text)) as u64));
+    let folder = home.join(format!(
+        "probe-{:x}",
+        crate::digest(PROBE.iter().map(|(_, text)| text)) as u64
+    ));
     let install = || {
         std::fs::create_dir_all(home)?;
         let staged = tempfile::tempdir_in(home)?;
         std::fs::create_dir(staged.path().join("witness_probe"))?;
-        PROBE.iter().try_for_each(|(path, text)| std::fs::write(staged.path().join(path), text))?;
-        std::fs::rename(staged.path(), &folder).or_else(|cause| if folder.exists() { Ok(()) } else { Err(cause) })
+        PROBE
+            .iter()
+            .try_for_each(|(path, text)| std::fs::write(staged.path().join(path), text))?;
+        std::fs::rename(staged.path(), &folder)
+            .or_else(|cause| if folder.exists() { Ok(()) } else { Err(cause) })
     };
     if !folder.exists() {
         install().at("write", &folder)?;

@@ -19,7 +19,8 @@ use crate::runner::{Allowance, Pace, Place, Run, Session, Watch};
 use crate::settings::PythonRunner;
 
 /// `-c` puts the current folder on the path, which a job decides for itself.
-const START: &str = "import sys; del sys.path[:sys.path[0] == '']; from witness_probe.main import main; main()";
+const START: &str =
+    "import sys; del sys.path[:sys.path[0] == '']; from witness_probe.main import main; main()";
 
 /// Fewer modules than this load faster in each fork than a second parent starts.
 const FEWEST_LIBRARIES: usize = 40;
@@ -54,7 +55,12 @@ pub struct PythonSession {
 
 impl PythonSession {
     pub fn new(setup: Arc<Setup>, place: Place, probe: PathBuf) -> Self {
-        Self { setup, place, probe, parents: HashMap::new() }
+        Self {
+            setup,
+            place,
+            probe,
+            parents: HashMap::new(),
+        }
     }
 
     fn job_file(&self) -> PathBuf {
@@ -64,7 +70,10 @@ impl PythonSession {
     fn command(&self) -> Result<Command> {
         let (setup, root) = (&self.setup, &self.place.root);
         let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let own = setup.import_roots.iter().map(|folder| root.join(folder.as_path()).components().collect());
+        let own = setup
+            .import_roots
+            .iter()
+            .map(|folder| root.join(folder.as_path()).components().collect());
         // A relative entry means a folder of the tree that the tests run in.
         let theirs = std::env::split_paths(&inherited)
             .filter(|entry| !entry.as_os_str().is_empty())
@@ -73,14 +82,28 @@ impl PythonSession {
             std::env::join_paths(paths).map_err(|_| {
                 Error::new(
                     Kind::UnsupportedRepository,
-                    format!("Python cannot import from a path with a colon: {}", root.display()),
+                    format!(
+                        "Python cannot import from a path with a colon: {}",
+                        root.display()
+                    ),
                     "rename that folder",
                 )
             })
         };
-        let mut command = self.place.command(&setup.interpreter.path, &RepoPath::default());
+        let mut command = self
+            .place
+            .command(&setup.interpreter.path, &RepoPath::default());
         command.args(["-c", START]).arg(self.job_file());
-        command.env("PYTHONPATH", join([self.probe.clone()].into_iter().chain(own).chain(theirs).collect())?);
+        command.env(
+            "PYTHONPATH",
+            join(
+                [self.probe.clone()]
+                    .into_iter()
+                    .chain(own)
+                    .chain(theirs)
+                    .collect(),
+            )?,
+        );
         let programs = std::env::var_os("PATH").unwrap_or_default();
         let beside = setup
             .interpreter
@@ -88,12 +111,27 @@ impl PythonSession {
             .parent()
             .filter(|folder| folder.with_file_name("pyvenv.cfg").exists())
             .map(Path::to_owned);
-        command.env("PATH", join(beside.into_iter().chain(std::env::split_paths(&programs)).collect())?);
-        command.env("PYTHONPYCACHEPREFIX", setup.home.join("bytecode")).env("WITNESS_CHECKOUT", root);
-        command.env("WITNESS_USER_TREE", setup.project.repo.workdir().unwrap_or(Path::new("")));
+        command.env(
+            "PATH",
+            join(
+                beside
+                    .into_iter()
+                    .chain(std::env::split_paths(&programs))
+                    .collect(),
+            )?,
+        );
+        command
+            .env("PYTHONPYCACHEPREFIX", setup.home.join("bytecode"))
+            .env("WITNESS_CHECKOUT", root);
+        command.env(
+            "WITNESS_USER_TREE",
+            setup.project.repo.workdir().unwrap_or(Path::new("")),
+        );
         command.env(
             "PYTHONHASHSEED",
-            std::env::var_os("PYTHONHASHSEED").filter(|seed| seed != "random").unwrap_or("0".into()),
+            std::env::var_os("PYTHONHASHSEED")
+                .filter(|seed| seed != "random")
+                .unwrap_or("0".into()),
         );
         for name in [
             "PYTHONDONTWRITEBYTECODE",
@@ -109,9 +147,18 @@ impl PythonSession {
 
     fn job<'a>(&self, setup: &'a Setup, folder: &RepoPath, files: &[RepoPath]) -> Job<'a> {
         Job {
-            action: if setup.runner == PythonRunner::Pytest { "pytest" } else { "unittest" },
+            action: if setup.runner == PythonRunner::Pytest {
+                "pytest"
+            } else {
+                "unittest"
+            },
             root: self.place.root.clone(),
-            folder: self.place.root.join(folder.as_path()).components().collect(),
+            folder: self
+                .place
+                .root
+                .join(folder.as_path())
+                .components()
+                .collect(),
             events: self.place.scratch.join("events.jsonl"),
             files: files.iter().map(ToString::to_string).collect(),
             only: None,
@@ -128,7 +175,11 @@ impl PythonSession {
 
     fn put_on_file(&self, job: &Job) -> Result<()> {
         let text = serde_json::to_vec(job).map_err(|_| {
-            Error::new(Kind::Io, "the checkout's path is not UTF-8", "name another folder in WITNESS_CACHE")
+            Error::new(
+                Kind::Io,
+                "the checkout's path is not UTF-8",
+                "name another folder in WITNESS_CACHE",
+            )
         })?;
         std::fs::write(self.job_file(), text).at("write", &self.job_file())?;
         std::fs::write(&job.events, "").at("write", &job.events)
@@ -137,14 +188,26 @@ impl PythonSession {
     /// The fastest pace, up to `most`, for which this folder has a parent. It is started if need be.
     fn warm(&mut self, folder: &RepoPath, most: Pace) -> Result<Pace> {
         let setup = self.setup.clone();
-        let Some(modules) = setup.modules.get(folder).filter(|_| setup.may_fork) else { return Ok(Pace::Fresh) };
-        let preloaded = setup.libraries.get().map(|libraries| (Pace::Preloaded, &libraries[..]));
-        for (pace, libraries) in preloaded.into_iter().chain([(Pace::Warm, &[][..])]).filter(|(pace, _)| *pace <= most)
+        let Some(modules) = setup.modules.get(folder).filter(|_| setup.may_fork) else {
+            return Ok(Pace::Fresh);
+        };
+        let preloaded = setup
+            .libraries
+            .get()
+            .map(|libraries| (Pace::Preloaded, &libraries[..]));
+        for (pace, libraries) in preloaded
+            .into_iter()
+            .chain([(Pace::Warm, &[][..])])
+            .filter(|(pace, _)| *pace <= most)
         {
             let key = (folder.clone(), pace);
             if !self.parents.contains_key(&key) {
-                self.put_on_file(&Job { libraries, ..self.job(&setup, folder, modules) })?;
-                self.parents.insert(key.clone(), WarmParent::start(self.command()?)?);
+                self.put_on_file(&Job {
+                    libraries,
+                    ..self.job(&setup, folder, modules)
+                })?;
+                self.parents
+                    .insert(key.clone(), WarmParent::start(self.command()?)?);
             }
             if self.parents[&key].is_some() {
                 return Ok(pace);
@@ -188,9 +251,17 @@ impl Session for PythonSession {
         let setup = self.setup.clone();
         for (folder, modules) in &setup.modules {
             if self.warm(folder, Pace::Warm)? == Pace::Warm {
-                let job =
-                    Job { only: Some(Vec::new()), compiled: setup.compiled.get(), ..self.job(&setup, folder, modules) };
-                self.perform(&job, (folder.clone(), Pace::Warm), bounds, &mut Log::default())?;
+                let job = Job {
+                    only: Some(Vec::new()),
+                    compiled: setup.compiled.get(),
+                    ..self.job(&setup, folder, modules)
+                };
+                self.perform(
+                    &job,
+                    (folder.clone(), Pace::Warm),
+                    bounds,
+                    &mut Log::default(),
+                )?;
             }
         }
         Ok(())
@@ -198,9 +269,14 @@ impl Session for PythonSession {
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
         let (setup, mut seen) = (self.setup.clone(), Observation::default());
-        let only = if let Pick::Only(tests) = run.pick { Some(tests) } else { None };
+        let only = if let Pick::Only(tests) = run.pick {
+            Some(tests)
+        } else {
+            None
+        };
         let is_needed = |module: &&RepoPath| {
-            run.modules.contains(*module) && only.is_none_or(|tests| tests.iter().any(|test| test.file == **module))
+            run.modules.contains(*module)
+                && only.is_none_or(|tests| tests.iter().any(|test| test.file == **module))
         };
         let mut allowance = None;
         for (folder, modules) in &setup.modules {
@@ -211,17 +287,28 @@ impl Session for PythonSession {
             let pace = self.warm(folder, run.pace)?;
             let is_survey = run.watch == Watch::Reach && pace != Pace::Fresh;
             let job = Job {
-                only: only.map(|tests| tests.iter().map(|test| (test.file.to_string(), &*test.name)).collect()),
+                only: only.map(|tests| {
+                    tests
+                        .iter()
+                        .map(|test| (test.file.to_string(), &*test.name))
+                        .collect()
+                }),
                 may_stop: run.may_stop,
                 compiled: setup.compiled.get().filter(|_| pace != Pace::Fresh),
                 watch_checks: run.watch == Watch::Checks,
-                watched: if is_survey { setup.changed_lines.clone() } else { BTreeMap::new() },
+                watched: if is_survey {
+                    setup.changed_lines.clone()
+                } else {
+                    BTreeMap::new()
+                },
                 ..self.job(&setup, folder, &files)
             };
-            let bounds = allowance.get_or_insert_with(|| Allowance::new(run.bounds)).left();
+            let bounds = allowance
+                .get_or_insert_with(|| Allowance::new(run.bounds))
+                .left();
             let (events, ending) = self.perform(&job, (folder.clone(), pace), bounds, log)?;
-            if let Some(names) =
-                events::libraries(&events).filter(|names| names.len() >= FEWEST_LIBRARIES && setup.modules.len() == 1)
+            if let Some(names) = events::libraries(&events)
+                .filter(|names| names.len() >= FEWEST_LIBRARIES && setup.modules.len() == 1)
             {
                 let _ = setup.libraries.set(names);
             }
@@ -231,8 +318,15 @@ impl Session for PythonSession {
             {
                 *message += &format!(": {}", log.first_error());
             }
-            seen.extend(Observation { was_preloaded: pace == Pace::Preloaded, ..part });
-            let has_stopped = run.may_stop && seen.tests.iter().any(|test| test.status == Status::Assertion);
+            seen.extend(Observation {
+                was_preloaded: pace == Pace::Preloaded,
+                ..part
+            });
+            let has_stopped = run.may_stop
+                && seen
+                    .tests
+                    .iter()
+                    .any(|test| test.status == Status::Assertion);
             if has_stopped || matches!(seen.trouble, Some(Trouble::Timeout | Trouble::Memory)) {
                 break;
             }
@@ -242,9 +336,28 @@ impl Session for PythonSession {
 
     fn compiled(&mut self, path: &RepoPath, log: &mut Log) -> Result<Option<String>> {
         let setup = self.setup.clone();
-        let job = Job { action: "compile", ..self.job(&setup, &RepoPath::default(), std::slice::from_ref(path)) };
-        let at_hand = self.parents.iter().find(|(_, parent)| parent.is_some()).map(|(key, _)| key.clone());
-        let bounds = Bounds { time: Duration::from_secs(120), memory: None };
-        Ok(events::digest(&self.perform(&job, at_hand.unwrap_or((RepoPath::default(), Pace::Fresh)), bounds, log)?.0))
+        let job = Job {
+            action: "compile",
+            ..self.job(&setup, &RepoPath::default(), std::slice::from_ref(path))
+        };
+        let at_hand = self
+            .parents
+            .iter()
+            .find(|(_, parent)| parent.is_some())
+            .map(|(key, _)| key.clone());
+        let bounds = Bounds {
+            time: Duration::from_secs(120),
+            memory: None,
+        };
+        Ok(events::digest(
+            &self
+                .perform(
+                    &job,
+                    at_hand.unwrap_or((RepoPath::default(), Pace::Fresh)),
+                    bounds,
+                    log,
+                )?
+                .0,
+        ))
     }
 }

@@ -21,8 +21,20 @@ impl WarmParent {
         let (input, requests) = std::io::pipe().at("open", Path::new("a pipe"))?;
         let token = uuid::Uuid::new_v4().simple().to_string();
         command.arg(&token).stdin(input);
-        let parent = Self { process: Running::start(command)?, requests, token };
-        Ok(parent.await_answer(Bounds { time: Duration::from_secs(120), memory: None }, &mut Log::default())?.1)
+        let parent = Self {
+            process: Running::start(command)?,
+            requests,
+            token,
+        };
+        Ok(parent
+            .await_answer(
+                Bounds {
+                    time: Duration::from_secs(120),
+                    memory: None,
+                },
+                &mut Log::default(),
+            )?
+            .1)
     }
 
     /// Runs the job that is on file. The parent comes back if it can be used again.
@@ -34,7 +46,9 @@ impl WarmParent {
 
     fn await_answer(mut self, bounds: Bounds, log: &mut Log) -> Result<(Ending, Option<Self>)> {
         let mut has_answered = false;
-        let ending = self.process.watch(bounds, &mut |line| match line.strip_prefix(self.token.as_bytes()) {
+        let ending = self.process.watch(bounds, &mut |line| match line
+            .strip_prefix(self.token.as_bytes())
+        {
             Some(status) => {
                 has_answered = true;
                 Flow::Done(String::from_utf8_lossy(status).trim().parse().unwrap_or(1))

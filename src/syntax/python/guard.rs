@@ -11,7 +11,10 @@ pub fn guard(node: Node) -> Option<Guard> {
     }
     let text = &node.source.lines;
     let (kind, removal) = match node.kind() {
-        "elif_clause" => ("if_statement", Splice::new(text.bytes_of(&text.lines_of(&node.code_range())), "")),
+        "elif_clause" => (
+            "if_statement",
+            Splice::new(text.bytes_of(&text.lines_of(&node.code_range())), ""),
+        ),
         kind => (kind, Splice::new(node.code_range(), "pass")),
     };
     let value = node.named_children().next().map(Node::kind);
@@ -22,11 +25,17 @@ pub fn guard(node: Node) -> Option<Guard> {
         "return_statement" if value == Some("false") && is_last(node) => {
             vec![Splice::new(node.code_range(), "return True")]
         }
-        "continue_statement" if ends(node, |holder| matches!(holder.kind(), "for_statement" | "while_statement")) => {
+        "continue_statement"
+            if ends(node, |holder| {
+                matches!(holder.kind(), "for_statement" | "while_statement")
+            }) =>
+        {
             vec![]
         }
         "if_statement" | "while_statement" => {
-            let never = node.child("condition").map(|condition| Splice::new(condition.range(), "False"));
+            let never = node
+                .child("condition")
+                .map(|condition| Splice::new(condition.range(), "False"));
             [removal.clone()].into_iter().chain(never).collect()
         }
         _ => vec![removal.clone()],
@@ -47,13 +56,18 @@ fn ends(statement: Node, is_holder: fn(Node) -> bool) -> bool {
             _ if is_holder(parent) => return node.field() == "body",
             "block" if node.kind() == "case_clause" || node.is_last_statement() => {}
             "block"
-                if parent.parent().is_some_and(|holder| is_holder(holder) && holder.is(Role::Function))
-                    && node.next().is_some_and(|next| matches!(next.bytes(), b"return" | b"return None")) => {}
+                if parent
+                    .parent()
+                    .is_some_and(|holder| is_holder(holder) && holder.is(Role::Function))
+                    && node
+                        .next()
+                        .is_some_and(|next| matches!(next.bytes(), b"return" | b"return None")) => {
+            }
             // A `return` in `try` skips the `else`, and one in `finally` swallows an exception.
             "try_statement" if node.field() != "body" || !parent.has_child("else_clause") => {}
             "for_statement" | "while_statement" if node.kind() == "else_clause" => {}
-            "if_statement" | "elif_clause" | "else_clause" | "except_clause" | "with_statement" | "match_statement"
-            | "case_clause" => {}
+            "if_statement" | "elif_clause" | "else_clause" | "except_clause" | "with_statement"
+            | "match_statement" | "case_clause" => {}
             _ => break,
         }
     }

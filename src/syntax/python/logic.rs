@@ -7,32 +7,39 @@ use crate::syntax::node::{Node, Role};
 
 pub fn is_logic(token: Node) -> bool {
     let statement = token.upwards().find(|node| node.is_statement());
-    if statement
-        .is_none_or(|statement| statement.is(Role::Import) || is_docstring(statement) || stores_a_field(statement))
-    {
+    if statement.is_none_or(|statement| {
+        statement.is(Role::Import) || is_docstring(statement) || stores_a_field(statement)
+    }) {
         return false;
     }
     if let Some(function) = token.function() {
         return !is_stub(function);
     }
     // Outside functions, what decides or calls is logic. An import under a condition was ruled out above.
-    let mut holders = token
-        .upwards()
-        .take_while(|node| !node.is(Role::Function) && !node.is(Role::Container) && !node.is(Role::Attribute));
+    let mut holders = token.upwards().take_while(|node| {
+        !node.is(Role::Function) && !node.is(Role::Container) && !node.is(Role::Attribute)
+    });
     let acts = |node: Node| match node.kind() {
         "expression_statement" => node.only_child().is_some_and(|call| call.kind() == "call"),
-        kind => kind == "lambda" || node.is(Role::Guard) && !is_type_checking(node) && !only_imports(node),
+        kind => {
+            kind == "lambda"
+                || node.is(Role::Guard) && !is_type_checking(node) && !only_imports(node)
+        }
     };
     holders.any(acts)
 }
 
 fn only_imports(guard: Node) -> bool {
-    let mut statements = guard.descendants().skip(1).filter(|node| node.is_statement());
+    let mut statements = guard
+        .descendants()
+        .skip(1)
+        .filter(|node| node.is_statement());
     statements.all(|statement| statement.is(Role::Import) || statement.kind() == "pass_statement")
 }
 
 fn is_docstring(statement: Node) -> bool {
-    statement.kind() == "expression_statement" && statement.only_child().is_some_and(is_constant_text)
+    statement.kind() == "expression_statement"
+        && statement.only_child().is_some_and(is_constant_text)
 }
 
 /// `self.size = size` or `self.seen = []` in a constructor: Python's way to declare a field.
@@ -40,7 +47,10 @@ fn stores_a_field(statement: Node) -> bool {
     let is_bare = |value: Node| match value.kind() {
         "list" | "dictionary" | "tuple" => value.named_children().next().is_none(),
         "call" => value.bytes() == b"set()",
-        kind => matches!(kind, "identifier" | "none" | "true" | "false" | "integer" | "string"),
+        kind => matches!(
+            kind,
+            "identifier" | "none" | "true" | "false" | "integer" | "string"
+        ),
     };
     statement.function().is_some_and(|function| {
         function.child_text("name") == "__init__" && statement.parent() == function.child("body")
@@ -52,26 +62,46 @@ fn stores_a_field(statement: Node) -> bool {
 }
 
 fn statements(function: Node) -> impl Iterator<Item = Node> {
-    function.child("body").into_iter().flat_map(Node::named_children).filter(|statement| !is_docstring(*statement))
+    function
+        .child("body")
+        .into_iter()
+        .flat_map(Node::named_children)
+        .filter(|statement| !is_docstring(*statement))
 }
 
 /// An abstract method, overload or protocol member: it has no body to test.
 pub fn is_stub(function: Node) -> bool {
     statements(function).all(|statement| {
-        matches!(statement.bytes(), b"pass" | b"...") || statement.bytes().starts_with(b"raise NotImplementedError")
+        matches!(statement.bytes(), b"pass" | b"...")
+            || statement.bytes().starts_with(b"raise NotImplementedError")
     })
 }
 
 pub fn stand_ins(function: Node) -> Option<Vec<Splice>> {
-    let (first, last) =
-        (statements(function).next().filter(|_| function.is(Role::Function))?, statements(function).last()?);
-    let own = || function.descendants().filter(move |node| node.function() == Some(function));
-    let returned: Vec<Node> =
-        own().filter(|node| node.kind() == "return_statement").filter_map(Node::only_child).collect();
-    let declared = function.child("return_type").map(|annotation| annotation.text().replace(['"', '\'', ' '], ""));
+    let (first, last) = (
+        statements(function)
+            .next()
+            .filter(|_| function.is(Role::Function))?,
+        statements(function).last()?,
+    );
+    let own = || {
+        function
+            .descendants()
+            .filter(move |node| node.function() == Some(function))
+    };
+    let returned: Vec<Node> = own()
+        .filter(|node| node.kind() == "return_statement")
+        .filter_map(Node::only_child)
+        .collect();
+    let declared = function
+        .child("return_type")
+        .map(|annotation| annotation.text().replace(['"', '\'', ' '], ""));
 
     let values: Vec<String> = if own().any(|node| node.kind() == "yield") {
-        return Some(vec![Splice::new(first.range().start..last.code_range().end, "return; yield")]);
+        return Some(vec![Splice::new(
+            first.range().start..last.code_range().end,
+            "return; yield",
+        )]);
     } else if declared.as_deref() == Some("bool")
         || declared.is_none() && returned.iter().any(|value| is_boolean(*value))
     {
@@ -90,14 +120,22 @@ pub fn stand_ins(function: Node) -> Option<Vec<Splice>> {
     Some(
         values
             .iter()
-            .map(|value| Splice::new(first.range().start..last.code_range().end, format!("return {value}")))
+            .map(|value| {
+                Splice::new(
+                    first.range().start..last.code_range().end,
+                    format!("return {value}"),
+                )
+            })
             .collect(),
     )
 }
 
 /// The parameters that could pass for the result.
 fn arguments(function: Node, result: Option<&str>) -> Vec<String> {
-    let names = function.child("parameters").into_iter().flat_map(Node::descendants);
+    let names = function
+        .child("parameters")
+        .into_iter()
+        .flat_map(Node::descendants);
     let fits = |name: &Node| {
         let declared = name
             .parent()
@@ -126,7 +164,10 @@ fn is_boolean(value: Node) -> bool {
                 Some("bool" | "any" | "all" | "isinstance" | "hasattr" | "startswith" | "endswith")
             )
         }
-        kind => matches!(kind, "true" | "false" | "comparison_operator" | "not_operator"),
+        kind => matches!(
+            kind,
+            "true" | "false" | "comparison_operator" | "not_operator"
+        ),
     }
 }
 
@@ -134,19 +175,27 @@ fn empty_of_type(annotation: &str) -> Option<&'static str> {
     if annotation.split('|').any(|choice| choice == "None") {
         return None;
     }
-    Some(match &*annotation.split('[').next()?.rsplit('.').next()?.to_lowercase() {
-        "int" => "0",
-        "float" => "0.0",
-        "str" => "\"\"",
-        "bytes" => "b\"\"",
-        "list" | "sequence" | "iterable" | "collection" => "[]",
-        "dict" | "mapping" => "{}",
-        "set" => "set()",
-        "frozenset" => "frozenset()",
-        "tuple" => "()",
-        "iterator" => "iter(())",
-        _ => return None,
-    })
+    Some(
+        match &*annotation
+            .split('[')
+            .next()?
+            .rsplit('.')
+            .next()?
+            .to_lowercase()
+        {
+            "int" => "0",
+            "float" => "0.0",
+            "str" => "\"\"",
+            "bytes" => "b\"\"",
+            "list" | "sequence" | "iterable" | "collection" => "[]",
+            "dict" | "mapping" => "{}",
+            "set" => "set()",
+            "frozenset" => "frozenset()",
+            "tuple" => "()",
+            "iterator" => "iter(())",
+            _ => return None,
+        },
+    )
 }
 
 fn empty_like(value: Node) -> Option<&'static str> {

@@ -23,7 +23,10 @@ pub(super) struct Python;
 impl Dialect for Python {
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_python::LANGUAGE.into(), include_str!("../../../grammars/python/roles.scm"))
+            Grammar::new(
+                tree_sitter_python::LANGUAGE.into(),
+                include_str!("../../../grammars/python/roles.scm"),
+            )
         });
         &GRAMMAR
     }
@@ -88,21 +91,38 @@ pub fn is_builtin(name: &str) -> bool {
 }
 
 pub(super) fn defers_annotations(source: &Source) -> bool {
-    let mut imports = source.root().children().filter(|node| node.kind() == "future_import_statement");
-    imports.any(|import| import.named_children().any(|name| name.bytes() == b"annotations"))
+    let mut imports = source
+        .root()
+        .children()
+        .filter(|node| node.kind() == "future_import_statement");
+    imports.any(|import| {
+        import
+            .named_children()
+            .any(|name| name.bytes() == b"annotations")
+    })
 }
 
 /// The lines among these that sit under a test of the platform or the interpreter's version, if all the rest are
 /// only those tests themselves.
 pub fn platform_bound(source: &Source, lines: &LineRange) -> Option<Vec<usize>> {
     let asks = |clause: Node| {
-        let names = ["sys.platform", "os.name", "sys.version_info", "platform.system()"];
-        clause.child("condition").is_some_and(|test| names.iter().any(|name| test.bytes().contains_str(name)))
+        let names = [
+            "sys.platform",
+            "os.name",
+            "sys.version_info",
+            "platform.system()",
+        ];
+        clause
+            .child("condition")
+            .is_some_and(|test| names.iter().any(|name| test.bytes().contains_str(name)))
     };
     // An `else` or `elif` sits under the tests before it too.
     let is_bound = |node: Node| {
-        let clause =
-            if node.field() == "alternative" { Some(node) } else { node.parent().filter(|_| node.is(Role::List)) };
+        let clause = if node.field() == "alternative" {
+            Some(node)
+        } else {
+            node.parent().filter(|_| node.is(Role::List))
+        };
         clause.is_some_and(|clause| match node.field() {
             "consequence" => asks(clause),
             "alternative" => clause.parent().is_some_and(asks) || clause.earlier().any(asks),
@@ -110,10 +130,17 @@ pub fn platform_bound(source: &Source, lines: &LineRange) -> Option<Vec<usize>> 
         })
     };
     let is_head = |line: &usize| {
-        source.node_on(*line).parent().is_some_and(|clause| asks(clause) && clause.lines().start == *line)
+        source
+            .node_on(*line)
+            .parent()
+            .is_some_and(|clause| asks(clause) && clause.lines().start == *line)
     };
     let mut code = source.code_lines(lines);
     code.extend(code.is_empty().then_some(lines.start));
     code.retain(|line| !is_head(line));
-    (!code.is_empty() && code.iter().all(|&line| source.node_on(line).upwards().any(is_bound))).then_some(code)
+    (!code.is_empty()
+        && code
+            .iter()
+            .all(|&line| source.node_on(line).upwards().any(is_bound)))
+    .then_some(code)
 }

@@ -61,13 +61,22 @@ fn layout(node: Node) -> Visit {
         "integer" | "float" => Visit::Text(node.bytes().to_ascii_lowercase().replace("_", "")),
         "," if is_spare_comma(node, COMMA_MAKES_A_TUPLE) => Visit::Nothing,
         "(" | ")" if has_optional_parentheses(parent) => Visit::Nothing,
-        ":" if matches!(parent, "typed_parameter" | "typed_default_parameter" | "assignment") => Visit::Nothing,
-        "->" => Visit::Nothing,
-        "parenthesized_expression" | "typed_parameter" | "typed_default_parameter" | "default_parameter" => {
-            Visit::Children
+        ":" if matches!(
+            parent,
+            "typed_parameter" | "typed_default_parameter" | "assignment"
+        ) =>
+        {
+            Visit::Nothing
         }
+        "->" => Visit::Nothing,
+        "parenthesized_expression"
+        | "typed_parameter"
+        | "typed_default_parameter"
+        | "default_parameter" => Visit::Children,
         "tuple_pattern" if !node.has_child(",") && node.only_child().is_some() => Visit::Children,
-        "tuple" | "tuple_pattern" if node.named_children().next().is_none() => Visit::Text(b"()".to_vec()),
+        "tuple" | "tuple_pattern" if node.named_children().next().is_none() => {
+            Visit::Text(b"()".to_vec())
+        }
         kind if TUPLES.contains(&kind) => Visit::As("tuple"),
         "type" if is_unread_annotation(node) => Visit::Hidden(Lens::Annotation),
         _ => Visit::Whole,
@@ -78,7 +87,10 @@ fn has_optional_parentheses(kind: &str) -> bool {
     TUPLES.contains(&kind)
         || matches!(
             kind,
-            "parenthesized_expression" | "import_from_statement" | "future_import_statement" | "with_clause"
+            "parenthesized_expression"
+                | "import_from_statement"
+                | "future_import_statement"
+                | "with_clause"
         )
 }
 
@@ -92,7 +104,9 @@ fn is_encoding_line(comment: Node) -> bool {
 
 pub fn is_constant_text(node: Node) -> bool {
     matches!(node.kind(), "string" | "concatenated_string")
-        && !node.descendants().any(|part| part.kind() == "interpolation")
+        && !node
+            .descendants()
+            .any(|part| part.kind() == "interpolation")
 }
 
 fn is_local(node: Node) -> bool {
@@ -117,14 +131,23 @@ pub fn annotated_function(annotation: Node) -> Option<Node> {
 /// `functools.lru_cache(9)` is named `lru_cache`.
 pub fn decorator_name(decorator: Node) -> String {
     let text = decorator.text();
-    text.split(['(', '#']).next().unwrap_or_default().rsplit(['.', '@']).next().unwrap_or_default().trim().to_owned()
+    text.split(['(', '#'])
+        .next()
+        .unwrap_or_default()
+        .rsplit(['.', '@'])
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
 }
 
 fn is_unread_annotation(annotation: Node) -> bool {
     match annotated_function(annotation) {
         Some(function) => {
             annotation.source.lazy_annotations
-                && function.attributes().all(|decorator| BLIND_DECORATORS.contains(&&*decorator_name(decorator)))
+                && function
+                    .attributes()
+                    .all(|decorator| BLIND_DECORATORS.contains(&&*decorator_name(decorator)))
         }
         None => annotation.parent_kind() == "assignment" && is_local(annotation),
     }
@@ -132,19 +155,49 @@ fn is_unread_annotation(annotation: Node) -> bool {
 
 /// One spelling for all the ways to quote, prefix and split a string.
 fn string_value(literal: Node) -> Vec<u8> {
-    let strings = if literal.kind() == "string" { vec![literal] } else { literal.named_children().collect() };
+    let strings = if literal.kind() == "string" {
+        vec![literal]
+    } else {
+        literal.named_children().collect()
+    };
     let mut value = Vec::new();
     for string in strings {
-        let prefix = string.children().next().map(|start| start.bytes().to_ascii_lowercase()).unwrap_or_default();
+        let prefix = string
+            .children()
+            .next()
+            .map(|start| start.bytes().to_ascii_lowercase())
+            .unwrap_or_default();
         if value.is_empty() {
-            value.extend(prefix.iter().filter(|letter| b"bt".contains(letter)).chain(b"\""));
+            value.extend(
+                prefix
+                    .iter()
+                    .filter(|letter| b"bt".contains(letter))
+                    .chain(b"\""),
+            );
         }
-        let (is_raw, has_fields) = (prefix.contains(&b'r'), prefix.contains(&b'f') || prefix.contains(&b't'));
-        let inner = string.children().next().map_or(0, |start| start.range().end)..string.range().end;
-        let quote = prefix.iter().filter(|byte| !byte.is_ascii_alphabetic()).count();
+        let (is_raw, has_fields) = (
+            prefix.contains(&b'r'),
+            prefix.contains(&b'f') || prefix.contains(&b't'),
+        );
+        let inner = string
+            .children()
+            .next()
+            .map_or(0, |start| start.range().end)..string.range().end;
+        let quote = prefix
+            .iter()
+            .filter(|byte| !byte.is_ascii_alphabetic())
+            .count();
         let mut done = inner.start;
-        for field in string.children().filter(|part| part.kind() == "interpolation") {
-            push_text(&mut value, &string.source.text()[done..field.range().start], is_raw, has_fields);
+        for field in string
+            .children()
+            .filter(|part| part.kind() == "interpolation")
+        {
+            push_text(
+                &mut value,
+                &string.source.text()[done..field.range().start],
+                is_raw,
+                has_fields,
+            );
             push_field(&mut value, field);
             done = field.range().end;
         }
@@ -155,7 +208,9 @@ fn string_value(literal: Node) -> Vec<u8> {
             has_fields,
         );
         // An escape at the end of one part must not run into the digits that start the next.
-        if value.iter().rev().take(3).any(|&byte| byte == b'\\') && value.last().is_some_and(u8::is_ascii_digit) {
+        if value.iter().rev().take(3).any(|&byte| byte == b'\\')
+            && value.last().is_some_and(u8::is_ascii_digit)
+        {
             value.push(0);
         }
     }
@@ -181,9 +236,19 @@ fn push_text(value: &mut Vec<u8>, text: &[u8], is_raw: bool, has_fields: bool) {
 
 fn push_field(value: &mut Vec<u8>, field: Node) {
     // `{x = }` prints its own text, and a space in a format or a string means something.
-    if field.descendants().any(|part| matches!(part.kind(), "=" | "format_specifier" | "string")) {
+    if field
+        .descendants()
+        .any(|part| matches!(part.kind(), "=" | "format_specifier" | "string"))
+    {
         value.extend(field.bytes());
     } else {
-        value.extend(field.descendants().filter(|part| part.is_leaf()).map(Node::bytes).collect::<Vec<_>>().join(&0));
+        value.extend(
+            field
+                .descendants()
+                .filter(|part| part.is_leaf())
+                .map(Node::bytes)
+                .collect::<Vec<_>>()
+                .join(&0),
+        );
     }
 }

@@ -11,7 +11,14 @@ use crate::syntax::Source;
 use crate::syntax::node::{Node, Role};
 
 /// Attributes that leave a function's body as it is written.
-const INERT: &[&str] = &["cfg", "cfg_attr", "deprecated", "track_caller", "no_mangle", "automatically_derived"];
+const INERT: &[&str] = &[
+    "cfg",
+    "cfg_attr",
+    "deprecated",
+    "track_caller",
+    "no_mangle",
+    "automatically_derived",
+];
 
 /// Another body for a function.
 #[derive(Clone, Debug)]
@@ -24,7 +31,9 @@ pub struct Body {
 
 /// `None` unless `other` differs only in bodies that could sit beside their originals and be chosen at run time.
 pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Body>> {
-    let tells_its_lines = ["line!", "column!", "Location::caller"].iter().any(|word| source.text().contains_str(word));
+    let tells_its_lines = ["line!", "column!", "Location::caller"]
+        .iter()
+        .any(|word| source.text().contains_str(word));
     let (own, theirs) = (outermost_bodies(source), outermost_bodies(other));
     if !source.is_sound || !other.is_sound || tells_its_lines || own.len() != theirs.len() {
         return None;
@@ -38,7 +47,10 @@ pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Body>> {
         is_same(done.0..own.range().start, done.1..theirs.range().start).then_some(())?;
         if !is_same(own.range(), theirs.range()) {
             (can_switch(own) && can_switch(theirs)).then_some(())?;
-            bodies.push(Body { range: own.range(), text: one_line(other, theirs.range())? });
+            bodies.push(Body {
+                range: own.range(),
+                text: one_line(other, theirs.range())?,
+            });
         }
         done = (own.range().end, theirs.range().end);
     }
@@ -47,30 +59,48 @@ pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Body>> {
 
 /// Whether the function around this line could hold a switch.
 pub fn is_switchable(source: &Source, line: usize) -> bool {
-    let function = source.node_on(line).upwards().filter(|node| node.is(Role::Function)).last();
-    function.and_then(|function| function.child("body")).is_some_and(can_switch)
+    let function = source
+        .node_on(line)
+        .upwards()
+        .filter(|node| node.is(Role::Function))
+        .last();
+    function
+        .and_then(|function| function.child("body"))
+        .is_some_and(can_switch)
 }
 
 fn outermost_bodies(source: &Source) -> Vec<Node<'_>> {
-    let functions = source.root().descendants().filter(|node| node.is(Role::Function) && node.function().is_none());
-    functions.filter_map(|function| function.child("body")).collect()
+    let functions = source
+        .root()
+        .descendants()
+        .filter(|node| node.is(Role::Function) && node.function().is_none());
+    functions
+        .filter_map(|function| function.child("body"))
+        .collect()
 }
 
 fn can_switch(body: Node) -> bool {
-    let Some(function) = body.parent() else { return false };
+    let Some(function) = body.parent() else {
+        return false;
+    };
     let is_inert = |attribute: Node| {
-        attribute.is(Role::Annotation) || attribute_parts(attribute).is_some_and(|(name, _)| INERT.contains(&&*name))
+        attribute.is(Role::Annotation)
+            || attribute_parts(attribute).is_some_and(|(name, _)| INERT.contains(&&*name))
     };
     // Two bodies may give two types for one `impl Trait`, and an `impl` holds outside its block.
-    let has_opaque_type =
-        function.child("return_type").is_some_and(|kind| kind.descendants().any(|part| part.kind() == "abstract_type"));
+    let has_opaque_type = function.child("return_type").is_some_and(|kind| {
+        kind.descendants()
+            .any(|part| part.kind() == "abstract_type")
+    });
     !is_const(function)
         && !has_opaque_type
         && function
             .upwards()
             .flat_map(Node::attributes)
             .all(|attribute| is_inert(attribute) || attribute.bytes().starts_with(b"#[macro_use"))
-        && !body.descendants().any(|node| matches!(node.kind(), "impl_item" | "inner_attribute_item"))
+        && !body
+            .descendants()
+            .any(|node| matches!(node.kind(), "impl_item" | "inner_attribute_item"))
 }
 
 /// These bytes without comments or line breaks. `None` if they hold a raw string of several lines.
@@ -107,20 +137,31 @@ fn one_line(source: &Source, range: Range<usize>) -> Option<Vec<u8>> {
 /// What no rewriting with the same MIR adds or takes away: numbers, operators and the functions called.
 pub fn operations(source: &Source) -> Vec<String> {
     let operation = |node: Node| match node.kind() {
-        "integer_literal" if !node.upwards().any(|holder| matches!(holder.kind(), "token_tree" | "array_type")) => {
+        "integer_literal"
+            if !node
+                .upwards()
+                .any(|holder| matches!(holder.kind(), "token_tree" | "array_type")) =>
+        {
             let text = node.text().replace('_', "");
             let digits = text.split(['u', 'i']).next()?;
             let (radix, digits) = [("0x", 16), ("0o", 8), ("0b", 2)]
                 .into_iter()
                 .find_map(|(mark, radix)| Some((radix, digits.strip_prefix(mark)?)))
                 .unwrap_or((10, digits));
-            u128::from_str_radix(digits, radix).ok().map(|number| number.to_string())
+            u128::from_str_radix(digits, radix)
+                .ok()
+                .map(|number| number.to_string())
         }
         "binary_expression" => Some(node.child_text("operator").into_owned()),
         "call_expression" => {
             let callee = node.child("function")?;
             let callee = callee.child("function").unwrap_or(callee);
-            let name = callee.child("field").or(callee.child("name")).unwrap_or(callee).text().into_owned();
+            let name = callee
+                .child("field")
+                .or(callee.child("name"))
+                .unwrap_or(callee)
+                .text()
+                .into_owned();
             name.starts_with(char::is_lowercase).then_some(name)
         }
         _ => None,

@@ -8,11 +8,16 @@ pub fn guard(node: Node) -> Option<Guard> {
         return never_matches(node).map(|edit| Guard::new(node, "match_arm", None, vec![edit]));
     }
     let is_whole_statement = |node: Node| node.parent_kind() == "block" && node.is_statement();
-    let statement = node.upwards().take(2).find(|holder| is_whole_statement(*holder)).filter(|holder| {
-        let is_wrapper = holder.kind() == "expression_statement";
-        is_wrapper == (*holder != node) && (!is_wrapper || holder.only_child() == Some(node))
-    });
-    let ends_in_try = statement.is_some_and(|statement| statement != node) && node.bytes().ends_with(b"?");
+    let statement = node
+        .upwards()
+        .take(2)
+        .find(|holder| is_whole_statement(*holder))
+        .filter(|holder| {
+            let is_wrapper = holder.kind() == "expression_statement";
+            is_wrapper == (*holder != node) && (!is_wrapper || holder.only_child() == Some(node))
+        });
+    let ends_in_try =
+        statement.is_some_and(|statement| statement != node) && node.bytes().ends_with(b"?");
     if !(node.is(Role::Guard) || ends_in_try) {
         return None;
     }
@@ -20,22 +25,36 @@ pub fn guard(node: Node) -> Option<Guard> {
     let is_idle = match node.kind() {
         "return_expression" => node.only_child().is_none() && ends(node, &["function_item"]),
         "continue_expression" => {
-            node.only_child().is_none() && ends(node, &["for_expression", "while_expression", "loop_expression"])
+            node.only_child().is_none()
+                && ends(
+                    node,
+                    &["for_expression", "while_expression", "loop_expression"],
+                )
         }
         _ => false,
     };
-    let edits: Vec<Splice> = removal.iter().cloned().chain(forced_false(node)).filter(|_| !is_idle).collect();
+    let edits: Vec<Splice> = removal
+        .iter()
+        .cloned()
+        .chain(forced_false(node))
+        .filter(|_| !is_idle)
+        .collect();
     (removal.is_some() || !edits.is_empty()).then(|| Guard::new(node, node.kind(), removal, edits))
 }
 
 fn forced_false(node: Node) -> Option<Splice> {
-    let condition = node.child("condition").filter(|_| node.kind() == "if_expression")?;
+    let condition = node
+        .child("condition")
+        .filter(|_| node.kind() == "if_expression")?;
     if !matches!(condition.kind(), "let_condition" | "let_chain") {
         return Some(Splice::new(condition.range(), "false"));
     }
     // The first branch needs what the pattern binds, so it goes too.
     let otherwise = node.child("alternative").and_then(Node::only_child);
-    Some(Splice::new(node.range(), otherwise.map_or(&b"{}"[..], Node::bytes)))
+    Some(Splice::new(
+        node.range(),
+        otherwise.map_or(&b"{}"[..], Node::bytes),
+    ))
 }
 
 /// Only an arm whose values a later one may take can be made never to match.
@@ -44,13 +63,27 @@ fn never_matches(arm: Node) -> Option<Splice> {
     if let Some(condition) = pattern.child("condition") {
         return Some(Splice::new(condition.range(), "false"));
     }
-    let head = |pattern: Node| pattern.text().split(['(', '{']).next().unwrap_or_default().trim().to_owned();
+    let head = |pattern: Node| {
+        pattern
+            .text()
+            .split(['(', '{'])
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+    };
     let takes_over = |later: Node| {
-        let is_catch_all = later.bytes().iter().all(|byte| byte.is_ascii_lowercase() || *byte == b'_');
+        let is_catch_all = later
+            .bytes()
+            .iter()
+            .all(|byte| byte.is_ascii_lowercase() || *byte == b'_');
         later.child("condition").is_none() && (is_catch_all || head(later) == head(pattern))
     };
     let end = pattern.range().end;
-    arm.later().filter_map(|arm| arm.child("pattern")).any(takes_over).then(|| Splice::new(end..end, " if false"))
+    arm.later()
+        .filter_map(|arm| arm.child("pattern"))
+        .any(takes_over)
+        .then(|| Splice::new(end..end, " if false"))
 }
 
 /// Whether nothing runs between this expression and the end of the body of the nearest holder of these kinds.
@@ -85,7 +118,10 @@ pub fn gives_value(expression: Node) -> bool {
             ("for_expression" | "while_expression" | "loop_expression", "body") => break,
             ("if_expression", "consequence") if parent.child("alternative").is_none() => break,
             ("function_item", _) => return parent.child("return_type").is_some(),
-            ("expression_statement" | "block" | "unsafe_block" | "else_clause" | "match_block", _)
+            (
+                "expression_statement" | "block" | "unsafe_block" | "else_clause" | "match_block",
+                _,
+            )
             | ("if_expression", "consequence" | "alternative")
             | ("match_arm", "value")
             | ("match_expression", "body") => {}

@@ -28,7 +28,10 @@ pub(super) struct Rust;
 impl Dialect for Rust {
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_rust::LANGUAGE.into(), include_str!("../../../grammars/rust/roles.scm"))
+            Grammar::new(
+                tree_sitter_rust::LANGUAGE.into(),
+                include_str!("../../../grammars/rust/roles.scm"),
+            )
         });
         &GRAMMAR
     }
@@ -42,7 +45,9 @@ impl Dialect for Rust {
     }
 
     fn is_test(&self, function: Node) -> bool {
-        function.attributes().any(|attribute| attribute.is(Role::Test))
+        function
+            .attributes()
+            .any(|attribute| attribute.is(Role::Test))
     }
 
     fn guard(&self, node: Node) -> Option<Guard> {
@@ -83,15 +88,27 @@ impl Dialect for Rust {
 fn attribute_parts(item: Node) -> Option<(String, Option<Node>)> {
     let attribute = item.named_children().next()?;
     let name = attribute.named_children().next()?.text().into_owned();
-    Some((name, attribute.child("arguments").or(attribute.child("value"))))
+    Some((
+        name,
+        attribute.child("arguments").or(attribute.child("value")),
+    ))
 }
 
 /// The attributes that apply to this node, whether they stand before it or inside it.
 fn attributes_of(node: Node) -> impl Iterator<Item = Node> {
-    let holds_its_own = matches!(node.kind(), "match_arm" | "field_initializer" | "shorthand_field_initializer");
-    let inside = node.child("body").unwrap_or(node).children().filter(move |child| match child.kind() {
-        "inner_attribute_item" => node.kind() != "declaration_list",
-        kind => kind == "attribute_item" && holds_its_own,
-    });
-    node.attributes().filter(move |_| !node.is(Role::Attribute)).chain(inside)
+    let holds_its_own = matches!(
+        node.kind(),
+        "match_arm" | "field_initializer" | "shorthand_field_initializer"
+    );
+    let inside = node
+        .child("body")
+        .unwrap_or(node)
+        .children()
+        .filter(move |child| match child.kind() {
+            "inner_attribute_item" => node.kind() != "declaration_list",
+            kind => kind == "attribute_item" && holds_its_own,
+        });
+    node.attributes()
+        .filter(move |_| !node.is(Role::Attribute))
+        .chain(inside)
 }

@@ -14,7 +14,8 @@ pub fn is_all_test_code(source: &Source) -> bool {
 fn is_test_item(node: Node) -> bool {
     node.is_named()
         && !node.is(Role::Comment)
-        && (attributes_of(node).any(|attribute| attribute.is(Role::Test)) || cfg::conditions(node).any(cfg::needs_test))
+        && (attributes_of(node).any(|attribute| attribute.is(Role::Test))
+            || cfg::conditions(node).any(cfg::needs_test))
 }
 
 pub fn test_lines(source: &Source) -> Vec<LineRange> {
@@ -29,14 +30,29 @@ pub fn test_lines(source: &Source) -> Vec<LineRange> {
         // The comments and blank lines above an item come and go with it.
         let leads = |node: &Node| {
             let is_inner = node.bytes().starts_with(b"#!") || node.bytes().starts_with(b"//!");
-            let opens_its_line = source.lines.before(node.range().start).trim_ascii().is_empty();
+            let opens_its_line = source
+                .lines
+                .before(node.range().start)
+                .trim_ascii()
+                .is_empty();
             !is_inner && (node.is(Role::Attribute) || node.is(Role::Comment) && opens_its_line)
         };
         let first = item.earlier().take_while(leads).last().unwrap_or(item);
         // A line that also holds production code stays production.
-        if source.lines.before(first.range().start).trim_ascii().is_empty() {
+        if source
+            .lines
+            .before(first.range().start)
+            .trim_ascii()
+            .is_empty()
+        {
             let start = first.lines().start;
-            found.push((0..start).rev().take_while(is_blank).last().unwrap_or(start)..item.lines().end);
+            found.push(
+                (0..start)
+                    .rev()
+                    .take_while(is_blank)
+                    .last()
+                    .unwrap_or(start)..item.lines().end,
+            );
         }
     }
     found
@@ -48,19 +64,31 @@ pub fn doctests(source: &Source) -> Vec<LineRange> {
     // The open block: its fence, its first line and whether it is a test.
     let mut open: Option<(&[u8], usize, bool)> = None;
     let mut expected = 0;
-    for doc in source.root().descendants().filter(|node| node.kind() == "doc_comment") {
+    for doc in source
+        .root()
+        .descendants()
+        .filter(|node| node.kind() == "doc_comment")
+    {
         for (line, text) in (doc.lines().start..).zip(doc.bytes().lines()) {
             if std::mem::replace(&mut expected, line + 1) != line {
                 open = None;
             }
-            let text = text.trim_ascii().trim_start_with(|letter| letter == '*').trim_ascii();
-            let length = text.iter().take_while(|&&byte| byte == text[0] && matches!(byte, b'`' | b'~')).count();
+            let text = text
+                .trim_ascii()
+                .trim_start_with(|letter| letter == '*')
+                .trim_ascii();
+            let length = text
+                .iter()
+                .take_while(|&&byte| byte == text[0] && matches!(byte, b'`' | b'~'))
+                .count();
             let (fence, tags) = text.split_at(length);
             match open {
                 None if length >= 3 && !tags.contains(&b'`') => {
                     open = Some((fence, line, is_test(&tags.to_str_lossy())))
                 }
-                Some((opening, start, is_test)) if fence.starts_with(opening) && tags.is_empty() => {
+                Some((opening, start, is_test))
+                    if fence.starts_with(opening) && tags.is_empty() =>
+                {
                     found.extend(is_test.then_some(start..line + 1));
                     open = None;
                 }
@@ -74,7 +102,16 @@ pub fn doctests(source: &Source) -> Vec<LineRange> {
 fn is_test(tags: &str) -> bool {
     let mut tags = tags.split([',', ' ', '\t']).filter(|tag| !tag.is_empty());
     tags.all(|tag| {
-        matches!(tag, "rust" | "should_panic" | "no_run" | "compile_fail" | "test_harness" | "standalone_crate")
-            || ["edition", "E0", "ignore-"].iter().any(|prefix| tag.starts_with(prefix))
+        matches!(
+            tag,
+            "rust"
+                | "should_panic"
+                | "no_run"
+                | "compile_fail"
+                | "test_harness"
+                | "standalone_crate"
+        ) || ["edition", "E0", "ignore-"]
+            .iter()
+            .any(|prefix| tag.starts_with(prefix))
     })
 }
