@@ -11,5 +11,6 @@ mod python;
 mod red;
 mod repositories;
 mod rust;
+mod snapshots;
 mod stored;
 mod support;
