@@ -1,4 +1,4 @@
-//! The `witness` binary, run on real repositories with real cargo and pytest.
+//! Runs the `witness` binary on real repositories, with real cargo and pytest.
 
 mod architecture;
 mod audit;

@@ -1,3 +1,6 @@
+//! Makes throwaway repositories, runs shell scripts in them, and shortens the JSON that comes back.
+
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -6,50 +9,97 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// This Python module is the usual parent of `GIVES_TWO`.
+pub const GIVES_ONE: &str = "def f():\n    return 1\n";
+pub const GIVES_TWO: &str = "def f():\n    return 2\n";
+/// This test module passes on `GIVES_TWO` and fails on `GIVES_ONE`.
+pub const WANTS_TWO: &str = "from a import f\ndef test_f():\n    assert f() == 2\n";
+
+/// This Rust library is the usual parent of `RUST_GIVES_TWO`.
+pub const RUST_GIVES_ONE: &str = "pub fn f() -> u8 {\n    1\n}\n";
+pub const RUST_GIVES_TWO: &str = "pub fn f() -> u8 {\n    2\n}\n";
+/// This test module passes on `RUST_GIVES_TWO` and fails on `RUST_GIVES_ONE`.
+pub const RUST_WANTS_TWO: &str = "#[test]\nfn two() { assert_eq!(a::f(), 2); }\n";
+
+/// [`Repo::graded`] returns this for the usual commit of either language.
+pub const DRIVEN: &str = "driven: 2 hunk killed assertion";
+
+/// These are the path and the text of the manifest of a package named `a`.
 pub const MANIFEST: (&str, &str) = (
     "Cargo.toml",
     "[package]\nname = \"a\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
 );
-pub const GIVES_ONE: &str = "def f():\n    return 1\n";
-pub const GIVES_TWO: &str = "def f():\n    return 2\n";
-pub const WANTS_TWO: &str = "from a import f\ndef test_f():\n    assert f() == 2\n";
-pub const DRIVEN: &str = "driven: 2 hunk killed assertion";
+pub const MANIFEST_OF_B: &str = "[package]\nname = 'b'\nversion = '0.1.0'\nedition = '2021'\n";
 
-/// A virtual environment that holds `tests/requirements.txt`, made on first use.
-static VENV: LazyLock<PathBuf> = LazyLock::new(|| {
+const GIT_CONFIG: &str = r#"[user]
+name = Test
+email = test@example.invalid
+[init]
+defaultBranch = main
+[protocol "file"]
+allow = always
+"#;
+
+/// Variables that start so would let the developer's own setup change what a test sees.
+const WITHHELD_VARIABLES: [&str; 4] = ["GIT_", "WITNESS_", "PYTHON", "VIRTUAL_ENV"];
+
+static VENV: LazyLock<PathBuf> = LazyLock::new(make_venv);
+
+/// Returns a virtual environment that holds `tests/requirements.txt`. It is kept between runs.
+fn make_venv() -> PathBuf {
     let venv = Path::new(env!("CARGO_TARGET_TMPDIR")).join("venv");
-    let (wanted, installed) = (
-        Path::new(ROOT).join("tests/requirements.txt"),
-        venv.join("requirements.txt"),
-    );
+    let wanted = Path::new(ROOT).join("tests/requirements.txt");
+    let installed = venv.join("requirements.txt");
     let lock = fs::File::create(venv.with_extension("lock")).unwrap();
     lock.lock().unwrap();
     if fs::read(&installed).ok() != fs::read(&wanted).ok() {
-        assert!(
+        assert_succeeds(
             Command::new("python3")
                 .args(["-m", "venv", "--clear"])
-                .arg(&venv)
-                .status()
-                .unwrap()
-                .success()
+                .arg(&venv),
         );
-        assert!(
+        assert_succeeds(
             Command::new(venv.join("bin/pip"))
                 .args(["install", "-qr"])
-                .arg(&wanted)
-                .status()
-                .unwrap()
-                .success()
+                .arg(&wanted),
         );
         fs::copy(wanted, installed).unwrap();
     }
     venv
-});
+}
 
+fn assert_succeeds(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?}");
+}
+
+/// Returns `PATH` with the binary under test and the virtual environment in front.
+fn search_path() -> OsString {
+    let binary = Path::new(env!("CARGO_BIN_EXE_witness"));
+    let mut folders = vec![binary.parent().unwrap().to_owned(), VENV.join("bin")];
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    std::env::join_paths(folders).unwrap()
+}
+
+fn is_withheld(variable: &OsStr) -> bool {
+    let name = variable.to_string_lossy();
+    WITHHELD_VARIABLES
+        .iter()
+        .any(|start| name.starts_with(start))
+}
+
+/// Returns the text of `MANIFEST` with more tables after it.
+pub fn manifest_with(tables: &str) -> String {
+    let (_, package) = MANIFEST;
+    format!("{package}{tables}")
+}
+
+/// A git repository in a temporary folder, with a cache and git settings of its own beside it.
 pub struct Repo {
     home: tempfile::TempDir,
 }
 
+/// What a script printed, and its exit status.
 #[derive(Debug)]
 pub struct Answer {
     pub status: i32,
@@ -62,91 +112,76 @@ impl Repo {
         Self::made_by("git init -q")
     }
 
+    /// Runs a script that makes a repository of the empty folder that it starts in.
     pub fn made_by(script: &str) -> Self {
         let repo = Self {
             home: tempfile::tempdir().unwrap(),
         };
-        let config = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n\
-            [protocol \"file\"]\nallow = always\n";
-        fs::write(repo.outside("gitconfig"), config).unwrap();
+        fs::write(repo.outside("gitconfig"), GIT_CONFIG).unwrap();
         fs::create_dir(repo.outside("repo")).unwrap();
-        // Bytecode is shared, as a user's is between runs; compiling pytest anew is most of a short test.
+        fs::create_dir(repo.outside("cache")).unwrap();
+        // All tests share their bytecode, because compiling pytest anew is most of a short test.
         let bytecode = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python-cache");
-        fs::create_dir_all(&bytecode)
-            .and_then(|()| fs::create_dir(repo.outside("cache")))
-            .unwrap();
+        fs::create_dir_all(&bytecode).unwrap();
         std::os::unix::fs::symlink(bytecode, repo.outside("cache/python")).unwrap();
         repo.ok(script);
         repo
     }
 
-    /// The history in `fixtures/example`.
+    /// Makes the history in `fixtures/example`.
     pub fn example() -> Self {
         Self::made_by("\"$ROOT/scripts/make-example\" .")
     }
 
-    /// One commit with `a.py` as `old`, and one that makes it `new` and adds `test_a.py`.
+    /// Makes a commit with `a.py` as `old`, and one that changes it to `new` and adds `test_a.py`.
     pub fn python(old: &str, new: &str, tests: &str) -> Self {
         Self::new()
             .commit(&[("a.py", old)])
             .commit(&[("a.py", new), ("test_a.py", tests)])
     }
 
-    /// As `python`, for `src/lib.rs` and `tests/t.rs`.
+    /// Does as [`Repo::python`] does, with `src/lib.rs` and `tests/t.rs`.
     pub fn rust(old: &str, new: &str, tests: &str) -> Self {
         Self::new()
             .commit(&[MANIFEST, ("src/lib.rs", old)])
             .commit(&[("src/lib.rs", new), ("tests/t.rs", tests)])
     }
 
-    /// A path beside the repository; scripts know that folder as `$OUTSIDE`.
+    /// Returns a path beside the repository. Scripts know that folder as `$OUTSIDE`.
     pub fn outside(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
     }
 
+    /// Writes each text to its path, which starts at the repository's root.
     pub fn write(self, files: &[(&str, impl AsRef<[u8]>)]) -> Self {
         for (path, text) in files {
             let path = self.outside("repo").join(path);
-            fs::create_dir_all(path.parent().unwrap())
-                .and_then(|()| fs::write(path, text))
-                .unwrap();
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
         }
         self
     }
 
+    /// Writes the files, and commits the whole working tree.
     pub fn commit(self, files: &[(&str, impl AsRef<[u8]>)]) -> Self {
-        let this = self.write(files);
-        this.ok("git add -A && git commit -q --allow-empty -m Change");
-        this
+        let repo = self.write(files);
+        repo.ok("git add -A && git commit -q --allow-empty -m Change");
+        repo
     }
 
+    /// Returns a bash script's command, to run in the repository. The script stops at a failure.
     pub fn command(&self, script: &str) -> Command {
-        let binary = Path::new(env!("CARGO_BIN_EXE_witness"))
-            .parent()
-            .unwrap()
-            .to_owned();
-        let path = std::env::var_os("PATH").unwrap();
-        let path = [binary, VENV.join("bin")]
-            .into_iter()
-            .chain(std::env::split_paths(&path));
-        let is_foreign = |name: &str| {
-            ["GIT_", "WITNESS_", "PYTHON", "VIRTUAL_ENV"]
-                .iter()
-                .any(|start| name.starts_with(start))
-        };
+        let inherited = std::env::vars_os().filter(|(name, _)| !is_withheld(name));
         let mut command = Command::new("bash");
         command
             .args(["-eo", "pipefail", "-c", script])
             .current_dir(self.outside("repo"))
-            .stdin(Stdio::null());
-        command
+            .stdin(Stdio::null())
             .env_clear()
-            .envs(std::env::vars_os().filter(|(name, _)| !is_foreign(&name.to_string_lossy())));
-        command
-            .env("PATH", std::env::join_paths(path).unwrap())
+            .envs(inherited)
+            .env("PATH", search_path())
             .env("ROOT", ROOT)
-            .env("OUTSIDE", self.home.path());
-        command
+            .env("OUTSIDE", self.home.path())
             .env("GIT_CONFIG_GLOBAL", self.outside("gitconfig"))
             .env("WITNESS_CACHE", self.outside("cache"));
         command
@@ -154,14 +189,14 @@ impl Repo {
 
     pub fn run(&self, script: &str) -> Answer {
         let output = self.command(script).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Answer {
             status: output.status.code().unwrap(),
-            stdout: text(&output.stdout),
-            stderr: text(&output.stderr),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
 
+    /// Returns the output of a script that must succeed.
     #[track_caller]
     pub fn ok(&self, script: &str) -> String {
         let answer = self.run(script);
@@ -169,57 +204,58 @@ impl Repo {
         answer.stdout
     }
 
+    /// Appends `--json` to the script, and returns the document, whatever the exit status is.
     #[track_caller]
     pub fn json(&self, script: &str) -> Value {
         let answer = self.run(&format!("{script} --json"));
         serde_json::from_str(&answer.stdout).unwrap_or_else(|_| panic!("{script}: {answer:?}"))
     }
 
-    /// The error's kind and message. Its exit status must be the one that it states, and it must give a next step.
+    /// Returns an error's kind and message, and checks the form that every error must have.
     #[track_caller]
     pub fn error(&self, script: &str) -> String {
         let answer = self.run(&format!("{script} --json"));
         let envelope: Value =
             serde_json::from_str(&answer.stderr).unwrap_or_else(|_| panic!("{script}: {answer:?}"));
         let error = &envelope["error"];
-        assert!(
-            answer.stdout.is_empty() && error["code"] == answer.status && error["hint"] != "",
-            "{answer:?}"
-        );
-        format!(
-            "{}: {}",
-            words(error, &["kind"]),
-            words(error, &["message"])
-        )
+        assert_eq!(answer.stdout, "", "{answer:?}");
+        assert_eq!(error["code"], answer.status, "{answer:?}");
+        assert_ne!(words(error, &["hint"]), "", "{answer:?}");
+        let kind = words(error, &["kind"]);
+        let message = words(error, &["message"]);
+        format!("{kind}: {message}")
     }
 
-    /// The verdict, then each row and skip from its first line.
+    /// Returns the verdict, then each row and each skip, led by the number of its first line.
     #[track_caller]
     pub fn graded(&self, script: &str) -> String {
         let receipt = self.json(script);
-        let rows = each(
+        let mut parts = each(
             &receipt["rows"],
             &["start", "unit", "outcome", "evidence", "cause", "reached"],
         );
-        let parts = [rows, each(&receipt["skipped"], &["start", "reason"])].concat();
+        parts.extend(each(&receipt["skipped"], &["start", "reason"]));
         format!("{}: {}", words(&receipt, &["verdict"]), parts.join(", "))
     }
 }
 
-/// Those of these fields that are not null.
+/// Returns these fields of an object, with spaces between them. A null is left out, and a boolean
+/// is given as `key` or `not-key`.
 pub fn words(value: &Value, keys: &[&str]) -> String {
-    let word = |key: &&str| match &value[key] {
-        Value::Null => None,
-        Value::Bool(holds) => Some(format!("{}{key}", if *holds { "" } else { "not-" })),
-        other => Some(
-            other
-                .as_str()
-                .map_or_else(|| other.to_string(), str::to_owned),
-        ),
-    };
-    keys.iter().filter_map(word).collect::<Vec<_>>().join(" ")
+    let mut words = Vec::new();
+    for &key in keys {
+        match &value[key] {
+            Value::Null => {}
+            Value::Bool(true) => words.push(key.to_owned()),
+            Value::Bool(false) => words.push(format!("not-{key}")),
+            Value::String(text) => words.push(text.clone()),
+            other => words.push(other.to_string()),
+        }
+    }
+    words.join(" ")
 }
 
+/// Returns the [`words`] of each object in a list.
 pub fn each(list: &Value, keys: &[&str]) -> Vec<String> {
     list.as_array()
         .unwrap()
