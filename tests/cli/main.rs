@@ -11,6 +11,7 @@ mod python;
 mod red;
 mod repositories;
 mod rust;
+mod rust_setup;
 mod snapshots;
 mod stored;
 mod support;

@@ -1,36 +1,42 @@
-use crate::support::*;
+//! Checks how Rust commits are graded: which tests count, how a failure is classed, and which
+//! hunks are skipped.
 
-const ONE: &str = "pub fn f() -> u8 {\n    1\n}\n";
-const TWO: &str = "pub fn f() -> u8 {\n    2\n}\n";
-const CHECK: &str = "#[test]\nfn two() { assert_eq!(a::f(), 2); }\n";
+use crate::support::*;
 
 #[test]
 fn in_line_tests_and_doctests_are_the_commits_tests() {
-    let inline = format!(
-        "{TWO}#[cfg(test)]\nmod tests {{ #[test] fn two() {{ assert_eq!(super::f(), 2); }} }}\n"
-    );
+    let in_line_test = "\
+#[cfg(test)]
+mod tests { #[test] fn two() { assert_eq!(super::f(), 2); } }
+";
     let repo = Repo::new()
-        .commit(&[MANIFEST, ("src/lib.rs", ONE)])
-        .commit(&[("src/lib.rs", inline)]);
+        .commit(&[MANIFEST, ("src/lib.rs", RUST_GIVES_ONE)])
+        .commit(&[("src/lib.rs", format!("{RUST_GIVES_TWO}{in_line_test}"))]);
     assert_eq!(
         repo.json("witness")["rows"][0]["killed_by"][0],
         "src/lib.rs::tests::two"
     );
-    let repo = repo.commit(&[("src/lib.rs", ONE)]);
-    let repo = repo.commit(&[(
-        "src/lib.rs",
-        format!("/// ```\n/// assert_eq!(a::f(), 2);\n/// ```\n{TWO}"),
-    )]);
+
+    let doctest = "\
+/// ```
+/// assert_eq!(a::f(), 2);
+/// ```
+";
+    let repo = repo
+        .commit(&[("src/lib.rs", RUST_GIVES_ONE)])
+        .commit(&[("src/lib.rs", format!("{doctest}{RUST_GIVES_TWO}"))]);
     assert_eq!(repo.graded("witness"), "driven: 5 hunk killed assertion");
 }
 
 #[test]
 fn a_panic_in_production_code_is_a_crash_and_not_an_assertion() {
-    let (old, new) = (
-        "pub fn first(a: &[u8]) -> u8 {\n    a[0]\n}\n",
-        "pub fn first(a: &[u8]) -> u8 {\n    *a.first().unwrap_or(&0)\n}\n",
-    );
-    let repo = Repo::rust(old, new, "#[test]\nfn empty() { a::first(&[]); }\n");
+    let old = "\
+pub fn first(a: &[u8]) -> u8 {
+    a[0]
+}
+";
+    let new = old.replace("a[0]", "*a.first().unwrap_or(&0)");
+    let repo = Repo::rust(old, &new, "#[test]\nfn empty() { a::first(&[]); }\n");
     assert_eq!(repo.graded("witness"), "driven: 2 hunk killed reproduced");
     assert_eq!(
         repo.graded("witness --classic"),
@@ -38,126 +44,123 @@ fn a_panic_in_production_code_is_a_crash_and_not_an_assertion() {
     );
 }
 
+/// The panic's message names a line of the test, so only the backtrace shows where it began.
+#[test]
+fn a_panic_that_track_caller_moves_into_the_test_is_still_a_crash() {
+    let old = "\
+#[track_caller]
+pub fn first(a: &[u8]) -> u8 {
+    *a.first().unwrap()
+}
+";
+    let new = old.replace("unwrap()", "unwrap_or(&0)");
+    let tests = "\
+#[test]
+fn empty() {
+    let first = a::first(&[]);
+    assert_eq!(first, 0);
+}
+";
+    let repo = Repo::rust(old, &new, tests);
+    for engine in ["auto", "plain"] {
+        let receipt = repo.json(&format!("witness --engine {engine}"));
+        let rows = each(&receipt["rows"], &["evidence", "message"]);
+        assert!(
+            matches!(&rows[..], [row] if row.starts_with("reproduced panicked at tests/t.rs:3")),
+            "{engine}: {rows:?}"
+        );
+    }
+}
+
+#[test]
+fn a_test_that_aborts_has_not_passed() {
+    let tests = r#"#[test]
+fn dies() {
+    if a::f() != 2 {
+        eprintln!("in a hook");
+        eprintln!("hook");
+        std::process::abort()
+    }
+}
+"#;
+    assert_eq!(
+        Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, tests).graded("witness"),
+        "driven: 2 hunk killed reproduced"
+    );
+}
+
+#[test]
+fn a_baseline_of_ignored_tests_gives_their_reason() {
+    let tests = r#"#[test]
+#[ignore = "needs nightly"]
+fn ui() {}
+"#;
+    let receipt = Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, tests).json("witness");
+    assert!(
+        words(&receipt, &["detail"]).ends_with("tests/t.rs::ui (ignored, needs nightly)"),
+        "{receipt}"
+    );
+}
+
 #[test]
 fn hunks_that_build_only_together_are_graded_together() {
-    let old = "fn step() -> u8 {\n    1\n}\npub fn f() -> u8 {\n    step()\n}\n";
-    let new = "fn step(n: u8) -> u8 { n *\n    1\n}\npub fn f() -> u8 {\n    step(2)\n}\n";
+    let old = "\
+fn step() -> u8 {
+    1
+}
+pub fn f() -> u8 {
+    step()
+}
+";
+    let new = "\
+fn step(n: u8) -> u8 { n *
+    1
+}
+pub fn f() -> u8 {
+    step(2)
+}
+";
     assert_eq!(
-        Repo::rust(old, new, CHECK).graded("witness"),
+        Repo::rust(old, new, RUST_WANTS_TWO).graded("witness"),
         "driven: 1 group killed assertion"
     );
 }
 
 #[test]
 fn code_that_is_not_built_or_is_built_alike_is_no_survivor() {
-    let code = |n: u8, text: &str| {
-        format!(
-            "pub fn f() -> u8 {{\n    {n}\n}}\n#[cfg(windows)]\npub fn g() -> u8 {{\n    {n}\n}}\npub fn h(x: u8) -> String {{\n    format!({text})\n}}\n"
-        )
-    };
-    let repo = Repo::rust(&code(1, "\"{}\", x"), &code(2, "\"{x}\""), CHECK);
+    let old = r#"pub fn f() -> u8 {
+    1
+}
+#[cfg(windows)]
+pub fn g() -> u8 {
+    1
+}
+pub fn h(x: u8) -> String {
+    format!("{}", x)
+}
+"#;
+    let new = old.replace('1', "2").replace(r#""{}", x"#, r#""{x}""#);
     assert_eq!(
-        repo.graded("witness"),
+        Repo::rust(old, &new, RUST_WANTS_TWO).graded("witness"),
         format!("{DRIVEN}, 6 not-built, 9 equivalent")
     );
 }
 
 #[test]
-fn features_denied_warnings_and_a_shared_target_folder_hide_no_mutant() {
-    let manifest = format!("{}[features]\nextra = []\n", MANIFEST.1);
-    let code = |value: &str| {
-        format!(
-            "#![deny(warnings)] #[cfg(feature = \"extra\")] pub fn f() -> u8 {{\n    {value}\n}}\n"
-        )
-    };
-    let repo = Repo::new()
-        .commit(&[
-            ("Cargo.toml", manifest),
-            ("src/lib.rs", code("let unused = 0; 1")),
-        ])
-        .commit(&[("src/lib.rs", &*code("2")), ("tests/t.rs", CHECK)]);
-    for engine in ["auto", "plain"] {
-        assert_eq!(
-            repo.graded(&format!(
-                "CARGO_TARGET_DIR=$OUTSIDE/target witness --engine {engine}"
-            )),
-            DRIVEN
-        );
-    }
-}
-
-#[test]
-fn a_workspace_member_may_depend_on_a_path_outside_the_repository() {
-    let member = format!(
-        "{}[dependencies]\nb = {{ path = \"../../b\" }}\n",
-        MANIFEST.1
-    );
-    let repo = Repo::new()
-        .write(&[
-            ("../b/Cargo.toml", &*MANIFEST.1.replace("\"a\"", "\"b\"")),
-            ("../b/src/lib.rs", TWO),
-        ])
-        .commit(&[
-            ("Cargo.toml", "[workspace]\nmembers = [\"a\"]\n"),
-            ("a/Cargo.toml", &member),
-            ("a/src/lib.rs", ONE),
-        ])
-        .commit(&[
-            ("a/src/lib.rs", &*ONE.replace('1', "b::f()")),
-            ("a/tests/t.rs", CHECK),
-        ]);
-    assert_eq!(repo.graded("witness"), DRIVEN);
-}
-
-#[test]
-fn features_are_switched_on_where_the_tests_are_red_without_them() {
-    let manifest = format!("{}[features]\nextra = []\n", MANIFEST.1);
-    let tests = format!("{CHECK}#[test]\nfn needs() {{ assert!(cfg!(feature = \"extra\")); }}\n");
-    let repo = Repo::new()
-        .commit(&[("Cargo.toml", &*manifest), ("src/lib.rs", ONE)])
-        .commit(&[("src/lib.rs", TWO), ("tests/t.rs", &tests)]);
-    let report = repo.ok("witness");
-    assert!(
-        report.contains("verdict=driven") && report.contains("only with the features extra"),
-        "{report}"
-    );
-}
-
-#[test]
 fn code_that_calls_a_dependencys_generic_function_can_be_shown_equivalent() {
-    let manifest = format!("{}[dependencies]\nb = {{ path = \"b\" }}\n", MANIFEST.1);
-    let code =
-        |text: &str| format!("pub fn f(x: u8) -> String {{\n    b::same(format!({text}))\n}}\n");
+    let old = r#"pub fn f(x: u8) -> String {
+    b::same(format!("{}", x))
+}
+"#;
+    let new = old.replace(r#""{}", x"#, r#""{x}""#);
+    let manifest = manifest_with("[dependencies]\nb = { path = 'b' }\n");
     let repo = Repo::new()
-        .write(&[
-            ("b/Cargo.toml", &*MANIFEST.1.replace("\"a\"", "\"b\"")),
+        .commit(&[
+            ("Cargo.toml", &*manifest),
+            ("src/lib.rs", old),
+            ("b/Cargo.toml", MANIFEST_OF_B),
             ("b/src/lib.rs", "pub fn same<T>(a: T) -> T { a }"),
         ])
-        .commit(&[("Cargo.toml", manifest), ("src/lib.rs", code("\"{}\", x"))])
-        .commit(&[("src/lib.rs", code("\"{x}\""))]);
+        .commit(&[("src/lib.rs", new)]);
     assert_eq!(repo.graded("witness"), "no-production-hunks: 2 equivalent");
-}
-
-#[test]
-fn a_baseline_of_ignored_tests_gives_their_reason() {
-    let receipt = Repo::rust(
-        ONE,
-        TWO,
-        "#[test]\n#[ignore = \"needs nightly\"]\nfn ui() {}\n",
-    )
-    .json("witness");
-    assert!(
-        words(&receipt, &["verdict", "detail"])
-            .ends_with("tests/t.rs::ui (ignored, needs nightly)"),
-        "{receipt}"
-    );
-}
-
-#[test]
-fn a_test_that_aborts_has_not_passed() {
-    let tests = "#[test]\nfn dies() { if a::f() != 2 { eprintln!(\"in a hook\"); eprintln!(\"hook\"); std::process::abort() } }\n";
-    assert_eq!(
-        Repo::rust(ONE, TWO, tests).graded("witness"),
-        "driven: 2 hunk killed reproduced"
-    );
 }

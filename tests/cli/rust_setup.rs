@@ -1,0 +1,136 @@
+//! Checks that a Rust project is built and run as its own settings say: features, flags, lints,
+//! workspaces and test targets.
+
+use crate::support::*;
+
+const EXTRA_FEATURE: &str = "[features]\nextra = []\n";
+
+#[test]
+fn a_target_without_a_harness_is_one_test() {
+    let manifest = manifest_with("[[test]]\nname = 't'\nharness = false\n");
+    let repo = Repo::new()
+        .commit(&[("Cargo.toml", &*manifest), ("src/lib.rs", RUST_GIVES_ONE)])
+        .commit(&[
+            ("src/lib.rs", RUST_GIVES_TWO),
+            ("tests/t.rs", "fn main() { assert_eq!(a::f(), 2); }\n"),
+        ]);
+    let receipt = repo.json("witness");
+    assert_eq!(receipt["baseline"]["tests"], 1);
+    assert_eq!(
+        each(&receipt["rows"], &["evidence", "killed_by"]),
+        [r#"assertion ["tests/t.rs::t"]"#]
+    );
+}
+
+/// The code builds only with the project's `--cfg`, and the mutant only if its lint is capped.
+#[test]
+fn rustflags_are_kept_and_their_lints_are_capped() {
+    let code = "\
+const _: () = assert!(cfg!(from_rustflags));
+pub fn f() -> u8 {
+    VALUE
+}
+";
+    let config = "\
+[target.'cfg(all())']
+rustflags = ['--cfg', 'from_rustflags', '-Dwarnings']
+";
+    let repo = Repo::rust(
+        &code.replace("VALUE", "let unused = 0; 1"),
+        &code.replace("VALUE", "2"),
+        RUST_WANTS_TWO,
+    );
+    let driven = "driven: 3 hunk killed assertion";
+    let unset = "unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS";
+
+    let in_environment = format!("{unset}; RUSTFLAGS='--cfg from_rustflags -Dwarnings' witness");
+    assert_eq!(repo.graded(&in_environment), driven);
+
+    let repo = repo.write(&[(".cargo/config.toml", config)]);
+    let in_config = format!("{unset}; git add .cargo; git commit -q --amend --no-edit; witness");
+    assert_eq!(repo.graded(&in_config), driven);
+}
+
+#[test]
+fn a_feature_that_is_asked_for_is_switched_on() {
+    let checks_only_with_the_feature = r#"#[test]
+fn two() {
+    let value = a::f();
+    assert!(value == 2 || !cfg!(feature = "extra"));
+}
+"#;
+    let repo = Repo::new()
+        .commit(&[
+            ("Cargo.toml", &*manifest_with(EXTRA_FEATURE)),
+            ("src/lib.rs", RUST_GIVES_ONE),
+        ])
+        .commit(&[
+            ("src/lib.rs", RUST_GIVES_TWO),
+            ("tests/t.rs", checks_only_with_the_feature),
+        ]);
+    assert_eq!(repo.graded("witness"), "undriven: 2 hunk survived reached");
+    assert_eq!(repo.graded("witness --features extra"), DRIVEN);
+}
+
+#[test]
+fn features_are_switched_on_where_the_tests_are_red_without_them() {
+    let needs_the_feature = r#"#[test]
+fn needs() { assert!(cfg!(feature = "extra")); }
+"#;
+    let repo = Repo::new()
+        .commit(&[
+            ("Cargo.toml", &*manifest_with(EXTRA_FEATURE)),
+            ("src/lib.rs", RUST_GIVES_ONE),
+        ])
+        .commit(&[
+            ("src/lib.rs", RUST_GIVES_TWO),
+            (
+                "tests/t.rs",
+                &format!("{RUST_WANTS_TWO}{needs_the_feature}"),
+            ),
+        ]);
+    let report = repo.ok("witness");
+    assert!(report.contains("verdict=driven"), "{report}");
+    assert!(report.contains("only with the features extra"), "{report}");
+}
+
+#[test]
+fn features_denied_warnings_and_a_shared_target_folder_hide_no_mutant() {
+    let code = r#"#![deny(warnings)] #[cfg(feature = "extra")] pub fn f() -> u8 {
+    VALUE
+}
+"#;
+    let repo = Repo::new()
+        .commit(&[
+            ("Cargo.toml", manifest_with(EXTRA_FEATURE)),
+            ("src/lib.rs", code.replace("VALUE", "let unused = 0; 1")),
+        ])
+        .commit(&[
+            ("src/lib.rs", &*code.replace("VALUE", "2")),
+            ("tests/t.rs", RUST_WANTS_TWO),
+        ]);
+    for engine in ["auto", "plain"] {
+        let script = format!("CARGO_TARGET_DIR=$OUTSIDE/target witness --engine {engine}");
+        assert_eq!(repo.graded(&script), DRIVEN, "{engine}");
+    }
+}
+
+#[test]
+fn a_workspace_member_may_depend_on_a_path_outside_the_repository() {
+    let member = manifest_with("[dependencies]\nb = { path = '../../b' }\n");
+    let repo = Repo::new()
+        .write(&[
+            ("../b/Cargo.toml", MANIFEST_OF_B),
+            ("../b/src/lib.rs", RUST_GIVES_TWO),
+        ])
+        .commit(&[
+            ("Cargo.toml", "[workspace]\nmembers = ['a']\n"),
+            ("a/Cargo.toml", &member),
+            ("a/src/lib.rs", RUST_GIVES_ONE),
+        ])
+        .commit(&[
+            ("a/src/lib.rs", &*RUST_GIVES_ONE.replace('1', "b::f()")),
+            ("a/tests/t.rs", RUST_WANTS_TWO),
+        ]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+}
