@@ -1,4 +1,7 @@
-//! The fast engine must give the plain one's outcomes, on code that has ways to tell them apart.
+//! Checks that the fast engine gives the plain engine's outcomes, on code that could tell the two
+//! apart, and that the fast engine really took its shortcuts.
+
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -6,8 +9,8 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::*;
 
-/// Ways to write `f_ID`, which gives N.
-const PYTHON: &[&str] = &[
+/// Each form defines `f_ID`, which gives 2 where `N` is 2.
+const PYTHON_FORMS: &[&str] = &[
     "def f_ID():\n    return N\n",
     "AT_IMPORT_ID = N\ndef f_ID():\n    return AT_IMPORT_ID\n",
     "def f_ID(seen=[]):\n    seen.append(N)\n    return seen[0]\n",
@@ -15,124 +18,208 @@ const PYTHON: &[&str] = &[
     "def f_ID():\n    return [0, 1][2 - N] + 2\n",
     "def f_ID():\n    return 4 // (N - 1) - 2\n",
 ];
-const RUST: &[&str] = &[
+
+/// Each form defines `f_ID`, which gives 2 where `N` is 2.
+const RUST_FORMS: &[&str] = &[
     "pub fn f_ID() -> u8 {\n    N\n}\n",
     "pub const fn f_ID() -> u8 {\n    N\n}\n",
     "const C_ID: u8 = N;\npub fn f_ID() -> u8 { C_ID }\n",
     "pub fn f_ID() -> u8 {\n    4 / (std::hint::black_box(N) - 1) - 2\n}\n",
-    "pub fn f_ID() -> u8 {\n    let a: [u8; N] = [2; N];\n    let b = 0;\n    let [_, c] = a; c + b\n}\n",
+    "\
+pub fn f_ID() -> u8 {
+    let a: [u8; N] = [2; N];
+    let b = 0;
+    let [_, c] = a; c + b
+}
+",
 ];
-/// Ways to test it: well, weakly, and not at all.
+
+/// Half of these checks tell 1 from 2.
 const CHECKS: &[&str] = &["== 2", "== 2", "> 0", "< 9"];
 
-/// Both versions of a program that has every form at least once, and which check each function gets.
-fn program(forms: &[&str], seed: u64) -> ([String; 2], Vec<&'static str>) {
-    let mut runner = TestRunner::new(Config {
-        rng_seed: RngSeed::Fixed(seed),
-        ..Config::default()
-    });
-    let order = Just(Vec::from_iter(0..=forms.len())).prop_shuffle();
-    let (order, checks) = (
-        order,
-        prop::collection::vec(prop::sample::select(CHECKS), forms.len() + 1),
-    )
-        .new_tree(&mut runner)
-        .unwrap()
-        .current();
-    let version = |value: &str| {
-        let function = |(id, form): (usize, &usize)| {
-            forms[form % forms.len()]
-                .replace("ID", &id.to_string())
-                .replace('N', value)
-        };
-        order
-            .iter()
-            .enumerate()
-            .map(function)
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    (["1", "2"].map(version), checks)
+const FAST: &str = "witness";
+const PLAIN: &str = "witness --engine plain --jobs 1";
+
+/// Python runs this file as it starts, and not again in a fork.
+const SITECUSTOMIZE: &str = "import os\nSTARTED_IN = os.getpid()\n";
+
+/// A test module that opens with these lines notes whether each of its runs is in a fork.
+const NOTES_ITS_PROCESS: &str = "\
+import os, sitecustomize
+with open(os.environ['OUTSIDE'] + '/notes', 'a') as notes:
+    print('fresh' if sitecustomize.STARTED_IN == os.getpid() else 'forked', file=notes)
+";
+
+/// A program that has every form at least once.
+struct Program {
+    old: String,
+    new: String,
+    /// The test of the function `f_ID` makes the check at index `ID`.
+    checks: Vec<&'static str>,
 }
 
-fn assert_engines_agree(repo: &Repo) {
-    let fast = repo.graded("witness");
-    assert!(
-        fast.contains("killed") && fast.contains("survived"),
-        "{fast}"
-    );
-    assert_eq!(fast, repo.graded("witness --engine plain --jobs 1"));
+impl Program {
+    fn generate(forms: &[&str], seed: u64) -> Self {
+        let mut runner = TestRunner::new(Config {
+            rng_seed: RngSeed::Fixed(seed),
+            ..Config::default()
+        });
+        let count = forms.len() + 1;
+        let any_order = Just(Vec::from_iter(0..count)).prop_shuffle();
+        let any_checks = prop::collection::vec(prop::sample::select(CHECKS), count);
+        let chosen = (any_order, any_checks).new_tree(&mut runner).unwrap();
+        let (order, checks) = chosen.current();
+
+        let mut functions = Vec::new();
+        for (id, form) in order.into_iter().enumerate() {
+            functions.push(forms[form % forms.len()].replace("ID", &id.to_string()));
+        }
+        let source = functions.join("\n");
+        Self {
+            old: source.replace('N', "1"),
+            new: source.replace('N', "2"),
+            checks,
+        }
+    }
+
+    /// The first function is checked in a child process.
+    fn python_tests(&self) -> String {
+        let mut tests = format!("{NOTES_ITS_PROCESS}import a, subprocess, sys\n");
+        for (id, check) in self.checks.iter().enumerate() {
+            let assertion = format!("assert a.f_{id}() {check}");
+            let body = if id == 0 {
+                format!(
+                    "assert subprocess.call([sys.executable, '-c', 'import a; {assertion}']) == 0"
+                )
+            } else {
+                assertion
+            };
+            tests += &format!("def test_{id}():\n    {body}\n");
+        }
+        tests
+    }
+
+    fn rust_tests(&self) -> String {
+        let mut tests = String::new();
+        for (id, check) in self.checks.iter().enumerate() {
+            tests += &format!("#[test]\nfn t_{id}() {{ assert!(a::f_{id}() {check}); }}\n");
+        }
+        tests
+    }
+}
+
+/// Returns the different lines that the project's code wrote to `$OUTSIDE/notes`, and removes them.
+fn take_notes(repo: &Repo) -> Vec<String> {
+    let notes = repo.ok("cat ../notes; rm ../notes");
+    let different: BTreeSet<&str> = notes.lines().collect();
+    different.into_iter().map(str::to_owned).collect()
+}
+
+fn builds_of_the_last_run(repo: &Repo) -> u64 {
+    let receipt = repo.json("witness show HEAD");
+    receipt["timing"]["builds"].as_u64().unwrap()
+}
+
+#[track_caller]
+fn assert_same_kills_and_survivors(fast: &str, plain: &str) {
+    assert!(fast.contains("killed"), "{fast}");
+    assert!(fast.contains("survived"), "{fast}");
+    assert_eq!(fast, plain);
 }
 
 #[test]
 fn python_engines_agree() {
     for seed in [1, 2] {
-        let ([old, new], checks) = program(PYTHON, seed);
-        let test = |(id, check)| match id {
-            0 => format!(
-                "def test_child():\n    assert run([sys.executable, '-c', 'import a; assert a.f_0() {check}']).returncode == 0\n"
-            ),
-            _ => format!("def test_{id}():\n    assert a.f_{id}() {check}\n"),
-        };
-        let tests: String = checks.into_iter().enumerate().map(test).collect();
-        assert_engines_agree(&Repo::python(
-            &old,
-            &new,
-            &format!("import a, sys\nfrom subprocess import run\n{tests}"),
-        ));
+        let program = Program::generate(PYTHON_FORMS, seed);
+        let repo = Repo::python(&program.old, &program.new, &program.python_tests())
+            .write(&[("../site/sitecustomize.py", SITECUSTOMIZE)]);
+
+        let fast = repo.graded(&format!("PYTHONPATH=$OUTSIDE/site {FAST}"));
+        assert_eq!(take_notes(&repo), ["forked"]);
+        let plain = repo.graded(&format!("PYTHONPATH=$OUTSIDE/site {PLAIN}"));
+        assert_eq!(take_notes(&repo), ["fresh"]);
+        assert_same_kills_and_survivors(&fast, &plain);
     }
 }
 
 #[test]
+fn rust_engines_agree() {
+    let program = Program::generate(RUST_FORMS, 1);
+    let repo = Repo::rust(&program.old, &program.new, &program.rust_tests());
+
+    let fast = repo.graded(FAST);
+    let fast_builds = builds_of_the_last_run(&repo);
+    let plain = repo.graded(PLAIN);
+    let plain_builds = builds_of_the_last_run(&repo);
+    assert_same_kills_and_survivors(&fast, &plain);
+    assert!(fast_builds < plain_builds, "{fast_builds} builds");
+}
+
+/// A library that is loaded ahead misses the mutant's `MODE`, so the test passes in that run.
+/// Libraries are loaded ahead only where there are many modules and mutants, which is why the
+/// project imports Django and has three hunks.
+#[test]
 fn a_library_that_is_loaded_ahead_changes_no_outcome() {
-    let code = |value: u8| {
-        let unseen = format!("def g():\n    return {value}\ndef h():\n    return {value}\n");
-        format!(
-            "import os\ndef prepare():\n    os.environ['MODE'] = '{value}'\n{unseen}prepare()\nimport django.db.models, library\n"
-        )
-    };
-    let tests = "import a\ndef test_mode():\n    assert a.library.MODE == '2'\n";
+    let library = "\
+import os, sys
+MODE = os.environ.get('MODE', '2')
+with open(os.environ['OUTSIDE'] + '/notes', 'a') as notes:
+    print('by the project' if 'a' in sys.modules else 'ahead', file=notes)
+";
+    let code = "\
+import os
+def prepare():
+    os.environ['MODE'] = 'VALUE'
+def g():
+    return VALUE
+def h():
+    return VALUE
+prepare()
+import django.db.models, library
+";
+    let old_test = "def test_old(): pass\n";
+    let new_test = "\
+import a
+def test_mode():
+    assert a.library.MODE == '2'
+";
     let repo = Repo::new()
-        .write(&[(
-            "../site-packages/library.py",
-            "import os\nMODE = os.environ.get('MODE', '2')\n",
-        )])
-        .commit(&[("a.py", &*code(1)), ("test_a.py", "def test_old(): pass\n")])
+        .write(&[("../site-packages/library.py", library)])
         .commit(&[
-            ("a.py", code(2)),
-            ("test_a.py", format!("def test_old(): pass\n{tests}")),
+            ("a.py", &*code.replace("VALUE", "1")),
+            ("test_a.py", old_test),
+        ])
+        .commit(&[
+            ("a.py", code.replace("VALUE", "2")),
+            ("test_a.py", format!("{old_test}{new_test}")),
         ]);
     assert_eq!(
         repo.graded("PYTHONPATH=$OUTSIDE/site-packages witness --jobs 1"),
-        "undriven: 3 hunk killed assertion, 5 hunk survived not-reached, 7 hunk survived not-reached"
+        "undriven: 3 hunk killed assertion, 5 hunk survived not-reached, \
+         7 hunk survived not-reached"
     );
-}
-
-#[test]
-fn rust_engines_agree() {
-    let ([old, new], checks) = program(RUST, 1);
-    let test = |(id, check)| format!("#[test]\nfn t_{id}() {{ assert!(a::f_{id}() {check}); }}\n");
-    assert_engines_agree(&Repo::rust(
-        &old,
-        &new,
-        &checks.into_iter().enumerate().map(test).collect::<String>(),
-    ));
+    assert_eq!(take_notes(&repo), ["ahead", "by the project"]);
 }
 
 #[test]
 fn a_child_process_with_no_environment_runs_the_mutant() {
-    let main = |value: u8| format!("fn main() {{\n    print!(\"{value}\");\n}}\n");
-    let test = "#[test]\nfn prints() {\n    let output = std::process::Command::new(env!(\"CARGO_BIN_EXE_a\")).env_clear().output();\n    \
-        assert_eq!(output.unwrap().stdout, b\"2\");\n}\n";
+    let old = r#"fn main() {
+    print!("1");
+}
+"#;
+    let tests = r#"#[test]
+fn prints() {
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_a")).env_clear().output();
+    assert_eq!(output.unwrap().stdout, b"2");
+}
+"#;
     let repo = Repo::new()
-        .commit(&[MANIFEST, ("src/main.rs", &main(1))])
-        .commit(&[("src/main.rs", &*main(2)), ("tests/t.rs", test)]);
+        .commit(&[MANIFEST, ("src/main.rs", old)])
+        .commit(&[
+            ("src/main.rs", &*old.replace('1', "2")),
+            ("tests/t.rs", tests),
+        ]);
     let receipt = repo.json("witness");
-    assert_eq!(
-        (
-            words(&receipt, &["verdict"]),
-            words(&receipt["timing"], &["builds"])
-        ),
-        ("driven".into(), "1".into())
-    );
+    assert_eq!(receipt["verdict"], "driven");
+    assert_eq!(receipt["timing"]["builds"], 1);
 }
