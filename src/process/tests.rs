@@ -1,70 +1,122 @@
-use super::*;
+//! Checks that a child's output and ending come back, that its bounds hold, and that none of its
+//! descendants is left.
 
-fn shell(script: &str, seconds: f32, memory: Option<u64>) -> (Ending, Vec<String>, Log) {
-    let mut child = command("sh");
-    child.args(["-c", script]);
-    let (mut lines, mut log) = (Vec::new(), Log::default());
-    let bounds = Bounds {
-        time: Duration::from_secs_f32(seconds),
-        memory,
-    };
-    let mut keep_first = |line: &[u8]| {
-        lines.extend((lines.len() < 9).then(|| String::from_utf8_lossy(line).into_owned()))
-    };
-    (
-        run(child, bounds, &mut log, &mut keep_first).unwrap(),
-        lines,
-        log,
-    )
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::process::{Pid, test_kill_process};
+
+use super::{Bounds, Ending, Log, Running, command, run};
+
+const MEBIBYTE: u64 = 1 << 20;
+
+/// No script here needs nearly this long.
+const AMPLE: Bounds = Bounds {
+    time: Duration::from_secs(60),
+    memory: None,
+};
+
+/// Only this many lines are kept, since one script prints millions.
+const MOST_LINES: usize = 9;
+
+/// This variable is set where the test binary was started with text on its stdin.
+const HAS_INPUT: &str = "WITNESS_TEST_HAS_INPUT";
+
+struct ShellRun {
+    ending: Ending,
+    first_lines: Vec<String>,
+    log: Log,
 }
 
-fn is_alive(pid: &str) -> bool {
-    Path::new("/proc").join(pid).exists()
+fn shell(script: &str, bounds: Bounds) -> ShellRun {
+    let mut child = command("sh");
+    child.args(["-c", script]);
+    let mut first_lines = Vec::new();
+    let mut log = Log::default();
+    let mut keep_first = |line: &[u8]| {
+        if first_lines.len() < MOST_LINES {
+            first_lines.push(String::from_utf8_lossy(line).into_owned());
+        }
+    };
+    let ending = run(child, bounds, &mut log, &mut keep_first).unwrap();
+    ShellRun {
+        ending,
+        first_lines,
+        log,
+    }
+}
+
+/// Whether a process has this id. Text that is no id fails the test.
+fn is_alive(id: &str) -> bool {
+    let id = Pid::from_raw(id.parse().unwrap()).unwrap();
+    test_kill_process(id).is_ok()
 }
 
 #[test]
 fn both_streams_and_the_status_come_back() {
-    let (ending, lines, _) = shell("echo out; echo err >&2; printf last; exit 3", 60.0, None);
-    assert_eq!(
-        (ending, lines),
-        (
-            Ending::Exited(3),
-            vec!["out".into(), "err".into(), "last".into()]
-        )
-    );
-    assert_eq!(shell("kill -ABRT $$", 60.0, None).0, Ending::Exited(134));
+    let exited = shell("echo out; echo err >&2; printf last; exit 3", AMPLE);
+    assert_eq!(exited.ending, Ending::Exited(3));
+    assert_eq!(exited.first_lines, ["out", "err", "last"]);
+
+    let aborted = shell("kill -ABRT $$", AMPLE);
+    assert_eq!(aborted.ending, Ending::Exited(128 + libc::SIGABRT));
 }
 
+/// The test binary's own stdin is often empty, and then a child that inherited it would read
+/// nothing either. So this test runs itself again, with text on its stdin.
 #[test]
 fn a_child_reads_no_input() {
-    assert_eq!(shell("cat; echo done", 60.0, None).1, ["done"]);
+    if std::env::var_os(HAS_INPUT).is_some() {
+        assert_eq!(shell("cat; echo done", AMPLE).first_lines, ["done"]);
+        return;
+    }
+    let again = Command::new("sh")
+        .args(["-c", "echo typed | \"$0\" a_child_reads_no_input"])
+        .arg(std::env::current_exe().unwrap())
+        .env(HAS_INPUT, "1")
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&again.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}");
 }
 
 #[test]
 fn a_detached_descendant_does_not_outlive_the_child() {
-    let (ending, lines, _) = shell("setsid env -i sh -c 'sleep 300 & echo $!'", 60.0, None);
-    assert_eq!(ending, Ending::Exited(0));
-    assert!(!is_alive(&lines[0]));
+    assert!(is_alive(&std::process::id().to_string()));
+    let detaches = shell("setsid env -i sh -c 'sleep 300 & echo $!'", AMPLE);
+    assert_eq!(detaches.ending, Ending::Exited(0));
+    assert!(!is_alive(&detaches.first_lines[0]));
 }
 
 #[test]
 fn a_hang_that_ignores_sigterm_is_ended_with_its_descendants() {
-    let (ending, lines, _) = shell("trap '' TERM; setsid sleep 300 & echo $!; wait", 1.0, None);
-    assert_eq!(ending, Ending::TimedOut);
-    assert!(!is_alive(&lines[0]));
+    let one_second = Bounds {
+        time: Duration::from_secs(1),
+        ..AMPLE
+    };
+    let hangs = shell("trap '' TERM; setsid sleep 300 & echo $!; wait", one_second);
+    assert_eq!(hangs.ending, Ending::TimedOut);
+    assert!(!is_alive(&hangs.first_lines[0]));
 }
 
 #[test]
 fn memory_is_counted_in_a_grandchild() {
+    // The last command keeps the shell from replacing itself with Python.
     let script = "python3 -c 'import time; held = b\"x\" * (200 << 20); time.sleep(60)'; true";
-    assert_eq!(shell(script, 60.0, Some(100 << 20)).0, Ending::OutOfMemory);
+    let capped = Bounds {
+        memory: Some(100 * MEBIBYTE),
+        ..AMPLE
+    };
+    assert_eq!(shell(script, capped).ending, Ending::OutOfMemory);
 }
 
 #[test]
 fn a_flood_keeps_its_first_and_last_lines() {
-    let log = String::from_utf8(shell("seq 2000000", 60.0, None).2.bytes()).unwrap();
-    assert!(log.len() < 2 << 20 && log.contains("\n1\n2\n") && log.ends_with("\n2000000\n"));
+    let log = String::from_utf8(shell("seq 2000000", AMPLE).log.bytes()).unwrap();
+    assert!((log.len() as u64) < 2 * MEBIBYTE);
+    assert!(log.contains("\n1\n2\n"));
     assert!(log.contains("bytes left out"));
+    assert!(log.ends_with("\n2000000\n"));
 }
 
 #[test]
