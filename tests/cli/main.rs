@@ -8,6 +8,7 @@ mod environments;
 mod manual;
 mod proofs;
 mod python;
+mod python_failures;
 mod python_setup;
 mod red;
 mod repositories;
