@@ -5,6 +5,7 @@ mod audit;
 mod bounds;
 mod engines;
 mod environments;
+mod grading;
 mod manual;
 mod proofs;
 mod python;
