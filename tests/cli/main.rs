@@ -17,4 +17,5 @@ mod rust;
 mod rust_setup;
 mod snapshots;
 mod stored;
+mod suites;
 mod support;

@@ -1,5 +1,8 @@
+//! Checks `--req` and `--test`, which watch a test fail without its implementation.
+
 use crate::support::*;
 
+/// Returns the failure class, the cause if there is one, the base's provenance and the exit status.
 fn red(repo: &Repo, flags: &str) -> String {
     words(
         &repo.json(&format!("witness {flags}")),
@@ -10,31 +13,24 @@ fn red(repo: &Repo, flags: &str) -> String {
 #[test]
 fn a_requirement_is_red_only_if_its_test_needs_the_implementation() {
     let repo = Repo::example();
-    assert_eq!(
-        [red(&repo, "--req SHOP-8"), red(&repo, "--req SHOP-7")],
-        ["assertion reconstructed 0", "none reconstructed 1"]
-    );
-    assert!(
-        repo.error("witness --req SHOP")
-            .starts_with("no-covering-test")
-    );
-    assert_eq!(
-        each(
-            &repo.json("witness verify --req SHOP-8 --req SHOP-7")["problems"],
-            &["kind"]
-        ),
-        ["not-passing"]
-    );
+    assert_eq!(red(&repo, "--req SHOP-8"), "assertion reconstructed 0");
+    assert_eq!(red(&repo, "--req SHOP-7"), "none reconstructed 1");
+
+    let error = repo.error("witness --req SHOP");
+    assert!(error.starts_with("no-covering-test"), "{error}");
+
+    let answer = repo.json("witness verify --req SHOP-8 --req SHOP-7");
+    assert_eq!(each(&answer["problems"], &["kind"]), ["not-passing"]);
 }
 
 #[test]
 fn a_damaged_receipt_does_not_give_way_to_an_older_red() {
-    let script = "witness --req SHOP-8 >&2; id=$(witness --req SHOP-8 | sed -n 's/.*receipt=//p'); : > .git/witness/receipts/$id.json; \
-        witness verify --req SHOP-8";
-    assert_eq!(
-        each(&Repo::example().json(script)["problems"], &["kind"]),
-        ["tampered"]
-    );
+    let repo = Repo::example();
+    repo.ok("witness --req SHOP-8");
+    let newest = words(&repo.json("witness --req SHOP-8"), &["run_id"]);
+    let repo = repo.write(&[(&format!(".git/witness/receipts/{newest}.json"), "")]);
+    let answer = repo.json("witness verify --req SHOP-8");
+    assert_eq!(each(&answer["problems"], &["kind"]), ["tampered"]);
 }
 
 #[test]
@@ -65,36 +61,44 @@ fn a_test_written_after_its_implementation_is_not_accused() {
 }
 
 #[test]
+fn a_run_that_shows_nothing_is_not_applicable_and_names_its_cause() {
+    let tests = "\
+import a, pytest
+# @covers ALWAYS-RED
+def test_three():
+    assert a.f() == 3
+# @covers PARTLY-RUN
+def test_anything():
+    pass
+# @covers PARTLY-RUN
+# @covers NEVER-RUN
+@pytest.mark.skipif(a.f() == 1, reason='too old')
+def test_two():
+    assert a.f() == 2
+";
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, tests);
+    for (requirement, cause) in [
+        ("ALWAYS-RED", "invalid-baseline"),
+        ("PARTLY-RUN", "test-not-executed"),
+        ("NEVER-RUN", "no-test-ran"),
+    ] {
+        assert_eq!(
+            red(&repo, &format!("--req {requirement}")),
+            format!("not-applicable {cause} reconstructed 0")
+        );
+    }
+}
+
+#[test]
 fn an_in_line_rust_test_is_grafted_onto_the_old_code() {
-    let new = "pub fn f() -> u8 { 2 }\n// @covers R-1\n#[test]\nfn two() { assert_eq!(f(), 2); }\n";
+    let new = "\
+pub fn f() -> u8 { 2 }
+// @covers R-1
+#[test]
+fn two() { assert_eq!(f(), 2); }
+";
     let repo = Repo::new()
         .commit(&[MANIFEST, ("src/lib.rs", "pub fn f() -> u8 { 1 }\n")])
         .commit(&[("src/lib.rs", new)]);
     assert_eq!(red(&repo, "--req R-1"), "assertion reconstructed 0");
-}
-
-#[test]
-fn a_suite_is_graded_by_its_report_and_not_without_one() {
-    let settings = |run: &str| {
-        format!(
-            "[[suite]]\nname = \"any\"\nproduction = [\"a.py\"]\ntests = [\"test_*\"]\nrun = {run}\n"
-        )
-    };
-    let writes = r#"["python", "-B", "-m", "pytest", "--junitxml={junit}", "{tests}"]"#;
-    let repo =
-        Repo::python(GIVES_ONE, GIVES_TWO, WANTS_TWO).write(&[("witness.toml", settings(writes))]);
-    assert_eq!(
-        [
-            repo.graded("witness"),
-            red(&repo, "--test test_a.py::test_f")
-        ],
-        [DRIVEN, "assertion reconstructed 0"]
-    );
-    let only_when_green =
-        r#"["sh", "-c", "grep -q 2 a.py && python -B -m pytest --junitxml={junit}"]"#;
-    let repo = repo.write(&[("witness.toml", settings(only_when_green))]);
-    assert_eq!(
-        repo.graded("witness"),
-        "inconclusive: 2 hunk inconclusive did-not-run"
-    );
 }
