@@ -1,42 +1,41 @@
-//! Ranges, the gate, and receipts on the move.
+//! Checks audits: which commits of a range are witnessed, and which receipts are reused.
 
 use crate::support::*;
 
-const RANGE: &str = "witness --runner unittest --range HEAD~2..HEAD";
+const AUDIT: &str = "witness --runner unittest --range HEAD~2..HEAD";
 
-fn problems(repo: &Repo, script: &str) -> String {
-    let answer = repo.json(script);
-    let kinds = each(&answer["problems"], &["kind"]);
-    assert_eq!(answer["ok"], kinds.is_empty());
-    kinds.join(" ")
-}
+/// The tag `start`, then a commit of code on a side branch, one of prose on `main`, their merge,
+/// and one more of prose. Each is made on a day of its own.
+const MERGED_HISTORY: &str = r#"
+git init -q
+on() { GIT_COMMITTER_DATE=$1T12:00:00Z "${@:2}"; }
+add() { echo 'n = 1' > "$2"; git add "$2"; on "$1" git commit -qm "Add $2"; }
+add 2025-01-01 start.md
+git tag start
+git switch -qc side
+add 2025-02-01 side.py
+git switch -q main
+add 2025-03-01 main.md
+on 2025-04-01 git merge -q side -m 'Merge side'
+add 2025-05-01 last.md
+"#;
 
 #[test]
 fn an_audit_reuses_receipts_made_under_the_same_settings() {
     let repo = Repo::example();
     let audit = |flags: &str| {
-        each(
-            &repo.json(&format!("{RANGE} {flags}"))["commits"],
-            &["verdict", "reused"],
-        )
+        let receipt = repo.json(&format!("{AUDIT} {flags}"));
+        each(&receipt["commits"], &["verdict", "reused"])
     };
     assert_eq!(audit("--grep ^Never"), ["driven not-reused"]);
     assert_eq!(audit(""), ["driven reused", "undriven not-reused"]);
-    assert_eq!(
-        [
-            audit("--fresh --grep ^Never"),
-            audit("--deep --grep ^Never")
-        ],
-        [["driven not-reused"]; 2]
-    );
-    assert_eq!(
-        repo.ok(&format!(
-            "{RANGE} --format markdown -- tests/test_discount.py"
-        ))
-        .matches("- [")
-        .count(),
-        1
-    );
+    assert_eq!(audit("--fresh --grep ^Never"), ["driven not-reused"]);
+    assert_eq!(audit("--deep --grep ^Never"), ["driven not-reused"]);
+
+    let checklist = repo.ok(&format!(
+        "{AUDIT} --format markdown -- tests/test_discount.py"
+    ));
+    assert_eq!(checklist.matches("- [").count(), 1);
 }
 
 #[test]
@@ -48,22 +47,56 @@ fn paths_narrow_a_range_as_they_do_for_git() {
         "tests ':!tests/test_parcel.py'",
         "':^shop'",
     ] {
-        let ours = each(
-            &repo.json(&format!("f() {{ {RANGE} \"$@\" -- {paths}; }}; f"))["commits"],
-            &["commit"],
-        );
+        // The shell function puts the appended `--json` before the paths.
+        let audit = repo.json(&format!("audit() {{ {AUDIT} \"$@\" -- {paths}; }}; audit"));
+        let listed = repo.ok(&format!("git rev-list --reverse HEAD~2..HEAD -- {paths}"));
         assert_eq!(
-            ours.join("\n"),
-            repo.ok(&format!("git rev-list --reverse HEAD~2..HEAD -- {paths}"))
-                .trim(),
+            each(&audit["commits"], &["commit"]).join("\n"),
+            listed.trim(),
             "{paths}"
         );
     }
 }
 
 #[test]
+fn merges_are_left_out_unless_only_first_parents_are_followed() {
+    let repo = Repo::made_by(MERGED_HISTORY);
+    let audit = |flags: &str| {
+        let receipt = repo.json(&format!("witness --range start..HEAD {flags}"));
+        each(&receipt["commits"], &["subject", "verdict"])
+    };
+    assert_eq!(
+        audit(""),
+        [
+            "Add main.md no-production-hunks",
+            "Add side.py no-tests",
+            "Add last.md no-production-hunks",
+        ]
+    );
+    // The merge is compared with its first parent, so it brings the side branch's code.
+    assert_eq!(
+        audit("--first-parent"),
+        [
+            "Add main.md no-production-hunks",
+            "Merge side no-tests",
+            "Add last.md no-production-hunks",
+        ]
+    );
+}
+
+#[test]
+fn since_leaves_out_older_commits() {
+    let repo = Repo::made_by(MERGED_HISTORY);
+    let audit = repo.json("witness --range start..HEAD --since 2025-02-15");
+    assert_eq!(
+        each(&audit["commits"], &["subject"]),
+        ["Add main.md", "Add last.md"]
+    );
+}
+
+#[test]
 fn one_commits_error_does_not_end_an_audit() {
-    let audit = Repo::example().json(&format!("{RANGE} --max-hunks 1"));
+    let audit = Repo::example().json(&format!("{AUDIT} --max-hunks 1"));
     assert_eq!(
         words(&audit, &["counts", "exit_status"]),
         r#"{"driven":1,"error":1} 2"#
@@ -73,88 +106,23 @@ fn one_commits_error_does_not_end_an_audit() {
 #[test]
 fn shards_are_disjoint_and_merge_by_import() {
     let repo = Repo::example();
-    let share = |shard| {
-        each(
-            &repo.json(&format!("{RANGE} --shard {shard}/3 --store ../s{shard}"))["commits"],
-            &["verdict"],
-        )
-    };
-    let mut verdicts = [1, 2, 3].map(share).concat();
+    let mut verdicts = Vec::new();
+    for shard in 1..=3 {
+        let audit = repo.json(&format!("{AUDIT} --shard {shard}/3 --store ../s{shard}"));
+        verdicts.extend(each(&audit["commits"], &["verdict"]));
+    }
     verdicts.sort();
     assert_eq!(verdicts, ["driven", "undriven"]);
-    repo.ok("witness import ../s?/receipts/*.json; witness import ../s?/receipts/*.json");
+
+    // The second import must add no line to the ledger.
+    repo.ok("witness import ../s?/receipts/*.json");
+    repo.ok("witness import ../s?/receipts/*.json");
     assert_eq!(
-        each(&repo.json(RANGE)["commits"], &["reused"]),
+        each(&repo.json(AUDIT)["commits"], &["reused"]),
         ["reused"; 2]
     );
     assert_eq!(
         repo.ok("grep -c red_commit_receipt_emitted .git/witness/ledger.jsonl"),
         "2\n"
     );
-}
-
-#[test]
-fn the_gate_names_each_problem() {
-    let repo = Repo::example();
-    for (script, expected) in [
-        ("witness verify", "empty"),
-        ("echo done | witness verify --cited -", "empty"),
-        ("witness verify HEAD~1", "missing"),
-        (
-            "witness --commit HEAD~1 > ../ticket; witness verify HEAD~1",
-            "",
-        ),
-        ("witness verify --cited ../ticket HEAD~1 HEAD", "missing"),
-        (
-            "sed 's/.$//' ../ticket | witness verify --cited -",
-            "missing",
-        ),
-        ("witness verify HEAD~1 --classic", "settings-differ"),
-        ("witness verify HEAD~1 --max-age 0", "stale"),
-        (
-            "witness >&2 || true; witness verify --range HEAD~2..HEAD",
-            "not-passing",
-        ),
-        (
-            "git reset -q --hard HEAD~1; git commit -q --amend -m Reworded; witness verify HEAD --replay",
-            "",
-        ),
-        (
-            "git reset -q --hard HEAD~1; witness verify --cited ../ticket",
-            "stale",
-        ),
-        (
-            "sed -i.old s/killed/survived/ .git/witness/receipts/*.json; witness verify --cited ../ticket",
-            "tampered",
-        ),
-    ] {
-        assert_eq!(problems(&repo, script), expected, "{script}");
-    }
-}
-
-#[test]
-fn only_a_replay_shows_a_forgery() {
-    let forge = r#"
-import hashlib, json, sys
-receipt = json.load(sys.stdin) | {"verdict": "driven", "rows": []}
-del receipt["digest"]
-canonical = json.dumps(receipt, sort_keys=True, separators=(",", ":"))
-print(json.dumps(receipt | {"digest": "sha256:" + hashlib.sha256(canonical.encode()).hexdigest()}))"#;
-    let repo = Repo::example().write(&[("../forge.py", forge)]);
-    repo.ok("{ witness --json --store ../honest || true; } | python ../forge.py > ../forged; witness import ../forged");
-    assert_eq!(
-        [
-            problems(&repo, "witness verify HEAD"),
-            problems(&repo, "witness verify HEAD --replay")
-        ],
-        ["", "replay-differs"]
-    );
-}
-
-#[test]
-fn a_published_receipt_passes_the_gate_in_another_clone() {
-    let repo = Repo::example();
-    repo.ok("witness --commit HEAD~1; witness publish HEAD~1; git clone -q . ../clone");
-    let fetch = "cd ../clone; git fetch -q origin refs/notes/witness:refs/notes/witness; witness verify HEAD~1";
-    assert_eq!(problems(&repo, fetch), "");
 }

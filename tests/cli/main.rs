@@ -5,6 +5,7 @@ mod audit;
 mod bounds;
 mod engines;
 mod environments;
+mod gate;
 mod grading;
 mod manual;
 mod proofs;
