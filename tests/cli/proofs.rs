@@ -1,19 +1,36 @@
+//! Checks `witness prove` and `witness lint`.
+
 use crate::support::*;
 
-const TESTS: &str = "from a import f\n# guard:proof good\ndef test_f():\n    n = f()\n    assert n == 2\n\
-    # guard:proof none\ndef test_loose():\n    assert f() > 0\ndef test_idle():\n    f()\n";
+const TESTS: &str = "\
+from a import f
+# guard:proof good
+def test_f():
+    n = f()
+    assert n == 2
+# guard:proof none
+def test_loose():
+    assert f() > 0
+def test_idle():
+    f()
+";
 
+/// Returns a proof for a test of `test_a.py` that injects one edit into `a.py`.
 fn entry(id: &str, test: &str, anchor: &str, replace: &str) -> String {
     format!(
-        "[[proof]]\nid = \"{id}\"\ntest = \"test_a.py::{test}\"\nnote = \"a wrong value\"\n\
-         inject = [{{ path = \"a.py\", anchor = \"{anchor}\", replace = \"{replace}\" }}]\n"
+        r#"[[proof]]
+id = "{id}"
+test = "test_a.py::{test}"
+note = "a wrong value"
+inject = [{{ path = "a.py", anchor = "{anchor}", replace = "{replace}" }}]
+"#
     )
 }
 
-fn weakened(entry: String, replace: &str) -> String {
-    format!(
-        "{entry}weaken = [{{ path = \"test_a.py\", anchor = \"n == 2\", replace = \"{replace}\" }}]\n"
-    )
+/// Adds to an entry an edit that replaces the check of `test_f`.
+fn weakened(entry: String, check: &str) -> String {
+    let edit = format!(r#"{{ path = "test_a.py", anchor = "n == 2", replace = "{check}" }}"#);
+    format!("{entry}weaken = [{edit}]\n")
 }
 
 fn with_proofs(proofs: &str) -> Repo {
@@ -22,6 +39,10 @@ fn with_proofs(proofs: &str) -> Repo {
         ("test_a.py", TESTS),
         ("witness-proofs.toml", proofs),
     ])
+}
+
+fn violations(repo: &Repo) -> Vec<String> {
+    each(&repo.json("witness lint")["violations"], &["kind"])
 }
 
 #[test]
@@ -33,11 +54,8 @@ fn each_entry_gets_the_result_that_its_phases_show() {
         entry("unparsed", "test_f", "2", "("),
         weakened(entry("beside", "test_f", "2", "1"), "n > 1"),
     ];
-    let receipt = with_proofs(&format!(
-        "\u{feff}{}",
-        entries.concat().replace('\n', "\r\n")
-    ))
-    .json("witness prove");
+    let with_bom_and_crlf = format!("\u{feff}{}", entries.concat().replace('\n', "\r\n"));
+    let receipt = with_proofs(&with_bom_and_crlf).json("witness prove");
     let expected = [
         "red-proofed",
         "inert",
@@ -49,6 +67,33 @@ fn each_entry_gets_the_result_that_its_phases_show() {
     assert_eq!(
         words(&receipt, &["verdict", "restored", "exit_status"]),
         "unproved restored 1"
+    );
+}
+
+#[test]
+fn a_red_neighbour_makes_an_entry_unprovable() {
+    let tests = format!("{TESTS}def test_neighbour():\n    assert False\n");
+    let repo = with_proofs(&entry("good", "test_f", "2", "1")).commit(&[("test_a.py", tests)]);
+    let proof = &repo.json("witness prove")["proofs"][0];
+    assert_eq!(
+        words(proof, &["result", "cause"]),
+        "unprovable baseline-red"
+    );
+    assert_eq!(
+        each(&proof["phases"], &["name", "status"]),
+        ["clean killed"]
+    );
+}
+
+#[test]
+fn a_defect_that_runs_past_a_bound_is_no_red() {
+    let eats_memory = "(b'x' * (400 << 20), __import__('time').sleep(60))";
+    let repo = with_proofs(&entry("good", "test_f", "2", eats_memory));
+    let proof = &repo.json("witness prove --memory 200M")["proofs"][0];
+    assert_eq!(words(proof, &["result", "cause"]), "unprovable infra-error");
+    assert_eq!(
+        each(&proof["phases"], &["name", "status"]),
+        ["clean survived", "inject infra-error", "after survived"]
     );
 }
 
@@ -95,25 +140,46 @@ fn a_wrong_entry_is_refused_with_its_line() {
             "{error}"
         );
     }
-    assert!(
-        with_proofs(&good)
-            .write(&[("a.py", GIVES_ONE)])
-            .error("witness prove")
-            .starts_with("dirty-tree")
-    );
+}
+
+#[test]
+fn uncommitted_work_is_refused() {
+    let repo = with_proofs(&entry("good", "test_f", "2", "1")).write(&[("a.py", GIVES_ONE)]);
+    let error = repo.error("witness prove");
+    assert!(error.starts_with("dirty-tree"), "{error}");
 }
 
 #[test]
 fn lint_wants_each_check_to_cite_a_proof_and_cannot_pass_on_none() {
-    let repo =
-        with_proofs(&(entry("good", "test_f", "2", "1") + &entry("stray", "test_loose", "2", "1")));
-    let violations = |repo: &Repo| each(&repo.json("witness lint")["violations"], &["kind"]);
+    let entries = [
+        entry("good", "test_f", "2", "1"),
+        entry("stray", "test_loose", "2", "1"),
+    ];
+    let repo = with_proofs(&entries.concat());
     assert_eq!(
         violations(&repo),
         ["no-weaken", "missing-marker", "uncited-proof"]
     );
+
+    let repo = repo.write(&[("test_a.py", ""), ("witness-proofs.toml", "")]);
+    assert_eq!(violations(&repo), ["no-checks"]);
+}
+
+#[test]
+fn lint_wants_a_cited_proof_to_exist_and_to_name_its_test() {
+    let tests = TESTS
+        .replace("guard:proof none", "guard:proof good")
+        .replace("def test_idle", "# guard:proof absent\ndef test_idle");
+    let repo = with_proofs(&weakened(entry("good", "test_f", "2", "1"), "n"))
+        .write(&[("test_a.py", tests)]);
     assert_eq!(
-        violations(&repo.write(&[("test_a.py", ""), ("witness-proofs.toml", "")])),
-        ["no-checks"]
+        each(
+            &repo.json("witness lint")["violations"],
+            &["kind", "test", "proof"]
+        ),
+        [
+            "wrong-test test_a.py::test_loose good",
+            "unknown-proof test_a.py::test_idle absent"
+        ]
     );
 }
