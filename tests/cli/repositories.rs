@@ -1,14 +1,14 @@
-//! Repositories as people have them, and input that is wrong.
+//! Checks the many kinds of repository that people have, and the errors for input that is wrong.
 
 use crate::support::*;
 
-fn fixed() -> Repo {
+fn driven_commit() -> Repo {
     Repo::python(GIVES_ONE, GIVES_TWO, WANTS_TWO)
 }
 
 #[test]
 fn bad_input_gets_its_kind_and_cause() {
-    let repo = fixed();
+    let repo = driven_commit();
     for (script, expected) in [
         ("witness -C ..", "not-a-repository: "),
         (
@@ -28,7 +28,9 @@ fn bad_input_gets_its_kind_and_cause() {
             "missing-history: ",
         ),
         (
-            "git config uploadpack.allowFilter true; git clone -q --filter=blob:none file://$PWD ../partial; witness -C ../partial",
+            "git config uploadpack.allowFilter true
+             git clone -q --filter=blob:none file://$PWD ../partial
+             witness -C ../partial",
             "missing-history: ",
         ),
         (
@@ -47,7 +49,7 @@ fn bad_input_gets_its_kind_and_cause() {
 
 #[test]
 fn other_kinds_of_clone_give_the_same_answer() {
-    let repo = fixed();
+    let repo = driven_commit();
     for make in [
         "git worktree add -q --detach ../other",
         "git clone -q --bare . ../other",
@@ -60,37 +62,48 @@ fn other_kinds_of_clone_give_the_same_answer() {
             "{make}"
         );
     }
-    let sha256 = Repo::made_by("git init -q --object-format=sha256").commit(&[("a.py", GIVES_ONE)]);
-    assert_eq!(
-        sha256
-            .commit(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)])
-            .graded("witness"),
-        DRIVEN
-    );
+
+    let sha256 = Repo::made_by("git init -q --object-format=sha256")
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]);
+    assert_eq!(sha256.graded("witness"), DRIVEN);
 }
 
 #[test]
 fn a_checkout_has_the_submodules_links_modes_and_line_endings_that_git_would_give_it() {
-    let script = "git init -q ../sub; touch ../sub/data; git -C ../sub add data; git -C ../sub commit -qm Add; git init -q; \
-        git submodule -q add ../sub; ln -s sub/data link; touch tool; chmod +x tool; echo '*.txt eol=crlf' > .gitattributes; echo > b.txt";
-    let checks = "import os\nassert os.path.isfile('link') and os.access('tool', os.X_OK)\nassert open('b.txt', 'rb').read() == b'\\r\\n'\n";
-    let repo = Repo::made_by(script).commit(&[("a.py", GIVES_ONE)]);
-    assert_eq!(
-        repo.commit(&[
+    let script = "\
+git init -q ../sub
+touch ../sub/data
+git -C ../sub add data
+git -C ../sub commit -qm Add
+
+git init -q
+git submodule -q add ../sub
+ln -s sub/data link
+touch tool
+chmod +x tool
+echo '*.txt eol=crlf' > .gitattributes
+echo > b.txt
+";
+    let checks = r"import os
+assert os.path.isfile('link')
+assert os.access('tool', os.X_OK)
+assert open('b.txt', 'rb').read() == b'\r\n'
+";
+    let repo = Repo::made_by(script)
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[
             ("a.py", GIVES_TWO),
-            ("test_a.py", &format!("{checks}{WANTS_TWO}"))
-        ])
-        .graded("witness"),
-        DRIVEN
-    );
+            ("test_a.py", &format!("{checks}{WANTS_TWO}")),
+        ]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
 }
 
 #[test]
 fn source_gives_the_same_outcome_however_it_was_saved() {
-    for head in [
-        &b"\xef\xbb\xbf\r\ndef f():\r\n"[..],
-        b"# coding: latin-1\ndef f():  # caf\xe9\n",
-    ] {
+    let with_bom_and_crlf: &[u8] = b"\xef\xbb\xbf\r\ndef f():\r\n";
+    let in_latin_1: &[u8] = b"# coding: latin-1\ndef f():  # caf\xe9\n";
+    for head in [with_bom_and_crlf, in_latin_1] {
         let code = |value: &[u8]| [head, b"    return ", value].concat();
         let repo = Repo::new()
             .commit(&[("a.py", code(b"1"))])
@@ -107,8 +120,9 @@ fn work_is_witnessed_staged_uncommitted_or_as_a_branch() {
     assert!(repo.run("witness").stdout.contains("--uncommitted"));
     assert_eq!(repo.graded("witness --uncommitted"), DRIVEN);
     assert_eq!(repo.graded("git add a.py; witness --staged"), "no-tests: ");
-    let branch = "git switch -qc fix; git commit -qm Fix; git add -A; git commit -qm Test; witness --base main";
-    assert_eq!(repo.graded(branch), DRIVEN);
+
+    repo.ok("git switch -qc fix; git commit -qm Fix; git add -A; git commit -qm Test");
+    assert_eq!(repo.graded("witness --base main"), DRIVEN);
 }
 
 #[test]
