@@ -1,4 +1,4 @@
-//! Hangs, signals and locks.
+//! Checks what happens at a hang, a memory cap, a signal and a held lock, and what `clean` removes.
 
 use std::process::{Child, Stdio};
 use std::time::Duration;
@@ -7,39 +7,55 @@ use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::support::*;
 
-/// While `$OUTSIDE/hang` exists, it starts a detached child, says which, and waits.
-const HANGS: &str = "import os, subprocess, a\ndef test_f():\n    os.chdir(os.environ['OUTSIDE'])\n    \
-    if os.path.exists('hang'):\n        child = subprocess.Popen(['sleep', '300'], start_new_session=True)\n        \
-    print(child.pid, file=open('child', 'w'), flush=True)\n        child.wait()\n    assert a.f() == 2\n";
+/// While `$OUTSIDE/hang` exists, this test starts a detached child, writes the child's id to
+/// `$OUTSIDE/child`, and waits for the child.
+const HANGS: &str = "\
+import os, subprocess, a
+def test_f():
+    os.chdir(os.environ['OUTSIDE'])
+    if os.path.exists('hang'):
+        child = subprocess.Popen(['sleep', '300'], start_new_session=True)
+        print(child.pid, file=open('child', 'w'), flush=True)
+        child.wait()
+    assert a.f() == 2
+";
 
+const PAUSE: Duration = Duration::from_millis(20);
+/// These pauses add up to two minutes.
+const MOST_PAUSES: usize = 6000;
+
+const LOCK_TIMEOUT_STATUS: i32 = 75;
+
+/// Asks until there is an answer.
 fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    (0..6000)
-        .find_map(|_| {
-            look().or_else(|| {
-                std::thread::sleep(Duration::from_millis(20));
-                None
-            })
-        })
-        .expect("it never happened")
+    for _ in 0..MOST_PAUSES {
+        if let Some(found) = look() {
+            return found;
+        }
+        std::thread::sleep(PAUSE);
+    }
+    panic!("the wait did not end");
 }
 
-/// A run that is in the middle of a test, and that test's child.
-fn hanging(repo: &Repo, flags: &str) -> (Child, Pid) {
-    let script = format!("rm -f ../child; touch ../hang; exec witness {flags}");
-    repo.ok("rm -f ../child");
-    let witness = repo.command(&script).stderr(Stdio::null()).spawn().unwrap();
-    (
-        witness,
-        eventually(|| {
-            Pid::from_raw(
-                std::fs::read_to_string(repo.outside("child"))
-                    .ok()?
-                    .trim()
-                    .parse()
-                    .ok()?,
-            )
-        }),
-    )
+/// A run of witness that is in the middle of the test `HANGS`.
+struct HangingRun {
+    witness: Child,
+    detached_child: Pid,
+}
+
+impl HangingRun {
+    fn start(repo: &Repo, flags: &str) -> Self {
+        repo.ok("rm -f ../child; touch ../hang");
+        let mut command = repo.command(&format!("exec witness {flags}"));
+        let read_child_id = || {
+            let text = std::fs::read_to_string(repo.outside("child")).ok()?;
+            Pid::from_raw(text.trim().parse().ok()?)
+        };
+        Self {
+            witness: command.stderr(Stdio::null()).spawn().unwrap(),
+            detached_child: eventually(read_child_id),
+        }
+    }
 }
 
 #[test]
@@ -50,10 +66,10 @@ fn a_signal_leaves_no_process_and_no_receipt_and_the_next_run_is_right() {
         (Signal::TERM, Some(143)),
         (Signal::KILL, None),
     ] {
-        let (mut witness, child) = hanging(&repo, "");
-        kill_process(Pid::from_child(&witness), signal).unwrap();
-        assert_eq!(witness.wait().unwrap().code(), status);
-        eventually(|| test_kill_process(child).err());
+        let mut run = HangingRun::start(&repo, "");
+        kill_process(Pid::from_child(&run.witness), signal).unwrap();
+        assert_eq!(run.witness.wait().unwrap().code(), status);
+        eventually(|| test_kill_process(run.detached_child).err());
     }
     assert_eq!(repo.ok("rm ../hang; witness list"), "");
     assert_eq!(repo.graded("witness"), DRIVEN);
@@ -62,49 +78,51 @@ fn a_signal_leaves_no_process_and_no_receipt_and_the_next_run_is_right() {
 #[test]
 fn a_held_lock_keeps_out_only_those_who_ask_for_it() {
     let repo = Repo::python(GIVES_ONE, GIVES_TWO, HANGS);
-    let (mut holder, _) = hanging(&repo, "--lock");
-    let answers = (
-        repo.run("rm ../hang; witness --lock --lock-wait 0").status,
-        repo.graded("witness"),
-    );
-    holder.kill().and_then(|()| holder.wait()).unwrap();
-    assert_eq!(answers, (75, DRIVEN.to_owned()));
+    let mut holder = HangingRun::start(&repo, "--lock").witness;
+    let with_lock = repo.run("rm ../hang; witness --lock --lock-wait 0");
+    let without_lock = repo.graded("witness");
+    // The holder is ended first, so that a failed check does not leave it running.
+    holder.kill().unwrap();
+    holder.wait().unwrap();
+    assert_eq!(with_lock.status, LOCK_TIMEOUT_STATUS);
+    assert_eq!(without_lock, DRIVEN);
 }
 
 #[test]
 fn a_mutant_that_hangs_or_eats_memory_is_not_killed() {
-    let graded = |body: &str, flags: &str| {
-        let old = format!("def f():\n    {body}\n");
+    let graded = |old_body: &str, flags: &str| {
+        let old = format!("def f():\n    {old_body}\n");
         Repo::python(&old, GIVES_TWO, WANTS_TWO).graded(&format!("witness --classic {flags}"))
     };
     assert_eq!(
         graded("while True: print('flood')", "--timeout 8"),
         "inconclusive: 2 hunk inconclusive timeout"
     );
-    let greedy = "held = b'x' * (400 << 20); __import__('time').sleep(60)";
+    let eats_memory = "held = b'x' * (400 << 20); __import__('time').sleep(60)";
     assert_eq!(
-        graded(greedy, "--memory 200M --timeout 50"),
+        graded(eats_memory, "--memory 200M --timeout 50"),
         "inconclusive: 2 hunk inconclusive memory"
     );
 }
 
 #[test]
 fn a_build_that_never_ends_has_a_bound_of_its_own() {
-    let repo = Repo::rust("", "pub fn f() {}\n", "#[test]\nfn t() {}\n");
-    let repo = repo.write(&[("build.rs", "fn main() { std::thread::park() }")]);
-    let receipt = repo.json("git add -A; git commit -q --amend -C HEAD; witness --build-timeout 2");
-    assert_eq!(words(&receipt["baseline"], &["status"]), "timeout");
+    let repo = Repo::rust("", "pub fn f() {}\n", "#[test]\nfn t() {}\n")
+        .write(&[("build.rs", "fn main() { std::thread::park() }")]);
+    repo.ok("git add -A; git commit -q --amend --no-edit");
+    let receipt = repo.json("witness --build-timeout 2");
+    assert_eq!(receipt["baseline"]["status"], "timeout");
 }
 
 #[test]
 fn clean_empties_the_cache_and_keeps_the_receipts() {
     let repo = Repo::example();
-    let left = repo.ok("export WITNESS_CACHE=$OUTSIDE/own; witness --commit HEAD~1 --runner unittest >&2; witness clean >&2; find ../own -size +0 -type f");
+    // The usual cache holds bytecode that all the tests share, so this test has a cache of its own.
+    repo.ok("WITNESS_CACHE=$OUTSIDE/own witness --commit HEAD~1 --runner unittest");
+    repo.ok("WITNESS_CACHE=$OUTSIDE/own witness clean");
+    assert_eq!(repo.ok("find ../own -size +0 -type f"), "");
     assert_eq!(
-        (
-            &*left,
-            each(&repo.json("witness list")["receipts"], &["verdict"])
-        ),
-        ("", vec!["driven".to_owned()])
+        each(&repo.json("witness list")["receipts"], &["verdict"]),
+        ["driven"]
     );
 }

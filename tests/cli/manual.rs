@@ -1,76 +1,93 @@
-//! The manual says what the product does.
+//! Checks that the manual says what the product does.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
 use crate::support::*;
 
-fn pages() -> Vec<(String, String)> {
-    let docs = fs::read_dir(format!("{ROOT}/docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let all =
-        docs.chain(["README.md", "CONTRIBUTING.md"].map(|name| format!("{ROOT}/{name}").into()));
-    let pages = all.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages
-        .map(|path| {
-            (
-                path.to_string_lossy().into_owned(),
-                fs::read_to_string(path).unwrap(),
-            )
-        })
-        .collect()
+/// Fewer commands than this mean that the examples were not found.
+const FEWEST_COMMANDS: usize = 6;
+
+struct Page {
+    path: PathBuf,
+    text: String,
 }
 
-/// Each `console` block runs in the example history, after the page's files: blocks that open with `# <file>`.
+fn pages() -> Vec<Page> {
+    let root = Path::new(ROOT);
+    let mut paths = vec![root.join("README.md"), root.join("CONTRIBUTING.md")];
+    for entry in fs::read_dir(root.join("docs")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            paths.push(path);
+        }
+    }
+    let read = |path: PathBuf| Page {
+        text: fs::read_to_string(&path).unwrap(),
+        path,
+    };
+    paths.into_iter().map(read).collect()
+}
+
+/// Returns the file that a code block shows, if the block opens with `# <name>.toml`.
+fn file_shown_by(block: &str) -> Option<&str> {
+    let name = block.lines().next()?.strip_prefix("# ")?;
+    name.ends_with(".toml").then_some(name)
+}
+
+/// Runs each `$ command` of a `console` block, and returns how many there were.
+fn check_console_block(repo: &Repo, page: &Page, block: &str) -> usize {
+    let random_digits = Regex::new(r"\b[0-9a-f]{32}\b").unwrap();
+    let block = format!("\n{block}");
+    let steps: Vec<&str> = block.split("\n$ ").skip(1).collect();
+    for step in &steps {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let printed = repo.run(&format!("{command} 2>&1")).stdout;
+        assert_eq!(
+            random_digits.replace_all(printed.trim_end(), ""),
+            random_digits.replace_all(shown.trim_end(), ""),
+            "{}: {command}",
+            page.path.display()
+        );
+    }
+    steps.len()
+}
+
+/// A page's commands run in the example history, with the files that the page has shown so far.
 #[test]
 fn the_examples_print_what_they_show() {
-    let blocks = Regex::new(r"(?ms)^```(\w+)\n(.*?)^```").unwrap();
-    let random = Regex::new(r"\b[0-9a-f]{32}\b").unwrap();
+    let code_block = Regex::new(r"(?ms)^```(?<language>\w+)\n(?<text>.*?)^```").unwrap();
     let mut commands = 0;
-    for (name, page) in pages()
-        .into_iter()
-        .filter(|(_, page)| page.contains("```console"))
-    {
+    for page in pages() {
+        if !page.text.contains("```console") {
+            continue;
+        }
         let mut repo = Repo::example();
-        for block in blocks.captures_iter(&page) {
-            let file = block[2]
-                .lines()
-                .next()
-                .and_then(|line| line.strip_prefix("# "))
-                .filter(|file| file.ends_with(".toml"));
-            repo = repo.write(Vec::from_iter(file.map(|file| (file, &block[2]))).as_slice());
-            for step in format!("\n{}", &block[2])
-                .split("\n$ ")
-                .skip(1)
-                .filter(|_| &block[1] == "console")
-            {
-                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let printed = repo.run(&format!("{command} 2>&1")).stdout;
-                assert_eq!(
-                    random.replace_all(printed.trim_end(), ""),
-                    random.replace_all(shown.trim_end(), ""),
-                    "{name}: {command}"
-                );
-                commands += 1;
+        for block in code_block.captures_iter(&page.text) {
+            let text = &block["text"];
+            if let Some(file) = file_shown_by(text) {
+                repo = repo.write(&[(file, text)]);
+            }
+            if &block["language"] == "console" {
+                commands += check_console_block(&repo, &page, text);
             }
         }
     }
-    assert!(commands > 5);
+    assert!(commands >= FEWEST_COMMANDS);
 }
 
 #[test]
 fn links_lead_somewhere() {
-    let link = Regex::new(r"\]\(([\w./-]+)[)#]").unwrap();
-    for (name, page) in pages() {
-        for target in link.captures_iter(&page) {
+    let link = Regex::new(r"\]\((?<target>[\w./-]+)[)#]").unwrap();
+    for page in pages() {
+        for found in link.captures_iter(&page.text) {
+            let target = &found["target"];
             assert!(
-                std::path::Path::new(&name)
-                    .with_file_name(&target[1])
-                    .exists(),
-                "{name}: {}",
-                &target[1]
+                page.path.with_file_name(target).exists(),
+                "{}: {target}",
+                page.path.display()
             );
         }
     }
