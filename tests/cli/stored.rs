@@ -1,4 +1,6 @@
-//! What users keep must open whole in every later version. Nothing in `fixtures/stored` may ever be edited.
+//! Checks that what users keep opens whole in every later version.
+//!
+//! Nothing in `fixtures/stored` may ever be edited.
 
 use std::fs;
 
@@ -12,20 +14,24 @@ fn stored(name: &str) -> String {
     fs::read_to_string(format!("{ROOT}/fixtures/stored/v1/{name}")).unwrap()
 }
 
+#[track_caller]
+fn assert_fits_schema(repo: &Repo, schema: &str, script: &str) {
+    repo.ok(&format!("witness schema {schema} > ../schema"));
+    repo.ok(&format!(
+        "{script} | python -W ignore -m jsonschema ../schema"
+    ));
+}
+
 #[test]
 fn each_kind_of_receipt_opens_whole_fits_its_schema_and_has_every_format() {
     let repo = Repo::example();
     repo.ok("witness import \"$ROOT\"/fixtures/stored/v1/*.json");
     for kind in KINDS {
         let receipt: Value = serde_json::from_str(&stored(&format!("{kind}.json"))).unwrap();
-        let (id, show) = (
-            words(&receipt, &["run_id"]),
-            format!("witness show {}", words(&receipt, &["run_id"])),
-        );
+        let id = words(&receipt, &["run_id"]);
+        let show = format!("witness show {id}");
         assert_eq!(repo.json(&show), receipt);
-        repo.ok(&format!(
-            "witness schema {kind} > ../schema; {show} --json | python -W ignore -m jsonschema ../schema"
-        ));
+        assert_fits_schema(&repo, kind, &format!("{show} --json"));
         for format in ["text", "markdown", "html", "sarif", "github", "junit"] {
             assert!(
                 repo.ok(&format!("{show} --format {format}")).contains(&id),
@@ -35,11 +41,8 @@ fn each_kind_of_receipt_opens_whole_fits_its_schema_and_has_every_format() {
         let gate = repo.run(&format!(
             "{show} --format junit > ../junit.xml; junitparser verify ../junit.xml"
         ));
-        assert_eq!(
-            (gate.status, &*gate.stderr),
-            (receipt["exit_status"].as_i64().unwrap() as i32, ""),
-            "{kind}"
-        );
+        assert_eq!(receipt["exit_status"], gate.status, "{kind}");
+        assert_eq!(gate.stderr, "", "{kind}");
     }
 }
 
@@ -53,9 +56,8 @@ fn answers_that_are_not_stored_fit_their_schemas() {
         ("list", "list"),
         ("error", "show nope"),
     ] {
-        repo.ok(&format!(
-            "witness schema {name} > ../schema; {{ witness {flags} --json 2>&1 || true; }} | python -W ignore -m jsonschema ../schema"
-        ));
+        let prints_its_answer = format!("{{ witness {flags} --json 2>&1 || true; }}");
+        assert_fits_schema(&repo, name, &prints_its_answer);
     }
 }
 
@@ -75,33 +77,28 @@ fn a_ledger_grows_by_the_same_lines() {
 
 #[test]
 fn a_note_still_passes_the_gate() {
-    let add = "git notes --ref witness add -F \"$ROOT/fixtures/stored/v1/note.txt\" HEAD~1; witness verify HEAD~1";
-    assert_eq!(
-        words(&Repo::example().json(add), &["ok", "checked"]),
-        "ok 1"
-    );
+    let repo = Repo::example();
+    repo.ok("git notes --ref witness add -F \"$ROOT/fixtures/stored/v1/note.txt\" HEAD~1");
+    let answer = repo.json("witness verify HEAD~1");
+    assert_eq!(words(&answer, &["ok", "checked"]), "ok 1");
 }
 
 #[test]
 fn settings_and_proofs_mean_what_they_did() {
-    let repo = Repo::example()
-        .commit(&["witness.toml", "witness-proofs.toml"].map(|name| (name, stored(name))));
-    let (now, then) = (
-        repo.json("witness prove"),
-        serde_json::from_str::<Value>(&stored("proof.json")).unwrap(),
-    );
+    let repo = Repo::example().commit(&[
+        ("witness.toml", stored("witness.toml")),
+        ("witness-proofs.toml", stored("witness-proofs.toml")),
+    ]);
+    let fresh = repo.json("witness prove");
+    let kept: Value = serde_json::from_str(&stored("proof.json")).unwrap();
     let fields = [
         "id", "test", "note", "watches", "blind_to", "package", "result", "diff",
     ];
     assert_eq!(
-        each(&now["proofs"], &fields),
-        each(&then["proofs"], &fields)
+        each(&fresh["proofs"], &fields),
+        each(&kept["proofs"], &fields)
     );
-    assert!(
-        then["settings"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .all(|(key, value)| now["settings"][key] == *value)
-    );
+    for (key, value) in kept["settings"].as_object().unwrap() {
+        assert_eq!(fresh["settings"][key], *value, "{key}");
+    }
 }
