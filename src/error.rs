@@ -10,7 +10,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+#[schemars(rename = "Kind")]
+pub enum ErrorKind {
     Usage,
     NotARepository,
     UnsupportedRepository,
@@ -33,7 +34,7 @@ pub enum Kind {
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize, JsonSchema)]
 #[error("{message}")]
 pub struct Error {
-    pub kind: Kind,
+    pub kind: ErrorKind,
     /// The exit status.
     pub code: u8,
     pub message: String,
@@ -42,10 +43,10 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn new(kind: Kind, message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
         let code = match kind {
-            Kind::NoCoveringTest => 1,
-            Kind::LockTimeout => 75,
+            ErrorKind::NoCoveringTest => 1,
+            ErrorKind::LockTimeout => 75,
             _ => 2,
         };
         Self {
@@ -58,7 +59,7 @@ impl Error {
 
     pub fn internal(message: impl Display) -> Self {
         Self::new(
-            Kind::Internal,
+            ErrorKind::Internal,
             message.to_string(),
             "this is a fault in witness; please report it",
         )
@@ -66,7 +67,7 @@ impl Error {
 
     pub fn interrupted(signal: u8) -> Self {
         let error = Self::new(
-            Kind::Interrupted,
+            ErrorKind::Interrupted,
             format!("stopped by signal {signal}"),
             "run it again when ready",
         );
@@ -92,7 +93,7 @@ impl<T> At<T> for std::io::Result<T> {
                 _ => "check the path and its permissions",
             };
             Error::new(
-                Kind::Io,
+                ErrorKind::Io,
                 format!("cannot {action} {}: {cause}", path.display()),
                 hint,
             )

@@ -49,7 +49,7 @@ impl fmt::Display for TestId {
 
 /// What was raised, and in which function. Line numbers differ between versions, so they are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Site {
+pub struct CrashSite {
     pub kind: String,
     pub function: String,
 }
@@ -59,12 +59,12 @@ pub enum Status {
     Passed,
     Skipped,
     /// It is marked as expected to fail, so it says nothing either way.
-    Expected,
+    ExpectedFailure,
     /// Its own check failed.
     Assertion,
-    Crash(Site),
+    Crash(CrashSite),
     /// Production code asked for a name that is not there. That is a crash only if the parent did the same.
-    Missing(Site),
+    Missing(CrashSite),
     /// Its set-up failed, or it asked for a name that is not there.
     Broken,
     /// It was running when a bound was passed.
@@ -73,7 +73,7 @@ pub enum Status {
 
 impl Status {
     pub fn is_failure(&self) -> bool {
-        !matches!(self, Self::Passed | Self::Skipped | Self::Expected)
+        !matches!(self, Self::Passed | Self::Skipped | Self::ExpectedFailure)
     }
 }
 
@@ -110,7 +110,7 @@ impl TestResult {
 
 /// What went wrong with the run itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum RunFailure {
     /// Something did not compile, import or collect.
     Broken(String),
     /// The test process ended before its work did.
@@ -121,7 +121,7 @@ pub enum Trouble {
     Memory,
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for RunFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Broken(said) | Self::Died(said) | Self::WrongCopy(said) => said,
@@ -137,7 +137,7 @@ pub struct Observation {
     pub exit_status: Option<i32>,
     /// In the order that they ran.
     pub tests: Vec<TestResult>,
-    pub trouble: Option<Trouble>,
+    pub failure: Option<RunFailure>,
     /// Whether libraries were imported ahead of the project, which a fresh process would not do.
     pub was_preloaded: bool,
     /// Builds aside.
@@ -145,9 +145,9 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn troubled(trouble: Trouble) -> Self {
+    pub fn failed(failure: RunFailure) -> Self {
         Self {
-            trouble: Some(trouble),
+            failure: Some(failure),
             ..Self::default()
         }
     }
@@ -161,26 +161,26 @@ impl Observation {
 
     /// Adds a later part of the same run. Of two troubles, the one that says less about the code is kept.
     pub fn extend(&mut self, other: Self) {
-        let weight = |trouble: &Trouble| match trouble {
-            Trouble::Died(_) => 0,
-            Trouble::Broken(_) => 1,
-            Trouble::Timeout | Trouble::Memory => 2,
-            Trouble::WrongCopy(_) => 3,
+        let weight = |failure: &RunFailure| match failure {
+            RunFailure::Died(_) => 0,
+            RunFailure::Broken(_) => 1,
+            RunFailure::Timeout | RunFailure::Memory => 2,
+            RunFailure::WrongCopy(_) => 3,
         };
         self.tests.extend(other.tests);
         self.was_preloaded |= other.was_preloaded;
         self.exit_status = self.exit_status.max(other.exit_status);
-        self.trouble = other
-            .trouble
+        self.failure = other
+            .failure
             .into_iter()
-            .chain(self.trouble.take())
+            .chain(self.failure.take())
             .max_by_key(weight);
     }
 }
 
 /// Which tests of some modules to run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Pick {
+pub enum TestFilter {
     All,
     /// These, with all their cases.
     Only(Vec<TestId>),

@@ -6,19 +6,19 @@ use super::cut::cut;
 use crate::error::Result;
 use crate::git::Id;
 use crate::path::RepoPath;
-use crate::project::{Family, Project, Role};
+use crate::project::{FileRole, LanguageId, Project};
 use crate::syntax::Splice;
 
 /// Files to lay over a tree; `None` takes one away.
 pub type Overlay = BTreeMap<RepoPath, Option<Vec<u8>>>;
 
 /// What turns the production code of `tests`, or one family of it, into that of `production`.
-pub fn graft(production: &Project, tests: &Project, family: Option<Family>) -> Result<Overlay> {
+pub fn graft(production: &Project, tests: &Project, family: Option<LanguageId>) -> Result<Overlay> {
     let mut overlay = Overlay::new();
     let changes = tests.repo.changes(production.tree.id, tests.tree.id)?;
     let is_production = |project: &Project, path| -> Result<bool> {
         Ok(
-            matches!(project.role(path)?, Role::Production(own) if family.is_none_or(|family| family == own)),
+            matches!(project.role(path)?, FileRole::Production(own) if family.is_none_or(|family| family == own)),
         )
     };
     for change in &changes {
@@ -78,7 +78,7 @@ pub fn with_tests_of(production: &Project, tests: &Project) -> Result<Id> {
         };
         match tests.role(&path)? {
             role if role.is_test_code() => entries.push((path, Some(entry))),
-            Role::Production(_) if production.tree.has(&path) => {
+            FileRole::Production(_) if production.tree.has(&path) => {
                 let (old, new) = (production.source(&path)?, tests.source(&path)?);
                 if old.test_text() != new.test_text() || old.doctest_texts() != new.doctest_texts()
                 {

@@ -1,21 +1,25 @@
 //! Finds the hunks that leave the syntax tree as it was.
 
 use super::{ChangedFile, Hunk, Skip, SkipReason};
-use crate::syntax::Lens;
+use crate::syntax::Normalization;
 
 /// Marks the comment, format and annotation hunks of one file.
 pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
-    if !file.old.is_sound || !file.new.is_sound {
+    if !file.old.parsed_cleanly || !file.new.parsed_cleanly {
         return;
     }
-    for (lens, reason) in [
-        (Lens::Format, SkipReason::Format),
-        (Lens::Annotation, SkipReason::Annotation),
+    for (normalization, reason) in [
+        (Normalization::Format, SkipReason::Format),
+        (Normalization::Annotation, SkipReason::Annotation),
     ] {
-        let search = Search { file, hunks, lens };
+        let search = Search {
+            file,
+            hunks,
+            normalization,
+        };
         for index in search.inert(&search.candidates()) {
             let cut = &hunks[index].cut;
-            let only_comments = lens == Lens::Format
+            let only_comments = normalization == Normalization::Format
                 && file.old.uncommented(&cut.old) == file.new.uncommented(&cut.new);
             hunks[index].skip = Some(Skip::new(if only_comments {
                 SkipReason::Comment
@@ -29,7 +33,7 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
 struct Search<'a> {
     file: &'a ChangedFile,
     hunks: &'a [Hunk],
-    lens: Lens,
+    normalization: Normalization,
 }
 
 impl Search<'_> {
@@ -68,8 +72,8 @@ impl Search<'_> {
 
     fn keeps_words(&self, set: &[usize]) -> bool {
         let cuts = || set.iter().map(|&index| &self.hunks[index].cut);
-        let old = cuts().flat_map(|cut| self.file.old.words(&cut.old, self.lens));
-        let new = cuts().flat_map(|cut| self.file.new.words(&cut.new, self.lens));
+        let old = cuts().flat_map(|cut| self.file.old.words(&cut.old, self.normalization));
+        let new = cuts().flat_map(|cut| self.file.new.words(&cut.new, self.normalization));
         // A string that spans several hunks is one word in each.
         let distinct = |words: &mut dyn Iterator<Item = u64>| {
             let mut words: Vec<u64> = words.collect();
@@ -82,8 +86,9 @@ impl Search<'_> {
     fn keeps_tree(&self, set: &[usize]) -> bool {
         let new = &self.file.new;
         let reverted = new.edited(set.iter().map(|&index| &self.hunks[index].cut.revert));
-        reverted.is_sound
-            && reverted.shape().fingerprint(self.lens) == new.shape().fingerprint(self.lens)
+        reverted.parsed_cleanly
+            && reverted.shape().fingerprint(self.normalization)
+                == new.shape().fingerprint(self.normalization)
     }
 
     /// Tries all at once, then halves: a file is parsed once where every candidate is inert, as is usual.

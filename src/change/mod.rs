@@ -24,10 +24,10 @@ pub use ties::Ties;
 pub use touched::Tests;
 pub use waiver::Trailers;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::FileChange;
 use crate::path::RepoPath;
-use crate::project::{Family, Project, Role};
+use crate::project::{FileRole, LanguageId, Project};
 use crate::settings::{Only, Settings};
 use crate::syntax::{LineRange, Source, Waiver};
 
@@ -73,7 +73,7 @@ impl Skip {
 /// A production file in both its versions. One that does not exist is empty.
 pub struct ChangedFile {
     pub path: RepoPath,
-    pub family: Family,
+    pub family: LanguageId,
     pub old: Arc<Source>,
     pub new: Arc<Source>,
     pub is_removed: bool,
@@ -129,7 +129,7 @@ pub struct Change {
     pub files: Vec<ChangedFile>,
     /// In the order of files and lines.
     pub hunks: Vec<Hunk>,
-    pub tests: BTreeMap<Family, Tests>,
+    pub tests: BTreeMap<LanguageId, Tests>,
     /// Changed source that no runner here knows.
     pub unknown: Vec<RepoPath>,
     /// The names of definitions that moved unchanged.
@@ -151,14 +151,14 @@ impl Change {
                 change.path(),
             );
             match project.role(&path)? {
-                Role::Production(family) => project
+                FileRole::Production(family) => project
                     .check_size(&path)
                     .map(|()| production.push((change, family)))?,
-                Role::Unknown if change.new.is_some() => unknown.push(path),
+                FileRole::Unknown if change.new.is_some() => unknown.push(path),
                 _ => {}
             }
         }
-        let read = |&(change, family): &(&FileChange, Family)| {
+        let read = |&(change, family): &(&FileChange, LanguageId)| {
             let file = changed_file(&old, &new, change, family)?;
             let hunks = hunks_of(&file, trailers, settings.grading.classic);
             Ok((file, hunks))
@@ -192,7 +192,7 @@ impl Change {
                 settings.max_hunks
             );
             return Err(Error::new(
-                Kind::LimitExceeded,
+                ErrorKind::LimitExceeded,
                 message,
                 "raise --max-hunks, or narrow the change with --only or `exclude`",
             ));
@@ -219,8 +219,8 @@ impl Change {
     }
 
     /// The numbers of the hunks to witness, by family.
-    pub fn witnessed(&self) -> BTreeMap<Family, Vec<usize>> {
-        let mut found: BTreeMap<Family, Vec<usize>> = BTreeMap::new();
+    pub fn witnessed(&self) -> BTreeMap<LanguageId, Vec<usize>> {
+        let mut found: BTreeMap<LanguageId, Vec<usize>> = BTreeMap::new();
         for (index, hunk) in self
             .hunks
             .iter()
@@ -240,7 +240,7 @@ impl Change {
         let is_quiet = |hunk: &Hunk| {
             self.files[hunk.file]
                 .new
-                .quiet_lens(&self.files[hunk.file].new.edited([&hunk.cut.revert]))
+                .first_equal_under(&self.files[hunk.file].new.edited([&hunk.cut.revert]))
                 .is_some()
         };
         let is_deletion = |hunk: &Hunk| {
@@ -267,7 +267,8 @@ impl Change {
                 && own().all(|(_, hunk)| hunk.skip.is_some() || is_quiet(hunk));
             let counts = |hunk: &Hunk| {
                 let file = &self.files[hunk.file];
-                let is_logic = || file.old.is_inside_function(&hunk.cut.old) || !file.old.is_sound;
+                let is_logic =
+                    || file.old.is_inside_function(&hunk.cut.old) || !file.old.parsed_cleanly;
                 !file.is_removed && (settings.grading.deep || is_the_fix && is_logic())
             };
             restored.extend(
@@ -299,7 +300,7 @@ impl Change {
         {
             let message = format!("--only {place}: this change has no production hunk there");
             return Err(Error::new(
-                Kind::Usage,
+                ErrorKind::Usage,
                 message,
                 "`witness --dry-run` lists the hunks",
             ));
@@ -329,13 +330,13 @@ fn changed_file(
     old: &Project,
     new: &Project,
     change: &FileChange,
-    family: Family,
+    family: LanguageId,
 ) -> Result<ChangedFile> {
     let path = change.path();
     let after = new.source(&path)?;
     // Code that comes out of a test file is new to production.
     let before = match &change.old {
-        Some((was, _)) if *was == path || old.role(was)? == Role::Production(family) => {
+        Some((was, _)) if *was == path || old.role(was)? == FileRole::Production(family) => {
             old.source(was)?
         }
         _ => Arc::new(after.version(Vec::new())),
@@ -366,7 +367,7 @@ fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk>
     for hunk in hunks.iter_mut().filter(|hunk| hunk.skip.is_none()) {
         let lines = &hunk.cut.new;
         // A comment or a blank line inside a string is no such thing, and has a word.
-        let is_code_removed = file.new.is_sound
+        let is_code_removed = file.new.parsed_cleanly
             && file.new.uncommented(lines).is_empty()
             && file.new.code_lines(lines).is_empty()
             && !file.old.code_lines(&hunk.cut.old).is_empty();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{ChangedFile, Hunk, Skip, SkipReason};
 use crate::path::RepoPath;
-use crate::syntax::{Definition, Import, Lens, LineRange, Source, overlap};
+use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
 
 /// A definition that some hunk removed, and the file that it left.
 type Removed<'a> = HashMap<(Vec<String>, u64), &'a ChangedFile>;
@@ -16,7 +16,7 @@ pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
     let sides = |run: &[Hunk]| {
         let (first, last) = (&run[0].cut, &run[run.len() - 1].cut);
         let file = &files[run[0].file];
-        (file.old.is_sound && file.new.is_sound).then_some((
+        (file.old.parsed_cleanly && file.new.parsed_cleanly).then_some((
             file,
             first.old.start..last.old.end,
             first.new.start..last.new.end,
@@ -67,12 +67,12 @@ pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
                     &hunk.cut.new,
                     &arrived,
                     if file.is_new() {
-                        Lens::Import
+                        Normalization::Import
                     } else {
-                        Lens::Annotation
+                        Normalization::Annotation
                     },
                 )
-                && holds_only(&file.old, &hunk.cut.old, &left, Lens::Annotation)
+                && holds_only(&file.old, &hunk.cut.old, &left, Normalization::Annotation)
             {
                 hunk.skip = Some(Skip::new(SkipReason::Moved));
             }
@@ -89,8 +89,8 @@ pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
             };
             if !imports.is_empty()
                 && imports.iter().all(is_replaced)
-                && holds_only(&file.new, &hunk.cut.new, &[], Lens::Import)
-                && holds_only(&file.old, &hunk.cut.old, &left, Lens::Annotation)
+                && holds_only(&file.new, &hunk.cut.new, &[], Normalization::Import)
+                && holds_only(&file.old, &hunk.cut.old, &left, Normalization::Annotation)
             {
                 hunk.skip = Some(Skip::new(SkipReason::Moved));
             }
@@ -103,11 +103,21 @@ fn key(definition: &Definition) -> (Vec<String>, u64) {
     (definition.path.clone(), definition.fingerprint)
 }
 
-fn holds_only(source: &Source, lines: &LineRange, definitions: &[Definition], lens: Lens) -> bool {
+fn holds_only(
+    source: &Source,
+    lines: &LineRange,
+    definitions: &[Definition],
+    normalization: Normalization,
+) -> bool {
     let mut rest = lines
         .clone()
         .filter(|line| !definitions.iter().any(|found| found.lines.contains(line)));
-    rest.all(|line| source.words(&(line..line + 1), lens).next().is_none())
+    rest.all(|line| {
+        source
+            .words(&(line..line + 1), normalization)
+            .next()
+            .is_none()
+    })
 }
 
 /// Where a name that a file uses comes from.

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ChangedFile, Hunk, Skip, SkipReason};
-use crate::syntax::{Function, Lens, Source, Splice};
+use crate::syntax::{Function, Normalization, Source, Splice};
 
 pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
-    if !file.old.is_sound || !file.new.is_sound {
+    if !file.old.parsed_cleanly || !file.new.parsed_cleanly {
         return;
     }
     let functions = |hunk: &Hunk| {
@@ -89,8 +89,11 @@ fn is_explained(renamed: &Source, new: &Source, hunk: &Hunk) -> bool {
         renamed.lines.slice(&hunk.cut.old),
     );
     renamed
-        .words(&hunk.cut.old, Lens::Annotation)
-        .eq(new.words(&hunk.cut.new, Lens::Annotation))
-        && new.edited([&edit]).shape().fingerprint(Lens::Annotation)
-            == new.shape().fingerprint(Lens::Annotation)
+        .words(&hunk.cut.old, Normalization::Annotation)
+        .eq(new.words(&hunk.cut.new, Normalization::Annotation))
+        && new
+            .edited([&edit])
+            .shape()
+            .fingerprint(Normalization::Annotation)
+            == new.shape().fingerprint(Normalization::Annotation)
 }

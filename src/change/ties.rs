@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Change;
-use crate::syntax::{Scope, Source};
+use crate::syntax::{NameScope, Source};
 
 /// Which other hunks each hunk must be reverted with.
 pub struct Ties {
@@ -19,7 +19,7 @@ impl Ties {
         let names: Vec<_> = (hunks.iter().map(|hunk| (hunk, &change.files[hunk.file])))
             .map(|(hunk, file)| (file.old.names(&hunk.cut.old), file.new.names(&hunk.cut.new)))
             .collect();
-        let mut users: HashMap<&str, Vec<(usize, &Scope)>> = HashMap::new();
+        let mut users: HashMap<&str, Vec<(usize, &NameScope)>> = HashMap::new();
         for (index, (old, new)) in names
             .iter()
             .enumerate()
@@ -39,13 +39,15 @@ impl Ties {
             .filter(|(index, _)| hunks[*index].may_matter())
         {
             let file = &change.files[hunks[index].file];
-            let link = |links: &mut Vec<Vec<usize>>, name: &str, scope: &Scope| {
+            let link = |links: &mut Vec<Vec<usize>>, name: &str, scope: &NameScope| {
                 for &(user, used_in) in users.get(name).into_iter().flatten() {
                     let in_file = hunks[user].file == hunks[index].file;
                     let sees_it = match scope {
-                        Scope::Everywhere => change.files[hunks[user].file].family == file.family,
-                        Scope::File => in_file && *used_in != Scope::Everywhere,
-                        Scope::Function(_) => in_file && used_in == scope,
+                        NameScope::Everywhere => {
+                            change.files[hunks[user].file].family == file.family
+                        }
+                        NameScope::File => in_file && *used_in != NameScope::Everywhere,
+                        NameScope::Function(_) => in_file && used_in == scope,
                     };
                     if sees_it && user != index {
                         links[index].push(user);
@@ -55,7 +57,7 @@ impl Ties {
             };
             old.declared
                 .union(&new.declared)
-                .for_each(|name| link(&mut ties.by_name, name, &Scope::Everywhere));
+                .for_each(|name| link(&mut ties.by_name, name, &NameScope::Everywhere));
             for binding @ (name, scope) in old.bound.union(&new.bound) {
                 let stays = old.bound.contains(binding) && new.bound.contains(binding);
                 link(
@@ -69,7 +71,7 @@ impl Ties {
                 );
             }
             if file.is_new() || file.is_removed {
-                link(&mut ties.by_name, &file.path.stem(), &Scope::Everywhere);
+                link(&mut ties.by_name, &file.path.stem(), &NameScope::Everywhere);
             }
         }
         ties

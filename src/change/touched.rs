@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::git::FileChange;
 use crate::observation::{Observation, Status, TestId, TestResult};
 use crate::path::RepoPath;
-use crate::project::{self, Family, Project, Role};
+use crate::project::{self, FileRole, LanguageId, Project};
 use crate::syntax::{Language, Source, TestFunction};
 
 /// The commit's tests of one family.
@@ -101,8 +101,8 @@ pub fn touched(
     old: &Project,
     new: &Project,
     changes: &[FileChange],
-) -> Result<BTreeMap<Family, Tests>> {
-    let mut found: BTreeMap<Family, Tests> = BTreeMap::new();
+) -> Result<BTreeMap<LanguageId, Tests>> {
+    let mut found: BTreeMap<LanguageId, Tests> = BTreeMap::new();
     for change in changes {
         let Some((path, entry)) = &change.new else {
             continue;
@@ -119,7 +119,7 @@ pub fn touched(
             continue;
         }
         let tests = found.entry(family).or_default();
-        if matches!(role, Role::TestSupport(_)) {
+        if matches!(role, FileRole::TestSupport(_)) {
             tests.modules.extend(new.users_of(family, path)?);
             tests.adds_code = true;
             continue;
@@ -179,7 +179,7 @@ fn lines(code: &[u8]) -> Vec<&[u8]> {
 fn edited(before: &Source, after: &Source) -> Vec<TestFunction> {
     let words = |source: &Source, test: &TestFunction| {
         source
-            .words(&test.lines, crate::syntax::Lens::Typing)
+            .words(&test.lines, crate::syntax::Normalization::Typing)
             .collect::<Vec<_>>()
     };
     let known: HashSet<_> = before

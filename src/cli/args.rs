@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::mode::audit::{Selection, Shard};
 use crate::settings::Options;
 
@@ -195,7 +195,11 @@ pub enum SchemaName {
 }
 
 fn misplaced(message: &str) -> Error {
-    Error::new(Kind::Usage, message, "`witness --help` lists the flags")
+    Error::new(
+        ErrorKind::Usage,
+        message,
+        "`witness --help` lists the flags",
+    )
 }
 
 impl RangeArguments {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::args::{Arguments, Command, VerifyArguments};
 use super::{Answer, Listing, schema};
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::NOTES_REF;
 use crate::mode::commit::Subject;
 use crate::mode::{self, Context, red};
@@ -24,7 +24,7 @@ pub fn answer(arguments: Arguments, is_json: &mut bool) -> Result<Answer> {
     if let Some(folder) = &arguments.folder {
         std::env::set_current_dir(folder).map_err(|cause| {
             Error::new(
-                Kind::NotARepository,
+                ErrorKind::NotARepository,
                 format!("cannot enter {}: {cause}", folder.display()),
                 "check the folder given to -C",
             )
@@ -117,7 +117,7 @@ fn in_repository(context: &Context, arguments: &Arguments) -> Result<Answer> {
             file,
             allow_dirty,
         }) => {
-            let request = mode::proof::Request {
+            let request = mode::proof::ProofRequest {
                 ids: ids.clone(),
                 commit: commit.clone(),
                 file: file.clone(),

@@ -12,7 +12,7 @@ use clap::Parser;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::receipt::{Secrets, Summary};
 use crate::report::text::{BAD, BOLD};
 use crate::report::words;
@@ -48,7 +48,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
                 .unwrap_or_default()
                 .trim_start_matches("error: ");
             Err(Error::new(
-                Kind::Usage,
+                ErrorKind::Usage,
                 message.split_whitespace().collect::<Vec<_>>().join(" "),
                 "`witness --help` lists the flags",
             ))

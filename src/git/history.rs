@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Id, Reading, Repo, explain, missing};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const DEEPEN: &str =
     "fetch more history: `git fetch --deepen=1`, or `git fetch --unshallow` for all of it";
@@ -44,13 +44,13 @@ impl Repo {
                 let walks_back = is_an_id || revision.contains(['~', '^']);
                 if walks_back && repo.is_shallow().unwrap_or(false) {
                     Error::new(
-                        Kind::MissingHistory,
+                        ErrorKind::MissingHistory,
                         format!("{message} (this is a shallow clone)"),
                         DEEPEN,
                     )
                 } else {
                     Error::new(
-                        Kind::BadRevision,
+                        ErrorKind::BadRevision,
                         message,
                         "`git log --oneline --all` lists the commits",
                     )
@@ -93,7 +93,7 @@ impl Repo {
                 "this clone lacks the parent of commit {}",
                 commit.id.to_hex_with_len(12)
             );
-            return Err(Error::new(Kind::MissingHistory, message, DEEPEN));
+            return Err(Error::new(ErrorKind::MissingHistory, message, DEEPEN));
         }
         self.commit(parent).map(Some)
     }
@@ -107,10 +107,10 @@ impl Repo {
             bases.first().map(|id| id.detach()).ok_or_else(|| {
                 let message = format!("commits {} and {} share no history here", one.id, other.id);
                 if repo.is_shallow().unwrap_or(false) {
-                    Error::new(Kind::MissingHistory, message, DEEPEN)
+                    Error::new(ErrorKind::MissingHistory, message, DEEPEN)
                 } else {
                     Error::new(
-                        Kind::BadRevision,
+                        ErrorKind::BadRevision,
                         message,
                         "name the branch that this one started from",
                     )

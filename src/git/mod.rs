@@ -20,7 +20,7 @@ pub use notes::NOTES_REF;
 pub use range::parse_date;
 pub use tree::{FileChange, FileKind, Tree};
 
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 
 pub struct Repo {
     inner: Mutex<gix::Repository>,
@@ -33,7 +33,7 @@ impl Repo {
     pub fn discover(folder: &Path) -> Result<Self> {
         let inner = gix::discover_with_environment_overrides(folder).map_err(|cause| {
             Error::new(
-                Kind::NotARepository,
+                ErrorKind::NotARepository,
                 match explain(&cause) {
                     why if why == "NotFound" => {
                         format!("{} is not inside a git repository", folder.display())
@@ -49,7 +49,7 @@ impl Repo {
             .is_some_and(|format| format != "files")
         {
             return Err(Error::new(
-                Kind::UnsupportedRepository,
+                ErrorKind::UnsupportedRepository,
                 "this repository keeps its refs in the reftable format, which witness cannot read",
                 "convert it with `git refs migrate --ref-format=files`, or witness a clone of it",
             ));
@@ -116,7 +116,7 @@ fn explain(error: &(dyn std::error::Error + 'static)) -> String {
 
 fn missing(id: Id, cause: &gix::Error) -> Error {
     Error::new(
-        Kind::MissingHistory,
+        ErrorKind::MissingHistory,
         format!("cannot read object {id}: {}", explain(cause)),
         "in a shallow clone run `git fetch --unshallow`; in a partial one, `git fetch --refetch --no-filter`",
     )
@@ -131,7 +131,7 @@ impl<T> Reading<T> for gix::Result<T> {
     fn reading(self, what: &str) -> Result<T> {
         self.map_err(|cause| {
             Error::new(
-                Kind::UnsupportedRepository,
+                ErrorKind::UnsupportedRepository,
                 format!("cannot read {what}: {}", explain(&cause)),
                 "see whether `git status` and `git fsck` work here",
             )

@@ -1,7 +1,7 @@
 //! Notes under `refs/notes/witness`: the one thing that witness ever writes to a repository.
 
 use super::{Id, Reading, Repo, explain};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub const NOTES_REF: &str = "refs/notes/witness";
 
@@ -28,7 +28,7 @@ impl Repo {
     pub fn add_to_note(&self, commit: Id, line: &str) -> Result<()> {
         let failed = |cause: gix::Error| {
             Error::new(
-                Kind::Io,
+                ErrorKind::Io,
                 format!("cannot write {NOTES_REF}: {}", explain(&cause)),
                 "check that the repository can be written, and try again",
             )

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Commit, Id, Reading, Repo};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
 impl Repo {
@@ -14,7 +14,7 @@ impl Repo {
             .filter(|(_, to)| !to.starts_with('.'))
             .ok_or_else(|| {
                 Error::new(
-                    Kind::BadRevision,
+                    ErrorKind::BadRevision,
                     format!("`{range}` is not a range"),
                     "write it as A..B, such as main..HEAD or HEAD~20..HEAD",
                 )
@@ -74,7 +74,7 @@ pub fn parse_date(text: &str) -> Result<i64> {
     let parsed = gix::date::parse(text, Some(gix::date::ZonedDateTime::now()));
     parsed.map(|time| time.seconds).map_err(|_| {
         Error::new(
-            Kind::Usage,
+            ErrorKind::Usage,
             format!("`{text}` is not a date"),
             "write one such as 2025-06-01 or \"2 weeks ago\"",
         )

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gix::objs::tree::{EntryKind, EntryMode};
 
 use super::{Id, Reading, Repo, explain, missing};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ impl Repo {
                         "the tree holds the path {path:?}, which git itself refuses to check out"
                     );
                     return Err(Error::new(
-                        Kind::UnsupportedRepository,
+                        ErrorKind::UnsupportedRepository,
                         message,
                         "`git fsck` names the commit",
                     ));
@@ -168,7 +168,7 @@ impl Repo {
             .map_err(|cause| {
                 let message = format!("cannot compare the two trees: {}", explain(&cause));
                 Error::new(
-                    Kind::MissingHistory,
+                    ErrorKind::MissingHistory,
                     message,
                     "in a partial clone, run `git fetch --refetch --no-filter`",
                 )

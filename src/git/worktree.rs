@@ -4,7 +4,7 @@ use gix::dir::walk::EmissionMode;
 use gix::index::entry::{Flags, Stage};
 
 use super::{Id, Reading, Repo};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
 impl Repo {
@@ -25,7 +25,7 @@ impl Repo {
             if entry.stage() != Stage::Unconflicted {
                 let message = format!("{path} has an unresolved merge conflict");
                 return Err(Error::new(
-                    Kind::Usage,
+                    ErrorKind::Usage,
                     message,
                     "resolve it and `git add` it first",
                 ));
@@ -130,7 +130,7 @@ impl Repo {
     fn require_workdir(&self) -> Result<&std::path::Path> {
         self.workdir().ok_or_else(|| {
             Error::new(
-                Kind::Usage,
+                ErrorKind::Usage,
                 "a bare repository has no index or working tree",
                 "use --commit REV",
             )

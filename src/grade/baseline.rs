@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Observation, Status, TestId, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestId};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -49,17 +49,19 @@ impl Baseline {
             .iter()
             .find(|test| test.status == Status::Stuck)
             .map_or("the tests".to_owned(), |test| test.id.to_string());
-        let (status, detail) = match (&run.trouble, &failed[..]) {
-            (Some(Trouble::Timeout), _) => (
+        let (status, detail) = match (&run.failure, &failed[..]) {
+            (Some(RunFailure::Timeout), _) => (
                 RunStatus::Timeout,
                 format!("{stuck} did not finish in time"),
             ),
-            (Some(Trouble::Memory), _) => (
+            (Some(RunFailure::Memory), _) => (
                 RunStatus::Broken,
                 format!("{stuck} ran past the memory cap"),
             ),
-            (Some(Trouble::WrongCopy(how)), _) => (RunStatus::Broken, format!("wrong-copy: {how}")),
-            (Some(Trouble::Broken(why)), _) => (RunStatus::Broken, why.clone()),
+            (Some(RunFailure::WrongCopy(how)), _) => {
+                (RunStatus::Broken, format!("wrong-copy: {how}"))
+            }
+            (Some(RunFailure::Broken(why)), _) => (RunStatus::Broken, why.clone()),
             (_, [first, others @ ..]) => {
                 let more = if others.is_empty() {
                     " fails".to_owned()
@@ -75,7 +77,7 @@ impl Baseline {
                     ),
                 )
             }
-            (Some(Trouble::Died(how)), []) => (RunStatus::Red, how.clone()),
+            (Some(RunFailure::Died(how)), []) => (RunStatus::Red, how.clone()),
             (None, []) if passed.is_empty() && run.tests.is_empty() => {
                 (RunStatus::Empty, "no test ran".to_owned())
             }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Cause, Grade, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Move {
+pub enum MutantId {
     Revert(usize),
     Guard {
         hunk: usize,
@@ -17,14 +17,14 @@ pub enum Move {
     },
     Group(Vec<usize>),
     StandIn {
-        spot: Spot,
+        spot: StandInSite,
         choice: usize,
     },
 }
 
 /// A new function, `match` arm or field value, by the hunk and line where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Spot {
+pub struct StandInSite {
     pub hunk: usize,
     pub line: usize,
     pub is_value: bool,
@@ -33,16 +33,16 @@ pub struct Spot {
 /// The stand-ins for one spot.
 #[derive(Clone, Debug)]
 pub struct Choices {
-    pub spot: Spot,
+    pub spot: StandInSite,
     pub count: usize,
     /// For a value, which of the hunk's new functions holds it.
     pub function: Option<usize>,
 }
 
 impl Choices {
-    pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
+    pub fn moves(&self) -> impl Iterator<Item = MutantId> + use<> {
         let spot = self.spot;
-        (0..self.count).map(move |choice| Move::StandIn { spot, choice })
+        (0..self.count).map(move |choice| MutantId::StandIn { spot, choice })
     }
 }
 
@@ -95,11 +95,11 @@ pub struct Entry {
     pub hunk: usize,
     pub unit: Unit,
     /// The move whose grade it has.
-    pub shown: Move,
+    pub shown: MutantId,
 }
 
 pub enum Climb {
-    Try(Vec<Move>),
+    Try(Vec<MutantId>),
     Done(Vec<Entry>),
 }
 
@@ -107,7 +107,7 @@ pub fn climb(
     hunks: &[usize],
     moves: &dyn Moves,
     rungs: Rungs,
-    grades: &HashMap<Move, Grade>,
+    grades: &HashMap<MutantId, Grade>,
 ) -> Climb {
     let mut ladder = Ladder {
         moves,
@@ -143,10 +143,10 @@ pub fn climb(
         let own = |unit| Entry {
             hunk,
             unit,
-            shown: Move::Revert(hunk),
+            shown: MutantId::Revert(hunk),
         };
         let mut found = rows.entries;
-        let is_open = !grades[&Move::Revert(hunk)].is_graded();
+        let is_open = !grades[&MutantId::Revert(hunk)].is_graded();
         if grouped.contains(&hunk) && is_open {
             found.retain(|entry| {
                 grades[&entry.shown].is_graded() || grades[&entry.shown].may_be_a_gap()
@@ -162,7 +162,7 @@ pub fn climb(
         found.extend(rows.group.map(|members| Entry {
             hunk,
             unit: Unit::Group,
-            shown: Move::Group(members),
+            shown: MutantId::Group(members),
         }));
         entries.extend(
             found
@@ -187,26 +187,26 @@ struct Rows {
 struct Ladder<'a> {
     moves: &'a dyn Moves,
     rungs: Rungs,
-    grades: &'a HashMap<Move, Grade>,
-    wanted: Vec<Move>,
+    grades: &'a HashMap<MutantId, Grade>,
+    wanted: Vec<MutantId>,
 }
 
 /// Each method gives `None` while it waits for a grade, having asked for all that it can.
 impl Ladder<'_> {
-    fn grade(&mut self, action: &Move) -> Option<Grade> {
+    fn grade(&mut self, action: &MutantId) -> Option<Grade> {
         let known = self.grades.get(action).copied();
         self.wanted.extend(known.is_none().then(|| action.clone()));
         known
     }
 
     fn hunk(&mut self, hunk: usize) -> Option<Rows> {
-        let revert = self.grade(&Move::Revert(hunk))?;
+        let revert = self.grade(&MutantId::Revert(hunk))?;
         let goes_on = matches!(revert, Grade::Inconclusive(Cause::Broken | Cause::Crash));
         let mut rows = Rows::default();
         rows.entries.extend((!goes_on).then_some(Entry {
             hunk,
             unit: Unit::Hunk,
-            shown: Move::Revert(hunk),
+            shown: MutantId::Revert(hunk),
         }));
         if !(goes_on || self.rungs.deep && revert == Grade::Killed) {
             return Some(rows);
@@ -295,7 +295,7 @@ impl Ladder<'_> {
     }
 
     /// Each guard that gets a row, with the edit that stands for it.
-    fn guards(&mut self, hunk: usize) -> Option<Vec<(GuardMoves, Move, Grade)>> {
+    fn guards(&mut self, hunk: usize) -> Option<Vec<(GuardMoves, MutantId, Grade)>> {
         let guards = &self.moves.hunk(hunk).guards;
         let mut rows = Vec::new();
         // For each guard, whether those inside it are to be tried; `None` until that is known.
@@ -307,7 +307,7 @@ impl Ladder<'_> {
                 .map_or(Some(true), |holder| opens[holder]);
             opens.push(is_open);
             for edit in (0..moves.edits).filter(|_| is_open == Some(true)) {
-                let action = Move::Guard { hunk, guard, edit };
+                let action = MutantId::Guard { hunk, guard, edit };
                 match self.grade(&action) {
                     Some(Grade::Inconclusive(Cause::Broken)) if !self.rungs.classic => continue,
                     Some(grade) => {
@@ -330,14 +330,14 @@ impl Ladder<'_> {
             let may_widen = grade == Grade::Inconclusive(Cause::Broken)
                 || grade == Grade::Inconclusive(Cause::Crash) && width < 2;
             if may_widen && members != tried {
-                (tried, grade) = (members, self.grade(&Move::Group(members.clone()))?);
+                (tried, grade) = (members, self.grade(&MutantId::Group(members.clone()))?);
             }
         }
         Some((grade.is_graded() || grade.may_be_a_gap()).then(|| tried.clone()))
     }
 
     /// The stand-in that speaks for them all, unless none compiles.
-    fn stand_ins(&mut self, choices: &Choices) -> Option<Option<(Move, Grade)>> {
+    fn stand_ins(&mut self, choices: &Choices) -> Option<Option<(MutantId, Grade)>> {
         let grades: Vec<_> = choices
             .moves()
             .map(|action| Some((action.clone(), self.grade(&action)?)))

@@ -13,10 +13,11 @@ use serde::{Deserialize, Serialize};
 
 pub use baseline::{Baseline, RunStatus};
 pub use ladder::{
-    Choices, Climb, Entry, GuardMoves, HunkMoves, Move, Moves, OldLogic, Rungs, Spot, climb,
+    Choices, Climb, Entry, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, Rungs, StandInSite,
+    climb,
 };
 pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
-pub use trial::{Finding, Panel, Request, judge};
+pub use trial::{BaselineTests, Finding, Request, judge};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,

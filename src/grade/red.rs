@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Observation, Status, TestId, TestResult, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestId, TestResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -71,14 +71,14 @@ pub fn red_baseline(run: &Observation, tests: &[TestId]) -> Option<Red> {
         )
     };
     match (
-        &run.trouble,
+        &run.failure,
         own.iter().find(|result| result.status.is_failure()),
     ) {
-        (Some(Trouble::Timeout), _) => Some(Red::not_applicable(
+        (Some(RunFailure::Timeout), _) => Some(Red::not_applicable(
             RedCause::Timeout,
             "on the working tree, the tests did not finish in time",
         )),
-        (Some(trouble), _) => Some(invalid(trouble.to_string())),
+        (Some(failure), _) => Some(invalid(failure.to_string())),
         (None, Some(failed)) => Some(invalid(format!("{} fails: {}", failed.id, said(failed)))),
         (None, None) => own
             .iter()
@@ -115,7 +115,7 @@ pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) 
     let is_new_failure = |result: &&TestResult| {
         result.status.is_failure() && baseline.status(&result.id) == Some(&Status::Passed)
     };
-    if let Some(Trouble::WrongCopy(how)) = &graft.trouble {
+    if let Some(RunFailure::WrongCopy(how)) = &graft.failure {
         Red::not_applicable(RedCause::InvalidBaseline, how)
     } else if let Some(failed) = with(|status| *status == Status::Assertion) {
         Red::new(
@@ -136,13 +136,16 @@ pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) 
             ),
         )
     } else if with(|status| *status == Status::Stuck).is_some()
-        || matches!(graft.trouble, Some(Trouble::Timeout | Trouble::Memory))
+        || matches!(
+            graft.failure,
+            Some(RunFailure::Timeout | RunFailure::Memory)
+        )
     {
         Red::not_applicable(
             RedCause::Timeout,
             "without the implementation, the tests ran past a bound on time or memory",
         )
-    } else if let (Some(Trouble::Broken(why)), Some(_)) = (&graft.trouble, absent) {
+    } else if let (Some(RunFailure::Broken(why)), Some(_)) = (&graft.failure, absent) {
         Red::new(
             FailureClass::Error,
             format!("without the implementation, the tests do not build or import: {why}"),

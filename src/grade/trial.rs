@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Cause, Evidence, Grade};
-use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId, TestResult};
 
 /// A run that was cut short goes on without the test at fault, but only so often: each hang costs a whole timeout.
 const MOST_HANGS: usize = 2;
@@ -14,7 +14,7 @@ const MOST_RESUMES: usize = 12;
 
 /// The tests that judge, and the rules that they judge by.
 #[derive(Clone, Debug, Default)]
-pub struct Panel {
+pub struct BaselineTests {
     /// Those that passed in the baseline, in order.
     pub passed: Vec<TestId>,
     /// Those of them that are likeliest to kill.
@@ -26,7 +26,7 @@ pub struct Panel {
     pub reproduces: bool,
 }
 
-impl Panel {
+impl BaselineTests {
     /// Whether this is a case that the baseline lacks, of a test that passed there: its parameters come from the code.
     pub fn is_new_case(&self, test: &TestId) -> bool {
         let is_sibling =
@@ -40,13 +40,13 @@ impl Panel {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     /// As `Search`, with likely tests. It only finds suspects and trouble: no pass or failure in it is final.
-    Screen(Pick),
+    Screen(TestFilter),
     /// A run on the mutant, which may stop at the first failed assertion.
-    Search(Pick),
+    Search(TestFilter),
     /// A run on the mutant while no other test runs.
-    Confirm(Pick),
+    Confirm(TestFilter),
     /// A run on the commit's own tree while no other test runs.
-    Restored(Pick),
+    Restored(TestFilter),
     /// What these tests do on the parent's production code.
     Parent(Vec<TestId>),
 }
@@ -77,9 +77,13 @@ impl Finding {
 
 /// The finding, or the next run that is needed. `answers` are those to the earlier requests, in order.
 /// `near` are tests that are known to run the mutant's code, and so worth trying before the rest.
-pub fn judge(panel: &Panel, near: &[TestId], answers: &[Observation]) -> Result<Finding, Request> {
+pub fn judge(
+    panel: &BaselineTests,
+    near: &[TestId],
+    answers: &[Observation],
+) -> Result<Finding, Request> {
     let wrong_copy = answers.iter().find_map(|answer| {
-        if let Some(Trouble::WrongCopy(how)) = &answer.trouble {
+        if let Some(RunFailure::WrongCopy(how)) = &answer.failure {
             Some(how)
         } else {
             None
@@ -97,7 +101,7 @@ pub fn judge(panel: &Panel, near: &[TestId], answers: &[Observation]) -> Result<
 }
 
 struct Trial<'a> {
-    panel: &'a Panel,
+    panel: &'a BaselineTests,
     judges: HashSet<&'a TestId>,
     answers: std::slice::Iter<'a, Observation>,
 }
@@ -117,21 +121,21 @@ impl<'a> Trial<'a> {
             .into_iter()
             .filter(|likely| !likely.is_empty() && likely.len() < panel.passed.len())
         {
-            let pick = Pick::Only(likely.to_vec());
-            let run = self.ask(Request::Screen(pick.clone()))?;
-            if let Some(finding) = self.prosecute(run, pick)? {
+            let filter = TestFilter::Only(likely.to_vec());
+            let run = self.ask(Request::Screen(filter.clone()))?;
+            if let Some(finding) = self.prosecute(run, filter)? {
                 return Ok(finding);
             }
             let spans_all_modules = panel
                 .passed
                 .iter()
                 .all(|test| likely.iter().any(|tried| tried.file == test.file));
-            match &run.trouble {
-                Some(Trouble::Broken(why)) if run.tests.is_empty() && spans_all_modules => {
+            match &run.failure {
+                Some(RunFailure::Broken(why)) if run.tests.is_empty() && spans_all_modules => {
                     return Ok(Finding::inconclusive(Cause::Broken, why));
                 }
                 // Other results out of order are forgotten, but a hang is not worth waiting for twice.
-                Some(Trouble::Timeout | Trouble::Memory) => {
+                Some(RunFailure::Timeout | RunFailure::Memory) => {
                     seen.add(run, |test| test.status == Status::Stuck);
                     break;
                 }
@@ -149,21 +153,21 @@ impl<'a> Trial<'a> {
             if left.is_empty() || seen.hangs > MOST_HANGS || seen.hangs > 0 && count == 0 {
                 break;
             }
-            let pick = if round == 0 && count == 0 {
-                Pick::All
+            let filter = if round == 0 && count == 0 {
+                TestFilter::All
             } else {
-                Pick::Only(left)
+                TestFilter::Only(left)
             };
-            let run = self.ask(Request::Search(pick.clone()))?;
-            if let Some(finding) = self.prosecute(run, pick)? {
+            let run = self.ask(Request::Search(filter.clone()))?;
+            if let Some(finding) = self.prosecute(run, filter)? {
                 return Ok(finding);
             }
             seen.add(run, |test| self.judges.contains(&test.id));
-            let was_cut_short = run.trouble.as_ref().map_or(
+            let was_cut_short = run.failure.as_ref().map_or(
                 run.tests
                     .last()
                     .is_some_and(|test| test.status.is_failure()),
-                |trouble| !matches!(trouble, Trouble::Broken(_)),
+                |failure| !matches!(failure, RunFailure::Broken(_)),
             );
             // Among all the tests, one that was set aside may have stopped the run before any judge.
             if seen.results.len() == count && round > 0 || !was_cut_short {
@@ -218,7 +222,11 @@ impl<'a> Trial<'a> {
     }
 
     /// Follows up what looks like a kill in `run`. `None` if there is none.
-    fn prosecute(&mut self, run: &'a Observation, pick: Pick) -> Result<Option<Finding>, Request> {
+    fn prosecute(
+        &mut self,
+        run: &'a Observation,
+        filter: TestFilter,
+    ) -> Result<Option<Finding>, Request> {
         let suspects = self.suspects(run)?;
         let Some(&(evidence, suspect)) = suspects.first() else {
             return Ok(None);
@@ -234,13 +242,13 @@ impl<'a> Trial<'a> {
         let fails_alike =
             |run: &Observation, test: &TestResult| run.status(&test.id) == Some(&test.status);
 
-        let alone = Pick::Only(vec![suspect.id.clone()]);
+        let alone = TestFilter::Only(vec![suspect.id.clone()]);
         let fails_again = fails_alike(self.ask(Request::Confirm(alone.clone()))?, suspect);
         if fails_again && passes(self.ask(Request::Restored(alone))?, suspect) {
             return Ok(Some(killed(evidence, suspect)));
         }
 
-        let in_order = self.ask(Request::Confirm(Pick::All))?;
+        let in_order = self.ask(Request::Confirm(TestFilter::All))?;
         let mut twice = self.suspects(in_order)?;
         let flaky = |test: &TestResult| {
             Finding::inconclusive(
@@ -253,10 +261,10 @@ impl<'a> Trial<'a> {
             let earlier = if twice.iter().any(|(_, test)| fails_alike(run, test)) {
                 run
             } else {
-                self.ask(Request::Confirm(Pick::All))?
+                self.ask(Request::Confirm(TestFilter::All))?
             };
             twice.retain(|(_, test)| fails_alike(earlier, test));
-            let restored = self.ask(Request::Restored(Pick::All))?;
+            let restored = self.ask(Request::Restored(TestFilter::All))?;
             let killer = twice.into_iter().find(|(_, test)| passes(restored, test));
             return Ok(Some(killer.map_or_else(
                 || flaky(newcomer),
@@ -264,14 +272,14 @@ impl<'a> Trial<'a> {
             )));
         }
         let fails_out_of_order = fails_again
-            || pick != Pick::All
+            || filter != TestFilter::All
                 && self
-                    .ask(Request::Restored(pick))?
+                    .ask(Request::Restored(filter))?
                     .status(&suspect.id)
                     .is_some_and(Status::is_failure);
         if !fails_out_of_order
             || !passes(in_order, suspect)
-            || !passes(self.ask(Request::Restored(Pick::All))?, suspect)
+            || !passes(self.ask(Request::Restored(TestFilter::All))?, suspect)
         {
             return Ok(Some(flaky(suspect)));
         }
@@ -287,7 +295,7 @@ struct Seen<'a> {
     results: HashMap<&'a TestId, &'a TestResult>,
     /// Failures of tests that are no judges.
     others: Vec<&'a TestId>,
-    troubles: Vec<&'a Trouble>,
+    failures: Vec<&'a RunFailure>,
     hangs: usize,
 }
 
@@ -305,14 +313,14 @@ impl<'a> Seen<'a> {
                 .filter(|test| !counts(test) && test.status.is_failure())
                 .map(|test| &test.id),
         );
-        self.troubles.extend(&run.trouble);
+        self.failures.extend(&run.failure);
         self.hangs += usize::from(matches!(
-            run.trouble,
-            Some(Trouble::Timeout | Trouble::Memory)
+            run.failure,
+            Some(RunFailure::Timeout | RunFailure::Memory)
         ));
     }
 
-    fn finding(&self, panel: &Panel) -> Finding {
+    fn finding(&self, panel: &BaselineTests) -> Finding {
         let results = || {
             panel
                 .passed
@@ -329,15 +337,15 @@ impl<'a> Seen<'a> {
                 .find(|test| test.status == Status::Stuck)
                 .map_or("the tests".to_owned(), |test| test.id.to_string())
         };
-        let broken = self.troubles.iter().find_map(|trouble| {
-            if let Trouble::Broken(why) = trouble {
+        let broken = self.failures.iter().find_map(|failure| {
+            if let RunFailure::Broken(why) = failure {
                 Some(why.clone())
             } else {
                 None
             }
         });
-        let died = self.troubles.iter().find_map(|trouble| {
-            if let Trouble::Died(how) = trouble {
+        let died = self.failures.iter().find_map(|failure| {
+            if let RunFailure::Died(how) = failure {
                 Some(how.clone())
             } else {
                 None
@@ -348,7 +356,7 @@ impl<'a> Seen<'a> {
                 .get(test)
                 .is_none_or(|result| result.status != Status::Passed)
         });
-        if self.troubles.contains(&&Trouble::Memory) {
+        if self.failures.contains(&&RunFailure::Memory) {
             Finding::inconclusive(
                 Cause::Memory,
                 format!("{} ran past the memory cap", stuck()),

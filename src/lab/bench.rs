@@ -6,11 +6,11 @@ use super::Shared;
 use super::cache::{Slot, copy_builds, is_far_behind};
 use super::checkout::{Checkout, Maker, empty_folder};
 use crate::change::Overlay;
-use crate::error::{At, Error, Kind, Result};
-use crate::observation::{Observation, Trouble};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::observation::{Observation, RunFailure};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
-use crate::runner::{Build, BuildFailure, Place, Run, Session};
+use crate::runner::{Build, BuildFailure, Run, Session, WorkerDirs};
 
 /// The baseline, which runs meanwhile, is what finds out that loading the tests hangs.
 const LONGEST_WARM_UP: std::time::Duration = std::time::Duration::from_secs(5);
@@ -21,7 +21,7 @@ pub struct Bench {
     // Dropped in this order: no process outlives the checkout's record, nor that the lock.
     session: Box<dyn Session>,
     checkout: Checkout,
-    pub place: Place,
+    pub place: WorkerDirs,
     _slot: Slot,
     /// What is in the checkout, and how its build went.
     mounted: Option<(u128, Built)>,
@@ -40,9 +40,9 @@ pub fn key(overlay: &Overlay) -> u128 {
 
 impl Bench {
     /// A slot that lacks the dependencies built in `seed` starts with a copy of its builds.
-    pub fn open(lab: &Shared, seed: Option<&Place>) -> Result<Self> {
+    pub fn open(lab: &Shared, seed: Option<&WorkerDirs>) -> Result<Self> {
         let slot = Slot::take(&lab.settings.cache, &lab.project.repo, lab.kind)?;
-        let place = Place {
+        let place = WorkerDirs {
             root: make_root(&slot.folder.join("at"), lab)?,
             temp: slot.folder.join("tmp"),
             scratch: slot.folder.clone(),
@@ -51,9 +51,9 @@ impl Bench {
             place.root.clone(),
             slot.folder.join("files"),
             lab.blueprint.clone(),
-            lab.habits,
+            lab.capabilities,
         )?;
-        let builds = |place: &Place| place.scratch.join("target");
+        let builds = |place: &WorkerDirs| place.scratch.join("target");
         if let Some(seed) = seed.filter(|seed| is_far_behind(&builds(&place), &builds(seed))) {
             copy_builds(&builds(seed), &builds(&place))?;
             checkout.forget();
@@ -116,8 +116,8 @@ impl Bench {
                 &mut |_| {},
             )
             .map_err(|error| match error.kind {
-                Kind::Io => Error::new(
-                    Kind::BadConfig,
+                ErrorKind::Io => Error::new(
+                    ErrorKind::BadConfig,
                     format!("`setup`: {error}"),
                     "correct `setup` in witness.toml",
                 ),
@@ -125,7 +125,7 @@ impl Bench {
             })?;
             self.is_set_up = ending.is_success();
             if !self.is_set_up {
-                return Ok(Err(Trouble::Broken(format!(
+                return Ok(Err(RunFailure::Broken(format!(
                     "the setup command ended with {ending}: {}",
                     log.last_words()
                 ))
@@ -146,8 +146,8 @@ impl Bench {
             };
         }
         self.mounted = None;
-        let mut built = self.lay(lab, overlay, lab.habits.keeps_build_output, log)?;
-        if built.is_ok() && lab.habits.builds {
+        let mut built = self.lay(lab, overlay, lab.capabilities.keeps_build_output, log)?;
+        if built.is_ok() && lab.capabilities.builds {
             let build = Build {
                 modules: &lab.modules,
                 edited: overlay.keys().collect(),
@@ -157,7 +157,7 @@ impl Bench {
                 .clock
                 .time(super::Phase::Build, || self.session.build(&build, log))?;
             if let Some(path) = self.checkout.adopt(Maker::Build)? {
-                built = Err(Trouble::WrongCopy(format!("the build wrote over {path}")).into());
+                built = Err(RunFailure::WrongCopy(format!("the build wrote over {path}")).into());
             }
         }
         self.mounted = Some((key, built.clone()));

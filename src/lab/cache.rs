@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::checkout::remove_folder;
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::Repo;
 use crate::process::signal;
 
@@ -50,7 +50,7 @@ impl Slot {
                 cache.display()
             );
             return Err(Error::new(
-                Kind::Usage,
+                ErrorKind::Usage,
                 message,
                 "name a folder outside it in WITNESS_CACHE",
             ));
@@ -165,7 +165,7 @@ pub fn hold_lock(cache: &Path, patience: Duration, on_wait: impl FnOnce()) -> Re
                 patience.as_secs()
             );
             return Err(Error::new(
-                Kind::LockTimeout,
+                ErrorKind::LockTimeout,
                 message,
                 "try again later, or raise --lock-wait",
             ));

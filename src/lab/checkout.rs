@@ -12,11 +12,11 @@ use std::time::{Duration, SystemTime};
 use bstr::ByteSlice;
 
 use crate::change::Overlay;
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::{Blueprint, FileKind};
 use crate::path::RepoPath;
 use crate::process::signal;
-use crate::runner::Habits;
+use crate::runner::Capabilities;
 
 /// Who wrote a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Checkout {
     root: PathBuf,
     record: PathBuf,
     blueprint: Arc<Blueprint>,
-    habits: Habits,
+    capabilities: Capabilities,
     held: HashMap<RepoPath, Held>,
     /// The overlay's paths as of the last sync, and the key of each; 0 for a file taken away.
     laid: HashMap<RepoPath, u128>,
@@ -67,7 +67,7 @@ impl Checkout {
         root: PathBuf,
         record: PathBuf,
         blueprint: Arc<Blueprint>,
-        habits: Habits,
+        capabilities: Capabilities,
     ) -> Result<Self> {
         let parse = |line: &[u8]| {
             let mut fields = line.splitn_str(8, " ");
@@ -101,7 +101,7 @@ impl Checkout {
             root,
             record,
             blueprint,
-            habits,
+            capabilities,
             held,
             laid: HashMap::new(),
         })
@@ -320,7 +320,7 @@ impl Checkout {
 
     /// Gives a new file a time that no cached build of other content can match.
     fn date(&self, file: &File, path: &RepoPath, key: u128) -> std::io::Result<()> {
-        if self.habits.dates_by_content && path.extension() == "py" {
+        if self.capabilities.dates_by_content && path.extension() == "py" {
             // Some second between 2001 and 2020.
             return file.set_modified(
                 SystemTime::UNIX_EPOCH
@@ -340,7 +340,7 @@ impl Checkout {
                 place.display()
             );
             return Err(Error::new(
-                Kind::Io,
+                ErrorKind::Io,
                 message,
                 "check that disk, and that no other program writes to the cache",
             ));

@@ -23,11 +23,11 @@ pub use clock::{Clock, Timing};
 use crate::change::Overlay;
 use crate::error::{Error, Result};
 use crate::git::{Blueprint, Id};
-use crate::observation::{Observation, Pick, Trouble};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{Bounds, Log};
-use crate::project::{self, Family, Project};
-use crate::runner::{self, Brief, Habits, Pace, Run, Runner, Watch};
+use crate::project::{self, LanguageId, Project};
+use crate::runner::{self, Capabilities, Run, Runner, StartMode, TestPlan, Watch};
 use crate::settings::Settings;
 use bench::{Bench, Built};
 use clock::Phase;
@@ -41,7 +41,7 @@ struct Shared {
     project: Arc<Project>,
     settings: Settings,
     runner: Box<dyn Runner>,
-    habits: Habits,
+    capabilities: Capabilities,
     blueprint: Arc<Blueprint>,
     modules: BTreeSet<RepoPath>,
     kind: &'static str,
@@ -77,25 +77,25 @@ pub struct Lab {
 
 /// How to run some tests.
 #[derive(Clone, Copy, Debug)]
-pub struct Order<'a> {
-    pub pick: &'a Pick,
+pub struct RunOptions<'a> {
+    pub filter: &'a TestFilter,
     pub time: Duration,
     pub alone: bool,
     pub may_stop: bool,
-    pub pace: Pace,
+    pub start_mode: StartMode,
     pub watch: Watch,
     /// Some of the lab's modules, where not all are meant.
     pub modules: Option<&'a BTreeSet<RepoPath>>,
 }
 
-impl<'a> Order<'a> {
-    pub fn new(pick: &'a Pick, time: Duration) -> Self {
+impl<'a> RunOptions<'a> {
+    pub fn new(filter: &'a TestFilter, time: Duration) -> Self {
         Self {
-            pick,
+            filter,
             time,
             alone: true,
             may_stop: false,
-            pace: Pace::Warm,
+            start_mode: StartMode::Warm,
             watch: Watch::Nothing,
             modules: None,
         }
@@ -114,18 +114,18 @@ impl Lab {
     pub fn open(
         project: &Arc<Project>,
         head: Option<Id>,
-        family: Family,
-        brief: &Brief,
+        family: LanguageId,
+        plan: &TestPlan,
         settings: &Settings,
         clock: &Arc<Clock>,
     ) -> Result<Self> {
-        let runner = runner::detect(family, project, brief, settings)?;
+        let runner = runner::detect(family, project, plan, settings)?;
         let mut blueprint = Blueprint::new(&project.repo, &project.tree, head)?;
-        let files: Vec<RepoPath> = brief
+        let files: Vec<RepoPath> = plan
             .places
             .iter()
             .map(|(path, _)| path)
-            .chain(&brief.modules)
+            .chain(&plan.modules)
             .cloned()
             .collect::<BTreeSet<_>>()
             .into_iter()
@@ -140,17 +140,17 @@ impl Lab {
             blueprint.carry(path, &from)?;
         }
         let (kind, reach_outside) = match family {
-            Family::Python => ("py", 0),
-            Family::Rust => ("rs", project::rust::reach_outside(project)?),
-            Family::Suite(_) => ("suite", 0),
+            LanguageId::Python => ("py", 0),
+            LanguageId::Rust => ("rs", project::rust::reach_outside(project)?),
+            LanguageId::Suite(_) => ("suite", 0),
         };
         let shared = Shared {
             project: project.clone(),
             settings: settings.clone(),
-            habits: runner.habits(),
+            capabilities: runner.capabilities(),
             runner,
             blueprint: Arc::new(blueprint),
-            modules: brief.modules.clone(),
+            modules: plan.modules.clone(),
             kind,
             reach_outside,
             clock: clock.clone(),
@@ -162,7 +162,7 @@ impl Lab {
             board: Switchboard::default(),
             rejected: HashMap::new(),
             may_hurry: true,
-            may_switch: shared.habits.switches,
+            may_switch: shared.capabilities.switches,
             build_time: Duration::ZERO,
             test_time: Duration::ZERO,
             carried,
@@ -186,8 +186,8 @@ impl Lab {
     /// Whether any run so far may have gone otherwise under the plain engine.
     pub fn is_hurrying(&self) -> bool {
         self.may_hurry
-            && self.shared.settings.engine == crate::settings::Engine::Auto
-            && (!self.shared.habits.builds || !self.board.is_empty())
+            && self.shared.settings.engine == crate::settings::EngineChoice::Auto
+            && (!self.shared.capabilities.builds || !self.board.is_empty())
     }
 
     pub fn stop_hurrying(&mut self) {
@@ -195,7 +195,7 @@ impl Lab {
     }
 
     pub fn builds(&self) -> bool {
-        self.shared.habits.builds
+        self.shared.capabilities.builds
     }
 
     pub fn can_switch(&self) -> bool {
@@ -222,7 +222,7 @@ impl Lab {
 
     /// Whether putting this overlay in force takes no build.
     pub fn is_at_hand(&self, key: u128) -> bool {
-        !self.shared.habits.builds
+        !self.shared.capabilities.builds
             || self.switch_number(key).is_some()
             || self.rejected.contains_key(&key)
     }
@@ -339,7 +339,7 @@ impl Lab {
         jobs: usize,
         work: impl FnOnce(&Self) -> Result<T> + Send,
     ) -> Result<T> {
-        if self.shared.habits.builds {
+        if self.shared.capabilities.builds {
             return work(self);
         }
         self.open_benches(jobs.min(self.shared.settings.jobs))?;
@@ -426,21 +426,21 @@ impl Lab {
         &self,
         seat: Seat,
         overlay: &Overlay,
-        order: Order,
+        order: RunOptions,
         log: &mut Log,
     ) -> Result<Observation> {
-        let (key, pace) = (
+        let (key, start_mode) = (
             key(overlay),
             if self.may_hurry {
-                order.pace
+                order.start_mode
             } else {
-                Pace::Fresh
+                StartMode::Fresh
             },
         );
-        let may_hurry = pace != Pace::Fresh;
+        let may_hurry = start_mode != StartMode::Fresh;
         if let Some(why) = self.rejected.get(&key).filter(|_| may_hurry) {
             log.line(why.as_bytes());
-            return Ok(Observation::troubled(Trouble::Broken(why.clone())));
+            return Ok(Observation::failed(RunFailure::Broken(why.clone())));
         }
         let number = self.switch_number(key).filter(|_| may_hurry);
         let mut bench = self.benches[if number.is_some() {
@@ -465,7 +465,7 @@ impl Lab {
         if let Err(failure) = built {
             return Ok(Observation {
                 exit_status: failure.exit_status,
-                ..Observation::troubled(failure.trouble)
+                ..Observation::failed(failure.failure)
             });
         }
         let bounds = Bounds {
@@ -475,9 +475,9 @@ impl Lab {
         let modules = order.modules.unwrap_or(&self.shared.modules);
         let run = Run {
             modules,
-            pick: order.pick,
+            filter: order.filter,
             may_stop: order.may_stop,
-            pace,
+            start_mode,
             watch: order.watch,
             bounds,
         };

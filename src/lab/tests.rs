@@ -34,11 +34,11 @@ fn a_checkout_holds_the_mutant_and_then_the_commit_whatever_a_test_wrote() {
     let (sample, cache) = (Sample::new(), tempfile::tempdir().unwrap());
     let blueprint =
         Arc::new(Blueprint::new(&sample.repo, &sample.project(&FILES).tree, None).unwrap());
-    let (root, habits) = (
+    let (root, capabilities) = (
         cache.path().join("at"),
-        Habits {
+        Capabilities {
             dates_by_content: true,
-            ..Habits::default()
+            ..Capabilities::default()
         },
     );
     // All of one length, so that size tells nothing.
@@ -50,7 +50,7 @@ fn a_checkout_holds_the_mutant_and_then_the_commit_whatever_a_test_wrote() {
         )
     };
     proptest!(seeded(60), |(mutant in edits(), litter in edits())| {
-        let mut checkout = Checkout::open(root.clone(), cache.path().join("files"), blueprint.clone(), habits).unwrap();
+        let mut checkout = Checkout::open(root.clone(), cache.path().join("files"), blueprint.clone(), capabilities).unwrap();
         let overlay: Overlay = mutant.iter().map(|(path, text)| (RepoPath::new(path), text.map(Into::into))).collect();
         for overlay in [overlay, Overlay::new()] {
             checkout.sync(&overlay, false).unwrap();

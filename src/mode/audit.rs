@@ -7,11 +7,11 @@ use super::commit::{self, Subject};
 use super::find::Archive;
 use super::{Context, Outcome, short};
 use crate::change::SkipReason;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::{self, Commit};
 use crate::grade::{self, Verdict};
 use crate::path::RepoPath;
-use crate::project::{Family, Project};
+use crate::project::{LanguageId, Project};
 use crate::receipt::{AuditReceipt, AuditedCommit, Body, CommitReceipt, Row, Sealed, word};
 use crate::runner;
 use crate::settings::Globs;
@@ -74,7 +74,7 @@ impl Selection {
             let built = regex::RegexBuilder::new(pattern).multi_line(true).build();
             built.map_err(|cause| {
                 Error::new(
-                    Kind::Usage,
+                    ErrorKind::Usage,
                     format!("--grep: {cause}"),
                     "write a regular expression, such as \"^fix\"",
                 )
@@ -89,7 +89,7 @@ impl Selection {
             .unwrap_or_default();
         let outside = |path: &String| {
             Error::new(
-                Kind::Usage,
+                ErrorKind::Usage,
                 format!("{path} is no path in the repository"),
                 "give a path or glob, with `:!` before it to leave it out",
             )
@@ -144,7 +144,7 @@ pub fn audit(
     let mut commits = selection.commits(context)?;
     let newest = commits.last().map(|commit| commit.tree).ok_or_else(|| {
         Error::new(
-            Kind::BadRevision,
+            ErrorKind::BadRevision,
             format!("no commit in {} is left to audit", selection.range),
             "`git log` with the same range and filters shows what it holds",
         )
@@ -175,7 +175,7 @@ pub fn audit(
                     .and_then(|subject| commit::witness(context, &subject)),
             };
             let sealed = match sealed {
-                Err(error) if error.kind == Kind::Interrupted => return Err(error),
+                Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
                 sealed => sealed.inspect(|sealed| versions.extend(sealed.receipt.tool.clone())),
             };
             if reused.is_none() {
@@ -257,7 +257,7 @@ struct Earlier<'a> {
     archive: Archive<'a>,
     project: std::sync::Arc<Project>,
     /// Of each family's tools, by the folder of the tests, since each project may have its own environment.
-    versions: HashMap<(Family, RepoPath), BTreeMap<String, String>>,
+    versions: HashMap<(LanguageId, RepoPath), BTreeMap<String, String>>,
 }
 
 impl Earlier<'_> {

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Outcome, short};
 use crate::change::{self, Change, SkipReason, Trailers};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{self, RunStatus, Tally, Unit, Verdict};
 use crate::mutant;
 use crate::receipt::{
     BaselineRun, Body, CommitReceipt, ParentRun, Plan, PlannedHunk, Sealed, Skipped,
 };
-use crate::sweep::{self, Swept, Work};
+use crate::sweep::{self, RunContext, Swept};
 
 /// The commit's own patch is kept in the receipt, for reports, up to this size.
 const LARGEST_DIFF: usize = 512 << 10;
@@ -56,7 +56,7 @@ impl Subject {
         let tip = self.commit.as_ref().or(self.base.as_ref());
         let tip = tip.ok_or_else(|| {
             Error::new(
-                Kind::BadRevision,
+                ErrorKind::BadRevision,
                 "there is no commit yet to compare with --base",
                 "leave out --base",
             )
@@ -68,7 +68,7 @@ impl Subject {
                 short(tip.id)
             );
             return Err(Error::new(
-                Kind::BadRevision,
+                ErrorKind::BadRevision,
                 message,
                 "name the branch that this one started from, or leave out --base",
             ));
@@ -146,7 +146,7 @@ fn experiment(
     context: &Context,
     subject: &Subject,
     change: &Change,
-    work: &Work,
+    work: &RunContext,
 ) -> Result<Outcome> {
     let mut parts: Vec<(String, Swept)> = Vec::new();
     for (family, hunks) in change.witnessed() {

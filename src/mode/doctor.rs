@@ -7,15 +7,15 @@ use bstr::ByteSlice;
 
 use super::Context;
 use crate::change::{Change, Tests, Trailers};
-use crate::error::{Kind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::grade::RunStatus;
 use crate::path::RepoPath;
 use crate::process::Log;
-use crate::project::{Family, Project};
+use crate::project::{LanguageId, Project};
 use crate::receipt::{self, Detected, Diagnosis, word};
-use crate::runner::Brief;
-use crate::settings::Engine;
-use crate::sweep::{Work, run_baseline};
+use crate::runner::TestPlan;
+use crate::settings::EngineChoice;
+use crate::sweep::{RunContext, run_baseline};
 
 #[derive(Default)]
 struct Findings(Vec<Detected>);
@@ -62,14 +62,14 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
             indicatif::HumanBytes(settings.cache_size)
         ),
     );
-    let engine = if settings.engine == Engine::Auto {
+    let engine = if settings.engine == EngineChoice::Auto {
         "auto: warm forks for Python, one switched build for Rust"
     } else {
         "plain"
     };
     found.fact("engine", format!("{engine}; {} jobs", settings.jobs));
     match examine(context, &mut found) {
-        Err(error) if error.kind == Kind::Interrupted => return Err(error),
+        Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
         Err(error) => found.lack("commit", error.message, error.hint),
         Ok(()) => {}
     }
@@ -105,9 +105,9 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
     let logs = context.store.begin(receipt::new_run_id("doctor"))?;
     let work = context.work(&logs, Some(head.id));
     let mut has_tests = false;
-    for family in [Family::Python, Family::Rust]
+    for family in [LanguageId::Python, LanguageId::Rust]
         .into_iter()
-        .chain((0..settings.grading.suites.len()).map(Family::Suite))
+        .chain((0..settings.grading.suites.len()).map(LanguageId::Suite))
     {
         let modules = project.test_modules(family, &RepoPath::default())?;
         let may_not_run = |module| {
@@ -140,7 +140,7 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
             .get(&family)
             .cloned()
             .unwrap_or_else(|| Tests::of_module(first.clone()));
-        let brief = Brief {
+        let plan = TestPlan {
             modules: tests.modules,
             with_doctests: tests.with_doctests,
             places: project
@@ -149,8 +149,8 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
                 .map(|path| (path, 0..0))
                 .collect(),
         };
-        match try_tests(&work, &project, family, &brief, found) {
-            Err(error) if error.kind == Kind::NoRunner => {
+        match try_tests(&work, &project, family, &plan, found) {
+            Err(error) if error.kind == ErrorKind::NoRunner => {
                 found.lack("runner", error.message, error.hint)
             }
             other => other?,
@@ -173,15 +173,15 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
 }
 
 fn try_tests(
-    work: &Work,
+    work: &RunContext,
     project: &Arc<Project>,
-    family: Family,
-    brief: &Brief,
+    family: LanguageId,
+    plan: &TestPlan,
     found: &mut Findings,
 ) -> Result<()> {
     work.progress
         .stage(&format!("trying the {} tests", work.name_of(family)));
-    let mut lab = work.open_lab(project, family, brief)?;
+    let mut lab = work.open_lab(project, family, plan)?;
     found.fact("runner", lab.runner().describe());
     for path in lab.empty_submodules() {
         found.fact(
@@ -192,7 +192,7 @@ fn try_tests(
         );
     }
     let (baseline, run) = run_baseline(&mut lab, work, 1, &|_| false, &mut Log::default())?;
-    let modules: Vec<String> = brief
+    let modules: Vec<String> = plan
         .modules
         .iter()
         .take(3)

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Context, short};
-use crate::error::{At, Error, Kind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::Commit;
 use crate::receipt::{Body, Sealed, Summary};
 
@@ -29,7 +29,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
             path.display()
         );
         return Err(Error::new(
-            Kind::LimitExceeded,
+            ErrorKind::LimitExceeded,
             message,
             "check that this is the right file",
         ));
@@ -118,7 +118,7 @@ impl<'a> Archive<'a> {
         let sealed = Sealed::open(&text.unwrap_or_default(), run_id)?;
         if sealed.receipt.run_id != run_id {
             return Err(Error::new(
-                Kind::BadReceipt,
+                ErrorKind::BadReceipt,
                 format!("{run_id}: the file holds another receipt"),
                 "witness it again",
             ));
@@ -177,7 +177,7 @@ pub fn list(context: &Context) -> Result<Vec<Summary>> {
 pub fn find(context: &Context, name: &str) -> Result<Sealed> {
     let unknown = |message: String| {
         Error::new(
-            Kind::UnknownReceipt,
+            ErrorKind::UnknownReceipt,
             message,
             "`witness list` shows the stored receipts",
         )
@@ -231,7 +231,7 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
             .is_some_and(|known| known.receipt.digest != sealed.receipt.digest)
         {
             return Err(Error::new(
-                Kind::BadReceipt,
+                ErrorKind::BadReceipt,
                 format!(
                     "{}: the store holds another receipt with the id {id}",
                     file.display()
@@ -282,7 +282,7 @@ pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
     }
     .ok_or_else(|| {
         Error::new(
-            Kind::Usage,
+            ErrorKind::Usage,
             format!("{} is of work that no commit here holds", receipt.run_id),
             "commit that work, then publish the commit",
         )

@@ -24,7 +24,7 @@ use crate::progress::Progress;
 use crate::project::Project;
 use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store, short};
 use crate::settings::{Options, Settings};
-use crate::sweep::Work;
+use crate::sweep::RunContext;
 
 /// A repository, the settings in force there, and its store.
 #[derive(Clone)]
@@ -107,8 +107,8 @@ impl Context {
         }
     }
 
-    fn work<'a>(&'a self, logs: &'a Logs, head: Option<Id>) -> Work<'a> {
-        Work {
+    fn work<'a>(&'a self, logs: &'a Logs, head: Option<Id>) -> RunContext<'a> {
+        RunContext {
             settings: &self.settings,
             logs,
             progress: self.progress.below(),
@@ -122,7 +122,7 @@ impl Context {
         &self,
         subject: &str,
         head: Option<Id>,
-        experiment: impl FnOnce(&Work) -> Result<Outcome>,
+        experiment: impl FnOnce(&RunContext) -> Result<Outcome>,
     ) -> Result<Sealed> {
         let logs = self.store.begin(receipt::new_run_id(subject))?;
 

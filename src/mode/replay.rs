@@ -3,7 +3,7 @@
 
 use super::commit::{self, Subject};
 use super::{Context, proof, red};
-use crate::error::{Kind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::git::Commit;
 use crate::receipt::{Body, Receipt, word};
 
@@ -55,15 +55,15 @@ pub fn difference(
         }
         (Body::Proof(_), _) => proof::prove(
             &context,
-            &proof::Request {
+            &proof::ProofRequest {
                 allow_dirty: true,
-                ..proof::Request::default()
+                ..proof::ProofRequest::default()
             },
         ),
         _ => return Ok(None),
     };
     let again = match again {
-        Err(error) if matches!(error.kind, Kind::NoCoveringTest | Kind::BadProof) => {
+        Err(error) if matches!(error.kind, ErrorKind::NoCoveringTest | ErrorKind::BadProof) => {
             return Ok(Some(error.message));
         }
         again => again?.receipt.body,

@@ -10,7 +10,7 @@ use super::audit::Selection;
 use super::find::{Archive, looks_like_an_id};
 use super::{Context, replay, short};
 use crate::change::SkipReason;
-use crate::error::{Kind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Verdict};
 use crate::receipt::{
@@ -250,7 +250,7 @@ impl<'a> Gate<'a> {
             return Ok(());
         }
         let receipt = match self.archive.read(id) {
-            Err(error) if error.kind == Kind::BadReceipt => {
+            Err(error) if error.kind == ErrorKind::BadReceipt => {
                 self.problem(
                     ProblemKind::Tampered,
                     id,
@@ -280,7 +280,7 @@ impl<'a> Gate<'a> {
                 self.staleness(&receipt, place.is_some())?,
             ),
         ];
-        let is_sound = found.iter().all(|(_, detail)| detail.is_none());
+        let parsed_cleanly = found.iter().all(|(_, detail)| detail.is_none());
         found
             .into_iter()
             .filter_map(|(kind, detail)| Some((kind, detail?)))
@@ -295,7 +295,7 @@ impl<'a> Gate<'a> {
             }));
         }
         if self.demands.replay
-            && is_sound
+            && parsed_cleanly
             && let Some(detail) = replay::difference(self.context, &receipt, place)?
         {
             self.problem(ProblemKind::ReplayDiffers, id, detail);

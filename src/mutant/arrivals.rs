@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use crate::change::Change;
-use crate::syntax::{Function, Lens, LineRange, Source};
+use crate::syntax::{Function, LineRange, Normalization, Source};
 
 pub struct Arrivals<'a> {
     change: &'a Change,
@@ -22,7 +22,9 @@ struct InFile {
 }
 
 fn words(source: &Source, function: &Function) -> Vec<u64> {
-    source.words(&function.lines, Lens::Typing).collect()
+    source
+        .words(&function.lines, Normalization::Typing)
+        .collect()
 }
 
 impl<'a> Arrivals<'a> {

@@ -9,7 +9,7 @@ use super::Mutant;
 use super::arrivals::Arrivals;
 use super::guards::{self, Descent, Traffic};
 use crate::change::{Change, Skip, Ties};
-use crate::grade::{Choices, GuardMoves, HunkMoves, Move, Moves, OldLogic, Spot};
+use crate::grade::{Choices, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, StandInSite};
 use crate::syntax::{Guard, LineRange, Source, Splice, overlap};
 
 pub struct Catalogue<'a> {
@@ -27,7 +27,7 @@ pub struct Catalogue<'a> {
 struct Inside {
     moves: HunkMoves,
     guards: Vec<Guard>,
-    stand_ins: HashMap<Spot, (LineRange, Vec<Splice>)>,
+    stand_ins: HashMap<StandInSite, (LineRange, Vec<Splice>)>,
     waived: Vec<(LineRange, Skip)>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    pub fn mutant(&self, action: &Move) -> Mutant<'a> {
+    pub fn mutant(&self, action: &MutantId) -> Mutant<'a> {
         let within = |hunk: usize, lines: &LineRange, splice: &Splice| {
             Mutant::of(
                 self.change,
@@ -59,13 +59,13 @@ impl<'a> Catalogue<'a> {
             )
         };
         match *action {
-            Move::Revert(hunk) => Mutant::revert(self.change, &[hunk]),
-            Move::Group(ref hunks) => Mutant::revert(self.change, hunks),
-            Move::Guard { hunk, guard, edit } => {
+            MutantId::Revert(hunk) => Mutant::revert(self.change, &[hunk]),
+            MutantId::Group(ref hunks) => Mutant::revert(self.change, hunks),
+            MutantId::Guard { hunk, guard, edit } => {
                 let guard = &self.inside(hunk).guards[guard];
                 within(hunk, &guard.lines, &guard.edits[edit])
             }
-            Move::StandIn { spot, choice } => {
+            MutantId::StandIn { spot, choice } => {
                 let (lines, choices) = &self.inside(spot.hunk).stand_ins[&spot];
                 within(spot.hunk, lines, &choices[choice])
             }
@@ -73,10 +73,10 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The moves that rungs 2 and 4 could make in this hunk.
-    pub fn moves_inside(&self, hunk: usize) -> Vec<Move> {
+    pub fn moves_inside(&self, hunk: usize) -> Vec<MutantId> {
         let moves = self.hunk(hunk);
         let guards = moves.guards.iter().enumerate().flat_map(|(guard, moves)| {
-            (0..moves.edits).map(move |edit| Move::Guard { hunk, guard, edit })
+            (0..moves.edits).map(move |edit| MutantId::Guard { hunk, guard, edit })
         });
         guards
             .chain(moves.functions.iter().flat_map(Choices::moves))
@@ -141,7 +141,7 @@ impl<'a> Catalogue<'a> {
                         .new
                         .contains(&function.lines.start)
                 };
-                let spot = Spot {
+                let spot = StandInSite {
                     hunk: self
                         .change
                         .hunks_of(hunk.file)
@@ -163,7 +163,7 @@ impl<'a> Catalogue<'a> {
             .iter()
             .filter(|function| cut.new.contains(&function.lines.start))
         {
-            let spot = Spot {
+            let spot = StandInSite {
                 hunk: index,
                 line: function.lines.start,
                 is_value: false,
@@ -187,7 +187,7 @@ impl<'a> Catalogue<'a> {
             file.old.logic_lines(&cut.old).iter().take(1).any(remains)
         };
         inside.moves.old_logic = match () {
-            () if !file.new.is_sound
+            () if !file.new.parsed_cleanly
                 || old.iter().any(|&line| file.new.function_at(line).is_some()) =>
             {
                 OldLogic::InFunction
@@ -213,7 +213,7 @@ impl<'a> Catalogue<'a> {
             .collect();
         let is_inherited = |lines: &LineRange| known.contains(&head(&file.new, lines));
         for (lines, choices) in file.new.value_stand_ins(&cut.new) {
-            let spot = Spot {
+            let spot = StandInSite {
                 hunk: index,
                 line: lines.start,
                 is_value: true,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Mutant;
 use crate::change::SkipReason;
-use crate::syntax::{Import, Lens, Source};
+use crate::syntax::{Import, Normalization, Source};
 
 pub fn excuse(mutant: &Mutant) -> Option<SkipReason> {
     reason(mutant, |commit, edited| {
@@ -24,16 +24,18 @@ fn reason(
     let lenses = mutant.edits.iter().map(|edit| {
         let commit = mutant.source(edit);
         let edited = commit.edited(&edit.splices);
-        commit
-            .quiet_lens(&edited)
-            .filter(|&lens| lens < Lens::Import || accepts_imports(commit, &edited))
+        commit.first_equal_under(&edited).filter(|&normalization| {
+            normalization < Normalization::Import || accepts_imports(commit, &edited)
+        })
     });
     Some(
         match lenses.collect::<Option<Vec<_>>>()?.into_iter().max()? {
-            Lens::Format | Lens::Annotation | Lens::Typing => SkipReason::Typing,
-            Lens::Logging => SkipReason::Logging,
-            Lens::Import => SkipReason::Import,
-            Lens::LastReturn => SkipReason::Equivalent,
+            Normalization::Format | Normalization::Annotation | Normalization::Typing => {
+                SkipReason::Typing
+            }
+            Normalization::Logging => SkipReason::Logging,
+            Normalization::Import => SkipReason::Import,
+            Normalization::LastReturn => SkipReason::Equivalent,
         },
     )
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::change::Change;
-use crate::syntax::{Guard, Lens, LineRange, Source};
+use crate::syntax::{Guard, LineRange, Normalization, Source};
 
 /// Up to this distance, one guard is an edit of the other.
 const NEAR: usize = 400;
@@ -139,7 +139,7 @@ pub fn descents(
 /// Whether this `return` gives a value that stood on one of these old lines with no `return`, as a block's last did.
 pub fn was_a_tail(guard: &Guard, old: &Source, lines: &LineRange) -> bool {
     let is_value = |line: usize| {
-        old.words(&(line..line + 1), Lens::Annotation)
+        old.words(&(line..line + 1), Normalization::Annotation)
             .eq(guard.head[1..].iter().copied())
     };
     is_return(guard) && guard.head.len() > 2 && lines.clone().any(is_value)

@@ -123,12 +123,12 @@ impl<'a> Mutant<'a> {
             let file = &self.change.files[edit.file];
             let known: &BTreeSet<String> = file.unbound_names();
             let edited = Some(&file.new)
-                .filter(|source| source.language.binds_late() && source.is_sound)?
+                .filter(|source| source.language.binds_late() && source.parsed_cleanly)?
                 .edited(&edit.splices);
             let is_lost =
                 |name: &String| !known.contains(name) && !crate::syntax::python::is_builtin(name);
             edited
-                .is_sound
+                .parsed_cleanly
                 .then(|| edited.unbound_names().into_iter().find(is_lost))?
         })
     }

@@ -16,10 +16,10 @@ use parking_lot::Mutex;
 pub use manifest::{Package, Target, TargetKind};
 pub use named_test::NamedTest;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Id, Repo, Tree};
 use crate::path::RepoPath;
-use crate::settings::Scope;
+use crate::settings::FileScope;
 use crate::syntax::{Language, LineRange, Source, Splice};
 
 const LARGEST_SOURCE: u64 = 16 << 20;
@@ -49,7 +49,7 @@ const SIDE_FOLDERS: &[&str] = &[
 
 /// The files that one runner builds and tests together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Family {
+pub enum LanguageId {
     Python,
     Rust,
     /// The `[[suite]]` at this place in the settings.
@@ -57,22 +57,22 @@ pub enum Family {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     /// It may hold test code too, as Rust files do.
-    Production(Family),
-    TestModule(Family),
-    TestSupport(Family),
+    Production(LanguageId),
+    TestModule(LanguageId),
+    TestSupport(LanguageId),
     /// Source that no runner here knows.
     Unknown,
     Other,
 }
 
-impl Role {
+impl FileRole {
     pub fn is_test_code(self) -> bool {
         matches!(self, Self::TestModule(_) | Self::TestSupport(_))
     }
 
-    pub fn family(self) -> Option<Family> {
+    pub fn family(self) -> Option<LanguageId> {
         match self {
             Self::Production(family) | Self::TestModule(family) | Self::TestSupport(family) => {
                 Some(family)
@@ -94,7 +94,7 @@ pub enum Presence {
 pub struct Project {
     pub repo: Arc<Repo>,
     pub tree: Tree,
-    pub scope: Arc<Scope>,
+    pub scope: Arc<FileScope>,
     sources: Memo<Arc<Source>>,
     packages: Memo<Option<Arc<Package>>>,
     python_settings: Memo<Arc<python::RootSettings>>,
@@ -118,7 +118,7 @@ impl<T: Clone> Memo<T> {
 }
 
 impl Project {
-    pub fn open(repo: &Arc<Repo>, tree: Id, scope: &Arc<Scope>) -> Result<Arc<Self>> {
+    pub fn open(repo: &Arc<Repo>, tree: Id, scope: &Arc<FileScope>) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
             repo: repo.clone(),
             tree: repo.tree(tree)?,
@@ -149,7 +149,7 @@ impl Project {
             let message =
                 format!("{path} is larger than 16 MiB, the fixed limit for a changed source file");
             return Err(Error::new(
-                Kind::LimitExceeded,
+                ErrorKind::LimitExceeded,
                 message,
                 "if a tool writes it, list it under `exclude`",
             ));
@@ -171,16 +171,16 @@ impl Project {
         })
     }
 
-    pub fn role(&self, path: &RepoPath) -> Result<Role> {
+    pub fn role(&self, path: &RepoPath) -> Result<FileRole> {
         if self.scope.excluded.matches(path) {
-            return Ok(Role::Other);
+            return Ok(FileRole::Other);
         }
         if let Some((index, is_test)) = self.scope.suite_of(path) {
-            let family = Family::Suite(index);
+            let family = LanguageId::Suite(index);
             return Ok(if is_test {
-                Role::TestModule(family)
+                FileRole::TestModule(family)
             } else {
-                Role::Production(family)
+                FileRole::Production(family)
             });
         }
         if Language::of(path) == Language::Python {
@@ -200,8 +200,8 @@ impl Project {
                 .suites
                 .iter()
                 .position(holds_tests)
-                .map(Family::Suite);
-            return Ok(Role::TestSupport(suite.unwrap_or(Family::Python)));
+                .map(LanguageId::Suite);
+            return Ok(FileRole::TestSupport(suite.unwrap_or(LanguageId::Python)));
         }
         let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
         let is_shipped = || {
@@ -211,20 +211,20 @@ impl Project {
         let is_source = OTHER_SOURCE.contains(&&*path.extension().to_lowercase())
             || matches!(path.extension(), "sh" | "sql") && is_shipped();
         Ok(if is_source && !is_aside {
-            Role::Unknown
+            FileRole::Unknown
         } else {
-            Role::Other
+            FileRole::Other
         })
     }
 
     /// Every file of this family, below `folder`, that holds tests.
-    pub fn test_modules(&self, family: Family, folder: &RepoPath) -> Result<Vec<RepoPath>> {
+    pub fn test_modules(&self, family: LanguageId, folder: &RepoPath) -> Result<Vec<RepoPath>> {
         let mut found = Vec::new();
         for path in self.tree.below(folder) {
             let holds_tests = match (family, Language::of(path)) {
-                (Family::Rust, Language::Rust) => rust::holds_tests(self, path)?,
-                (Family::Python, Language::Python) | (Family::Suite(_), _) => {
-                    self.role(path)? == Role::TestModule(family)
+                (LanguageId::Rust, Language::Rust) => rust::holds_tests(self, path)?,
+                (LanguageId::Python, Language::Python) | (LanguageId::Suite(_), _) => {
+                    self.role(path)? == FileRole::TestModule(family)
                 }
                 _ => false,
             };
@@ -234,14 +234,14 @@ impl Project {
     }
 
     /// What the package or project that holds this file is called.
-    pub fn package_name(&self, family: Family, path: &RepoPath) -> Result<String> {
-        let package = if family == Family::Rust {
+    pub fn package_name(&self, family: LanguageId, path: &RepoPath) -> Result<String> {
+        let package = if family == LanguageId::Rust {
             rust::package_of(self, path)?
         } else {
             None
         };
         let folder = Some(python::root_of(self, path))
-            .filter(|root| family == Family::Python && !root.is_root());
+            .filter(|root| family == LanguageId::Python && !root.is_root());
         Ok(package
             .map(|package| package.name.clone())
             .or(folder.map(|root| format!("{root}/")))
@@ -249,27 +249,27 @@ impl Project {
     }
 
     /// A production file from each of a family's top-level packages, by which to see what copy the tests import.
-    pub fn samples(&self, family: Family) -> Result<Vec<RepoPath>> {
+    pub fn samples(&self, family: LanguageId) -> Result<Vec<RepoPath>> {
         let mut files: Vec<RepoPath> = python::packages_near(self, &RepoPath::default())
             .iter()
             .map(|package| package.join("__init__.py"))
             .collect();
         files.retain(|file| {
             self.role(file)
-                .is_ok_and(|role| role == Role::Production(family))
+                .is_ok_and(|role| role == FileRole::Production(family))
         });
         Ok(files)
     }
 
     /// The production files of this family whose documentation holds tests.
-    pub fn documented_files(&self, family: Family) -> Result<BTreeSet<RepoPath>> {
+    pub fn documented_files(&self, family: LanguageId) -> Result<BTreeSet<RepoPath>> {
         let mut found = BTreeSet::new();
         for (path, _) in self
             .tree
             .iter()
-            .filter(|(path, _)| family == Family::Rust && Language::of(path) == Language::Rust)
+            .filter(|(path, _)| family == LanguageId::Rust && Language::of(path) == Language::Rust)
         {
-            if self.role(path)? == Role::Production(family)
+            if self.role(path)? == FileRole::Production(family)
                 && self.text(path)?.contains_str("```")
                 && !self.source(path)?.doctest_texts().is_empty()
             {
@@ -280,14 +280,14 @@ impl Project {
     }
 
     /// The test modules that use this piece of test support or, failing that, those of its test folder.
-    pub fn users_of(&self, family: Family, support: &RepoPath) -> Result<Vec<RepoPath>> {
+    pub fn users_of(&self, family: LanguageId, support: &RepoPath) -> Result<Vec<RepoPath>> {
         let (home, known) = match family {
-            Family::Python => (
+            LanguageId::Python => (
                 python::root_of(self, support),
                 python::users_of(self, support)?,
             ),
-            Family::Rust => rust::users_of(self, support)?,
-            Family::Suite(_) => (RepoPath::default(), Vec::new()),
+            LanguageId::Rust => rust::users_of(self, support)?,
+            LanguageId::Suite(_) => (RepoPath::default(), Vec::new()),
         };
         if !known.is_empty() {
             return Ok(known);
@@ -343,18 +343,18 @@ impl Project {
     }
 
     /// The git-ignored files of the user's working tree that a checkout needs to test these files.
-    pub fn carried_files(&self, family: Family, files: &[RepoPath]) -> Result<Vec<RepoPath>> {
+    pub fn carried_files(&self, family: LanguageId, files: &[RepoPath]) -> Result<Vec<RepoPath>> {
         let mut places: Vec<RepoPath> = match family {
-            Family::Python => files
+            LanguageId::Python => files
                 .iter()
                 .flat_map(|file| python::packages_near(self, file))
                 .collect(),
-            Family::Rust => files
+            LanguageId::Rust => files
                 .iter()
                 .flat_map(RepoPath::folders)
                 .map(|folder| folder.join("Cargo.lock"))
                 .collect(),
-            Family::Suite(_) => Vec::new(),
+            LanguageId::Suite(_) => Vec::new(),
         };
         places.sort();
         places.dedup();

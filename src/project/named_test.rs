@@ -1,6 +1,6 @@
 //! Tests as users name them.
 
-use super::{Family, Project, Role, rust};
+use super::{FileRole, LanguageId, Project, rust};
 use crate::error::Result;
 use crate::observation::TestId;
 use crate::path::RepoPath;
@@ -8,7 +8,7 @@ use crate::syntax::MarkedTest;
 
 #[derive(Clone, Debug)]
 pub struct NamedTest {
-    pub family: Family,
+    pub family: LanguageId,
     pub id: TestId,
     /// `None` for a test that only a run can find: one made by a macro, or in a language with no grammar.
     pub written: Option<MarkedTest>,
@@ -18,7 +18,7 @@ impl Project {
     /// The test functions of the files whose text holds `word`.
     pub fn tests_mentioning(&self, word: &str) -> Result<Vec<NamedTest>> {
         let mut found = Vec::new();
-        for family in [Family::Python, Family::Rust] {
+        for family in [LanguageId::Python, LanguageId::Rust] {
             for file in self.mentioning(
                 &self.test_modules(family, &RepoPath::default())?,
                 &regex::escape(word),
@@ -39,7 +39,9 @@ impl Project {
         };
         let family = match self.role(&file)? {
             _ if !self.tree.has(&file) || name.is_empty() => return Ok(None),
-            Role::TestModule(family) | Role::Production(family @ Family::Rust) => family,
+            FileRole::TestModule(family) | FileRole::Production(family @ LanguageId::Rust) => {
+                family
+            }
             _ => return Ok(None),
         };
         let id = TestId {
@@ -58,8 +60,8 @@ impl Project {
         }))
     }
 
-    fn tests_in(&self, family: Family, file: &RepoPath) -> Result<Vec<NamedTest>> {
-        let package = if family == Family::Rust {
+    fn tests_in(&self, family: LanguageId, file: &RepoPath) -> Result<Vec<NamedTest>> {
+        let package = if family == LanguageId::Rust {
             rust::package_of(self, file)?
         } else {
             None

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::{Family, Project, Role, is_side_folder};
+use super::{FileRole, LanguageId, Project, is_side_folder};
 use crate::error::Result;
 use crate::path::RepoPath;
 
@@ -158,7 +158,7 @@ pub fn is_test_code(project: &Project, path: &RepoPath) -> Result<bool> {
     Ok(test_folder(project, path)?.is_some() || role(project, path)?.is_test_code())
 }
 
-pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
+pub(super) fn role(project: &Project, path: &RepoPath) -> Result<FileRole> {
     static DEFINES_TESTS: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?m)(?-u)def\s+(test|load_tests)|^class\s+\w*(Test|\(.*Test)|^[Tt]est\w*\s*=|import \*|^scenarios\(",
@@ -174,7 +174,7 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
     let is_aside =
         |top: &String| is_side_folder(top) && packages_near(project, path) != [root.join(top)];
     if !in_test_folder && (is_in_side_project || parts.len() > 1 && is_aside(&parts[0])) {
-        return Ok(Role::Other);
+        return Ok(FileRole::Other);
     }
     let is_configured = || {
         Ok(settings(project, path)?
@@ -190,7 +190,7 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
         let is_doubtful =
             !in_test_folder && path.stem().ends_with("_test") && !text.contains_str("def test");
         if DEFINES_TESTS.is_match(&text) && !is_doubtful {
-            return Ok(Role::TestModule(Family::Python));
+            return Ok(FileRole::TestModule(LanguageId::Python));
         }
     }
     let is_chore = match &parts[..] {
@@ -202,18 +202,22 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Role> {
         [] => false,
     };
     Ok(match () {
-        () if in_test_folder || path.name() == "conftest.py" => Role::TestSupport(Family::Python),
-        () if is_chore => Role::Other,
-        () => Role::Production(Family::Python),
+        () if in_test_folder || path.name() == "conftest.py" => {
+            FileRole::TestSupport(LanguageId::Python)
+        }
+        () if is_chore => FileRole::Other,
+        () => FileRole::Production(LanguageId::Python),
     })
 }
 
 /// The test modules that load this Python file. Empty where that is not known.
 pub(super) fn users_of(project: &Project, support: &RepoPath) -> Result<Vec<RepoPath>> {
     match &*support.name() {
-        "conftest.py" | "__init__.py" => project.test_modules(Family::Python, &support.parent()),
+        "conftest.py" | "__init__.py" => {
+            project.test_modules(LanguageId::Python, &support.parent())
+        }
         _ if support.extension() == "py" => {
-            let modules = project.test_modules(Family::Python, &root_of(project, support))?;
+            let modules = project.test_modules(LanguageId::Python, &root_of(project, support))?;
             project.mentioning(
                 &modules,
                 &format!(

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::manifest::{Package, TargetKind};
-use super::{Family, Project, Role, is_side_folder};
+use super::{FileRole, LanguageId, Project, is_side_folder};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::syntax::{self, Language, LineRange};
@@ -38,7 +38,7 @@ pub fn package_of(project: &Project, path: &RepoPath) -> Result<Option<Arc<Packa
 }
 
 /// `None` for a file that cargo has nothing to do with.
-pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Option<Role>> {
+pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Option<FileRole>> {
     let Some(package) = package_of(project, path)? else {
         return Ok(None);
     };
@@ -47,7 +47,7 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Option<Role>> {
         .iter()
         .any(|name| is_side_folder(name) || name == "xtask")
     {
-        return Ok(Some(Role::Other));
+        return Ok(Some(FileRole::Other));
     }
     let parts = path.parent().parts_below(&package.folder);
     let top = parts.first().map_or("", String::as_str);
@@ -63,11 +63,11 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Option<Role>> {
                 .iter()
                 .any(|target| target.kind == TargetKind::Test);
         return Ok(match () {
-            () if is_data && tests_here => Some(Role::TestSupport(Family::Rust)),
+            () if is_data && tests_here => Some(FileRole::TestSupport(LanguageId::Rust)),
             () if Language::of(path) != Language::Rust => None,
             // A macro or `include!` may bring it in.
-            () if top == "src" => Some(Role::Production(Family::Rust)),
-            () => Some(Role::Other),
+            () if top == "src" => Some(FileRole::Production(LanguageId::Rust)),
+            () => Some(FileRole::Other),
         });
     }
     let is_test_crate = above.iter().any(|name| name == "tests");
@@ -80,9 +80,9 @@ pub(super) fn role(project: &Project, path: &RepoPath) -> Result<Option<Role>> {
         .iter()
         .any(|target| target.kind == TargetKind::Test && target.root == *path);
     Ok(Some(match () {
-        () if !is_test_code => Role::Production(Family::Rust),
-        () if is_root || may_define_tests(&text) => Role::TestModule(Family::Rust),
-        () => Role::TestSupport(Family::Rust),
+        () if !is_test_code => FileRole::Production(LanguageId::Rust),
+        () if is_root || may_define_tests(&text) => FileRole::TestModule(LanguageId::Rust),
+        () => FileRole::TestSupport(LanguageId::Rust),
     }))
 }
 
@@ -97,8 +97,8 @@ pub fn may_define_tests(test_code: &[u8]) -> bool {
 
 pub fn holds_tests(project: &Project, path: &RepoPath) -> Result<bool> {
     Ok(match project.role(path)? {
-        Role::TestModule(Family::Rust) => true,
-        Role::Production(Family::Rust) => {
+        FileRole::TestModule(LanguageId::Rust) => true,
+        FileRole::Production(LanguageId::Rust) => {
             project.text(path)?.contains_str("test")
                 && may_define_tests(&project.source(path)?.test_text())
         }
@@ -120,7 +120,7 @@ pub(super) fn users_of(project: &Project, support: &RepoPath) -> Result<(RepoPat
                 .any(|other| other.target == place.target)
         };
         let modules: Vec<_> = project
-            .test_modules(Family::Rust, &package.folder)?
+            .test_modules(LanguageId::Rust, &package.folder)?
             .into_iter()
             .filter(in_target)
             .collect();
@@ -131,7 +131,7 @@ pub(super) fn users_of(project: &Project, support: &RepoPath) -> Result<(RepoPat
     // insta names a snapshot `<crate>__<modules>__<test>.snap`.
     if support.extension() == "snap" {
         let name = support.stem();
-        let beside = project.test_modules(Family::Rust, &support.parent().parent())?;
+        let beside = project.test_modules(LanguageId::Rust, &support.parent().parent())?;
         let is_named = |module: &RepoPath| name.split("__").any(|part| part == module.stem());
         users.extend(beside.into_iter().filter(is_named));
     }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::testing::{MANIFEST, Sample};
 
-fn assert_roles(files: &[(&str, &str, Role)]) {
+fn assert_roles(files: &[(&str, &str, FileRole)]) {
     let sample = Sample::new();
     let project = sample.project(
         &files
@@ -16,13 +16,17 @@ fn assert_roles(files: &[(&str, &str, Role)]) {
 
 #[test]
 fn python_files_get_their_roles() {
-    let [production, module, support] =
-        [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Python));
+    let [production, module, support] = [
+        FileRole::Production,
+        FileRole::TestModule,
+        FileRole::TestSupport,
+    ]
+    .map(|role| role(LanguageId::Python));
     assert_roles(&[
         (
             "pyproject.toml",
             "[tool.pytest.ini_options]\npython_files = [\"check_*.py\"]\n",
-            Role::Other,
+            FileRole::Other,
         ),
         ("src/a/__init__.py", "", production),
         ("src/a/testing/tools.py", "", production),
@@ -31,28 +35,32 @@ fn python_files_get_their_roles() {
         ("tests/test_a.py", "def test_a(): ...", module),
         ("tests/data/case.json", "", support),
         ("conftest.py", "", support),
-        ("setup.py", "", Role::Other),
-        ("docs/conf.py", "", Role::Other),
-        ("scripts/release.py", "", Role::Other),
-        ("web/app.js", "", Role::Unknown),
-        ("src/a/query.sql", "", Role::Unknown),
-        ("scripts/release.sh", "", Role::Other),
+        ("setup.py", "", FileRole::Other),
+        ("docs/conf.py", "", FileRole::Other),
+        ("scripts/release.py", "", FileRole::Other),
+        ("web/app.js", "", FileRole::Unknown),
+        ("src/a/query.sql", "", FileRole::Unknown),
+        ("scripts/release.sh", "", FileRole::Other),
         ("src/a/lab_tests/price.py", "", production),
         ("src/a/ab_test.py", "class ABTest: ...", production),
-        ("benchmarks/__init__.py", "", Role::Other),
+        ("benchmarks/__init__.py", "", FileRole::Other),
     ]);
     assert_roles(&[
         ("demo/__init__.py", "", production),
-        ("examples/show.py", "", Role::Other),
+        ("examples/show.py", "", FileRole::Other),
     ]);
 }
 
 #[test]
 fn rust_files_get_their_roles_from_the_module_tree() {
-    let [production, module, support] =
-        [Role::Production, Role::TestModule, Role::TestSupport].map(|role| role(Family::Rust));
+    let [production, module, support] = [
+        FileRole::Production,
+        FileRole::TestModule,
+        FileRole::TestSupport,
+    ]
+    .map(|role| role(LanguageId::Rust));
     assert_roles(&[
-        (MANIFEST.0, MANIFEST.1, Role::Other),
+        (MANIFEST.0, MANIFEST.1, FileRole::Other),
         (
             "src/lib.rs",
             "mod tests;\n#[cfg(test)]\n#[path = \"odd.rs\"]\nmod checks;",
@@ -68,8 +76,8 @@ fn rust_files_get_their_roles_from_the_module_tree() {
         ("tests/old/case.rs", "#[test] fn t() {}", module),
         ("tests/common/mod.rs", "", support),
         ("src/snapshots/a.snap", "", support),
-        ("build.rs", "", Role::Other),
-        ("examples/show.rs", "", Role::Other),
+        ("build.rs", "", FileRole::Other),
+        ("examples/show.rs", "", FileRole::Other),
     ]);
 }
 

@@ -29,7 +29,7 @@ pub use red::{Provenance, RedReceipt};
 pub use secrets::Secrets;
 pub use store::{Logs, Store, Summary};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::lab::Timing;
 use crate::settings::Grading;
 
@@ -105,7 +105,7 @@ impl Sealed {
     pub fn open(text: &[u8], name: &str) -> Result<Self> {
         let bad = |problem: String| {
             Error::new(
-                Kind::BadReceipt,
+                ErrorKind::BadReceipt,
                 format!("{name}: {problem}"),
                 "get an unchanged copy, or witness it again",
             )

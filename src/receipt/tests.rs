@@ -21,7 +21,7 @@ fn a_receipt_opens_however_it_was_saved_but_not_once_it_is_edited() {
     let forged = STORED.replace("\"undriven\"", "\"driven\"");
     assert_eq!(
         Sealed::open(forged.as_bytes(), "file").unwrap_err().kind,
-        Kind::BadReceipt
+        ErrorKind::BadReceipt
     );
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::grade::{Cause, Unit};
 use crate::receipt::{Body, Receipt, Row, word};
 
@@ -10,7 +10,7 @@ const SHA1_DIGITS: usize = 40;
 
 pub fn does_not_fit() -> Error {
     Error::new(
-        Kind::Usage,
+        ErrorKind::Usage,
         "the gzkit format holds only the receipt of a commit, or of --req against a commit, with SHA-1 ids",
         "use --json",
     )

@@ -9,23 +9,25 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use regex::Regex;
 
-use super::{Build, BuildFailure, Habits, Place, Run, Runner, Session, overrun};
-use crate::error::{At, Error, Kind, Result};
-use crate::observation::{Observation, Pick, Site, Status, TestId, TestResult, Trouble};
+use super::{Build, BuildFailure, Capabilities, Run, Runner, Session, WorkerDirs, overrun};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::observation::{
+    CrashSite, Observation, RunFailure, Status, TestFilter, TestId, TestResult,
+};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Project;
 use crate::settings::{self, Settings};
 
 #[derive(Clone)]
-pub struct Suite {
+pub struct SuiteRunner {
     project: Arc<Project>,
     written: settings::Suite,
     assertion: Option<Regex>,
     build_timeout: Duration,
 }
 
-impl Suite {
+impl SuiteRunner {
     pub fn new(
         project: &Arc<Project>,
         written: &settings::Suite,
@@ -46,11 +48,11 @@ impl Suite {
     }
 }
 
-impl Runner for Suite {
-    fn habits(&self) -> Habits {
-        Habits {
+impl Runner for SuiteRunner {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
             builds: !self.written.build.is_empty(),
-            ..Habits::default()
+            ..Capabilities::default()
         }
     }
 
@@ -62,7 +64,7 @@ impl Runner for Suite {
         self.written.run.join(" ")
     }
 
-    fn session(&self, place: Place) -> Result<Box<dyn Session>> {
+    fn session(&self, place: WorkerDirs) -> Result<Box<dyn Session>> {
         Ok(Box::new(SuiteSession {
             suite: self.clone(),
             place,
@@ -71,8 +73,8 @@ impl Runner for Suite {
 }
 
 struct SuiteSession {
-    suite: Suite,
-    place: Place,
+    suite: SuiteRunner,
+    place: WorkerDirs,
 }
 
 impl SuiteSession {
@@ -113,8 +115,8 @@ impl SuiteSession {
             .command(words.next().unwrap_or_default(), &RepoPath::default());
         command.args(words).env_remove("NODE_TEST_CONTEXT");
         process::run(command, bounds, log, &mut |_| {}).map_err(|error| match error.kind {
-            Kind::Io => Error::new(
-                Kind::NoRunner,
+            ErrorKind::Io => Error::new(
+                ErrorKind::NoRunner,
                 format!("suite `{}`: {error}", self.suite.written.name),
                 "install that program, or correct the command",
             ),
@@ -240,7 +242,7 @@ fn crash(said: &str) -> Status {
     if missing.iter().any(|words| said.contains(words)) {
         return Status::Broken;
     }
-    Status::Crash(Site {
+    Status::Crash(CrashSite {
         kind: line
             .chars()
             .filter(|letter| !letter.is_ascii_digit())
@@ -262,27 +264,27 @@ impl Session for SuiteSession {
             bounds,
             log,
         )?;
-        let trouble = || {
+        let failure = || {
             overrun(ending).unwrap_or_else(|| {
-                Trouble::Broken(format!("the build command failed: {}", log.first_error()))
+                RunFailure::Broken(format!("the build command failed: {}", log.first_error()))
             })
         };
         Ok(if ending.is_success() {
             Ok(())
         } else {
-            Err(trouble().into())
+            Err(failure().into())
         })
     }
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
         // A command can be told which modules to run, but not which tests.
-        let is_needed = |module: &&RepoPath| !matches!(run.pick, Pick::Only(tests) if tests.iter().all(|test| test.file != **module));
+        let is_needed = |module: &&RepoPath| !matches!(run.filter, TestFilter::Only(tests) if tests.iter().all(|test| test.file != **module));
         let modules: Vec<&RepoPath> = run.modules.iter().filter(is_needed).collect();
         let folder = tempfile::tempdir_in(&self.place.temp).at("write", &self.place.temp)?;
         let report = folder.path().join("junit.xml");
         let ending = self.execute(&self.suite.written.run, &modules, &report, run.bounds, log)?;
-        if let Some(trouble) = overrun(ending) {
-            return Ok(Observation::troubled(trouble));
+        if let Some(failure) = overrun(ending) {
+            return Ok(Observation::failed(failure));
         }
         let xml = std::fs::read(&report).unwrap_or_default();
         let Some(mut tests) = self.results(&encoding_rs::UTF_8.decode(&xml).0, &modules)? else {
@@ -293,12 +295,14 @@ impl Session for SuiteSession {
             test.status == Status::Broken
                 && (test.id.name.ends_with(&test.id.file.to_string()) || test.id.name == "TestMain")
         });
-        let trouble =
-            unloaded.map(|test| Trouble::Broken(format!("{} did not load", test.id.file)));
-        tests.retain(|test| !matches!(run.pick, Pick::Only(picked) if !picked.contains(&test.id)));
+        let failure =
+            unloaded.map(|test| RunFailure::Broken(format!("{} did not load", test.id.file)));
+        tests.retain(
+            |test| !matches!(run.filter, TestFilter::Only(picked) if !picked.contains(&test.id)),
+        );
         Ok(Observation {
             tests,
-            trouble,
+            failure,
             exit_status: ending.status(),
             ..Observation::default()
         })

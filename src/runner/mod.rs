@@ -12,10 +12,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::observation::{Observation, Pick, Trouble};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
-use crate::project::{Family, NamedTest, Project};
+use crate::project::{LanguageId, NamedTest, Project};
 use crate::settings::Settings;
 use crate::syntax::LineRange;
 
@@ -37,7 +37,7 @@ const SNAPSHOT_SWITCHES: &[&str] = &[
 
 /// What a runner will be asked to run, and for the sake of which code.
 #[derive(Clone, Debug, Default)]
-pub struct Brief {
+pub struct TestPlan {
     pub modules: BTreeSet<RepoPath>,
     /// The modules whose documentation examples count too.
     pub with_doctests: BTreeSet<RepoPath>,
@@ -47,7 +47,7 @@ pub struct Brief {
 
 /// The folders of one worker.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct WorkerDirs {
     pub root: PathBuf,
     /// Emptied before each run.
     pub temp: PathBuf,
@@ -57,7 +57,7 @@ pub struct Place {
 
 /// How much of its start a run may share with others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Pace {
+pub enum StartMode {
     /// None: a build and a process of its own.
     Fresh,
     /// A switched build, or a fork of a process that has loaded the test runner.
@@ -79,10 +79,10 @@ pub enum Watch {
 #[derive(Clone, Debug)]
 pub struct Run<'a> {
     pub modules: &'a BTreeSet<RepoPath>,
-    pub pick: &'a Pick,
+    pub filter: &'a TestFilter,
     /// Whether the run may end at the first failed assertion.
     pub may_stop: bool,
-    pub pace: Pace,
+    pub start_mode: StartMode,
     pub watch: Watch,
     pub bounds: Bounds,
 }
@@ -97,7 +97,7 @@ pub struct Build<'a> {
 
 #[derive(Clone, Debug)]
 pub struct BuildFailure {
-    pub trouble: Trouble,
+    pub failure: RunFailure,
     pub errors: Vec<CompileError>,
     pub exit_status: Option<i32>,
 }
@@ -109,10 +109,10 @@ pub struct CompileError {
     pub places: Vec<(RepoPath, usize)>,
 }
 
-impl From<Trouble> for BuildFailure {
-    fn from(trouble: Trouble) -> Self {
+impl From<RunFailure> for BuildFailure {
+    fn from(failure: RunFailure) -> Self {
         Self {
-            trouble,
+            failure,
             errors: Vec::new(),
             exit_status: None,
         }
@@ -121,7 +121,7 @@ impl From<Trouble> for BuildFailure {
 
 /// How a runner's files behave, as far as a checkout must know.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Habits {
+pub struct Capabilities {
     /// A build takes long enough that a mutant should not be put in place twice.
     pub builds: bool,
     /// A build trusts what an earlier one left in the checkout, so that must stay.
@@ -133,7 +133,7 @@ pub struct Habits {
 }
 
 pub trait Runner: Send + Sync {
-    fn habits(&self) -> Habits;
+    fn capabilities(&self) -> Capabilities;
 
     /// Of the tools that it runs.
     fn versions(&self) -> BTreeMap<String, String>;
@@ -147,7 +147,7 @@ pub trait Runner: Send + Sync {
             .to_owned()
     }
 
-    fn session(&self, place: Place) -> Result<Box<dyn Session>>;
+    fn session(&self, place: WorkerDirs) -> Result<Box<dyn Session>>;
 
     /// Gives up what it switched on by itself, as the commit would not build. False if there was nothing.
     fn retreat(&self) -> bool {
@@ -182,15 +182,15 @@ pub trait Session: Send {
 
 /// Fails with `no-runner` if the family's tools are not here.
 pub fn detect(
-    family: Family,
+    family: LanguageId,
     project: &Arc<Project>,
-    brief: &Brief,
+    plan: &TestPlan,
     settings: &Settings,
 ) -> Result<Box<dyn Runner>> {
     Ok(match family {
-        Family::Python => Box::new(python::Python::detect(project, brief, settings)?),
-        Family::Rust => Box::new(cargo::Cargo::detect(project, brief, settings)?),
-        Family::Suite(index) => Box::new(junit::Suite::new(
+        LanguageId::Python => Box::new(python::PythonTestRunner::detect(project, plan, settings)?),
+        LanguageId::Rust => Box::new(cargo::Cargo::detect(project, plan, settings)?),
+        LanguageId::Suite(index) => Box::new(junit::SuiteRunner::new(
             project,
             &settings.grading.suites[index],
             settings,
@@ -199,32 +199,32 @@ pub fn detect(
 }
 
 /// The family whose runner reports the version of this tool, and the extension of its files.
-pub fn family_of_tool(tool: &str) -> Option<(Family, &'static str)> {
+pub fn family_of_tool(tool: &str) -> Option<(LanguageId, &'static str)> {
     match tool {
-        "python" | "pytest" => Some((Family::Python, "py")),
-        "cargo" => Some((Family::Rust, "rs")),
+        "python" | "pytest" => Some((LanguageId::Python, "py")),
+        "cargo" => Some((LanguageId::Rust, "rs")),
         _ => None,
     }
 }
 
 /// The versions of the tools that would run this test module.
 pub fn versions(
-    family: Family,
+    family: LanguageId,
     project: &Arc<Project>,
     module: &RepoPath,
     settings: &Settings,
 ) -> Result<BTreeMap<String, String>> {
-    let brief = Brief {
+    let plan = TestPlan {
         modules: Some(module.clone())
             .filter(|module| project.tree.has(module))
             .into_iter()
             .collect(),
-        ..Brief::default()
+        ..TestPlan::default()
     };
-    Ok(detect(family, project, &brief, settings)?.versions())
+    Ok(detect(family, project, &plan, settings)?.versions())
 }
 
-impl Brief {
+impl TestPlan {
     /// For running these tests while those files are edited.
     pub fn for_tests<'a>(tests: &[&NamedTest], edited: impl Iterator<Item = &'a RepoPath>) -> Self {
         let written = tests.iter().filter_map(|test| {
@@ -247,7 +247,7 @@ impl Brief {
     }
 }
 
-impl Place {
+impl WorkerDirs {
     /// A command that runs in `folder` of this checkout.
     pub fn command(&self, program: impl AsRef<OsStr>, folder: &RepoPath) -> Command {
         let mut command = process::command(program);
@@ -296,10 +296,10 @@ impl Allowance {
 }
 
 /// The trouble that this ending is, if a bound was passed.
-fn overrun(ending: Ending) -> Option<Trouble> {
+fn overrun(ending: Ending) -> Option<RunFailure> {
     match ending {
         Ending::Exited(_) => None,
-        Ending::TimedOut => Some(Trouble::Timeout),
-        Ending::OutOfMemory => Some(Trouble::Memory),
+        Ending::TimedOut => Some(RunFailure::Timeout),
+        Ending::OutOfMemory => Some(RunFailure::Memory),
     }
 }

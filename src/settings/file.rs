@@ -6,15 +6,15 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::Options;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const LARGEST_FILE: u64 = 4 << 20;
 
 pub fn read_options(path: &Path) -> Result<Options> {
     let mut options: Options = parse_toml(
-        &read_typed(path, Kind::BadConfig)?,
+        &read_typed(path, ErrorKind::BadConfig)?,
         &path.to_string_lossy(),
-        Kind::BadConfig,
+        ErrorKind::BadConfig,
     )?;
     // Paths in the file mean the same from every folder. A bare program name is looked up on PATH.
     let folder = path.parent().unwrap_or(Path::new(""));
@@ -30,7 +30,7 @@ pub fn read_options(path: &Path) -> Result<Options> {
 }
 
 /// The text of a file that a user typed, whatever its byte order mark.
-pub fn read_typed(path: &Path, kind: Kind) -> Result<String> {
+pub fn read_typed(path: &Path, kind: ErrorKind) -> Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
@@ -44,13 +44,13 @@ pub fn read_typed(path: &Path, kind: Kind) -> Result<String> {
     decode(&bytes, &path.to_string_lossy(), kind)
 }
 
-pub fn decode(bytes: &[u8], name: &str, kind: Kind) -> Result<String> {
+pub fn decode(bytes: &[u8], name: &str, kind: ErrorKind) -> Result<String> {
     if bytes.len() as u64 > LARGEST_FILE {
         let message = format!(
             "{name} is larger than 4 MiB, the fixed limit for a file of settings or proofs"
         );
         return Err(Error::new(
-            Kind::LimitExceeded,
+            ErrorKind::LimitExceeded,
             message,
             "check that this is the right file",
         ));
@@ -66,7 +66,7 @@ pub fn decode(bytes: &[u8], name: &str, kind: Kind) -> Result<String> {
 }
 
 /// An error names the file and the line, and for an unknown word the nearest known one.
-pub fn parse_toml<T: DeserializeOwned>(text: &str, name: &str, kind: Kind) -> Result<T> {
+pub fn parse_toml<T: DeserializeOwned>(text: &str, name: &str, kind: ErrorKind) -> Result<T> {
     toml::from_str(text).map_err(|cause| {
         let before = text
             .as_bytes()
@@ -145,7 +145,7 @@ mod tests {
             );
             assert_eq!(
                 (error.kind, error.hint),
-                (Kind::BadConfig, format!("did you mean `{key}`?"))
+                (ErrorKind::BadConfig, format!("did you mean `{key}`?"))
             );
         }
     }
@@ -161,7 +161,7 @@ mod tests {
         ] {
             assert_eq!(
                 read(line.as_bytes()).unwrap_err().kind,
-                Kind::BadConfig,
+                ErrorKind::BadConfig,
                 "{line}"
             );
         }
@@ -171,7 +171,7 @@ mod tests {
     fn an_oversized_file_is_refused() {
         assert_eq!(
             read(&vec![b'#'; (4 << 20) + 1]).unwrap_err().kind,
-            Kind::LimitExceeded
+            ErrorKind::LimitExceeded
         );
     }
 }

@@ -11,12 +11,12 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use values::{Engine, Format, PythonRunner, Seconds, Size, TestScope};
+pub use values::{EngineChoice, Format, PythonRunner, Seconds, Size, TestScope};
 
 pub use file::{decode, parse_toml, read_typed};
-pub use scope::{Globs, Only, Scope, Suite, SuiteFiles};
+pub use scope::{FileScope, Globs, Only, Suite, SuiteFiles};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const GRADING: &str = "Grading";
 const RUNNING: &str = "Running tests";
@@ -84,7 +84,7 @@ pub struct Options {
     pub features: Vec<String>,
     /// `plain` makes a fresh build and process for each mutant [default: auto]
     #[arg(long, global = true, help_heading = RUNNING)]
-    pub engine: Option<Engine>,
+    pub engine: Option<EngineChoice>,
     /// Wait until no other `witness --lock` that shares this cache is running
     #[arg(long, global = true, help_heading = RUNNING)]
     pub lock: bool,
@@ -147,11 +147,11 @@ pub struct Settings {
     pub jobs: usize,
     pub build_timeout: Duration,
     pub python: Option<PathBuf>,
-    pub engine: Engine,
+    pub engine: EngineChoice,
     /// How long to wait for the lock; `None` takes no lock.
     pub lock: Option<Duration>,
     pub cache_size: u64,
-    pub scope: Arc<Scope>,
+    pub scope: Arc<FileScope>,
     pub only: Vec<Only>,
     /// The tests that must cite a proof; all, for `None`.
     pub checks: Option<Globs>,
@@ -187,7 +187,7 @@ impl Settings {
             .and_then(|cache| std::path::absolute(cache).ok())
             .ok_or_else(|| {
                 Error::new(
-                    Kind::Io,
+                    ErrorKind::Io,
                     "this user has no cache folder",
                     "name a folder for checkouts in WITNESS_CACHE",
                 )
@@ -203,7 +203,7 @@ impl Settings {
                 .chosen_format()
                 .or(file.chosen_format())
                 .unwrap_or_default(),
-            scope: Arc::new(Scope::new(&file.exclude, &file.suite)?),
+            scope: Arc::new(FileScope::new(&file.exclude, &file.suite)?),
             only: Vec::new(),
             checks: file
                 .proofs

@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
 /// Patterns for paths from the repository's root. One that names a folder takes in all that it holds.
@@ -18,7 +18,7 @@ impl Globs {
     pub fn new(key: &str, patterns: &[String]) -> Result<Self> {
         let bad = |cause: globset::Error| {
             Error::new(
-                Kind::BadConfig,
+                ErrorKind::BadConfig,
                 format!("`{key}`: {cause}"),
                 "write a glob such as \"src/generated/**\"",
             )
@@ -79,17 +79,17 @@ pub struct SuiteFiles {
 }
 
 #[derive(Debug, Default)]
-pub struct Scope {
+pub struct FileScope {
     pub excluded: Globs,
     pub suites: Vec<SuiteFiles>,
 }
 
-impl Scope {
+impl FileScope {
     pub fn new(exclude: &[String], suites: &[Suite]) -> Result<Self> {
         let files = |suite: &Suite| {
             let bad = |problem: &str, hint: &str| {
                 Error::new(
-                    Kind::BadConfig,
+                    ErrorKind::BadConfig,
                     format!("suite `{}`: {problem}", suite.name),
                     hint,
                 )
@@ -155,7 +155,7 @@ impl Only {
             .or_else(|| RepoPath::default().resolve(written))
             .ok_or_else(|| {
                 Error::new(
-                    Kind::Usage,
+                    ErrorKind::Usage,
                     format!("--only {text}: that is outside the repository"),
                     "give a path from its root",
                 )

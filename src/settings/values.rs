@@ -25,7 +25,8 @@ pub enum Format {
     Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
-pub enum Engine {
+#[schemars(rename = "Engine")]
+pub enum EngineChoice {
     #[default]
     Auto,
     Plain,

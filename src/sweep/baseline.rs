@@ -1,18 +1,18 @@
 //! Runs all the tests on the commit's own tree.
 
-use super::Work;
+use super::RunContext;
 use crate::change::Overlay;
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
-use crate::lab::{Lab, Order, Seat};
-use crate::observation::{Observation, Pick, TestId, TestResult};
+use crate::lab::{Lab, RunOptions, Seat};
+use crate::observation::{Observation, TestFilter, TestId, TestResult};
 use crate::process::Log;
-use crate::runner::{Pace, Watch};
+use crate::runner::{StartMode, Watch};
 
 /// `jobs` is how many runs are likely to follow.
 pub fn run_baseline(
     lab: &mut Lab,
-    work: &Work,
+    work: &RunContext,
     jobs: usize,
     may_set_aside: &(dyn Fn(&TestId) -> bool + Sync),
     log: &mut Log,
@@ -27,7 +27,7 @@ pub fn run_baseline(
     let run = lab.observe(
         Seat::default(),
         &Overlay::new(),
-        Order::new(&Pick::All, work.baseline_time()),
+        RunOptions::new(&TestFilter::All, work.baseline_time()),
         log,
     )?;
     let baseline = Baseline::of(&run, may_set_aside);
@@ -47,21 +47,21 @@ pub fn run_baseline(
 /// Gives up each shortcut that may be why the tests are not green.
 fn without_shortcuts(
     lab: &mut Lab,
-    work: &Work,
+    work: &RunContext,
     jobs: usize,
     may_set_aside: &(dyn Fn(&TestId) -> bool + Sync),
     log: &mut Log,
 ) -> Result<(Baseline, Observation)> {
-    let order = Order::new(&Pick::All, work.baseline_time());
+    let order = RunOptions::new(&TestFilter::All, work.baseline_time());
     let mut hurried: Option<Observation> = None;
     loop {
         let plain = if hurried.is_some() {
-            Order {
-                pace: Pace::Fresh,
+            RunOptions {
+                start_mode: StartMode::Fresh,
                 ..order
             }
         } else {
-            Order {
+            RunOptions {
                 watch: Watch::Reach,
                 ..order
             }

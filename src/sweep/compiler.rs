@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Work;
+use super::RunContext;
 use crate::change::Overlay;
 use crate::error::Result;
 use crate::lab::Lab;
@@ -13,7 +13,7 @@ use crate::project::Presence;
 use crate::syntax::Splice;
 
 pub struct Compiler<'a> {
-    work: &'a Work<'a>,
+    work: &'a RunContext<'a>,
     /// What it makes of each file as the commit has it.
     originals: HashMap<RepoPath, Option<String>>,
 }
@@ -44,7 +44,7 @@ fn probed(mutant: &Mutant, edit: &Edit, probes: &[Splice]) -> Overlay {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(work: &'a Work) -> Self {
+    pub fn new(work: &'a RunContext) -> Self {
         Self {
             work,
             originals: HashMap::new(),

@@ -5,25 +5,25 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::Work;
+use super::RunContext;
 use crate::change::Overlay;
 use crate::error::Result;
-use crate::grade::{Baseline, Cause, Finding, Grade, Panel, Request, RunStatus, judge};
-use crate::lab::{self, Lab, Order, Seat};
+use crate::grade::{Baseline, BaselineTests, Cause, Finding, Grade, Request, RunStatus, judge};
+use crate::lab::{self, Lab, RunOptions, Seat};
 use crate::mutant::Mutant;
-use crate::observation::{Observation, Pick, Status, TestId, TestResult, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId, TestResult};
 use crate::process::Log;
-use crate::runner::Pace;
+use crate::runner::StartMode;
 
 /// Below this, starting one more run costs about what leaving out most tests saves.
 const SLOW_SUITE: Duration = Duration::from_secs(1);
 
 pub struct Jury<'a> {
-    work: &'a Work<'a>,
+    work: &'a RunContext<'a>,
     pub lab: Lab,
     pub baseline: Baseline,
     pub baseline_run: Observation,
-    pub panel: Panel,
+    pub panel: BaselineTests,
     /// The bound on a mutant's run.
     pub time: Duration,
     parent: Parent,
@@ -44,14 +44,14 @@ struct Case<'a> {
     answers: Vec<Observation>,
     next: Result<Finding, Request>,
     near: Vec<TestId>,
-    pace: Pace,
+    start_mode: StartMode,
     /// Whether something was seen that the fast engine may have caused.
     is_doubtful: bool,
     was_preloaded: bool,
 }
 
 impl Case<'_> {
-    fn tell(&mut self, panel: &Panel, answer: Observation) {
+    fn tell(&mut self, panel: &BaselineTests, answer: Observation) {
         self.was_preloaded |= answer.was_preloaded;
         self.answers.push(answer);
         self.next = judge(panel, &self.near, &self.answers);
@@ -59,20 +59,20 @@ impl Case<'_> {
         let is_flaky =
             matches!(&self.next, Ok(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
         if (is_ungraded && self.is_doubtful || is_flaky && self.was_preloaded) && self.may_hurry() {
-            (self.pace, self.answers) = (Pace::Fresh, Vec::new());
+            (self.start_mode, self.answers) = (StartMode::Fresh, Vec::new());
             self.next = judge(panel, &self.near, &[]);
         }
     }
 
     fn may_hurry(&self) -> bool {
-        self.pace != Pace::Fresh
+        self.start_mode != StartMode::Fresh
     }
 }
 
 impl<'a> Jury<'a> {
     /// `name` sets this jury's logs apart. `is_edited` says which tests to try first.
     pub fn new(
-        work: &'a Work,
+        work: &'a RunContext,
         name: &str,
         lab: Lab,
         (baseline, baseline_run): (Baseline, Observation),
@@ -80,7 +80,7 @@ impl<'a> Jury<'a> {
         is_edited: impl Fn(&TestId) -> bool,
     ) -> Self {
         let grading = &work.settings.grading;
-        let panel = Panel {
+        let panel = BaselineTests {
             first: baseline
                 .passed
                 .iter()
@@ -147,7 +147,7 @@ impl<'a> Jury<'a> {
             } else {
                 Vec::new()
             };
-            let panel = Panel {
+            let panel = BaselineTests {
                 first,
                 ..self.panel.clone()
             };
@@ -174,10 +174,10 @@ impl<'a> Jury<'a> {
                 next: judge(&self.panel, &near, &[]),
                 near,
                 // A second parent for each worker pays only over several mutants.
-                pace: if mutants.len() >= 3 * self.work.settings.jobs {
-                    Pace::Preloaded
+                start_mode: if mutants.len() >= 3 * self.work.settings.jobs {
+                    StartMode::Preloaded
                 } else {
-                    Pace::Warm
+                    StartMode::Warm
                 },
                 was_preloaded: false,
                 is_doubtful: false,
@@ -317,24 +317,26 @@ impl<'a> Jury<'a> {
     /// Makes each run on the commit's own tree once, however many cases ask for it. No mutant runs meanwhile.
     fn restore(&mut self, cases: &mut [Case], seat: Seat) -> Result<()> {
         let wanted = |case: &Case| match &case.next {
-            Err(Request::Restored(pick)) => Some((pick.clone(), case.pace.min(Pace::Warm))),
+            Err(Request::Restored(filter)) => {
+                Some((filter.clone(), case.start_mode.min(StartMode::Warm)))
+            }
             _ => None,
         };
         let (time, restored) = (self.time, Mutex::new(HashMap::new()));
-        let run = |lab: &Lab, seat, (pick, pace): (Pick, Pace), alone| {
+        let run = |lab: &Lab, seat, (filter, start_mode): (TestFilter, StartMode), alone| {
             let mut log = Log::default();
             log.note("on the restored tree");
             let seen = lab.observe(
                 seat,
                 &Overlay::new(),
-                Order {
-                    pace,
+                RunOptions {
+                    start_mode,
                     alone,
-                    ..Order::new(&pick, time)
+                    ..RunOptions::new(&filter, time)
                 },
                 &mut log,
             )?;
-            restored.lock().insert((pick, pace), (seen, log));
+            restored.lock().insert((filter, start_mode), (seen, log));
             Ok(())
         };
         // Single tests may overlap: one that fails for that is tried again, in order and alone.
@@ -343,7 +345,7 @@ impl<'a> Jury<'a> {
             .filter_map(wanted)
             .collect::<HashSet<_>>()
             .into_iter()
-            .partition(|(pick, _)| *pick != Pick::All && !self.lab.builds());
+            .partition(|(filter, _)| *filter != TestFilter::All && !self.lab.builds());
         if !shared.is_empty() {
             self.lab.each(
                 shared.into_iter().map(|key| (0, key)).collect(),
@@ -354,12 +356,12 @@ impl<'a> Jury<'a> {
             .try_for_each(|key| run(&self.lab, seat, key, true))?;
         let restored = restored.into_inner();
         for case in cases {
-            let Some(key @ (pick, _)) = &wanted(case) else {
+            let Some(key @ (filter, _)) = &wanted(case) else {
                 continue;
             };
             let (run, log) = &restored[key];
             self.work.logs.append(case.log, log)?;
-            case.is_doubtful |= *pick == Pick::All
+            case.is_doubtful |= *filter == TestFilter::All
                 && self.lab.is_hurrying()
                 && self
                     .panel
@@ -375,16 +377,16 @@ impl<'a> Jury<'a> {
 fn run_mutant(
     lab: &Lab,
     seat: Seat,
-    panel: &Panel,
+    panel: &BaselineTests,
     time: Duration,
-    work: &Work,
+    work: &RunContext,
     case: &mut Case,
 ) -> Result<()> {
     // A library that is loaded early may miss what the project does first, so only a screening may have that.
-    let (pick, alone, pace) = match &case.next {
-        Err(Request::Screen(pick)) => (pick, false, case.pace),
-        Err(Request::Search(pick)) => (pick, false, case.pace.min(Pace::Warm)),
-        Err(Request::Confirm(pick)) => (pick, true, case.pace.min(Pace::Warm)),
+    let (filter, alone, start_mode) = match &case.next {
+        Err(Request::Screen(filter)) => (filter, false, case.start_mode),
+        Err(Request::Search(filter)) => (filter, false, case.start_mode.min(StartMode::Warm)),
+        Err(Request::Confirm(filter)) => (filter, true, case.start_mode.min(StartMode::Warm)),
         _ => return Ok(()),
     };
     let mut log = Log::default();
@@ -393,36 +395,48 @@ fn run_mutant(
     } else {
         "on the mutant"
     });
-    let order = Order {
+    let order = RunOptions {
         alone,
         may_stop: !alone,
-        pace,
-        ..Order::new(pick, time)
+        start_mode,
+        ..RunOptions::new(filter, time)
     };
     let run = lab.observe(seat, &case.mutant.overlay(), order, &mut log)?;
     work.logs.append(case.log, &log)?;
-    if run.was_preloaded && run.trouble.is_some() {
-        case.pace = Pace::Warm;
+    if run.was_preloaded && run.failure.is_some() {
+        case.start_mode = StartMode::Warm;
         return Ok(());
     }
     // Many bodies in one function take more stack.
-    case.is_doubtful |= matches!(run.trouble, Some(Trouble::Died(_))) && lab.is_hurrying();
+    case.is_doubtful |= matches!(run.failure, Some(RunFailure::Died(_))) && lab.is_hurrying();
     case.tell(panel, run);
     Ok(())
 }
 
 impl Parent {
     /// The likeliest tests go first: if one fails, the status is known.
-    fn run(&self, lab: &Lab, seat: Seat, panel: &Panel, time: Duration, work: &Work) -> Result<()> {
+    fn run(
+        &self,
+        lab: &Lab,
+        seat: Seat,
+        panel: &BaselineTests,
+        time: Duration,
+        work: &RunContext,
+    ) -> Result<()> {
         let mut log = Log::default();
         let is_part = !panel.first.is_empty() && panel.first.len() < panel.passed.len();
         let mut seen = (RunStatus::NotRun, Observation::default());
-        for pick in is_part
-            .then(|| Pick::Only(panel.first.clone()))
+        for filter in is_part
+            .then(|| TestFilter::Only(panel.first.clone()))
             .into_iter()
-            .chain([Pick::All])
+            .chain([TestFilter::All])
         {
-            let run = lab.observe(seat, &self.overlay, Order::new(&pick, time), &mut log)?;
+            let run = lab.observe(
+                seat,
+                &self.overlay,
+                RunOptions::new(&filter, time),
+                &mut log,
+            )?;
             let status = Baseline::of(&run, |test| {
                 !panel.passed.contains(test) && !panel.is_new_case(test)
             })
@@ -443,7 +457,7 @@ impl Parent {
         lab: &Lab,
         seat: Seat,
         time: Duration,
-        work: &Work,
+        work: &RunContext,
     ) -> Result<()> {
         tests.retain(|test| self.answer(&Request::Parent(vec![test.clone()])).is_none());
         tests.sort();
@@ -455,7 +469,7 @@ impl Parent {
         let run = lab.observe(
             seat,
             &self.overlay,
-            Order::new(&Pick::Only(tests.clone()), time),
+            RunOptions::new(&TestFilter::Only(tests.clone()), time),
             &mut log,
         )?;
         let mut seen = self.seen.lock();

@@ -15,20 +15,20 @@ use rayon::prelude::*;
 
 pub use baseline::run_baseline;
 pub use rows::{hunk_span, skipped};
-pub use work::Work;
+pub use work::RunContext;
 
 use crate::change::{self, Change, Overlay, Skip, SkipReason, Tests};
 use crate::error::Result;
 use crate::grade::{
-    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, Move, Outcome, RunStatus, Rungs, Unit,
-    climb,
+    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, MutantId, Outcome, RunStatus, Rungs,
+    Unit, climb,
 };
 use crate::lab::Lab;
 use crate::mutant::{Catalogue, Mutant};
 use crate::process::Log;
-use crate::project::Family;
+use crate::project::LanguageId;
 use crate::receipt::{Row, Skipped, Span};
-use crate::runner::Brief;
+use crate::runner::TestPlan;
 use crate::syntax;
 use compiler::Compiler;
 use jury::Jury;
@@ -57,9 +57,9 @@ struct Judged {
 }
 
 struct Sweep<'a> {
-    work: &'a Work<'a>,
+    work: &'a RunContext<'a>,
     change: &'a Change,
-    family: Family,
+    family: LanguageId,
     hunks: &'a [usize],
     tests: &'a Tests,
     catalogue: Catalogue<'a>,
@@ -69,10 +69,10 @@ struct Sweep<'a> {
     parent: Overlay,
     reach: Reach<'a>,
     compiler: Compiler<'a>,
-    judged: HashMap<Move, Judged>,
+    judged: HashMap<MutantId, Judged>,
 }
 
-fn brief(change: &Change, hunks: &[usize], tests: &Tests) -> Brief {
+fn plan(change: &Change, hunks: &[usize], tests: &Tests) -> TestPlan {
     let changed = hunks
         .iter()
         .map(|&hunk| &change.hunks[hunk])
@@ -81,7 +81,7 @@ fn brief(change: &Change, hunks: &[usize], tests: &Tests) -> Brief {
         .edited
         .iter()
         .map(|(file, test)| (file.clone(), test.lines.clone()));
-    Brief {
+    TestPlan {
         modules: tests.modules.clone(),
         with_doctests: tests.with_doctests.clone(),
         places: changed.chain(edited).collect(),
@@ -89,11 +89,16 @@ fn brief(change: &Change, hunks: &[usize], tests: &Tests) -> Brief {
 }
 
 /// A name for log files that is safe whatever a suite is called.
-fn tag(family: Family) -> String {
+fn tag(family: LanguageId) -> String {
     format!("{family:?}").to_lowercase().replace(['(', ')'], "")
 }
 
-pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> Result<Swept> {
+pub fn sweep(
+    change: &Change,
+    family: LanguageId,
+    hunks: &[usize],
+    work: &RunContext,
+) -> Result<Swept> {
     let Some(tests) = change.tests.get(&family) else {
         return untested::sweep(change, family, hunks, work);
     };
@@ -102,7 +107,7 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
         "running the commit's {} tests",
         work.name_of(family)
     ));
-    let mut lab = work.open_lab(&change.new, family, &brief(change, hunks, tests))?;
+    let mut lab = work.open_lab(&change.new, family, &plan(change, hunks, tests))?;
     let versions = lab.runner().versions();
     if let Some(path) = lab.carried.iter().find(|path| path.extension() == "so") {
         work.logs.remark(format!(
@@ -177,7 +182,7 @@ fn build_ahead(
     hunks: &[usize],
     parent: &Overlay,
     reach: &mut Reach,
-    work: &Work,
+    work: &RunContext,
     log: &mut Log,
 ) -> Result<()> {
     if !lab.can_switch() {
@@ -190,9 +195,9 @@ fn build_ahead(
         .iter()
         .filter(|&&hunk| grading.deep || !is_in_a_body(hunk))
         .flat_map(|&hunk| catalogue.moves_inside(hunk));
-    let moves: Vec<Move> = hunks
+    let moves: Vec<MutantId> = hunks
         .iter()
-        .map(|&hunk| Move::Revert(hunk))
+        .map(|&hunk| MutantId::Revert(hunk))
         .chain(later)
         .take(2 * BATCH)
         .collect();
@@ -201,7 +206,7 @@ fn build_ahead(
         .flat_map(|action| {
             reach::lines_of(
                 &catalogue.mutant(action),
-                !matches!(action, Move::Revert(_)),
+                !matches!(action, MutantId::Revert(_)),
             )
         })
         .collect();
@@ -265,7 +270,7 @@ impl Sweep<'_> {
         }
         let opened = self.hunks.iter().filter(|&&hunk| {
             matches!(
-                self.judged[&Move::Revert(hunk)].finding.grade,
+                self.judged[&MutantId::Revert(hunk)].finding.grade,
                 Grade::Inconclusive(Cause::Broken | Cause::Crash)
             )
         });
@@ -304,7 +309,7 @@ impl Sweep<'_> {
         Ok(swept)
     }
 
-    fn try_moves(&mut self, moves: &[Move]) -> Result<()> {
+    fn try_moves(&mut self, moves: &[MutantId]) -> Result<()> {
         let mutants: Vec<Mutant> = moves
             .iter()
             .map(|action| self.catalogue.mutant(action))
@@ -363,7 +368,7 @@ impl Sweep<'_> {
             .zip(moves)
             .map(|(finding, action)| {
                 let is_new_api =
-                    || matches!(action, Move::Revert(hunk) if self.catalogue.only_adds_api(*hunk));
+                    || matches!(action, MutantId::Revert(hunk) if self.catalogue.only_adds_api(*hunk));
                 match finding.evidence {
                     Some(Evidence::Reproduced) if is_new_api() => Finding::inconclusive(
                         Cause::Broken,
@@ -385,14 +390,14 @@ impl Sweep<'_> {
     }
 
     /// What is worth having in a build that is made for these moves.
-    fn likely_next(&self, moves: &[Move]) -> Vec<Overlay> {
+    fn likely_next(&self, moves: &[MutantId]) -> Vec<Overlay> {
         if !self.jury.lab.can_switch() || self.judged.is_empty() {
             return Vec::new();
         }
         let mut hunks: Vec<usize> = moves
             .iter()
             .filter_map(|action| {
-                if let Move::Guard { hunk, .. } = action {
+                if let MutantId::Guard { hunk, .. } = action {
                     Some(*hunk)
                 } else {
                     None
@@ -418,11 +423,11 @@ impl Sweep<'_> {
             return Vec::new();
         };
         let spans = match &entry.shown {
-            Move::Revert(hunk) => vec![hunk_span(self.change, *hunk)],
-            Move::Group(members) => {
+            MutantId::Revert(hunk) => vec![hunk_span(self.change, *hunk)],
+            MutantId::Group(members) => {
                 let is_open = |hunk: &&usize| {
                     self.judged
-                        .get(&Move::Revert(**hunk))
+                        .get(&MutantId::Revert(**hunk))
                         .is_some_and(|judged| !judged.finding.grade.is_graded())
                 };
                 members
@@ -489,7 +494,7 @@ impl Sweep<'_> {
             entries.clear();
             return Ok(RunStatus::NotRun);
         }
-        let shown = Move::Group(members);
+        let shown = MutantId::Group(members);
         let finding = self.unless_a_test_was_skipped(Finding::new(
             Grade::Survived,
             "the commit's tests pass on its parent",

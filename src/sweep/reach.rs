@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::Work;
+use super::RunContext;
 use super::jury::Jury;
 use crate::change::{Change, Overlay};
 use crate::error::Result;
-use crate::lab::{self, Order};
+use crate::lab::{self, RunOptions};
 use crate::mutant::Mutant;
-use crate::observation::{Observation, Pick, Status, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::process::Log;
 use crate::syntax::{self, LineRange, Source, Splice};
 
@@ -101,14 +101,14 @@ fn telling_lines(source: &Source, lines: &LineRange) -> Vec<usize> {
 
 pub struct Reach<'a> {
     change: &'a Change,
-    work: &'a Work<'a>,
+    work: &'a RunContext<'a>,
     /// Probes that were built ahead with the mutants.
     pub ready: Probes,
     known: HashMap<Line, Option<bool>>,
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(change: &'a Change, work: &'a Work) -> Self {
+    pub fn new(change: &'a Change, work: &'a RunContext) -> Self {
         Self {
             change,
             work,
@@ -216,11 +216,11 @@ impl<'a> Reach<'a> {
         let is_part =
             !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
         let picks = is_part
-            .then(|| Pick::Only(jury.panel.first.clone()))
+            .then(|| TestFilter::Only(jury.panel.first.clone()))
             .into_iter()
-            .chain([Pick::All]);
-        for pick in picks.filter(|_| !probes.overlay.is_empty()) {
-            let run = self.observe(jury, &probes.overlay, &pick)?;
+            .chain([TestFilter::All]);
+        for filter in picks.filter(|_| !probes.overlay.is_empty()) {
+            let run = self.observe(jury, &probes.overlay, &filter)?;
             reached = std::fs::read_dir(&folder)
                 .into_iter()
                 .flatten()
@@ -232,18 +232,23 @@ impl<'a> Reach<'a> {
                     .filter_map(|line| probes.marks.get(line))
                     .any(|mark| reached.contains(mark))
             };
-            if pick == Pick::All || sets.iter().all(has_mark) {
-                return Ok((reached, pick == Pick::All && all_pass(jury, &run)));
+            if filter == TestFilter::All || sets.iter().all(has_mark) {
+                return Ok((reached, filter == TestFilter::All && all_pass(jury, &run)));
             }
         }
         Ok((reached, false))
     }
 
-    fn observe(&self, jury: &mut Jury, overlay: &Overlay, pick: &Pick) -> Result<Observation> {
+    fn observe(
+        &self,
+        jury: &mut Jury,
+        overlay: &Overlay,
+        filter: &TestFilter,
+    ) -> Result<Observation> {
         let (seat, mut log) = (jury.lab.seat_for(overlay)?, Log::default());
         let run = jury
             .lab
-            .observe(seat, overlay, Order::new(pick, jury.time), &mut log)?;
+            .observe(seat, overlay, RunOptions::new(filter, jury.time), &mut log)?;
         self.work.logs.append("reach", &log).map(|()| run)
     }
 
@@ -269,11 +274,11 @@ impl<'a> Reach<'a> {
                 Some(Splice::apply(file.new.text(), &probe)),
             )]
             .into(),
-            &Pick::All,
+            &TestFilter::All,
         )?;
-        Ok(match &run.trouble {
-            Some(Trouble::Broken(why)) => why.contains("evaluation").then_some(true),
-            Some(Trouble::Timeout | Trouble::Memory | Trouble::WrongCopy(_)) => None,
+        Ok(match &run.failure {
+            Some(RunFailure::Broken(why)) => why.contains("evaluation").then_some(true),
+            Some(RunFailure::Timeout | RunFailure::Memory | RunFailure::WrongCopy(_)) => None,
             _ => Some(!all_pass(jury, &run)),
         })
     }
@@ -286,5 +291,5 @@ fn all_pass(jury: &Jury, run: &Observation) -> bool {
         .filter(|test| test.status == Status::Passed)
         .map(|test| &test.id)
         .collect();
-    run.trouble.is_none() && jury.panel.passed.iter().all(|test| passed.contains(test))
+    run.failure.is_none() && jury.panel.passed.iter().all(|test| passed.contains(test))
 }

@@ -2,7 +2,7 @@
 
 use super::Judged;
 use crate::change::{Change, Skip};
-use crate::grade::{Entry, Grade, Move, Unit};
+use crate::grade::{Entry, Grade, MutantId, Unit};
 use crate::mutant::Mutant;
 use crate::receipt::{Row, Skipped, Span};
 use crate::syntax::LineRange;
@@ -33,8 +33,10 @@ pub fn skipped(span: Span, skip: &Skip) -> Skipped {
 pub fn place(entry: &Entry, mutant: &Mutant) -> (usize, LineRange) {
     let hunk = &mutant.change.hunks[entry.hunk];
     match entry.shown {
-        Move::Revert(_) | Move::Group(_) => (hunk.file, hunk.cut.new.clone()),
-        Move::Guard { .. } | Move::StandIn { .. } => (hunk.file, mutant.edits[0].lines[0].clone()),
+        MutantId::Revert(_) | MutantId::Group(_) => (hunk.file, hunk.cut.new.clone()),
+        MutantId::Guard { .. } | MutantId::StandIn { .. } => {
+            (hunk.file, mutant.edits[0].lines[0].clone())
+        }
     }
 }
 
@@ -48,7 +50,7 @@ pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row 
         .copied()
         .unwrap_or(lines.start);
     let function = source.function_at(first).map(|function| function.name);
-    let members = if let Move::Group(members) = &entry.shown {
+    let members = if let MutantId::Group(members) = &entry.shown {
         members
             .iter()
             .map(|&hunk| hunk_span(change, hunk))
@@ -61,7 +63,7 @@ pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row 
         (Unit::Hunk, _) => "reverted alone".to_owned(),
         (Unit::Statement, _) => format!("guard in {}", hunk_span(change, entry.hunk).label()),
         (Unit::Group, _) => format!("{} hunks reverted together", members.len()),
-        (Unit::Placebo, Move::StandIn { spot, .. }) if spot.is_value => {
+        (Unit::Placebo, MutantId::StandIn { spot, .. }) if spot.is_value => {
             "value replaced by a stand-in".to_owned()
         }
         (Unit::Placebo, _) => "body replaced by a stand-in".to_owned(),

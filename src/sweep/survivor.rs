@@ -2,20 +2,24 @@
 
 use super::compiler::{may_be_equivalent, presence};
 use super::jury::Jury;
-use super::{Sweep, brief, reach, run_baseline, tag};
+use super::{Sweep, plan, reach, run_baseline, tag};
 use crate::change::SkipReason;
 use crate::error::Result;
-use crate::grade::{Cause, Finding, Grade, Move};
+use crate::grade::{Cause, Finding, Grade, MutantId};
 use crate::mutant::{self, Mutant};
-use crate::observation::Trouble;
+use crate::observation::RunFailure;
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Presence;
-use crate::runner::Brief;
+use crate::runner::TestPlan;
 use crate::settings::TestScope;
 
 impl Sweep<'_> {
-    pub(super) fn look_into_survivors(&mut self, moves: &[Move], mutants: &[Mutant]) -> Result<()> {
+    pub(super) fn look_into_survivors(
+        &mut self,
+        moves: &[MutantId],
+        mutants: &[Mutant],
+    ) -> Result<()> {
         let mut left = Vec::new();
         for (action, mutant) in moves.iter().zip(mutants) {
             if self.judged[action].finding.grade == Grade::Survived {
@@ -55,11 +59,11 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn excuse(&mut self, action: &Move, mutant: &Mutant) -> Result<Option<SkipReason>> {
+    fn excuse(&mut self, action: &MutantId, mutant: &Mutant) -> Result<Option<SkipReason>> {
         let log = self.judged[action].log.clone();
         // A group is tried only because a member broke the build, so it is built.
         let is_unbuilt = match presence(mutant, &mutant.edits[0])? {
-            _ if matches!(action, Move::Group(_)) => false,
+            _ if matches!(action, MutantId::Group(_)) => false,
             Presence::Certain => false,
             Presence::IfReached(lines) => {
                 let lines = lines
@@ -82,7 +86,7 @@ impl Sweep<'_> {
         if let Some(reason) = mutant::excuse(mutant) {
             return Ok(Some(reason));
         }
-        let is_revert = matches!(action, Move::Revert(_) | Move::Group(_));
+        let is_revert = matches!(action, MutantId::Revert(_) | MutantId::Group(_));
         let is_equivalent = is_revert
             && may_be_equivalent(mutant)
             && self
@@ -106,26 +110,24 @@ impl Sweep<'_> {
         }
     }
 
-    fn lines_of(&self, action: &Move) -> Vec<reach::Line> {
+    fn lines_of(&self, action: &MutantId) -> Vec<reach::Line> {
         reach::lines_of(
             &self.catalogue.mutant(action),
-            matches!(action, Move::Guard { .. } | Move::StandIn { .. }),
+            matches!(action, MutantId::Guard { .. } | MutantId::StandIn { .. }),
         )
     }
 
     /// For each of these moves, whether a test runs its lines.
     pub(super) fn reached<'m>(
         &mut self,
-        moves: impl IntoIterator<Item = &'m Move>,
+        moves: impl IntoIterator<Item = &'m MutantId>,
     ) -> Result<Vec<Option<bool>>> {
-        let moves: Vec<&Move> = moves.into_iter().collect();
+        let moves: Vec<&MutantId> = moves.into_iter().collect();
         let sets: Vec<_> = moves.iter().map(|action| self.lines_of(action)).collect();
         let mut answers = self.reach.ask(&mut self.jury, &sets)?;
-        for (place, action) in moves
-            .into_iter()
-            .enumerate()
-            .filter(|(place, action)| sets[*place].is_empty() && matches!(action, Move::Revert(_)))
-        {
+        for (place, action) in moves.into_iter().enumerate().filter(|(place, action)| {
+            sets[*place].is_empty() && matches!(action, MutantId::Revert(_))
+        }) {
             answers[place] = self
                 .reach
                 .ask_restored(&mut self.jury, &self.catalogue.mutant(action))?;
@@ -155,19 +157,19 @@ impl<'a> Sweep<'a> {
             return Ok(None);
         }
         self.work.progress.stage("running the rest of the suite");
-        let brief = Brief {
+        let plan = TestPlan {
             modules,
             with_doctests,
-            ..brief(self.change, self.hunks, self.tests)
+            ..plan(self.change, self.hunks, self.tests)
         };
         let (mut lab, mut log) = (
-            self.work.open_lab(&self.change.new, self.family, &brief)?,
+            self.work.open_lab(&self.change.new, self.family, &plan)?,
             Log::default(),
         );
         let (baseline, run) = run_baseline(&mut lab, self.work, 1, &|_| true, &mut log)?;
         let name = format!("{}-all", tag(self.family));
         self.work.logs.append(&format!("baseline-{name}"), &log)?;
-        if baseline.passed.is_empty() || matches!(run.trouble, Some(Trouble::WrongCopy(_))) {
+        if baseline.passed.is_empty() || matches!(run.failure, Some(RunFailure::WrongCopy(_))) {
             self.work.logs.remark(format!(
                 "the rest of the suite could not judge the survivors: {}",
                 baseline.detail

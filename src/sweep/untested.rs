@@ -1,14 +1,19 @@
 //! A family's hunks where the commit has no test for them.
 
 use super::compiler::{Compiler, may_be_equivalent};
-use super::{Swept, Work, brief, rows};
+use super::{RunContext, Swept, plan, rows};
 use crate::change::{Change, Skip, SkipReason, Tests};
-use crate::error::{Kind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::mutant::{self, Mutant};
-use crate::project::Family;
+use crate::project::LanguageId;
 
 /// Skips them all, unrun, if no test could be expected to mind any of them.
-pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> Result<Swept> {
+pub fn sweep(
+    change: &Change,
+    family: LanguageId,
+    hunks: &[usize],
+    work: &RunContext,
+) -> Result<Swept> {
     let lacking = Swept {
         untested: hunks
             .iter()
@@ -38,14 +43,11 @@ pub fn sweep(change: &Change, family: Family, hunks: &[usize], work: &Work) -> R
     if !unsure.is_empty() {
         work.progress
             .stage("asking the compiler whether anything changed");
-        let mut lab = match work.open_lab(
-            &change.new,
-            family,
-            &brief(change, hunks, &Tests::default()),
-        ) {
-            Err(error) if error.kind == Kind::NoRunner => return Ok(lacking),
-            lab => lab?,
-        };
+        let mut lab =
+            match work.open_lab(&change.new, family, &plan(change, hunks, &Tests::default())) {
+                Err(error) if error.kind == ErrorKind::NoRunner => return Ok(lacking),
+                lab => lab?,
+            };
         let mut compiler = Compiler::new(work);
         for (hunk, alone) in unsure {
             if !compiler.is_equivalent(&mut lab, &alone, "equivalence")? {

@@ -8,12 +8,12 @@ use crate::git::Id;
 use crate::lab::{Clock, Lab};
 use crate::process::signal;
 use crate::progress::Progress;
-use crate::project::{Family, Project};
+use crate::project::{LanguageId, Project};
 use crate::receipt::Logs;
-use crate::runner::Brief;
+use crate::runner::TestPlan;
 use crate::settings::Settings;
 
-pub struct Work<'a> {
+pub struct RunContext<'a> {
     pub settings: &'a Settings,
     pub logs: &'a Logs,
     pub progress: Progress,
@@ -22,17 +22,15 @@ pub struct Work<'a> {
     pub head: Option<Id>,
 }
 
-impl Work<'_> {
-    pub fn open_lab(&self, project: &Arc<Project>, family: Family, brief: &Brief) -> Result<Lab> {
+impl RunContext<'_> {
+    pub fn open_lab(
+        &self,
+        project: &Arc<Project>,
+        family: LanguageId,
+        plan: &TestPlan,
+    ) -> Result<Lab> {
         signal::check()?;
-        Lab::open(
-            project,
-            self.head,
-            family,
-            brief,
-            self.settings,
-            &self.clock,
-        )
+        Lab::open(project, self.head, family, plan, self.settings, &self.clock)
     }
 
     pub fn baseline_time(&self) -> Duration {
@@ -49,11 +47,11 @@ impl Work<'_> {
             .map_or(Duration::from_secs(10).max(baseline * 5), Into::into)
     }
 
-    pub fn name_of(&self, family: Family) -> String {
+    pub fn name_of(&self, family: LanguageId) -> String {
         match family {
-            Family::Python => "Python".to_owned(),
-            Family::Rust => "Rust".to_owned(),
-            Family::Suite(index) => self.settings.grading.suites[index].name.clone(),
+            LanguageId::Python => "Python".to_owned(),
+            LanguageId::Rust => "Rust".to_owned(),
+            LanguageId::Suite(index) => self.settings.grading.suites[index].name.clone(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Functions, and the stand-ins that can take the place of their bodies.
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{LineRange, Source, Splice};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Source {
     pub fn functions(&self) -> Vec<Function> {
         self.root()
             .descendants()
-            .filter(|node| node.is(Role::Function))
+            .filter(|node| node.is(NodeRole::Function))
             .map(Node::as_function)
             .collect()
     }
@@ -35,14 +35,14 @@ impl Source {
     pub fn function_at(&self, line: usize) -> Option<Function> {
         self.node_on(line)
             .upwards()
-            .find(|node| node.is(Role::Function))
+            .find(|node| node.is(NodeRole::Function))
             .map(Node::as_function)
     }
 
     pub fn outermost_function_at(&self, line: usize) -> Option<Function> {
         self.node_on(line)
             .upwards()
-            .filter(|node| node.is(Role::Function))
+            .filter(|node| node.is(NodeRole::Function))
             .last()
             .map(Node::as_function)
     }
@@ -66,8 +66,8 @@ impl Source {
                 .is_some(),
             false => self.is_inside_function(lines),
         };
-        self.is_sound
-            && other.is_sound
+        self.parsed_cleanly
+            && other.parsed_cleanly
             && lines.iter().all(is_in_body)
             && self
                 .language
@@ -84,7 +84,7 @@ impl Source {
     pub fn value_stand_ins(&self, lines: &LineRange) -> Vec<(LineRange, Vec<Splice>)> {
         let holders = self
             .nodes_in(self.lines.bytes_of(lines))
-            .filter(|node| !node.is(Role::Function));
+            .filter(|node| !node.is(NodeRole::Function));
         holders
             .map(|node| (node.lines(), self.stand_ins_for(node)))
             .filter(|(_, edits)| !edits.is_empty())

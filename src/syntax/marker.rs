@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{Source, TestFunction};
 
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Source {
         let tests: Vec<Node> = self
             .root()
             .descendants()
-            .filter(|node| node.is(Role::Function) && dialect.is_test(*node))
+            .filter(|node| node.is(NodeRole::Function) && dialect.is_test(*node))
             .collect();
         // The comments just above a first test are its own, not the file's.
         let limit = tests
@@ -56,7 +56,7 @@ impl Source {
         let leading = self
             .root()
             .children_and_comments()
-            .take_while(|node| node.is(Role::Comment) || node.bytes().starts_with(b"#!"));
+            .take_while(|node| node.is(NodeRole::Comment) || node.bytes().starts_with(b"#!"));
         let header: Vec<_> = leading
             .filter(|node| node.lines().start < limit)
             .chain(docstring(self.root()))
@@ -66,7 +66,7 @@ impl Source {
         let marked = |(test, function): (Node, TestFunction)| {
             let holders = test
                 .upwards()
-                .filter(|node| *node == test || node.is(Role::Container));
+                .filter(|node| *node == test || node.is(NodeRole::Container));
             let covers = holders
                 .flat_map(|holder| ids(&COVERS, &remarks(holder)))
                 .chain(of_file.clone())
@@ -149,7 +149,7 @@ fn first_remark_line(definition: Node) -> usize {
         let comment = source
             .node_on(*line)
             .upwards()
-            .find(|node| node.is(Role::Comment));
+            .find(|node| node.is(NodeRole::Comment));
         let is_above = |comment: Node| {
             let before = source.lines.before(comment.range().start);
             before.len() <= indent

@@ -24,9 +24,9 @@ pub use function::Function;
 pub use guard::Guard;
 pub use lines::{LineRange, Lines, overlap};
 pub use marker::MarkedTest;
-pub use names::{Definition, Import, Scope};
+pub use names::{Definition, Import, NameScope};
 pub use outline::TestFunction;
-pub use shape::{Lens, Shape};
+pub use shape::{Normalization, Shape};
 pub use source::Source;
 pub use waiver::Waiver;
 

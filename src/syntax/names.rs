@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::shape::hash;
-use super::{Lens, LineRange, Shape, Source};
+use super::{LineRange, Normalization, Shape, Source};
 
 /// Where a name can be seen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Scope {
+pub enum NameScope {
     /// In the outermost function around it.
     Function(String),
     File,
@@ -33,8 +33,8 @@ pub struct Names {
     /// Any change to the lines of these may redefine them.
     pub declared: BTreeSet<String>,
     /// Only their coming and going matters to other lines.
-    pub bound: BTreeSet<(String, Scope)>,
-    pub used: BTreeSet<(String, Scope)>,
+    pub bound: BTreeSet<(String, NameScope)>,
+    pub used: BTreeSet<(String, NameScope)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,9 +56,12 @@ pub struct Definition {
     pub free: BTreeSet<String>,
 }
 
-fn outermost_function(node: Node) -> Option<Scope> {
-    let function = node.upwards().filter(|node| node.is(Role::Function)).last();
-    function.map(|function| Scope::Function(function.as_function().name))
+fn outermost_function(node: Node) -> Option<NameScope> {
+    let function = node
+        .upwards()
+        .filter(|node| node.is(NodeRole::Function))
+        .last();
+    function.map(|function| NameScope::Function(function.as_function().name))
 }
 
 impl Source {
@@ -80,17 +83,17 @@ impl Source {
             }
             let (name, scope) = (
                 token.text().into_owned(),
-                outermost_function(token).unwrap_or(Scope::File),
+                outermost_function(token).unwrap_or(NameScope::File),
             );
             names
                 .used
                 .extend(in_braces.into_iter().map(|name| (name, scope.clone())));
             match mention {
                 Some(Mention::Declares) => drop(names.declared.insert(name)),
-                Some(Mention::Sets) => drop(names.bound.insert((name, Scope::Everywhere))),
+                Some(Mention::Sets) => drop(names.bound.insert((name, NameScope::Everywhere))),
                 Some(Mention::Local) => drop(names.bound.insert((name, scope))),
                 Some(Mention::Imports) => {
-                    names.used.insert((name.clone(), Scope::Everywhere));
+                    names.used.insert((name.clone(), NameScope::Everywhere));
                     names.bound.insert((name, scope));
                 }
                 Some(Mention::Reads | Mention::Refers) => drop(names.used.insert((name, scope))),
@@ -136,7 +139,7 @@ impl Source {
     pub fn imports(&self, lines: &LineRange) -> Vec<Import> {
         let statements = self
             .nodes_in(self.lines.bytes_of(lines))
-            .filter(|node| node.is(Role::Import));
+            .filter(|node| node.is(NodeRole::Import));
         statements
             .flat_map(|statement| self.language.dialect().imports(statement))
             .collect()
@@ -200,8 +203,8 @@ impl Source {
                         .filter(|part| part.kind() != "visibility_modifier"),
                 );
                 let shapes = parts
-                    .filter(|part| !part.is(Role::Annotation))
-                    .map(|part| Shape::of(part).fingerprint(Lens::Annotation));
+                    .filter(|part| !part.is(NodeRole::Annotation))
+                    .map(|part| Shape::of(part).fingerprint(Normalization::Annotation));
                 let (fingerprint, locals) = (hash(shapes.collect::<Vec<_>>()), locals_in(node));
                 let free = read_in(node)
                     .into_iter()
@@ -220,13 +223,16 @@ impl Source {
 }
 
 fn is_definition(node: Node) -> bool {
-    let is_item =
-        node.kind().ends_with("_item") && !node.is(Role::Attribute) && node.kind() != "mod_item";
-    (node.is(Role::Function) || node.is(Role::Container) && node.kind() != "mod_item" || is_item)
+    let is_item = node.kind().ends_with("_item")
+        && !node.is(NodeRole::Attribute)
+        && node.kind() != "mod_item";
+    (node.is(NodeRole::Function)
+        || node.is(NodeRole::Container) && node.kind() != "mod_item"
+        || is_item)
         && node.is_statement()
-        && node
-            .ancestors()
-            .all(|holder| holder.is(Role::List) || holder.is(Role::Container) || holder.index == 0)
+        && node.ancestors().all(|holder| {
+            holder.is(NodeRole::List) || holder.is(NodeRole::Container) || holder.index == 0
+        })
 }
 
 fn mentioned(top: Node, wanted: fn(&Mention) -> bool) -> BTreeSet<String> {
@@ -255,18 +261,20 @@ fn leading_word(text: &str) -> String {
 fn declared_around(token: Node) -> Vec<String> {
     let in_body = |node: &Node| {
         node.field() == "body"
-            && node
-                .parent()
-                .is_some_and(|holder| holder.is(Role::Function) || holder.is(Role::Container))
+            && node.parent().is_some_and(|holder| {
+                holder.is(NodeRole::Function) || holder.is(NodeRole::Container)
+            })
     };
     let holder = token
         .upwards()
         .take_while(|node| !in_body(node))
         .find_map(|node| match node.kind() {
-            _ if node.is(Role::Attribute) => node.later().find(|next| next.child("name").is_some()),
+            _ if node.is(NodeRole::Attribute) => {
+                node.later().find(|next| next.child("name").is_some())
+            }
             "struct_item" | "enum_item" | "const_item" | "static_item" | "type_item"
             | "macro_definition" => Some(node),
-            _ => node.is(Role::Function).then_some(node),
+            _ => node.is(NodeRole::Function).then_some(node),
         });
     let mut path = holder.map(Node::qualified_path).unwrap_or_default();
     // A constructor is called by the name of its class.

@@ -9,7 +9,7 @@ use super::{LineRange, Source};
 
 /// The captures of `grammars/<language>/roles.scm`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum NodeRole {
     Comment,
     /// Has the fields `name` and `body`.
     Function,
@@ -28,7 +28,7 @@ pub enum Role {
     Guard,
 }
 
-impl Role {
+impl NodeRole {
     pub fn named(capture: &str) -> Option<Self> {
         Some(match capture {
             "comment" => Self::Comment,
@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
         self.source.grammar.field(self.stored().field)
     }
 
-    pub fn is(self, role: Role) -> bool {
+    pub fn is(self, role: NodeRole) -> bool {
         self.stored().roles & role.bit() != 0
     }
 
@@ -97,8 +97,10 @@ impl<'a> Node<'a> {
 
     pub fn is_statement(self) -> bool {
         self.is_named()
-            && !self.is(Role::Comment)
-            && self.parent().is_some_and(|parent| parent.is(Role::List))
+            && !self.is(NodeRole::Comment)
+            && self
+                .parent()
+                .is_some_and(|parent| parent.is(NodeRole::List))
     }
 
     pub fn range(self) -> Range<usize> {
@@ -173,11 +175,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn next(self) -> Option<Self> {
-        self.later().find(|node| !node.is(Role::Comment))
+        self.later().find(|node| !node.is(NodeRole::Comment))
     }
 
     pub fn previous(self) -> Option<Self> {
-        self.earlier().find(|node| !node.is(Role::Comment))
+        self.earlier().find(|node| !node.is(NodeRole::Comment))
     }
 
     pub fn children_and_comments(self) -> impl Iterator<Item = Self> {
@@ -189,7 +191,7 @@ impl<'a> Node<'a> {
 
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.children_and_comments()
-            .filter(|child| !child.is(Role::Comment))
+            .filter(|child| !child.is(NodeRole::Comment))
     }
 
     pub fn named_children(self) -> impl Iterator<Item = Self> {
@@ -216,13 +218,13 @@ impl<'a> Node<'a> {
     pub fn is_last_statement(self) -> bool {
         !self
             .later()
-            .any(|node| node.is_named() && !node.is(Role::Comment))
+            .any(|node| node.is_named() && !node.is(NodeRole::Comment))
     }
 
     /// The attributes or decorators just before this node, nearest first.
     pub fn attributes(self) -> impl Iterator<Item = Self> {
-        (self.earlier().filter(|node| !node.is(Role::Comment)))
-            .take_while(|node| node.is(Role::Attribute) && !node.bytes().starts_with(b"#!"))
+        (self.earlier().filter(|node| !node.is(NodeRole::Comment)))
+            .take_while(|node| node.is(NodeRole::Attribute) && !node.bytes().starts_with(b"#!"))
     }
 
     /// Its bytes, from its first attribute on.
@@ -235,6 +237,6 @@ impl<'a> Node<'a> {
         self.upwards()
             .filter(|node| node.field() == "body")
             .filter_map(Self::parent)
-            .find(|node| node.is(Role::Function))
+            .find(|node| node.is(NodeRole::Function))
     }
 }

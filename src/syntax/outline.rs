@@ -1,6 +1,6 @@
 //! The statements and tests of a file.
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{LineRange, Source};
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Node<'_> {
         };
         let holders = self
             .ancestors()
-            .filter(|node| node.is(Role::Function) || node.is(Role::Container));
+            .filter(|node| node.is(NodeRole::Function) || node.is(NodeRole::Container));
         let mut path: Vec<_> = std::iter::once(self).chain(holders).map(name).collect();
         path.reverse();
         path
@@ -55,7 +55,10 @@ impl Source {
         (spanning.into_iter().chain(self.nodes_in(bytes))).filter(|node| {
             node.is_leaf()
                 && node.index > 0
-                && !node.upwards().take(3).any(|node| node.is(Role::Comment))
+                && !node
+                    .upwards()
+                    .take(3)
+                    .any(|node| node.is(NodeRole::Comment))
         })
     }
 
@@ -72,7 +75,7 @@ impl Source {
         (self
             .root()
             .descendants()
-            .filter(|node| node.is(Role::Function) && dialect.is_test(*node)))
+            .filter(|node| node.is(NodeRole::Function) && dialect.is_test(*node)))
         .map(|node| TestFunction {
             path: node.qualified_path(),
             lines: self.lines.lines_of(&node.attributed_range()),
@@ -143,6 +146,6 @@ impl Source {
         self.language
             .dialect()
             .reach_probe(self.node_on(line), mark)
-            .filter(|_| self.is_sound)
+            .filter(|_| self.parsed_cleanly)
     }
 }

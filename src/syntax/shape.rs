@@ -3,12 +3,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{LineRange, Source};
 
 /// A way of looking at source. Each lens is blind to all that the ones before it are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Lens {
+pub enum Normalization {
     /// Blind to comments, layout, quoting, trailing commas and redundant parentheses.
     Format,
     /// Blind to what nothing reads at run time.
@@ -35,23 +35,23 @@ pub(super) enum Visit {
     Text(Vec<u8>),
     Nothing,
     /// As `Whole`, but this lens and the later ones do not see it.
-    Hidden(Lens),
+    Hidden(Normalization),
     /// As `Whole`, but this lens and the later ones see only its children.
-    Wrapper(Lens),
+    Wrapper(Normalization),
 }
 
 struct Token {
     hash: u64,
     /// For the end of a nesting, an empty range.
     bytes: Range<u32>,
-    hidden_from: Option<Lens>,
+    hidden_from: Option<Normalization>,
     /// A name, literal, keyword or operator: what no reformatting adds or takes away.
     is_word: bool,
 }
 
 impl Token {
-    fn is_seen(&self, lens: Lens) -> bool {
-        self.hidden_from.is_none_or(|hidden| lens < hidden)
+    fn is_seen(&self, normalization: Normalization) -> bool {
+        self.hidden_from.is_none_or(|hidden| normalization < hidden)
     }
 }
 
@@ -88,8 +88,10 @@ impl Shape {
             };
             let bytes = node.range().start as u32..node.range().end as u32;
             let visit = dialect.visit(node);
-            if let Visit::Hidden(lens) = visit {
-                hidden_from = Some(hidden_from.map_or(lens, |outer: Lens| outer.min(lens)));
+            if let Visit::Hidden(normalization) = visit {
+                hidden_from = Some(hidden_from.map_or(normalization, |outer: Normalization| {
+                    outer.min(normalization)
+                }));
             }
             let text = match &visit {
                 Visit::Nothing => continue,
@@ -109,7 +111,9 @@ impl Shape {
             }
             if !matches!(visit, Visit::Children) {
                 let hidden_from = match visit {
-                    Visit::Wrapper(lens) => Some(hidden_from.map_or(lens, |outer| outer.min(lens))),
+                    Visit::Wrapper(normalization) => {
+                        Some(hidden_from.map_or(normalization, |outer| outer.min(normalization)))
+                    }
                     _ => hidden_from,
                 };
                 let kind = if let Visit::As(kind) = visit {
@@ -136,54 +140,63 @@ impl Shape {
     }
 
     /// Equal for two files that look the same through this lens.
-    pub fn fingerprint(&self, lens: Lens) -> u64 {
+    pub fn fingerprint(&self, normalization: Normalization) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.tokens
             .iter()
-            .filter(|token| token.is_seen(lens))
+            .filter(|token| token.is_seen(normalization))
             .for_each(|token| token.hash.hash(&mut hasher));
         hasher.finish()
     }
 
-    fn words(&self, bytes: Range<usize>, lens: Lens) -> impl Iterator<Item = &Token> {
+    fn words(
+        &self,
+        bytes: Range<usize>,
+        normalization: Normalization,
+    ) -> impl Iterator<Item = &Token> {
         let first = self
             .tokens
             .partition_point(|token| token.bytes.end as usize <= bytes.start);
         let touching = self.tokens[first..]
             .iter()
             .take_while(move |token| (token.bytes.start as usize) < bytes.end);
-        touching.filter(move |token| token.is_word && token.is_seen(lens))
+        touching.filter(move |token| token.is_word && token.is_seen(normalization))
     }
 }
 
 impl Source {
     /// A hash of each word that touches these lines. Two versions of some lines cannot look the same unless these do.
-    pub fn words(&self, lines: &LineRange, lens: Lens) -> impl Iterator<Item = u64> + use<'_> {
+    pub fn words(
+        &self,
+        lines: &LineRange,
+        normalization: Normalization,
+    ) -> impl Iterator<Item = u64> + use<'_> {
         self.shape()
-            .words(self.lines.bytes_of(lines), lens)
+            .words(self.lines.bytes_of(lines), normalization)
             .map(|token| token.hash)
     }
 
     /// The first lens through which this file and another version of it look the same.
-    pub fn quiet_lens(&self, other: &Self) -> Option<Lens> {
-        let looks_same =
-            |lens: &Lens| self.shape().fingerprint(*lens) == other.shape().fingerprint(*lens);
+    pub fn first_equal_under(&self, other: &Self) -> Option<Normalization> {
+        let looks_same = |normalization: &Normalization| {
+            self.shape().fingerprint(*normalization) == other.shape().fingerprint(*normalization)
+        };
         let lenses = [
-            Lens::Annotation,
-            Lens::Typing,
-            Lens::Logging,
-            Lens::Import,
-            Lens::LastReturn,
+            Normalization::Annotation,
+            Normalization::Typing,
+            Normalization::Logging,
+            Normalization::Import,
+            Normalization::LastReturn,
         ];
         lenses
             .into_iter()
-            .filter(|_| self.is_sound && other.is_sound)
+            .filter(|_| self.parsed_cleanly && other.parsed_cleanly)
             .find(looks_same)
     }
 
     pub(super) fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
         self.shape()
-            .words(bytes, Lens::Annotation)
+            .words(bytes, Normalization::Annotation)
             .map(|token| token.hash)
             .collect()
     }
@@ -192,7 +205,11 @@ impl Source {
     pub fn code_lines(&self, lines: &LineRange) -> Vec<usize> {
         lines
             .clone()
-            .filter(|&line| self.words(&(line..line + 1), Lens::Format).next().is_some())
+            .filter(|&line| {
+                self.words(&(line..line + 1), Normalization::Format)
+                    .next()
+                    .is_some()
+            })
             .collect()
     }
 
@@ -206,7 +223,7 @@ impl Source {
             .upwards()
             .chain(self.nodes_in(bytes.clone()))
         {
-            if node.is(Role::Comment)
+            if node.is(NodeRole::Comment)
                 || node.is_statement() && matches!(dialect.visit(node), Visit::Nothing)
             {
                 let blanked = node.range().start.max(bytes.start)..node.range().end.min(bytes.end);

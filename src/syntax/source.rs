@@ -5,13 +5,13 @@ use std::sync::OnceLock;
 
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{Language, Lines, Shape};
 
 pub(super) struct Grammar {
     language: tree_sitter::Language,
     query: Query,
-    roles: Vec<Role>,
+    roles: Vec<NodeRole>,
     kinds: Vec<String>,
     fields: Vec<String>,
 }
@@ -19,8 +19,9 @@ pub(super) struct Grammar {
 impl Grammar {
     pub fn new(language: tree_sitter::Language, query: &str) -> Self {
         let query = Query::new(&language, query).expect("the bundled queries compile");
-        let role =
-            |name: &&str| Role::named(name).expect("the bundled queries use only known captures");
+        let role = |name: &&str| {
+            NodeRole::named(name).expect("the bundled queries use only known captures")
+        };
         let kind = |id| {
             language
                 .node_kind_for_id(id as u16)
@@ -70,7 +71,7 @@ pub struct Source {
     pub language: Language,
     pub lines: Lines,
     /// Whether the grammar understood all of it.
-    pub is_sound: bool,
+    pub parsed_cleanly: bool,
     /// Whether signature annotations go unevaluated (Python).
     pub(super) lazy_annotations: bool,
     pub(super) grammar: &'static Grammar,
@@ -112,7 +113,7 @@ impl Source {
         let mut source = Self {
             language,
             lines: Lines::new(text),
-            is_sound: language != Language::Unknown && !tree.root_node().has_error(),
+            parsed_cleanly: language != Language::Unknown && !tree.root_node().has_error(),
             lazy_annotations: false,
             grammar,
             nodes: flatten(&tree, &roles),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::{LineRange, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ impl Source {
         let comments = self
             .root()
             .descendants()
-            .filter(|node| node.is(Role::Comment));
+            .filter(|node| node.is(NodeRole::Comment));
         comments
             .filter_map(|comment| {
                 Some(Waiver {
@@ -52,7 +52,11 @@ fn covered(comment: Node) -> Option<LineRange> {
     let (start, own) = (comment.range().start, comment.lines());
     let mut statement = if source.lines.before(start).trim_ascii().is_empty() {
         let is_code = |node: &Node| {
-            node.is_leaf() && !node.upwards().take(3).any(|node| node.is(Role::Comment))
+            node.is_leaf()
+                && !node
+                    .upwards()
+                    .take(3)
+                    .any(|node| node.is(NodeRole::Comment))
         };
         let next = source
             .nodes_in(comment.range().end..usize::MAX)
@@ -67,7 +71,7 @@ fn covered(comment: Node) -> Option<LineRange> {
             .upwards()
             .find(|node| node.is_statement() || node.kind().ends_with("_clause"))?
     };
-    while statement.is(Role::Attribute) {
+    while statement.is(NodeRole::Attribute) {
         statement = statement.next()?;
     }
     let lines = source.lines.lines_of(&statement.attributed_range());

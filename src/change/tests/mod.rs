@@ -243,7 +243,7 @@ fn too_many_hunks_are_refused_with_the_setting_named() {
         .err()
         .unwrap();
     assert!(
-        error.kind == Kind::LimitExceeded && error.message.contains("max_hunks"),
+        error.kind == ErrorKind::LimitExceeded && error.message.contains("max_hunks"),
         "{error}"
     );
 }

@@ -1,7 +1,7 @@
 //! The checks that stand between a run and a false `driven`. Each cites its proof in witness-proofs.toml.
 
 use super::*;
-use crate::observation::Trouble;
+use crate::observation::RunFailure;
 use Status::{Assertion, Passed};
 
 fn verdict(rows: &[(Unit, Outcome)]) -> Verdict {
@@ -70,7 +70,7 @@ fn a_crash_that_the_parent_does_not_share_is_no_kill() {
 #[test]
 fn a_broken_test_is_no_kill_even_where_crashes_count() {
     let found = steady(
-        &Panel {
+        &BaselineTests {
             count_crashes: true,
             ..panel()
         },
@@ -102,7 +102,7 @@ fn a_test_that_fails_on_the_restored_tree_too_is_no_kill() {
 #[test]
 fn a_test_that_did_not_pass_in_the_baseline_cannot_kill() {
     let found = steady(
-        &Panel {
+        &BaselineTests {
             passed: vec![id("a")],
             ..panel()
         },
@@ -118,7 +118,7 @@ fn a_failure_in_another_copy_of_the_code_is_no_kill() {
     let found = trial(&panel(), |request| match request {
         Request::Restored(_) => run(request, Passed),
         _ => Observation {
-            trouble: Some(Trouble::WrongCopy("installed".into())),
+            failure: Some(RunFailure::WrongCopy("installed".into())),
             ..run(request, Assertion)
         },
     });

@@ -45,8 +45,8 @@ impl Made {
     fn climb(
         &self,
         rungs: Rungs,
-        mut grade: impl FnMut(&Move) -> Grade,
-    ) -> (Vec<Entry>, HashMap<Move, Grade>) {
+        mut grade: impl FnMut(&MutantId) -> Grade,
+    ) -> (Vec<Entry>, HashMap<MutantId, Grade>) {
         let (hunks, mut grades) = (Vec::from_iter(0..self.0.len()), HashMap::new());
         loop {
             match climb(&hunks, self, rungs, &grades) {
@@ -66,7 +66,7 @@ impl Made {
         }
     }
 
-    fn units(&self, grade: impl FnMut(&Move) -> Grade) -> Vec<Unit> {
+    fn units(&self, grade: impl FnMut(&MutantId) -> Grade) -> Vec<Unit> {
         self.climb(Rungs::default(), grade)
             .0
             .iter()
@@ -96,7 +96,7 @@ fn logic(guards: &[Option<usize>]) -> HunkMoves {
 fn a_graded_group_takes_the_place_of_its_members_rows() {
     let made = Made::of(vec![HunkMoves::default(), logic(&[])]);
     assert_eq!(
-        made.units(|action| if matches!(action, Move::Group(_)) {
+        made.units(|action| if matches!(action, MutantId::Group(_)) {
             Grade::Killed
         } else {
             BROKEN
@@ -110,8 +110,8 @@ fn a_graded_group_takes_the_place_of_its_members_rows() {
 fn a_guard_inside_a_survivor_gets_no_row() {
     let made = Made::of(vec![logic(&[None, Some(0)])]);
     let guards = |grade| {
-        move |action: &Move| {
-            if matches!(action, Move::Revert(_)) {
+        move |action: &MutantId| {
+            if matches!(action, MutantId::Revert(_)) {
                 BROKEN
             } else {
                 grade
@@ -129,12 +129,12 @@ fn a_guard_inside_a_survivor_gets_no_row() {
 fn a_crash_borrows_no_kill_from_the_rest_of_the_file() {
     let made = Made::of(vec![logic(&[]), HunkMoves::default(), logic(&[])]);
     let (_, grades) = made.climb(Rungs::default(), |action| match action {
-        Move::Revert(2) => Grade::Killed,
+        MutantId::Revert(2) => Grade::Killed,
         _ => Grade::Inconclusive(Cause::Crash),
     });
     assert!(
-        grades.contains_key(&Move::Group(vec![0, 1]))
-            && !grades.contains_key(&Move::Group(vec![0, 1, 2]))
+        grades.contains_key(&MutantId::Group(vec![0, 1]))
+            && !grades.contains_key(&MutantId::Group(vec![0, 1, 2]))
     );
 }
 
@@ -154,7 +154,7 @@ fn any_change() -> impl Strategy<Value = Made> {
             hunks.into_iter().enumerate()
         {
             let choices = |is_value, count| Choices {
-                spot: Spot {
+                spot: StandInSite {
                     hunk,
                     line: 0,
                     is_value,
@@ -203,13 +203,13 @@ proptest! {
         if (Tally { rows, ..Tally::default() }).verdict() != Verdict::Driven {
             return Ok(());
         }
-        let killed: Vec<&Move> = grades.iter().filter(|(_, grade)| **grade == Grade::Killed).map(|(action, _)| action).collect();
+        let killed: Vec<&MutantId> = grades.iter().filter(|(_, grade)| **grade == Grade::Killed).map(|(action, _)| action).collect();
         prop_assert!(!killed.is_empty());
         prop_assert!(!grades.values().any(|grade| grade.may_be_a_gap()));
         for (number, (moves, _)) in made.0.iter().enumerate() {
-            let is_tried = |action: &&Move| match action {
-                Move::Revert(hunk) | Move::Guard { hunk, .. } | Move::StandIn { spot: Spot { hunk, .. }, .. } => *hunk == number,
-                Move::Group(members) => members.contains(&number),
+            let is_tried = |action: &&MutantId| match action {
+                MutantId::Revert(hunk) | MutantId::Guard { hunk, .. } | MutantId::StandIn { spot: StandInSite { hunk, .. }, .. } => *hunk == number,
+                MutantId::Group(members) => members.contains(&number),
             };
             let has_logic = moves.old_logic != OldLogic::None || !moves.functions.is_empty();
             prop_assert!(!has_logic || killed.iter().any(is_tried), "hunk {number} was never graded");

@@ -3,7 +3,7 @@ mod ladder;
 mod trial;
 
 use super::*;
-use crate::observation::{Observation, Pick, Site, Status, TestId, TestResult};
+use crate::observation::{CrashSite, Observation, Status, TestFilter, TestId, TestResult};
 use crate::path::RepoPath;
 
 const NAMES: [&str; 3] = ["a", "b", "c"];
@@ -16,28 +16,28 @@ fn id(name: &str) -> TestId {
 }
 
 fn crash(function: &str) -> Status {
-    Status::Crash(Site {
+    Status::Crash(CrashSite {
         kind: "ValueError".into(),
         function: function.into(),
     })
 }
 
-fn panel() -> Panel {
-    Panel {
+fn panel() -> BaselineTests {
+    BaselineTests {
         passed: NAMES.map(id).into(),
         reproduces: true,
-        ..Panel::default()
+        ..BaselineTests::default()
     }
 }
 
 fn asked(request: &Request) -> Vec<TestId> {
     match request {
-        Request::Screen(pick)
-        | Request::Search(pick)
-        | Request::Confirm(pick)
-        | Request::Restored(pick) => match pick {
-            Pick::All => NAMES.map(id).into(),
-            Pick::Only(tests) => tests.clone(),
+        Request::Screen(filter)
+        | Request::Search(filter)
+        | Request::Confirm(filter)
+        | Request::Restored(filter) => match filter {
+            TestFilter::All => NAMES.map(id).into(),
+            TestFilter::Only(tests) => tests.clone(),
         },
         Request::Parent(tests) => tests.clone(),
     }
@@ -62,7 +62,7 @@ fn run(request: &Request, b: Status) -> Observation {
     }
 }
 
-fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Finding {
+fn trial(panel: &BaselineTests, mut world: impl FnMut(&Request) -> Observation) -> Finding {
     let mut answers = Vec::new();
     loop {
         match judge(panel, &[], &answers) {
@@ -74,7 +74,7 @@ fn trial(panel: &Panel, mut world: impl FnMut(&Request) -> Observation) -> Findi
 }
 
 /// The finding where `b` always does the same on the mutant, on the commit and on its parent.
-fn steady(panel: &Panel, [mutant, commit, parent]: [Status; 3]) -> Finding {
+fn steady(panel: &BaselineTests, [mutant, commit, parent]: [Status; 3]) -> Finding {
     trial(panel, |request| match request {
         Request::Screen(_) | Request::Search(_) | Request::Confirm(_) => {
             run(request, mutant.clone())
@@ -86,7 +86,7 @@ fn steady(panel: &Panel, [mutant, commit, parent]: [Status; 3]) -> Finding {
 
 #[test]
 fn a_covering_tests_failure_on_the_graft_gives_the_class() {
-    let everything = Request::Search(Pick::All);
+    let everything = Request::Search(TestFilter::All);
     let class = |status| {
         red_class(
             &run(&everything, Status::Passed),

@@ -2,13 +2,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::observation::Trouble;
+use crate::observation::RunFailure;
 use crate::testing::seeded;
 use Status::{Assertion, Passed};
 
 #[test]
 fn a_confirmed_failure_kills_with_its_evidence() {
-    let evidence = |panel: &Panel, mutant, parent| steady(panel, [mutant, Passed, parent]).evidence;
+    let evidence =
+        |panel: &BaselineTests, mutant, parent| steady(panel, [mutant, Passed, parent]).evidence;
     assert_eq!(
         steady(&panel(), [Assertion, Passed, Passed]).killed_by,
         [id("b")]
@@ -23,7 +24,7 @@ fn a_confirmed_failure_kills_with_its_evidence() {
     );
     assert_eq!(
         evidence(
-            &Panel {
+            &BaselineTests {
                 reproduces: false,
                 ..panel()
             },
@@ -34,7 +35,7 @@ fn a_confirmed_failure_kills_with_its_evidence() {
     );
     assert_eq!(
         evidence(
-            &Panel {
+            &BaselineTests {
                 count_crashes: true,
                 ..panel()
             },
@@ -67,7 +68,7 @@ fn a_test_that_only_depends_on_order_says_nothing() {
     };
     assert_eq!(
         trial(
-            &Panel {
+            &BaselineTests {
                 first: vec![id("b")],
                 ..panel()
             },
@@ -79,7 +80,7 @@ fn a_test_that_only_depends_on_order_says_nothing() {
 }
 
 /// What each test does in one run, `None` for not running, and what goes wrong with the run.
-fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<Trouble>)> {
+fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<RunFailure>)> {
     let failures = vec![
         crash("f"),
         crash("g"),
@@ -88,14 +89,14 @@ fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<Trouble>)> {
         Status::Stuck,
     ];
     let status = prop_oneof![8 => Just(Passed), 3 => Just(Assertion), 2 => select(failures)];
-    let troubles = vec![
-        Trouble::Timeout,
-        Trouble::Died(String::new()),
-        Trouble::Broken(String::new()),
+    let failures = vec![
+        RunFailure::Timeout,
+        RunFailure::Died(String::new()),
+        RunFailure::Broken(String::new()),
     ];
     (
         prop::array::uniform3(prop::option::weighted(0.95, status)),
-        prop::option::weighted(0.1, select(troubles)),
+        prop::option::weighted(0.1, select(failures)),
     )
 }
 
@@ -108,11 +109,11 @@ proptest! {
         first in prop::sample::subsequence(NAMES.map(id).to_vec(), 0..3),
     ) {
         let (mut script, mut runs) = (script.into_iter().cycle(), Vec::new());
-        let finding = trial(&Panel { first, ..panel() }, |request| {
-            let (statuses, trouble) = script.next().unwrap();
+        let finding = trial(&BaselineTests { first, ..panel() }, |request| {
+            let (statuses, failure) = script.next().unwrap();
             let results = NAMES.map(id).into_iter().zip(statuses).filter(|(test, _)| asked(request).contains(test));
             let tests = results.filter_map(|(test, status)| Some(TestResult::new(test, status?, ""))).collect();
-            runs.push((request.clone(), Observation { tests, trouble, ..Observation::default() }));
+            runs.push((request.clone(), Observation { tests, failure, ..Observation::default() }));
             runs[runs.len() - 1].1.clone()
         });
         let seen = |test: &TestId, place: fn(&Request) -> bool, did: fn(&Status) -> bool| {

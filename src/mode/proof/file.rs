@@ -9,9 +9,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::change::Overlay;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
-use crate::project::{NamedTest, Project, Role};
+use crate::project::{FileRole, NamedTest, Project};
 use crate::settings::{decode, parse_toml, read_typed};
 use crate::syntax::Splice;
 
@@ -84,9 +84,16 @@ impl ProofsFile {
     /// The named file, or else the project's own; one that it lacks has no entries.
     pub fn read(named: Option<&Path>, project: &Project) -> Result<Self> {
         match named {
-            Some(path) => Self::parse(&read_typed(path, Kind::BadProof)?, &path.to_string_lossy()),
+            Some(path) => Self::parse(
+                &read_typed(path, ErrorKind::BadProof)?,
+                &path.to_string_lossy(),
+            ),
             None => Self::parse(
-                &decode(&project.text(&RepoPath::new(NAME))?, NAME, Kind::BadProof)?,
+                &decode(
+                    &project.text(&RepoPath::new(NAME))?,
+                    NAME,
+                    ErrorKind::BadProof,
+                )?,
                 NAME,
             ),
         }
@@ -95,7 +102,7 @@ impl ProofsFile {
     fn parse(text: &str, name: &str) -> Result<Self> {
         let text = text.replace("\r\n", "\n");
         let this = Self {
-            entries: parse_toml::<Written>(&text, name, Kind::BadProof)?.proof,
+            entries: parse_toml::<Written>(&text, name, ErrorKind::BadProof)?.proof,
             name: name.to_owned(),
             text,
         };
@@ -138,7 +145,7 @@ impl ProofsFile {
     pub fn proofs(&self, ids: &[String], project: &Project) -> Result<Vec<Proof>> {
         if self.entries.is_empty() {
             return Err(Error::new(
-                Kind::BadProof,
+                ErrorKind::BadProof,
                 format!("{} has no entry", self.name),
                 "add a [[proof]] table",
             ));
@@ -149,7 +156,7 @@ impl ProofsFile {
         {
             let known: Vec<&str> = self.entries().take(12).map(|entry| &*entry.id).collect();
             return Err(Error::new(
-                Kind::BadProof,
+                ErrorKind::BadProof,
                 format!("{} has no proof `{unknown}`", self.name),
                 format!("it has {}", known.join(", ")),
             ));
@@ -172,7 +179,7 @@ impl ProofsFile {
             .count()
             + 1;
         Error::new(
-            Kind::BadProof,
+            ErrorKind::BadProof,
             format!(
                 "{}, line {line}: proof `{}`: {problem}",
                 self.name, entry.id
@@ -289,7 +296,7 @@ impl ProofsFile {
         );
         let mut is_test_code = lines.clone().map(|line| {
             role.is_test_code()
-                || matches!(role, Role::Production(_))
+                || matches!(role, FileRole::Production(_))
                     && !splice.range.is_empty()
                     && mask.get(line) == Some(&true)
         });

@@ -60,7 +60,7 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
         // A test in a language with no grammar has no place for a marker that could be read.
         if project
             .test_named(&entry.test)?
-            .is_none_or(|test| !matches!(test.family, crate::project::Family::Suite(_)))
+            .is_none_or(|test| !matches!(test.family, crate::project::LanguageId::Suite(_)))
         {
             violation(
                 ViolationKind::UncitedProof,

@@ -13,10 +13,10 @@ pub use lint::lint;
 
 use super::{Context, Outcome, short};
 use crate::change::{self, Overlay};
-use crate::error::{Error, Kind, Result};
-use crate::lab::{Lab, Order, Seat};
+use crate::error::{Error, ErrorKind, Result};
+use crate::lab::{Lab, RunOptions, Seat};
 use crate::mutant::patch;
-use crate::observation::{Observation, Pick, Status, TestId, Trouble};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId};
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Project;
@@ -24,12 +24,12 @@ use crate::receipt::{
     Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict,
     Proved, Sealed, word,
 };
-use crate::runner::{Brief, Watch};
-use crate::sweep::Work;
+use crate::runner::{TestPlan, Watch};
+use crate::sweep::RunContext;
 use file::{Proof, ProofsFile};
 
 #[derive(Debug, Default)]
-pub struct Request {
+pub struct ProofRequest {
     /// All entries, where empty.
     pub ids: Vec<String>,
     pub commit: Option<String>,
@@ -37,7 +37,7 @@ pub struct Request {
     pub allow_dirty: bool,
 }
 
-pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
+pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
     let commit = context
         .repo
         .resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
@@ -48,7 +48,7 @@ pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
     if request.file.is_none() && !project.tree.has(&own_file) {
         let message = format!("commit {} has no {own_file}", short(commit.id));
         return Err(Error::new(
-            Kind::BadProof,
+            ErrorKind::BadProof,
             message,
             "commit one, or name a file with --file",
         ));
@@ -75,12 +75,12 @@ pub fn prove(context: &Context, request: &Request) -> Result<Sealed> {
                                 .iter()
                                 .filter(|other| other.test.family == proof.test.family)
                         };
-                        let brief = Brief::for_tests(
+                        let plan = TestPlan::for_tests(
                             &own().map(|proof| &proof.test).collect::<Vec<_>>(),
                             own().flat_map(|proof| proof.inject.keys()),
                         );
                         let lab =
-                            place.insert(work.open_lab(&project, proof.test.family, &brief)?);
+                            place.insert(work.open_lab(&project, proof.test.family, &plan)?);
                         // An edit may lie in what a warm parent has already read, such as pytest.ini.
                         lab.stop_hurrying();
                         lab
@@ -136,7 +136,7 @@ fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
     let dirty = |what: String| {
         let hint = "commit that work, or prove the commit as it is with --allow-dirty";
         Error::new(
-            Kind::DirtyTree,
+            ErrorKind::DirtyTree,
             format!("{what}, and a proof is of a commit"),
             hint,
         )
@@ -157,7 +157,7 @@ fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
 }
 
 struct Attempt<'a> {
-    work: &'a Work<'a>,
+    work: &'a RunContext<'a>,
     lab: &'a Lab,
     proof: &'a Proof,
     number: usize,
@@ -274,10 +274,10 @@ impl Attempt<'_> {
 
     /// This takes a run of its own, as watching slows a test and could turn it red.
     fn runs_a_check(&self) -> Result<Option<bool>> {
-        let pick = Pick::Only(vec![self.proof.test.id.clone()]);
-        let order = Order {
+        let filter = TestFilter::Only(vec![self.proof.test.id.clone()]);
+        let order = RunOptions {
             watch: Watch::Checks,
-            ..Order::new(&pick, self.time)
+            ..RunOptions::new(&filter, self.time)
         };
         let run = self.lab.observe(
             Seat::default(),
@@ -291,17 +291,17 @@ impl Attempt<'_> {
     /// The clean phase runs the test's whole module. The others run the test alone, so no neighbour can stop it.
     fn phase(&mut self, name: PhaseName, overlay: &Overlay) -> Result<(PhaseStatus, Observation)> {
         let (test, mut log) = (&self.proof.test.id, Log::default());
-        let (pick, module) = (
+        let (filter, module) = (
             if name == PhaseName::Clean {
-                Pick::All
+                TestFilter::All
             } else {
-                Pick::Only(vec![test.clone()])
+                TestFilter::Only(vec![test.clone()])
             },
             [test.file.clone()].into(),
         );
-        let order = Order {
+        let order = RunOptions {
             modules: Some(&module),
-            ..Order::new(&pick, self.time)
+            ..RunOptions::new(&filter, self.time)
         };
         let run = self
             .lab
@@ -331,15 +331,15 @@ fn status(run: &Observation, test: &TestId, is_clean: bool) -> (PhaseStatus, Str
     let has_passed = own().any(|result| result.status == Status::Passed)
         && own().all(|result| !result.status.is_failure());
     let has_run = own().any(|result| result.status == Status::Passed || result.status.is_failure());
-    match (&run.trouble, red) {
-        (Some(Trouble::Broken(why)), _) => (PhaseStatus::CompileError, why.clone()),
-        (Some(Trouble::Died(_)) | None, Some(red)) if has_run => {
+    match (&run.failure, red) {
+        (Some(RunFailure::Broken(why)), _) => (PhaseStatus::CompileError, why.clone()),
+        (Some(RunFailure::Died(_)) | None, Some(red)) if has_run => {
             (PhaseStatus::Killed, format!("{}: {}", red.id, red.message))
         }
-        (Some(trouble), _) => (PhaseStatus::InfraError, trouble.to_string()),
+        (Some(failure), _) => (PhaseStatus::InfraError, failure.to_string()),
         (None, _) if has_passed => (PhaseStatus::Survived, String::new()),
         (None, _) if own().any(|result| result.status == Status::Stuck) => {
-            (PhaseStatus::InfraError, Trouble::Timeout.to_string())
+            (PhaseStatus::InfraError, RunFailure::Timeout.to_string())
         }
         (None, _) => (
             PhaseStatus::DidNotRun,

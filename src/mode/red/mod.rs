@@ -7,17 +7,17 @@ use std::sync::Arc;
 
 use super::{Context, Outcome};
 use crate::change::{self, Overlay};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Red, RedCause, red_baseline, red_class};
-use crate::lab::{Order, Seat};
-use crate::observation::{Observation, Pick, TestId};
+use crate::lab::{RunOptions, Seat};
+use crate::observation::{Observation, TestFilter, TestId};
 use crate::process::Log;
-use crate::project::{Family, NamedTest, Project};
+use crate::project::{LanguageId, NamedTest, Project};
 use crate::receipt::{Body, Provenance, RedReceipt, Sealed};
-use crate::runner::Brief;
-use crate::sweep::Work;
-use crate::syntax::Lens;
+use crate::runner::TestPlan;
+use crate::sweep::RunContext;
+use crate::syntax::Normalization;
 
 const LONGEST_TAIL: usize = 4000;
 
@@ -37,14 +37,14 @@ impl Target {
     fn not_found(&self) -> Error {
         match self {
             Self::Requirement(id) => Error::new(
-                Kind::NoCoveringTest,
+                ErrorKind::NoCoveringTest,
                 format!("no test covers {id}"),
                 format!(
                     "write `@covers {id}` in a test's docstring, or in a comment just above it"
                 ),
             ),
             Self::Test(name) => Error::new(
-                Kind::NoCoveringTest,
+                ErrorKind::NoCoveringTest,
                 format!("there is no test {name}"),
                 "name it as <file>::<name>, such as tests/test_a.py::TestA::test_b or src/a.rs::a::tests::b",
             ),
@@ -167,13 +167,14 @@ fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Re
 }
 
 /// The graft, and whether it takes away anything that runs.
-fn withholds(old: &Project, new: &Project, family: Family) -> Result<(bool, Overlay)> {
+fn withholds(old: &Project, new: &Project, family: LanguageId) -> Result<(bool, Overlay)> {
     let (graft, mut matters) = (change::graft(old, new, Some(family))?, false);
     for (path, text) in &graft {
         let source = new.source(path)?;
         matters = matters
             || text.as_ref().is_none_or(|text| {
-                source.quiet_lens(&source.version(text.clone())) != Some(Lens::Annotation)
+                source.first_equal_under(&source.version(text.clone()))
+                    != Some(Normalization::Annotation)
             });
     }
     Ok((matters, graft))
@@ -188,7 +189,7 @@ struct Trial {
 
 /// `None` if a test that only a run could find is not there.
 fn try_family(
-    work: &Work,
+    work: &RunContext,
     old: &Project,
     project: &Arc<Project>,
     tests: &[&NamedTest],
@@ -205,36 +206,51 @@ fn try_family(
     let mut lab = work.open_lab(
         project,
         family,
-        &Brief::for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
+        &TestPlan::for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
     )?;
     versions.extend(lab.runner().versions());
     lab.stop_hurrying();
-    let run = |name: &str, overlay: &Overlay, pick: &Pick, time| -> Result<(Observation, Log)> {
-        work.progress
-            .stage(&format!("running the tests on the {name}"));
-        let mut log = Log::default();
-        let seen = lab.observe(Seat::default(), overlay, Order::new(pick, time), &mut log)?;
-        work.logs
-            .append(&name.replace(' ', "-"), &log)
-            .map(|()| (seen, log))
-    };
+    let run =
+        |name: &str, overlay: &Overlay, filter: &TestFilter, time| -> Result<(Observation, Log)> {
+            work.progress
+                .stage(&format!("running the tests on the {name}"));
+            let mut log = Log::default();
+            let seen = lab.observe(
+                Seat::default(),
+                overlay,
+                RunOptions::new(filter, time),
+                &mut log,
+            )?;
+            work.logs
+                .append(&name.replace(' ', "-"), &log)
+                .map(|()| (seen, log))
+        };
 
-    let mut pick = Pick::Only(ids.clone());
-    let (mut baseline, mut log) =
-        run("working tree", &Overlay::new(), &pick, work.baseline_time())?;
-    if baseline.trouble.is_none()
+    let mut filter = TestFilter::Only(ids.clone());
+    let (mut baseline, mut log) = run(
+        "working tree",
+        &Overlay::new(),
+        &filter,
+        work.baseline_time(),
+    )?;
+    if baseline.failure.is_none()
         && baseline.tests.is_empty()
         && tests.iter().any(|test| test.written.is_none())
     {
         return Ok(None);
     }
     // A test may need those before it.
-    if baseline.trouble.is_none()
+    if baseline.failure.is_none()
         && red_baseline(&baseline, &ids)
             .is_some_and(|red| red.cause == Some(RedCause::InvalidBaseline))
     {
-        pick = Pick::All;
-        (baseline, log) = run("working tree", &Overlay::new(), &pick, work.baseline_time())?;
+        filter = TestFilter::All;
+        (baseline, log) = run(
+            "working tree",
+            &Overlay::new(),
+            &filter,
+            work.baseline_time(),
+        )?;
     }
     let nothing = || {
         Red::not_applicable(
@@ -250,7 +266,7 @@ fn try_family(
         }));
     }
     let on_graft = || -> Result<Trial> {
-        let (seen, log) = run("graft", &graft, &pick, work.mutant_time(baseline.took))?;
+        let (seen, log) = run("graft", &graft, &filter, work.mutant_time(baseline.took))?;
         Ok(Trial {
             red: red_class(&baseline, &seen, &ids),
             log,

@@ -12,13 +12,13 @@ use bstr::ByteSlice;
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
-use super::Setup;
+use super::CargoSetup;
 use crate::error::{At, Result};
-use crate::observation::Trouble;
+use crate::observation::RunFailure;
 use crate::path::RepoPath;
 use crate::process::{Bounds, Flow, Log, Running};
 use crate::project::{Package, Target, TargetKind};
-use crate::runner::{BuildFailure, CompileError, Place, overrun};
+use crate::runner::{BuildFailure, CompileError, WorkerDirs, overrun};
 
 /// Unlike `RUSTFLAGS`, a wrapper keeps the project's flags and leaves dependencies alone.
 const CAP_LINTS: &str = "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n";
@@ -31,8 +31,8 @@ const NOTE_ENVIRONMENT: &str =
 const CLASHES: &[&str] = &["E0119", "E0201", "E0428", "E0592", "E0034"];
 
 pub struct Builder {
-    setup: Arc<Setup>,
-    place: Place,
+    setup: Arc<CargoSetup>,
+    place: WorkerDirs,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ pub struct Binary {
 }
 
 #[derive(Default)]
-pub struct Built {
+pub struct BuildOutput {
     pub binaries: Vec<Binary>,
     /// The root file of each target that was compiled.
     pub roots: HashSet<RepoPath>,
@@ -58,7 +58,7 @@ fn selector(target: &Target) -> Vec<&str> {
 }
 
 impl Builder {
-    pub fn new(setup: Arc<Setup>, place: Place) -> Result<Self> {
+    pub fn new(setup: Arc<CargoSetup>, place: WorkerDirs) -> Result<Self> {
         let wrapper = place.scratch.join("cap-lints");
         if std::fs::read(&wrapper).ok().as_deref() != Some(CAP_LINTS.as_bytes())
             || !is_executable(&wrapper)
@@ -119,7 +119,7 @@ impl Builder {
         targets: &BTreeSet<usize>,
         cores: usize,
         log: &mut Log,
-    ) -> Result<Result<Built, BuildFailure>> {
+    ) -> Result<Result<BuildOutput, BuildFailure>> {
         let notes = tempfile::tempdir_in(&self.place.temp).at("write", &self.place.temp)?;
         let runner = toml::Value::from(vec![
             "sh",
@@ -173,7 +173,7 @@ impl Builder {
         target: &Target,
         verb: &str,
         log: &mut Log,
-    ) -> Result<Result<Built, BuildFailure>> {
+    ) -> Result<Result<BuildOutput, BuildFailure>> {
         let mut command = self.cargo(verb, package);
         command.args(selector(target)).arg("--message-format=json");
         self.run(command, package, log)
@@ -218,8 +218,8 @@ impl Builder {
         command: Command,
         package: &Package,
         log: &mut Log,
-    ) -> Result<Result<Built, BuildFailure>> {
-        let (mut built, mut errors, mut complaint) = (Built::default(), Vec::new(), None);
+    ) -> Result<Result<BuildOutput, BuildFailure>> {
+        let (mut built, mut errors, mut complaint) = (BuildOutput::default(), Vec::new(), None);
         log.command(&command);
         let ending = Running::start(command)?.watch(
             Bounds {
@@ -280,11 +280,11 @@ impl Builder {
             Some(span) => format!("{}: {}", span.file_name, error.message),
             None => error.message.clone(),
         });
-        let trouble = overrun(ending).unwrap_or_else(|| {
-            Trouble::Broken(first.or(complaint).unwrap_or_else(|| log.last_words()))
+        let failure = overrun(ending).unwrap_or_else(|| {
+            RunFailure::Broken(first.or(complaint).unwrap_or_else(|| log.last_words()))
         });
         Ok(Err(BuildFailure {
-            trouble,
+            failure,
             exit_status: ending.status(),
             errors: errors
                 .iter()

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 const KEPT: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Said {
+pub enum LibtestOutcome {
     Ok,
     /// With the reason, if one was given.
     Ignored(String),
@@ -20,7 +20,7 @@ pub enum Said {
 /// and the closing summary has the last word.
 #[derive(Debug, Default)]
 pub struct Reader {
-    tests: Vec<(String, Said)>,
+    tests: Vec<(String, LibtestOutcome)>,
     places: HashMap<String, usize>,
     /// How many tests of the current run have yet to start.
     waiting: usize,
@@ -28,7 +28,7 @@ pub struct Reader {
     announced: usize,
     /// Where the current run's tests begin; rustdoc makes several runs.
     first: usize,
-    phase: Phase,
+    phase: OutputSection,
     /// The names under the last `failures:` heading.
     listed: Vec<usize>,
     /// The names that can be expected, if they are known.
@@ -36,7 +36,7 @@ pub struct Reader {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Phase {
+enum OutputSection {
     #[default]
     Before,
     Running,
@@ -58,14 +58,14 @@ impl Reader {
             .strip_prefix("running ")
             .and_then(|rest| rest.split_once(" test")?.0.parse().ok());
         match (self.phase, count) {
-            (Phase::Before | Phase::Ended, Some(count)) => {
+            (OutputSection::Before | OutputSection::Ended, Some(count)) => {
                 (self.announced, self.waiting, self.first, self.phase) =
-                    (count, count, self.tests.len(), Phase::Running);
+                    (count, count, self.tests.len(), OutputSection::Running);
                 self.listed.clear();
             }
-            (Phase::Before | Phase::Ended, None) => {}
-            (Phase::Running, _) => self.while_running(line),
-            (Phase::Failures(shown), _) => self.among_failures(line, shown),
+            (OutputSection::Before | OutputSection::Ended, None) => {}
+            (OutputSection::Running, _) => self.while_running(line),
+            (OutputSection::Failures(shown), _) => self.among_failures(line, shown),
         }
     }
 
@@ -96,7 +96,7 @@ impl Reader {
             self.waiting > 0
                 && self.tests[self.first..]
                     .last()
-                    .is_some_and(|(last, said)| last == name && *said != Said::Nothing)
+                    .is_some_and(|(last, said)| last == name && *said != LibtestOutcome::Nothing)
         };
         let rest = match header.filter(|(name, _)| is_next(name) || is_twin(name)) {
             Some((name, rest)) if is_twin(name) => {
@@ -105,12 +105,12 @@ impl Reader {
             }
             Some((name, rest)) => {
                 self.places.insert(name.to_owned(), self.tests.len());
-                self.tests.push((name.to_owned(), Said::Nothing));
+                self.tests.push((name.to_owned(), LibtestOutcome::Nothing));
                 self.waiting -= 1;
                 rest
             }
             None if self.waiting == 0 && line == "failures:" => {
-                return self.phase = Phase::Failures(None);
+                return self.phase = OutputSection::Failures(None);
             }
             None if self.is_summary(line) => return self.end(),
             None => line,
@@ -118,10 +118,12 @@ impl Reader {
         if let Some((_, said)) = self.tests[self.first..].last_mut() {
             match rest {
                 _ if rest == "ignored" || rest.starts_with("ignored, ") => {
-                    *said = Said::Ignored(rest.to_owned())
+                    *said = LibtestOutcome::Ignored(rest.to_owned())
                 }
-                _ if rest.ends_with("FAILED") => *said = Said::Failed(None),
-                _ if rest.ends_with("ok") && *said == Said::Nothing => *said = Said::Ok,
+                _ if rest.ends_with("FAILED") => *said = LibtestOutcome::Failed(None),
+                _ if rest.ends_with("ok") && *said == LibtestOutcome::Nothing => {
+                    *said = LibtestOutcome::Ok
+                }
                 _ => {}
             }
         }
@@ -135,8 +137,8 @@ impl Reader {
             .and_then(|name| self.places.get(name))
             .filter(|&&place| shown.is_none_or(|shown| place > shown))
         {
-            self.tests[place].1 = Said::Failed(Some(String::new()));
-            return self.phase = Phase::Failures(Some(place));
+            self.tests[place].1 = LibtestOutcome::Failed(Some(String::new()));
+            return self.phase = OutputSection::Failures(Some(place));
         }
         if self.is_summary(line) {
             return self.end();
@@ -149,7 +151,9 @@ impl Reader {
             None if line == "failures:" => return self.listed.clear(),
             None => {}
         }
-        if let Some((_, Said::Failed(Some(output)))) = shown.map(|place| &mut self.tests[place]) {
+        if let Some((_, LibtestOutcome::Failed(Some(output)))) =
+            shown.map(|place| &mut self.tests[place])
+        {
             keep_ends(output, line);
         }
     }
@@ -174,34 +178,36 @@ impl Reader {
         for (place, (_, said)) in self.tests.iter_mut().enumerate().skip(self.first) {
             *said = match (
                 self.listed.contains(&place),
-                std::mem::replace(said, Said::Nothing),
+                std::mem::replace(said, LibtestOutcome::Nothing),
             ) {
-                (true, Said::Failed(Some(output))) => Said::Failed(Some(output)),
-                (true, _) => Said::Failed(Some(String::new())),
-                (false, ignored @ Said::Ignored(_)) => ignored,
-                (false, _) => Said::Ok,
+                (true, LibtestOutcome::Failed(Some(output))) => {
+                    LibtestOutcome::Failed(Some(output))
+                }
+                (true, _) => LibtestOutcome::Failed(Some(String::new())),
+                (false, ignored @ LibtestOutcome::Ignored(_)) => ignored,
+                (false, _) => LibtestOutcome::Ok,
             };
         }
-        self.phase = Phase::Ended;
+        self.phase = OutputSection::Ended;
     }
 
     pub fn has_failure(&self) -> bool {
         self.tests
             .iter()
-            .any(|(_, said)| matches!(said, Said::Failed(_)))
+            .any(|(_, said)| matches!(said, LibtestOutcome::Failed(_)))
     }
 
     pub fn has_ended(&self) -> bool {
-        self.phase == Phase::Ended
+        self.phase == OutputSection::Ended
     }
 
-    pub fn into_tests(mut self) -> Vec<(String, Said)> {
+    pub fn into_tests(mut self) -> Vec<(String, LibtestOutcome)> {
         // libtest goes on at once after a pass, so an `ok` that nothing follows was the dying test's own.
-        if let Some((_, said @ Said::Ok)) = self.tests[self.first..]
+        if let Some((_, said @ LibtestOutcome::Ok)) = self.tests[self.first..]
             .last_mut()
-            .filter(|_| self.phase == Phase::Running)
+            .filter(|_| self.phase == OutputSection::Running)
         {
-            *said = Said::Nothing;
+            *said = LibtestOutcome::Nothing;
         }
         self.tests
     }
@@ -226,7 +232,7 @@ mod tests {
     use super::*;
 
     /// What each test said, and whether the run ended.
-    fn read(output: &str) -> (Vec<Said>, bool) {
+    fn read(output: &str) -> (Vec<LibtestOutcome>, bool) {
         let mut reader = Reader::expecting(["a", "b"].map(str::to_owned));
         output.lines().for_each(|line| reader.line(line));
         let has_ended = reader.has_ended();
@@ -248,7 +254,10 @@ mod tests {
         let printed = "test result: ok. 2 passed; 0 failed; 9 ignored\n\n\n".to_owned();
         assert_eq!(
             read(output),
-            (vec![Said::Ok, Said::Failed(Some(printed))], true)
+            (
+                vec![LibtestOutcome::Ok, LibtestOutcome::Failed(Some(printed))],
+                true
+            )
         );
     }
 
@@ -256,7 +265,10 @@ mod tests {
     fn a_test_that_dies_has_not_passed_whatever_it_printed_last() {
         let output =
             "running 2 tests\ntest a ... ok\ntest b ... \n  7: std::panicking::default_hook";
-        assert_eq!(read(output), (vec![Said::Ok, Said::Nothing], false));
+        assert_eq!(
+            read(output),
+            (vec![LibtestOutcome::Ok, LibtestOutcome::Nothing], false)
+        );
     }
 
     #[test]
@@ -265,7 +277,13 @@ mod tests {
             test result: ok. 2 passed; 0 failed; 1 ignored";
         assert_eq!(
             read(output),
-            (vec![Said::Ok, Said::Ignored("ignored, slow".into())], true)
+            (
+                vec![
+                    LibtestOutcome::Ok,
+                    LibtestOutcome::Ignored("ignored, slow".into())
+                ],
+                true
+            )
         );
     }
 }

@@ -13,16 +13,16 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use super::{Brief, Habits, Place, Runner, Session};
-use crate::error::{Error, Kind, Result};
+use super::{Capabilities, Runner, Session, TestPlan, WorkerDirs};
+use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 use crate::process;
 use crate::project::{Package, Project, rust as layout};
-use crate::settings::{Engine, Settings};
+use crate::settings::{EngineChoice, Settings};
 
-pub struct Cargo(Arc<Setup>);
+pub struct Cargo(Arc<CargoSetup>);
 
-struct Setup {
+struct CargoSetup {
     project: Arc<Project>,
     version: String,
     host: String,
@@ -39,14 +39,14 @@ struct Setup {
 }
 
 impl Cargo {
-    pub fn detect(project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Self> {
+    pub fn detect(project: &Arc<Project>, plan: &TestPlan, settings: &Settings) -> Result<Self> {
         let mut command = process::command("cargo");
         command
             .arg("-vV")
             .current_dir(project.repo.workdir().unwrap_or(project.repo.common_dir()));
         let about = process::ask(command)?.ok_or_else(|| {
             Error::new(
-                Kind::NoRunner,
+                ErrorKind::NoRunner,
                 "`cargo -vV` does not work here",
                 "install Rust, with the toolchain that this project pins, and put cargo on PATH",
             )
@@ -60,13 +60,13 @@ impl Cargo {
                 .to_owned()
         };
 
-        let whole_modules: Vec<_> = brief
+        let whole_modules: Vec<_> = plan
             .modules
             .iter()
             .map(|module| (module.clone(), 0..0))
             .collect();
         let mut found: Vec<(Arc<Package>, String)> = Vec::new();
-        for (path, lines) in whole_modules.iter().chain(&brief.places) {
+        for (path, lines) in whole_modules.iter().chain(&plan.places) {
             let Some(package) = layout::package_of(project, path)? else {
                 continue;
             };
@@ -81,20 +81,20 @@ impl Cargo {
         }
         // A test that reads source files would see the switch.
         let (mut reads_source, mut tested) = (false, Vec::new());
-        for module in &brief.modules {
+        for module in &plan.modules {
             tested.extend(layout::package_of(project, module)?);
             reads_source |= project.text(module)?.lines().any(|line| {
                 line.contains_str(".rs\"")
                     && (line.contains_str("include_") || line.contains_str("read"))
             });
         }
-        Ok(Self(Arc::new(Setup {
+        Ok(Self(Arc::new(CargoSetup {
             project: project.clone(),
             version: field("release:"),
             host: field("host:"),
             build_timeout: settings.build_timeout,
-            switches: settings.engine == Engine::Auto && !reads_source,
-            with_doctests: brief.with_doctests.clone(),
+            switches: settings.engine == EngineChoice::Auto && !reads_source,
+            with_doctests: plan.with_doctests.clone(),
             asked_features: settings.grading.features.clone(),
             found_features: Mutex::new(found),
             tested,
@@ -103,7 +103,7 @@ impl Cargo {
     }
 }
 
-impl Setup {
+impl CargoSetup {
     /// With `for_tests`, the features of the packages that this one depends on directly are named too.
     fn feature_arguments(&self, package: &Package, for_tests: bool) -> Vec<String> {
         let found = self.found_features.lock();
@@ -127,8 +127,8 @@ impl Setup {
 }
 
 impl Runner for Cargo {
-    fn habits(&self) -> Habits {
-        Habits {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
             builds: true,
             keeps_build_output: true,
             dates_by_content: false,
@@ -170,7 +170,7 @@ impl Runner for Cargo {
         "see that `cargo test` works in a fresh clone; if the tests need features, name them with --features".to_owned()
     }
 
-    fn session(&self, place: Place) -> Result<Box<dyn Session>> {
+    fn session(&self, place: WorkerDirs) -> Result<Box<dyn Session>> {
         Ok(Box::new(session::CargoSession::new(self.0.clone(), place)?))
     }
 

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::error::Result;
-use crate::observation::{Site, Status};
+use crate::observation::{CrashSite, Status};
 use crate::path::RepoPath;
-use crate::project::{Project, Role};
+use crate::project::{FileRole, Project};
 use crate::syntax::{Language, Source};
 
 static PANIC: LazyLock<Regex> = LazyLock::new(|| {
@@ -197,7 +197,7 @@ impl Locator {
     ) -> Result<Option<String>> {
         if matches!(
             project.role(path)?,
-            Role::TestModule(_) | Role::TestSupport(_)
+            FileRole::TestModule(_) | FileRole::TestSupport(_)
         ) {
             return Ok(None);
         }
@@ -228,8 +228,8 @@ impl Locator {
     }
 }
 
-fn site(kind: &str, function: &str) -> Site {
-    Site {
+fn site(kind: &str, function: &str) -> CrashSite {
+    CrashSite {
         kind: kind.to_owned(),
         function: function.to_owned(),
     }

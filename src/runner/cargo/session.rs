@@ -7,20 +7,22 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::Setup;
+use super::CargoSetup;
 use super::build::{Binary, Builder};
-use super::libtest::{Reader, Said, keep_ends};
+use super::libtest::{LibtestOutcome, Reader, keep_ends};
 use super::panic::{Failure, Locator};
 use crate::error::Result;
-use crate::observation::{Observation, Pick, Site, Status, TestId, TestResult, Trouble};
+use crate::observation::{
+    CrashSite, Observation, RunFailure, Status, TestFilter, TestId, TestResult,
+};
 use crate::path::RepoPath;
 use crate::process::{self, Ending, Flow, Log, Running};
 use crate::project::{Package, TargetKind, rust as layout};
-use crate::runner::{Allowance, Build, BuildFailure, Place, Run, Session, overrun};
+use crate::runner::{Allowance, Build, BuildFailure, Run, Session, WorkerDirs, overrun};
 
 pub struct CargoSession {
-    setup: Arc<Setup>,
-    place: Place,
+    setup: Arc<CargoSetup>,
+    place: WorkerDirs,
     builder: Builder,
     locator: Locator,
     programs: Vec<Arc<Program>>,
@@ -29,10 +31,10 @@ pub struct CargoSession {
 /// Something that runs tests: a test binary, or rustdoc for the examples of one file.
 struct Program {
     package: Arc<Package>,
-    kind: Kind,
+    kind: ProgramKind,
 }
 
-enum Kind {
+enum ProgramKind {
     /// With its tests in the order that it runs them.
     Libtest(Binary, Vec<TestId>),
     /// `harness = false`: the whole binary is one test.
@@ -44,7 +46,7 @@ enum Kind {
 type Wanted = BTreeMap<RepoPath, (Arc<Package>, BTreeSet<usize>)>;
 
 impl CargoSession {
-    pub fn new(setup: Arc<Setup>, place: Place) -> Result<Self> {
+    pub fn new(setup: Arc<CargoSetup>, place: WorkerDirs) -> Result<Self> {
         let (builder, locator) = (
             Builder::new(setup.clone(), place.clone())?,
             Locator::new(place.root.clone()),
@@ -104,9 +106,9 @@ impl CargoSession {
             };
             let mut tests: Vec<TestId> = names.map(&mut id).collect();
             tests.dedup();
-            Kind::Libtest(binary, tests)
+            ProgramKind::Libtest(binary, tests)
         } else {
-            Kind::Whole(
+            ProgramKind::Whole(
                 binary,
                 TestId {
                     file: target.root.clone(),
@@ -142,7 +144,7 @@ impl CargoSession {
         log: &mut Log,
     ) -> Result<Launched> {
         let (mut command, mut reader) = match &program.kind {
-            Kind::Libtest(binary, all) => {
+            ProgramKind::Libtest(binary, all) => {
                 let mut command = self.command(&program.package, binary);
                 let names = || only.iter().map(|test| test.name.clone());
                 command
@@ -150,11 +152,11 @@ impl CargoSession {
                     .args(names().filter(|_| only.len() < all.len()));
                 (command, Reader::expecting(names()))
             }
-            Kind::Whole(binary, _) => (
+            ProgramKind::Whole(binary, _) => (
                 self.command(&program.package, binary),
                 Reader::expecting([]),
             ),
-            Kind::Doctests(file) => {
+            ProgramKind::Doctests(file) => {
                 let mut command = self.builder.cargo("test", &program.package);
                 // rustdoc splits its arguments at spaces, and matches any part of a name.
                 let path = file.parts_below(&program.package.folder).join("/");
@@ -177,12 +179,19 @@ impl CargoSession {
         })?;
         let has_ended = reader.has_ended() && reader.has_failure() != ending.is_success();
         let (tests, has_ended) = match (&program.kind, ending) {
-            (Kind::Whole(_, id), Ending::Exited(0)) => (vec![(id.name.clone(), Said::Ok)], true),
-            (Kind::Whole(_, id), Ending::Exited(1..128)) => (
-                vec![(id.name.clone(), Said::Failed(Some(output.clone())))],
+            (ProgramKind::Whole(_, id), Ending::Exited(0)) => {
+                (vec![(id.name.clone(), LibtestOutcome::Ok)], true)
+            }
+            (ProgramKind::Whole(_, id), Ending::Exited(1..128)) => (
+                vec![(
+                    id.name.clone(),
+                    LibtestOutcome::Failed(Some(output.clone())),
+                )],
                 true,
             ),
-            (Kind::Whole(_, id), _) => (vec![(id.name.clone(), Said::Nothing)], false),
+            (ProgramKind::Whole(_, id), _) => {
+                (vec![(id.name.clone(), LibtestOutcome::Nothing)], false)
+            }
             _ => (reader.into_tests(), has_ended),
         };
         Ok(Launched {
@@ -201,7 +210,7 @@ impl CargoSession {
         allowance: &Allowance,
         log: &mut Log,
     ) -> Result<Observation> {
-        let is_doctest = matches!(program.kind, Kind::Doctests(_));
+        let is_doctest = matches!(program.kind, ProgramKind::Doctests(_));
         let launched = self.launch(program, only, is_doctest, allowance, log)?;
         let death = format!("the test process ended with {}", launched.ending);
         let mut seen = Observation {
@@ -212,14 +221,14 @@ impl CargoSession {
             let never_started = launched
                 .tests
                 .is_empty()
-                .then(|| Trouble::Broken(format!("{death}: {}", log.first_error())));
-            seen.trouble = overrun(launched.ending)
+                .then(|| RunFailure::Broken(format!("{death}: {}", log.first_error())));
+            seen.failure = overrun(launched.ending)
                 .or(never_started)
-                .or(Some(Trouble::Died(death.clone())));
+                .or(Some(RunFailure::Died(death.clone())));
         }
         let by_name: HashMap<&str, &TestId> =
             only.iter().map(|test| (&*test.name, *test)).collect();
-        let doctests = if let Kind::Doctests(file) = &program.kind {
+        let doctests = if let ProgramKind::Doctests(file) = &program.kind {
             self.name_doctests(file, &launched.tests)
         } else {
             HashMap::new()
@@ -229,20 +238,22 @@ impl CargoSession {
                 continue;
             };
             let (status, message) = match said {
-                Said::Ok => (Status::Passed, String::new()),
-                Said::Ignored(why) => (Status::Skipped, why.clone()),
-                Said::Failed(output) => self.explain(program, id, output.as_deref(), run, log)?,
-                Said::Nothing if overrun(launched.ending).is_some() => {
+                LibtestOutcome::Ok => (Status::Passed, String::new()),
+                LibtestOutcome::Ignored(why) => (Status::Skipped, why.clone()),
+                LibtestOutcome::Failed(output) => {
+                    self.explain(program, id, output.as_deref(), run, log)?
+                }
+                LibtestOutcome::Nothing if overrun(launched.ending).is_some() => {
                     (Status::Stuck, death.clone())
                 }
-                Said::Nothing => {
+                LibtestOutcome::Nothing => {
                     let last = launched
                         .output
                         .lines()
                         .rfind(|line| !line.trim().is_empty())
                         .unwrap_or_default();
                     (
-                        Status::Crash(Site {
+                        Status::Crash(CrashSite {
                             kind: launched.ending.to_string(),
                             function: String::new(),
                         }),
@@ -275,10 +286,10 @@ impl CargoSession {
             .upwards()
             .map(|folder| self.place.root.join(folder.as_path()))
             .collect();
-        let is_doctest = matches!(program.kind, Kind::Doctests(_));
+        let is_doctest = matches!(program.kind, ProgramKind::Doctests(_));
         let (project, has_harness) = (
             self.setup.project.clone(),
-            !matches!(program.kind, Kind::Whole(..)),
+            !matches!(program.kind, ProgramKind::Whole(..)),
         );
         if let Some(output) = output
             && let Some(known) = self.locator.classify(
@@ -300,7 +311,7 @@ impl CargoSession {
                 .tests
         };
         let known = match again.first() {
-            Some((_, Said::Failed(Some(output)))) => self.locator.classify(
+            Some((_, LibtestOutcome::Failed(Some(output)))) => self.locator.classify(
                 &project,
                 &Failure {
                     output,
@@ -318,7 +329,11 @@ impl CargoSession {
     }
 
     /// The ids of this file's doctests, by the names that rustdoc gave them in this run.
-    fn name_doctests(&self, file: &RepoPath, tests: &[(String, Said)]) -> HashMap<String, TestId> {
+    fn name_doctests(
+        &self,
+        file: &RepoPath,
+        tests: &[(String, LibtestOutcome)],
+    ) -> HashMap<String, TestId> {
         let parse = |name: &'_ String| {
             let (item, line) = name.strip_suffix(')')?.rsplit_once("(line ")?;
             file.to_string()
@@ -350,7 +365,7 @@ impl CargoSession {
 }
 
 struct Launched {
-    tests: Vec<(String, Said)>,
+    tests: Vec<(String, LibtestOutcome)>,
     ending: Ending,
     /// Whether it got through all its tests, and its exit status agrees with what it printed.
     has_ended: bool,
@@ -398,7 +413,7 @@ impl Session for CargoSession {
             self.programs.extend(documented.into_iter().map(|file| {
                 Arc::new(Program {
                     package: package.clone(),
-                    kind: Kind::Doctests(file),
+                    kind: ProgramKind::Doctests(file),
                 })
             }));
             compiled.extend(built.roots);
@@ -426,7 +441,7 @@ impl Session for CargoSession {
     }
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
-        let picked: Option<HashSet<&TestId>> = if let Pick::Only(tests) = run.pick {
+        let picked: Option<HashSet<&TestId>> = if let TestFilter::Only(tests) = run.filter {
             Some(tests.iter().collect())
         } else {
             None
@@ -444,12 +459,12 @@ impl Session for CargoSession {
         let (allowance, mut seen) = (Allowance::new(run.bounds), Observation::default());
         for program in self.programs.clone() {
             let only: Vec<&TestId> = match &program.kind {
-                Kind::Libtest(_, all) => all
+                ProgramKind::Libtest(_, all) => all
                     .iter()
                     .filter(|id| run.modules.contains(&id.file) && is_picked(id))
                     .collect(),
-                Kind::Whole(_, id) => [id].into_iter().filter(|id| is_picked(id)).collect(),
-                Kind::Doctests(_) => Vec::new(),
+                ProgramKind::Whole(_, id) => [id].into_iter().filter(|id| is_picked(id)).collect(),
+                ProgramKind::Doctests(_) => Vec::new(),
             };
             let wants_examples = |file: &RepoPath| {
                 picked.as_ref().is_none_or(|picked| {
@@ -457,7 +472,7 @@ impl Session for CargoSession {
                 })
             };
             if only.is_empty()
-                && !matches!(&program.kind, Kind::Doctests(file) if run.modules.contains(file) && wants_examples(file))
+                && !matches!(&program.kind, ProgramKind::Doctests(file) if run.modules.contains(file) && wants_examples(file))
             {
                 continue;
             }
@@ -469,7 +484,8 @@ impl Session for CargoSession {
                     .tests
                     .iter()
                     .any(|test| test.status == Status::Assertion);
-            if has_stopped || matches!(seen.trouble, Some(Trouble::Timeout | Trouble::Memory)) {
+            if has_stopped || matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory))
+            {
                 break;
             }
         }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::observation::{Observation, Site, Status, TestId, TestResult, Trouble};
+use crate::observation::{CrashSite, Observation, RunFailure, Status, TestId, TestResult};
 use crate::path::RepoPath;
 use crate::process::Ending;
 use crate::runner::overrun;
@@ -105,10 +105,10 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
                 let status = match &*status {
                     "passed" => Status::Passed,
                     "skipped" => Status::Skipped,
-                    "expected" => Status::Expected,
+                    "expected" => Status::ExpectedFailure,
                     "assertion" => Status::Assertion,
-                    "crash" => Status::Crash(Site { kind, function }),
-                    "missing" => Status::Missing(Site { kind, function }),
+                    "crash" => Status::Crash(CrashSite { kind, function }),
+                    "missing" => Status::Missing(CrashSite { kind, function }),
                     "stuck" => Status::Stuck,
                     _ => Status::Broken,
                 };
@@ -126,34 +126,34 @@ pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation
                 });
             }
             Event::Broken { message } => {
-                seen.extend(Observation::troubled(Trouble::Broken(message)))
+                seen.extend(Observation::failed(RunFailure::Broken(message)))
             }
             Event::WrongCopy { message } => {
-                seen.extend(Observation::troubled(Trouble::WrongCopy(message)))
+                seen.extend(Observation::failed(RunFailure::WrongCopy(message)))
             }
             Event::Compiled { .. } | Event::Libraries { .. } => {}
             Event::End => has_ended = true,
         }
     }
     let death = format!("the test process ended with {ending}");
-    let (status, trouble) = match overrun(ending) {
-        Some(trouble) => (Status::Stuck, trouble),
+    let (status, failure) = match overrun(ending) {
+        Some(failure) => (Status::Stuck, failure),
         None if has_ended && running.is_none() => return seen,
         None if running.is_none() && seen.tests.is_empty() => (
             Status::Broken,
-            Trouble::Broken(format!("{death}: {last_words}")),
+            RunFailure::Broken(format!("{death}: {last_words}")),
         ),
         None => (
-            Status::Crash(Site {
+            Status::Crash(CrashSite {
                 kind: ending.to_string(),
                 function: String::new(),
             }),
-            Trouble::Died(death.clone()),
+            RunFailure::Died(death.clone()),
         ),
     };
     seen.tests
         .extend(running.map(|id| TestResult::new(id, status, death)));
-    seen.extend(Observation::troubled(trouble));
+    seen.extend(Observation::failed(failure));
     seen
 }
 
@@ -171,20 +171,20 @@ mod tests {
             observation(CUT_OFF, Ending::TimedOut, ""),
         );
         assert!(matches!(
-            (&exited.tests[0].status, exited.trouble),
-            (Status::Crash(_), Some(Trouble::Died(_)))
+            (&exited.tests[0].status, exited.failure),
+            (Status::Crash(_), Some(RunFailure::Died(_)))
         ));
         assert_eq!(
-            (&hung.tests[0].status, hung.trouble),
-            (&Status::Stuck, Some(Trouble::Timeout))
+            (&hung.tests[0].status, hung.failure),
+            (&Status::Stuck, Some(RunFailure::Timeout))
         );
     }
 
     #[test]
     fn a_process_that_reports_nothing_is_broken_though_it_exits_well() {
         assert!(matches!(
-            observation(b"", Ending::Exited(0), "").trouble,
-            Some(Trouble::Broken(_))
+            observation(b"", Ending::Exited(0), "").failure,
+            Some(RunFailure::Broken(_))
         ));
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::process;
 use crate::settings::PythonRunner;
 
@@ -55,7 +55,7 @@ impl Interpreter {
         let hint = "name the project's interpreter with --python EXE, or activate its environment";
         let found = answer.ok_or_else(|| {
             Error::new(
-                Kind::NoRunner,
+                ErrorKind::NoRunner,
                 format!("cannot run {} as a Python interpreter", program.display()),
                 hint,
             )
@@ -66,7 +66,7 @@ impl Interpreter {
                 program.display(),
                 found.version_text()
             );
-            return Err(Error::new(Kind::NoRunner, message, hint));
+            return Err(Error::new(ErrorKind::NoRunner, message, hint));
         }
         Ok(found)
     }
@@ -80,7 +80,7 @@ impl Interpreter {
             (Some(PythonRunner::Unittest), _) | (None, None) => Ok(PythonRunner::Unittest),
             (_, Some(_)) => Ok(PythonRunner::Pytest),
             (Some(PythonRunner::Pytest), None) => Err(Error::new(
-                Kind::NoRunner,
+                ErrorKind::NoRunner,
                 format!("{} does not have pytest", self.path.display()),
                 "install pytest there, or name the project's interpreter with --python EXE",
             )),

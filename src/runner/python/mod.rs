@@ -9,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Brief, Habits, Place, Runner, Session};
-use crate::error::{At, Error, Kind, Result};
+use super::{Capabilities, Runner, Session, TestPlan, WorkerDirs};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::path::RepoPath;
 use crate::project::{Project, python as layout};
-use crate::settings::{Engine, PythonRunner, Settings};
+use crate::settings::{EngineChoice, PythonRunner, Settings};
 use interpreter::Interpreter;
 use session::PythonSession;
 
@@ -38,9 +38,9 @@ const PROBE: &[(&str, &str)] = bundled!(
 );
 
 #[derive(Clone)]
-pub struct Python(Arc<Setup>);
+pub struct PythonTestRunner(Arc<PythonSetup>);
 
-struct Setup {
+struct PythonSetup {
     project: Arc<Project>,
     interpreter: Interpreter,
     runner: PythonRunner,
@@ -63,14 +63,13 @@ struct Setup {
     compiled: OnceLock<PathBuf>,
 }
 
-impl Python {
-    pub fn detect(project: &Arc<Project>, brief: &Brief, settings: &Settings) -> Result<Self> {
+impl PythonTestRunner {
+    pub fn detect(project: &Arc<Project>, plan: &TestPlan, settings: &Settings) -> Result<Self> {
         let files = || {
-            brief
-                .places
+            plan.places
                 .iter()
                 .map(|(path, _)| path)
-                .chain(&brief.modules)
+                .chain(&plan.modules)
         };
         let roots: BTreeSet<RepoPath> =
             files().map(|path| layout::root_of(project, path)).collect();
@@ -82,7 +81,7 @@ impl Python {
         let interpreter = Interpreter::find(settings.python.as_deref(), &homes)?;
         let runner = interpreter.runner(settings.grading.runner)?;
         if interpreter.pytest.is_none() && settings.grading.runner.is_none() {
-            require_unittest_style(project, brief, &interpreter)?;
+            require_unittest_style(project, plan, &interpreter)?;
         }
 
         let (mut import_roots, mut changed, mut test_code) =
@@ -103,7 +102,7 @@ impl Python {
             test_code.extend(layout::is_test_code(project, path)?.then(|| path.to_string()));
         }
         let mut changed_lines: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (path, lines) in brief
+        for (path, lines) in plan
             .places
             .iter()
             .filter(|(path, _)| changed.contains_key(&path.to_string()))
@@ -115,7 +114,7 @@ impl Python {
         }
         let mut modules: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
         let mut imported = BTreeSet::new();
-        for module in &brief.modules {
+        for module in &plan.modules {
             let source = project.source(module)?;
             let unindented = (0..source.lines.count()).filter(|&line| {
                 source.lines.line(line).starts_with(b"import ")
@@ -131,9 +130,9 @@ impl Python {
                 .or_default()
                 .push(module.clone());
         }
-        let may_fork = settings.engine == Engine::Auto && cfg!(target_os = "linux");
+        let may_fork = settings.engine == EngineChoice::Auto && cfg!(target_os = "linux");
         let home = settings.cache.join("python");
-        Ok(Self(Arc::new(Setup {
+        Ok(Self(Arc::new(PythonSetup {
             project: project.clone(),
             interpreter,
             runner,
@@ -174,10 +173,10 @@ fn environment_advice(project: &Project) -> &'static str {
 /// unittest would find nothing in tests written for pytest, and the cause would be hidden.
 fn require_unittest_style(
     project: &Project,
-    brief: &Brief,
+    plan: &TestPlan,
     interpreter: &Interpreter,
 ) -> Result<()> {
-    for module in &brief.modules {
+    for module in &plan.modules {
         let source = project.source(module)?;
         let imports_pytest = source
             .imports(&(0..source.lines.count()))
@@ -190,7 +189,7 @@ fn require_unittest_style(
                 interpreter.path.display()
             );
             return Err(Error::new(
-                Kind::NoRunner,
+                ErrorKind::NoRunner,
                 message,
                 environment_advice(project),
             ));
@@ -199,11 +198,11 @@ fn require_unittest_style(
     Ok(())
 }
 
-impl Runner for Python {
-    fn habits(&self) -> Habits {
-        Habits {
+impl Runner for PythonTestRunner {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
             dates_by_content: true,
-            ..Habits::default()
+            ..Capabilities::default()
         }
     }
 
@@ -237,7 +236,7 @@ impl Runner for Python {
         environment_advice(&self.0.project).to_owned()
     }
 
-    fn session(&self, place: Place) -> Result<Box<dyn Session>> {
+    fn session(&self, place: WorkerDirs) -> Result<Box<dyn Session>> {
         let compiled = place.scratch.join("compiled");
         if self.0.may_fork && self.0.compiled.set(compiled.clone()).is_ok() {
             let _ = std::fs::remove_dir_all(&compiled);

@@ -10,12 +10,12 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::warm::WarmParent;
-use super::{Setup, events};
-use crate::error::{At, Error, Kind, Result};
-use crate::observation::{Observation, Pick, Status, Trouble};
+use super::{PythonSetup, events};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
-use crate::runner::{Allowance, Pace, Place, Run, Session, Watch};
+use crate::runner::{Allowance, Run, Session, StartMode, Watch, WorkerDirs};
 use crate::settings::PythonRunner;
 
 /// `-c` puts the current folder on the path, which a job decides for itself.
@@ -46,15 +46,15 @@ struct Job<'a> {
 }
 
 pub struct PythonSession {
-    setup: Arc<Setup>,
-    place: Place,
+    setup: Arc<PythonSetup>,
+    place: WorkerDirs,
     probe: PathBuf,
     /// By the folder that it serves, and how much it has loaded. `None` where it could not be forked safely.
-    parents: HashMap<(RepoPath, Pace), Option<WarmParent>>,
+    parents: HashMap<(RepoPath, StartMode), Option<WarmParent>>,
 }
 
 impl PythonSession {
-    pub fn new(setup: Arc<Setup>, place: Place, probe: PathBuf) -> Self {
+    pub fn new(setup: Arc<PythonSetup>, place: WorkerDirs, probe: PathBuf) -> Self {
         Self {
             setup,
             place,
@@ -81,7 +81,7 @@ impl PythonSession {
         let join = |paths: Vec<PathBuf>| -> Result<OsString> {
             std::env::join_paths(paths).map_err(|_| {
                 Error::new(
-                    Kind::UnsupportedRepository,
+                    ErrorKind::UnsupportedRepository,
                     format!(
                         "Python cannot import from a path with a colon: {}",
                         root.display()
@@ -145,7 +145,7 @@ impl PythonSession {
         Ok(command)
     }
 
-    fn job<'a>(&self, setup: &'a Setup, folder: &RepoPath, files: &[RepoPath]) -> Job<'a> {
+    fn job<'a>(&self, setup: &'a PythonSetup, folder: &RepoPath, files: &[RepoPath]) -> Job<'a> {
         Job {
             action: if setup.runner == PythonRunner::Pytest {
                 "pytest"
@@ -176,7 +176,7 @@ impl PythonSession {
     fn put_on_file(&self, job: &Job) -> Result<()> {
         let text = serde_json::to_vec(job).map_err(|_| {
             Error::new(
-                Kind::Io,
+                ErrorKind::Io,
                 "the checkout's path is not UTF-8",
                 "name another folder in WITNESS_CACHE",
             )
@@ -186,21 +186,21 @@ impl PythonSession {
     }
 
     /// The fastest pace, up to `most`, for which this folder has a parent. It is started if need be.
-    fn warm(&mut self, folder: &RepoPath, most: Pace) -> Result<Pace> {
+    fn warm(&mut self, folder: &RepoPath, most: StartMode) -> Result<StartMode> {
         let setup = self.setup.clone();
         let Some(modules) = setup.modules.get(folder).filter(|_| setup.may_fork) else {
-            return Ok(Pace::Fresh);
+            return Ok(StartMode::Fresh);
         };
         let preloaded = setup
             .libraries
             .get()
-            .map(|libraries| (Pace::Preloaded, &libraries[..]));
-        for (pace, libraries) in preloaded
+            .map(|libraries| (StartMode::Preloaded, &libraries[..]));
+        for (start_mode, libraries) in preloaded
             .into_iter()
-            .chain([(Pace::Warm, &[][..])])
-            .filter(|(pace, _)| *pace <= most)
+            .chain([(StartMode::Warm, &[][..])])
+            .filter(|(start_mode, _)| *start_mode <= most)
         {
-            let key = (folder.clone(), pace);
+            let key = (folder.clone(), start_mode);
             if !self.parents.contains_key(&key) {
                 self.put_on_file(&Job {
                     libraries,
@@ -210,17 +210,17 @@ impl PythonSession {
                     .insert(key.clone(), WarmParent::start(self.command()?)?);
             }
             if self.parents[&key].is_some() {
-                return Ok(pace);
+                return Ok(start_mode);
             }
         }
-        Ok(Pace::Fresh)
+        Ok(StartMode::Fresh)
     }
 
     /// The job's events, and how its process ended.
     fn perform(
         &mut self,
         job: &Job,
-        parent: (RepoPath, Pace),
+        parent: (RepoPath, StartMode),
         bounds: Bounds,
         log: &mut Log,
     ) -> Result<(Vec<u8>, Ending)> {
@@ -250,7 +250,7 @@ impl Session for PythonSession {
     fn warm_up(&mut self, bounds: Bounds) -> Result<()> {
         let setup = self.setup.clone();
         for (folder, modules) in &setup.modules {
-            if self.warm(folder, Pace::Warm)? == Pace::Warm {
+            if self.warm(folder, StartMode::Warm)? == StartMode::Warm {
                 let job = Job {
                     only: Some(Vec::new()),
                     compiled: setup.compiled.get(),
@@ -258,7 +258,7 @@ impl Session for PythonSession {
                 };
                 self.perform(
                     &job,
-                    (folder.clone(), Pace::Warm),
+                    (folder.clone(), StartMode::Warm),
                     bounds,
                     &mut Log::default(),
                 )?;
@@ -269,7 +269,7 @@ impl Session for PythonSession {
 
     fn test(&mut self, run: &Run, log: &mut Log) -> Result<Observation> {
         let (setup, mut seen) = (self.setup.clone(), Observation::default());
-        let only = if let Pick::Only(tests) = run.pick {
+        let only = if let TestFilter::Only(tests) = run.filter {
             Some(tests)
         } else {
             None
@@ -284,8 +284,8 @@ impl Session for PythonSession {
             if files.is_empty() {
                 continue;
             }
-            let pace = self.warm(folder, run.pace)?;
-            let is_survey = run.watch == Watch::Reach && pace != Pace::Fresh;
+            let start_mode = self.warm(folder, run.start_mode)?;
+            let is_survey = run.watch == Watch::Reach && start_mode != StartMode::Fresh;
             let job = Job {
                 only: only.map(|tests| {
                     tests
@@ -294,7 +294,10 @@ impl Session for PythonSession {
                         .collect()
                 }),
                 may_stop: run.may_stop,
-                compiled: setup.compiled.get().filter(|_| pace != Pace::Fresh),
+                compiled: setup
+                    .compiled
+                    .get()
+                    .filter(|_| start_mode != StartMode::Fresh),
                 watch_checks: run.watch == Watch::Checks,
                 watched: if is_survey {
                     setup.changed_lines.clone()
@@ -306,20 +309,20 @@ impl Session for PythonSession {
             let bounds = allowance
                 .get_or_insert_with(|| Allowance::new(run.bounds))
                 .left();
-            let (events, ending) = self.perform(&job, (folder.clone(), pace), bounds, log)?;
+            let (events, ending) = self.perform(&job, (folder.clone(), start_mode), bounds, log)?;
             if let Some(names) = events::libraries(&events)
                 .filter(|names| names.len() >= FEWEST_LIBRARIES && setup.modules.len() == 1)
             {
                 let _ = setup.libraries.set(names);
             }
             let mut part = events::observation(&events, ending, &log.last_words());
-            if let Some(Trouble::Broken(message)) = &mut part.trouble
+            if let Some(RunFailure::Broken(message)) = &mut part.failure
                 && message.starts_with("pytest stopped")
             {
                 *message += &format!(": {}", log.first_error());
             }
             seen.extend(Observation {
-                was_preloaded: pace == Pace::Preloaded,
+                was_preloaded: start_mode == StartMode::Preloaded,
                 ..part
             });
             let has_stopped = run.may_stop
@@ -327,7 +330,8 @@ impl Session for PythonSession {
                     .tests
                     .iter()
                     .any(|test| test.status == Status::Assertion);
-            if has_stopped || matches!(seen.trouble, Some(Trouble::Timeout | Trouble::Memory)) {
+            if has_stopped || matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory))
+            {
                 break;
             }
         }
@@ -353,7 +357,7 @@ impl Session for PythonSession {
             &self
                 .perform(
                     &job,
-                    at_hand.unwrap_or((RepoPath::default(), Pace::Fresh)),
+                    at_hand.unwrap_or((RepoPath::default(), StartMode::Fresh)),
                     bounds,
                     log,
                 )?

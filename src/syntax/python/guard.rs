@@ -2,11 +2,11 @@
 
 use super::logic::is_stub;
 use super::scope::is_type_checking;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{Guard, Splice};
 
 pub fn guard(node: Node) -> Option<Guard> {
-    if !node.is(Role::Guard) {
+    if !node.is(NodeRole::Guard) {
         return None;
     }
     let text = &node.source.lines;
@@ -45,7 +45,7 @@ pub fn guard(node: Node) -> Option<Guard> {
 
 /// Whether its function would end next anyway.
 pub fn is_last(statement: Node) -> bool {
-    ends(statement, |holder| holder.is(Role::Function))
+    ends(statement, |holder| holder.is(NodeRole::Function))
 }
 
 /// Whether nothing runs between this statement and the end of the body of the nearest such holder.
@@ -58,7 +58,7 @@ fn ends(statement: Node, is_holder: fn(Node) -> bool) -> bool {
             "block"
                 if parent
                     .parent()
-                    .is_some_and(|holder| is_holder(holder) && holder.is(Role::Function))
+                    .is_some_and(|holder| is_holder(holder) && holder.is(NodeRole::Function))
                     && node
                         .next()
                         .is_some_and(|next| matches!(next.bytes(), b"return" | b"return None")) => {

@@ -3,12 +3,12 @@
 use super::scope::{is_type_checking, parameter_of};
 use super::shape::is_constant_text;
 use crate::syntax::Splice;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 
 pub fn is_logic(token: Node) -> bool {
     let statement = token.upwards().find(|node| node.is_statement());
     if statement.is_none_or(|statement| {
-        statement.is(Role::Import) || is_docstring(statement) || stores_a_field(statement)
+        statement.is(NodeRole::Import) || is_docstring(statement) || stores_a_field(statement)
     }) {
         return false;
     }
@@ -17,13 +17,15 @@ pub fn is_logic(token: Node) -> bool {
     }
     // Outside functions, what decides or calls is logic. An import under a condition was ruled out above.
     let mut holders = token.upwards().take_while(|node| {
-        !node.is(Role::Function) && !node.is(Role::Container) && !node.is(Role::Attribute)
+        !node.is(NodeRole::Function)
+            && !node.is(NodeRole::Container)
+            && !node.is(NodeRole::Attribute)
     });
     let acts = |node: Node| match node.kind() {
         "expression_statement" => node.only_child().is_some_and(|call| call.kind() == "call"),
         kind => {
             kind == "lambda"
-                || node.is(Role::Guard) && !is_type_checking(node) && !only_imports(node)
+                || node.is(NodeRole::Guard) && !is_type_checking(node) && !only_imports(node)
         }
     };
     holders.any(acts)
@@ -34,7 +36,8 @@ fn only_imports(guard: Node) -> bool {
         .descendants()
         .skip(1)
         .filter(|node| node.is_statement());
-    statements.all(|statement| statement.is(Role::Import) || statement.kind() == "pass_statement")
+    statements
+        .all(|statement| statement.is(NodeRole::Import) || statement.kind() == "pass_statement")
 }
 
 fn is_docstring(statement: Node) -> bool {
@@ -81,7 +84,7 @@ pub fn stand_ins(function: Node) -> Option<Vec<Splice>> {
     let (first, last) = (
         statements(function)
             .next()
-            .filter(|_| function.is(Role::Function))?,
+            .filter(|_| function.is(NodeRole::Function))?,
         statements(function).last()?,
     );
     let own = || {

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::shape::Visit;
 use super::source::Grammar;
 use super::{Dialect, Guard, Import, LineRange, Source, Splice};
@@ -121,7 +121,7 @@ pub fn platform_bound(source: &Source, lines: &LineRange) -> Option<Vec<usize>> 
         let clause = if node.field() == "alternative" {
             Some(node)
         } else {
-            node.parent().filter(|_| node.is(Role::List))
+            node.parent().filter(|_| node.is(NodeRole::List))
         };
         clause.is_some_and(|clause| match node.field() {
             "consequence" => asks(clause),

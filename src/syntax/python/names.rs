@@ -2,7 +2,7 @@
 
 use super::scope::{Bindings, Usage, is_evaluated, parameter_of, scopes, usage};
 use crate::syntax::names::Mention;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{Import, Splice};
 
 /// Modules that hand out one and the same thing under a name.
@@ -12,13 +12,16 @@ pub fn mention(token: Node) -> Option<Mention> {
     if token.kind() != "identifier" {
         return None;
     }
-    let in_import = token.ancestors().take(3).any(|node| node.is(Role::Import));
+    let in_import = token
+        .ancestors()
+        .take(3)
+        .any(|node| node.is(NodeRole::Import));
     Some(match usage(token) {
         Usage::Binds if in_import => Mention::Imports,
         Usage::Binds
             if scopes(token)
                 .next()
-                .is_none_or(|scope| scope.is(Role::Container)) =>
+                .is_none_or(|scope| scope.is(NodeRole::Container)) =>
         {
             Mention::Declares
         }
@@ -100,7 +103,7 @@ pub fn rename(function: Node, names: &[(String, String)]) -> Option<Vec<Splice>>
                     .is_some_and(|field| field.kind() == "interpolation" && field.has_child("="));
             let is_local = bindings
                 .home(token)
-                .is_some_and(|scope| function.holds(scope) && !scope.is(Role::Container));
+                .is_some_and(|scope| function.holds(scope) && !scope.is(NodeRole::Container));
             if is_known_outside || !is_local {
                 return None;
             }

@@ -3,8 +3,8 @@
 use super::guard::is_last;
 use super::scope::is_type_checking;
 use super::shape::{annotated_function, decorator_name};
-use crate::syntax::Lens;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::Normalization;
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::shape::Visit;
 
 const TYPE_MAKERS: &[&str] = &["TypeVar", "ParamSpec", "TypeVarTuple", "NewType"];
@@ -38,50 +38,54 @@ const READERS: &[&str] = &[
 ];
 
 pub fn visit(node: Node) -> Option<Visit> {
-    let lens = match node.kind() {
-        "call" if is_cast(node) => return Some(Visit::Wrapper(Lens::Typing)),
+    let normalization = match node.kind() {
+        "call" if is_cast(node) => return Some(Visit::Wrapper(Normalization::Typing)),
         "argument_list" if node.parent().is_some_and(is_cast) => {
-            return Some(Visit::Wrapper(Lens::Typing));
+            return Some(Visit::Wrapper(Normalization::Typing));
         }
-        _ if is_around_a_cast_value(node) => Lens::Typing,
+        _ if is_around_a_cast_value(node) => Normalization::Typing,
         "type" if annotated_function(node).is_some() || annotates_an_unread_variable(node) => {
-            Lens::Typing
+            Normalization::Typing
         }
-        "type_parameter" if node.field() == "type_parameters" => Lens::Typing,
-        "type_alias_statement" => Lens::Typing,
+        "type_parameter" if node.field() == "type_parameters" => Normalization::Typing,
+        "type_alias_statement" => Normalization::Typing,
         "if_statement" if is_type_checking(node) && node.child("alternative").is_none() => {
-            Lens::Typing
+            Normalization::Typing
         }
         "block" if node.field() == "consequence" && node.parent().is_some_and(is_type_checking) => {
-            Lens::Typing
+            Normalization::Typing
         }
         "decorated_definition"
             if node
                 .children()
-                .any(|part| part.is(Role::Attribute) && decorator_name(part) == "overload") =>
+                .any(|part| part.is(NodeRole::Attribute) && decorator_name(part) == "overload") =>
         {
-            Lens::Typing
+            Normalization::Typing
         }
-        "function_definition" if is_overridden_stub(node) => Lens::Typing,
-        "expression_statement" if node.only_child().is_some_and(is_type_alias) => Lens::Typing,
-        "expression_statement" if node.only_child().is_some_and(is_logging) => Lens::Logging,
-        "pass_statement" => Lens::Logging,
+        "function_definition" if is_overridden_stub(node) => Normalization::Typing,
+        "expression_statement" if node.only_child().is_some_and(is_type_alias) => {
+            Normalization::Typing
+        }
+        "expression_statement" if node.only_child().is_some_and(is_logging) => {
+            Normalization::Logging
+        }
+        "pass_statement" => Normalization::Logging,
         "expression_statement"
             if node
                 .only_child()
                 .is_some_and(|all| all.child_text("left") == "__all__") =>
         {
-            Lens::Import
+            Normalization::Import
         }
-        _ if node.is(Role::Import) => Lens::Import,
+        _ if node.is(NodeRole::Import) => Normalization::Import,
         "return_statement"
             if node.named_children().all(|value| value.kind() == "none") && is_last(node) =>
         {
-            Lens::LastReturn
+            Normalization::LastReturn
         }
         _ => return None,
     };
-    Some(Visit::Hidden(lens))
+    Some(Visit::Hidden(normalization))
 }
 
 /// An overload whose decorator a hunk took away: a later definition takes its name all the same.
@@ -143,7 +147,7 @@ fn annotates_an_unread_variable(annotation: Node) -> bool {
     annotation.parent_kind() == "assignment"
         && annotation
             .ancestors()
-            .find(|holder| holder.is(Role::Container))
+            .find(|holder| holder.is(NodeRole::Container))
             .is_none_or(is_plain)
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::shape::annotated_function;
 use crate::syntax::Source;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
@@ -145,7 +145,7 @@ impl<'a> Bindings<'a> {
         // A function cannot see the names of the class around it.
         let mut in_function = false;
         let visible = scopes(name).filter(|scope| {
-            let is_hidden = in_function && scope.is(Role::Container);
+            let is_hidden = in_function && scope.is(NodeRole::Container);
             in_function |= matches!(scope.kind(), "function_definition" | "lambda");
             !is_hidden
         });
@@ -187,7 +187,7 @@ pub fn unbound(source: &Source) -> BTreeSet<String> {
     let is_member = |name: &Node| match usage(*name) {
         Usage::Binds => scopes(*name)
             .next()
-            .is_some_and(|scope| scope.is(Role::Container)),
+            .is_some_and(|scope| scope.is(NodeRole::Container)),
         usage => usage == Usage::SetsMember,
     };
     let members: HashSet<&[u8]> = names(source).filter(is_member).map(Node::bytes).collect();

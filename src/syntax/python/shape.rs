@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::syntax::Lens;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::Normalization;
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::shape::{Visit, is_spare_comma};
 
 /// Decorators known not to read the annotations of what they decorate.
@@ -55,7 +55,7 @@ fn layout(node: Node) -> Visit {
         "comment" | "line_continuation" | ";" => Visit::Nothing,
         "expression_statement" if node.only_child().is_some_and(is_constant_text) => Visit::Nothing,
         "expression_statement" if node.only_child().is_some_and(is_bare_local_annotation) => {
-            Visit::Hidden(Lens::Annotation)
+            Visit::Hidden(Normalization::Annotation)
         }
         "string" | "concatenated_string" => Visit::Text(string_value(node)),
         "integer" | "float" => Visit::Text(node.bytes().to_ascii_lowercase().replace("_", "")),
@@ -78,7 +78,7 @@ fn layout(node: Node) -> Visit {
             Visit::Text(b"()".to_vec())
         }
         kind if TUPLES.contains(&kind) => Visit::As("tuple"),
-        "type" if is_unread_annotation(node) => Visit::Hidden(Lens::Annotation),
+        "type" if is_unread_annotation(node) => Visit::Hidden(Normalization::Annotation),
         _ => Visit::Whole,
     }
 }
@@ -111,8 +111,8 @@ pub fn is_constant_text(node: Node) -> bool {
 
 fn is_local(node: Node) -> bool {
     node.ancestors()
-        .find(|holder| holder.is(Role::Function) || holder.is(Role::Container))
-        .is_some_and(|holder| holder.is(Role::Function))
+        .find(|holder| holder.is(NodeRole::Function) || holder.is(NodeRole::Container))
+        .is_some_and(|holder| holder.is(NodeRole::Function))
 }
 
 fn is_bare_local_annotation(node: Node) -> bool {

@@ -8,7 +8,7 @@ use super::attribute_parts;
 use super::reach::is_const;
 use super::shape::string_value;
 use crate::syntax::Source;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 
 /// Attributes that leave a function's body as it is written.
 const INERT: &[&str] = &[
@@ -35,7 +35,11 @@ pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Body>> {
         .iter()
         .any(|word| source.text().contains_str(word));
     let (own, theirs) = (outermost_bodies(source), outermost_bodies(other));
-    if !source.is_sound || !other.is_sound || tells_its_lines || own.len() != theirs.len() {
+    if !source.parsed_cleanly
+        || !other.parsed_cleanly
+        || tells_its_lines
+        || own.len() != theirs.len()
+    {
         return None;
     }
     let (mut bodies, mut done) = (Vec::new(), (0, 0));
@@ -62,7 +66,7 @@ pub fn is_switchable(source: &Source, line: usize) -> bool {
     let function = source
         .node_on(line)
         .upwards()
-        .filter(|node| node.is(Role::Function))
+        .filter(|node| node.is(NodeRole::Function))
         .last();
     function
         .and_then(|function| function.child("body"))
@@ -73,7 +77,7 @@ fn outermost_bodies(source: &Source) -> Vec<Node<'_>> {
     let functions = source
         .root()
         .descendants()
-        .filter(|node| node.is(Role::Function) && node.function().is_none());
+        .filter(|node| node.is(NodeRole::Function) && node.function().is_none());
     functions
         .filter_map(|function| function.child("body"))
         .collect()
@@ -84,7 +88,7 @@ fn can_switch(body: Node) -> bool {
         return false;
     };
     let is_inert = |attribute: Node| {
-        attribute.is(Role::Annotation)
+        attribute.is(NodeRole::Annotation)
             || attribute_parts(attribute).is_some_and(|(name, _)| INERT.contains(&&*name))
     };
     // Two bodies may give two types for one `impl Trait`, and an `impl` holds outside its block.
@@ -117,7 +121,7 @@ fn one_line(source: &Source, range: Range<usize>) -> Option<Vec<u8>> {
     for node in source.nodes_in(range.clone()) {
         let replacement = match node.kind() {
             _ if node.range().start < done => continue,
-            _ if node.is(Role::Comment) => None,
+            _ if node.is(NodeRole::Comment) => None,
             "string_literal" => Some(string_value(node.bytes()).replace("\n", "\\n")),
             "raw_string_literal" if node.bytes().contains(&b'\n') => return None,
             "raw_string_literal" | "char_literal" => Some(node.bytes().to_vec()),

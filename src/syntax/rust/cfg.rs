@@ -1,7 +1,7 @@
 //! Conditional compilation: what a piece of Rust sits behind.
 
 use super::{attribute_parts, attributes_of};
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{LineRange, Source, Splice};
 
 /// The predicates of the `cfg` attributes on this node.
@@ -22,7 +22,7 @@ fn terms(group: Node) -> impl Iterator<Item = (Node, Option<Node>)> {
                 name,
                 name.later()
                     .take_while(|node| node.kind() != ",")
-                    .find(|node| node.is_named() && !node.is(Role::Comment)),
+                    .find(|node| node.is_named() && !node.is(NodeRole::Comment)),
             )
         })
 }
@@ -128,7 +128,7 @@ pub fn is_plain_body(source: &Source, lines: &LineRange) -> bool {
             own.start <= lines.end && lines.start <= own.end
         };
         let is_untold = |node: Node| {
-            node.kind().ends_with("_item") && !node.is(Role::Attribute) && is_touched(node)
+            node.kind().ends_with("_item") && !node.is(NodeRole::Attribute) && is_touched(node)
                 || node.bytes() == b"cfg"
         };
         lines.end <= body.lines().end && !body.descendants().any(is_untold)
@@ -141,10 +141,10 @@ pub fn build_probes(source: &Source, lines: &LineRange) -> Vec<Splice> {
     let probe = |line: usize| {
         let mut first = source.node_on(line);
         // An attribute goes with the node that it is on.
-        if let Some(attribute) = first.upwards().find(|node| node.is(Role::Attribute)) {
+        if let Some(attribute) = first.upwards().find(|node| node.is(NodeRole::Attribute)) {
             first = attribute
                 .later()
-                .find(|node| !node.is(Role::Attribute) && !node.is(Role::Comment))
+                .find(|node| !node.is(NodeRole::Attribute) && !node.is(NodeRole::Comment))
                 .unwrap_or(first);
         }
         let is_gate = |node: &Node| {

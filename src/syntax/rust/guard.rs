@@ -1,6 +1,6 @@
 //! Rust's guards, and how to take one away.
 
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{Guard, Splice};
 
 pub fn guard(node: Node) -> Option<Guard> {
@@ -18,7 +18,7 @@ pub fn guard(node: Node) -> Option<Guard> {
         });
     let ends_in_try =
         statement.is_some_and(|statement| statement != node) && node.bytes().ends_with(b"?");
-    if !(node.is(Role::Guard) || ends_in_try) {
+    if !(node.is(NodeRole::Guard) || ends_in_try) {
         return None;
     }
     let removal = statement.filter(|_| !gives_value(node)).map(removal);

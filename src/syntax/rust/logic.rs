@@ -1,7 +1,7 @@
 //! Which Rust is logic, and what can stand in for a function's body, an arm or a field value.
 
 use crate::syntax::Splice;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 
 const EMPTY_VALUES: &[&str] = &[
     "None",
@@ -20,7 +20,7 @@ const EMPTY_VALUES: &[&str] = &[
 pub fn is_logic(token: Node) -> bool {
     for node in token.upwards() {
         match node.kind() {
-            _ if node.is(Role::Import) || node.is(Role::Attribute) => return false,
+            _ if node.is(NodeRole::Import) || node.is(NodeRole::Attribute) => return false,
             "shorthand_field_initializer" => return false,
             "field_initializer" if node.child("value").is_some_and(only_stores) => return false,
             _ if node.field() == "name" && node.parent_kind() == "struct_expression" => {
@@ -30,7 +30,7 @@ pub fn is_logic(token: Node) -> bool {
             "block"
                 if node
                     .parent()
-                    .is_some_and(|function| function.is(Role::Function)) =>
+                    .is_some_and(|function| function.is(NodeRole::Function)) =>
             {
                 return true;
             }
@@ -56,7 +56,7 @@ fn only_stores(value: Node) -> bool {
 }
 
 pub fn stand_ins(node: Node) -> Option<Vec<Splice>> {
-    if node.is(Role::Function) {
+    if node.is(NodeRole::Function) {
         let body = node.child("body")?;
         let range = body.named_children().next()?.attributed_range().start
             ..body.named_children().last()?.range().end;

@@ -18,7 +18,7 @@ pub use module::{module_folders, modules};
 pub use reach::const_probe;
 pub use test_code::{doctests, is_all_test_code};
 
-use super::node::{Node, Role};
+use super::node::{Node, NodeRole};
 use super::shape::Visit;
 use super::source::Grammar;
 use super::{Dialect, Guard, Import, LineRange, Source, Splice};
@@ -47,7 +47,7 @@ impl Dialect for Rust {
     fn is_test(&self, function: Node) -> bool {
         function
             .attributes()
-            .any(|attribute| attribute.is(Role::Test))
+            .any(|attribute| attribute.is(NodeRole::Test))
     }
 
     fn guard(&self, node: Node) -> Option<Guard> {
@@ -109,6 +109,6 @@ fn attributes_of(node: Node) -> impl Iterator<Item = Node> {
             kind => kind == "attribute_item" && holds_its_own,
         });
     node.attributes()
-        .filter(move |_| !node.is(Role::Attribute))
+        .filter(move |_| !node.is(NodeRole::Attribute))
         .chain(inside)
 }

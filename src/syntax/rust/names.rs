@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::syntax::names::Mention;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{Import, Splice};
 
 pub fn mention(token: Node) -> Option<Mention> {
@@ -19,7 +19,7 @@ pub fn mention(token: Node) -> Option<Mention> {
         .previous()
         .is_some_and(|before| matches!(before.kind(), "::" | "."));
     Some(match token.field() {
-        _ if token.ancestors().any(|node| node.is(Role::Import)) => {
+        _ if token.ancestors().any(|node| node.is(NodeRole::Import)) => {
             if token
                 .next()
                 .or_else(|| token.parent()?.next())

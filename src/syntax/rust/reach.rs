@@ -1,6 +1,6 @@
 //! Edits that show whether a line of Rust runs.
 
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{Source, Splice};
 
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
@@ -9,7 +9,7 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
          static SEEN: witness_std::sync::atomic::AtomicBool = witness_std::sync::atomic::AtomicBool::new(false); \
          if !SEEN.swap(true, witness_std::sync::atomic::Ordering::Relaxed) {{ let _ = witness_std::fs::File::create({mark:?}); }} }}; "
     );
-    let function = token.upwards().find(|node| node.is(Role::Function))?;
+    let function = token.upwards().find(|node| node.is(NodeRole::Function))?;
     place(token, &touch).filter(|_| !is_const(function))
 }
 
@@ -19,7 +19,7 @@ pub fn const_probe(source: &Source, lines: &[usize]) -> Option<Vec<Splice>> {
         let token = source.node_on(line);
         token
             .upwards()
-            .find(|node| node.is(Role::Function))
+            .find(|node| node.is(NodeRole::Function))
             .filter(|function| is_const(*function))?;
         place(token, "if true { panic!() }; ")
     };

@@ -2,22 +2,22 @@
 
 use bstr::ByteSlice;
 
-use crate::syntax::Lens;
-use crate::syntax::node::{Node, Role};
+use crate::syntax::Normalization;
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::shape::{Visit, is_spare_comma};
 
 const COMMA_MAKES_A_TUPLE: &[&str] = &["tuple_expression", "tuple_type", "tuple_pattern"];
 
 pub fn visit(node: Node) -> Visit {
     match node.kind() {
-        _ if node.is(Role::Comment) => Visit::Nothing,
-        _ if node.is(Role::Annotation) => Visit::Hidden(Lens::Annotation),
-        _ if node.is(Role::Import) => Visit::Hidden(Lens::Import),
+        _ if node.is(NodeRole::Comment) => Visit::Nothing,
+        _ if node.is(NodeRole::Annotation) => Visit::Hidden(Normalization::Annotation),
+        _ if node.is(NodeRole::Import) => Visit::Hidden(Normalization::Import),
         // The code of a module in another file has hunks of its own.
-        "mod_item" if node.child("body").is_none() => Visit::Hidden(Lens::Import),
-        _ if is_log_statement(node) => Visit::Hidden(Lens::Logging),
-        "expression_statement" if is_jump(node) => Visit::Wrapper(Lens::LastReturn),
-        ";" if node.parent().is_some_and(is_jump) => Visit::Hidden(Lens::LastReturn),
+        "mod_item" if node.child("body").is_none() => Visit::Hidden(Normalization::Import),
+        _ if is_log_statement(node) => Visit::Hidden(Normalization::Logging),
+        "expression_statement" if is_jump(node) => Visit::Wrapper(Normalization::LastReturn),
+        ";" if node.parent().is_some_and(is_jump) => Visit::Hidden(Normalization::LastReturn),
         "string_literal" => Visit::Text(string_value(node.bytes())),
         "raw_string_literal" => Visit::Text(node.bytes().replace("\r\n", "\n")),
         "integer_literal" | "float_literal" if !node.bytes().starts_with(b"0x") => {
@@ -112,10 +112,12 @@ fn without_space(repetition: Node) -> Vec<u8> {
         .next()
         .unwrap_or_default();
     let mut parts: Vec<&[u8]> = Vec::new();
-    for part in repetition
-        .descendants()
-        .filter(|part| !part.upwards().take(3).any(|node| node.is(Role::Comment)))
-    {
+    for part in repetition.descendants().filter(|part| {
+        !part
+            .upwards()
+            .take(3)
+            .any(|node| node.is(NodeRole::Comment))
+    }) {
         match part.kind() {
             "token_repetition" | "token_repetition_pattern" => {
                 parts.extend(part.bytes().rsplit_str(")").next())

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{attributes_of, cfg};
-use crate::syntax::node::{Node, Role};
+use crate::syntax::node::{Node, NodeRole};
 use crate::syntax::{LineRange, Source};
 
 /// Whether the file opens with `#![cfg(test)]`.
@@ -13,8 +13,8 @@ pub fn is_all_test_code(source: &Source) -> bool {
 
 fn is_test_item(node: Node) -> bool {
     node.is_named()
-        && !node.is(Role::Comment)
-        && (attributes_of(node).any(|attribute| attribute.is(Role::Test))
+        && !node.is(NodeRole::Comment)
+        && (attributes_of(node).any(|attribute| attribute.is(NodeRole::Test))
             || cfg::conditions(node).any(cfg::needs_test))
 }
 
@@ -35,7 +35,8 @@ pub fn test_lines(source: &Source) -> Vec<LineRange> {
                 .before(node.range().start)
                 .trim_ascii()
                 .is_empty();
-            !is_inner && (node.is(Role::Attribute) || node.is(Role::Comment) && opens_its_line)
+            !is_inner
+                && (node.is(NodeRole::Attribute) || node.is(NodeRole::Comment) && opens_its_line)
         };
         let first = item.earlier().take_while(leads).last().unwrap_or(item);
         // A line that also holds production code stays production.
