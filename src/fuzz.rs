@@ -1,17 +1,20 @@
 //! The way in for `fuzz/`, to the parsers that read what users and their tests write.
 
 use crate::change::Trailers;
+use crate::lang::{self, python, rust};
 use crate::path::RepoPath;
 use crate::process::Ending;
-use crate::runner::{cargo, python};
-use crate::syntax::{Language, Source};
+use crate::syntax::Source;
 
-fn sources(input: &[u8]) -> [Source; 2] {
-    [Language::Python, Language::Rust].map(|language| Source::parse(language, input.to_vec()))
+fn sources(input: &[u8]) -> Vec<Source> {
+    lang::built_in()
+        .iter()
+        .map(|language| Source::parse(language.dialect(), input.to_vec()))
+        .collect()
 }
 
 pub fn libtest(input: &[u8]) {
-    let mut reader = cargo::libtest::Reader::default();
+    let mut reader = rust::runner::libtest::Reader::default();
     String::from_utf8_lossy(input)
         .lines()
         .for_each(|line| reader.line(line));
@@ -19,7 +22,7 @@ pub fn libtest(input: &[u8]) {
 }
 
 pub fn events(input: &[u8]) {
-    python::events::observation(input, Ending::Exited(0), "");
+    python::runner::events::observation(input, Ending::Exited(0), "");
 }
 
 pub fn waivers(input: &[u8]) {

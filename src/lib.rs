@@ -6,14 +6,17 @@
 mod change;
 mod cli;
 mod error;
+mod folder;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod git;
 mod grade;
 mod lab;
+mod lang;
 mod mode;
 mod mutant;
 mod observation;
+mod overlay;
 mod path;
 mod process;
 mod progress;
@@ -24,6 +27,7 @@ mod runner;
 mod settings;
 mod sweep;
 mod syntax;
+mod test_id;
 #[cfg(test)]
 mod testing;
 

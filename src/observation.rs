@@ -3,49 +3,7 @@
 use std::fmt;
 
 use crate::path::RepoPath;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TestId {
-    pub file: RepoPath,
-    /// Empty for a module that was skipped whole.
-    pub name: String,
-}
-
-impl TestId {
-    /// The name, then each shorter one that it is a case of: `a::b[1]`, `a::b`, `a`.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let bare = self.name.split('[').next().unwrap_or_default();
-        std::iter::once(&*self.name).chain(std::iter::successors(Some(bare), |name| {
-            Some(name.rsplit_once("::")?.0)
-        }))
-    }
-
-    /// Whether it is an example in Rust documentation, which is compiled anew each time that it runs.
-    pub fn is_doctest(&self) -> bool {
-        self.name.contains("(line ")
-    }
-
-    /// Whether this is that test, or one of the cases that parameters or a macro make of it.
-    pub fn is_within(&self, other: &Self) -> bool {
-        self.file == other.file && self.names().any(|name| name == other.name)
-    }
-
-    /// Whether this is a run of the test function at this path: itself, or one of the cases made from it.
-    pub fn is_case_of(&self, function: &[String]) -> bool {
-        let name = self.name.split('[').next().unwrap_or_default();
-        let parts: Vec<&str> = name.split("::").collect();
-        !function.is_empty()
-            && parts
-                .windows(function.len())
-                .any(|window| window == function)
-    }
-}
-
-impl fmt::Display for TestId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}::{}", self.file, self.name)
-    }
-}
+use crate::test_id::TestId;
 
 /// What was raised, and in which function. Line numbers differ between versions, so they are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -66,7 +66,13 @@ impl Sample {
                 files.iter().map(entry).collect::<Vec<_>>(),
             )
             .unwrap();
-        Project::open(&self.repo, tree, &self.settings.scope).unwrap()
+        Project::open(
+            &self.repo,
+            tree,
+            &crate::lang::registry(&self.settings),
+            &self.settings.scope.excluded,
+        )
+        .unwrap()
     }
 
     pub fn change<T: AsRef<[u8]>>(&self, old: &[(&str, T)], new: &[(&str, T)]) -> Change {

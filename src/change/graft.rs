@@ -1,24 +1,23 @@
 //! One tree's production code under another's tests.
 
-use std::collections::BTreeMap;
-
 use super::cut::cut;
 use crate::error::Result;
 use crate::git::Id;
-use crate::path::RepoPath;
+use crate::overlay::Overlay;
 use crate::project::{FileRole, LanguageId, Project};
 use crate::syntax::Splice;
 
-/// Files to lay over a tree; `None` takes one away.
-pub type Overlay = BTreeMap<RepoPath, Option<Vec<u8>>>;
-
 /// What turns the production code of `tests`, or one family of it, into that of `production`.
-pub fn graft(production: &Project, tests: &Project, family: Option<LanguageId>) -> Result<Overlay> {
+pub fn graft(
+    production: &Project,
+    tests: &Project,
+    language: Option<LanguageId>,
+) -> Result<Overlay> {
     let mut overlay = Overlay::new();
     let changes = tests.repo.changes(production.tree.id, tests.tree.id)?;
     let is_production = |project: &Project, path| -> Result<bool> {
         Ok(
-            matches!(project.role(path)?, FileRole::Production(own) if family.is_none_or(|family| family == own)),
+            matches!(project.role(path)?, FileRole::Production(own) if language.is_none_or(|language| language == own)),
         )
     };
     for change in &changes {

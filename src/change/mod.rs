@@ -19,7 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use cut::{Cut, changed_runs};
-pub use graft::{Overlay, graft};
+pub use graft::graft;
 pub use ties::Ties;
 pub use touched::Tests;
 pub use waiver::Trailers;
@@ -73,7 +73,7 @@ impl Skip {
 /// A production file in both its versions. One that does not exist is empty.
 pub struct ChangedFile {
     pub path: RepoPath,
-    pub family: LanguageId,
+    pub language: LanguageId,
     pub old: Arc<Source>,
     pub new: Arc<Source>,
     pub is_removed: bool,
@@ -151,15 +151,15 @@ impl Change {
                 change.path(),
             );
             match project.role(&path)? {
-                FileRole::Production(family) => project
+                FileRole::Production(language) => project
                     .check_size(&path)
-                    .map(|()| production.push((change, family)))?,
+                    .map(|()| production.push((change, language)))?,
                 FileRole::Unknown if change.new.is_some() => unknown.push(path),
                 _ => {}
             }
         }
-        let read = |&(change, family): &(&FileChange, LanguageId)| {
-            let file = changed_file(&old, &new, change, family)?;
+        let read = |&(change, language): &(&FileChange, LanguageId)| {
+            let file = changed_file(&old, &new, change, language)?;
             let hunks = hunks_of(&file, trailers, settings.grading.classic);
             Ok((file, hunks))
         };
@@ -208,7 +208,7 @@ impl Change {
         trailers: &Trailers,
         settings: &Settings,
     ) -> Result<Self> {
-        let grafted = Project::open(&new.repo, graft::with_tests_of(&new, later)?, &new.scope)?;
+        let grafted = new.at(graft::with_tests_of(&new, later)?)?;
         Self::new(old, grafted, trailers, settings)
     }
 
@@ -228,7 +228,7 @@ impl Change {
             .filter(|(_, hunk)| hunk.is_witnessed())
         {
             found
-                .entry(self.files[hunk.file].family)
+                .entry(self.files[hunk.file].language)
                 .or_default()
                 .push(index);
         }
@@ -249,20 +249,23 @@ impl Change {
                 .is_some_and(|skip| skip.reason == SkipReason::Deletion)
         };
         let mut restored = Vec::new();
-        for family in self
+        for language in self
             .files
             .iter()
-            .map(|file| file.family)
+            .map(|file| file.language)
             .collect::<BTreeSet<_>>()
         {
             let own = || {
                 self.hunks
                     .iter()
                     .enumerate()
-                    .filter(|(_, hunk)| self.files[hunk.file].family == family)
+                    .filter(|(_, hunk)| self.files[hunk.file].language == language)
             };
             let is_the_fix = !settings.grading.classic
-                && self.tests.get(&family).is_some_and(|tests| tests.adds_code)
+                && self
+                    .tests
+                    .get(&language)
+                    .is_some_and(|tests| tests.adds_code)
                 && own().any(|(_, hunk)| is_deletion(hunk))
                 && own().all(|(_, hunk)| hunk.skip.is_some() || is_quiet(hunk));
             let counts = |hunk: &Hunk| {
@@ -318,32 +321,24 @@ impl Change {
     }
 }
 
-/// Whether a change to this file, which the tree need not hold yet, could be a change to production or test code.
-pub fn counts_as_code(project: &Project, path: &RepoPath) -> Result<bool> {
-    let is_litter = path
-        .folders()
-        .any(|folder| folder.name() == "__pycache__" || folder.name().starts_with('.'));
-    Ok(!is_litter && project.role(path)?.family().is_some())
-}
-
 fn changed_file(
     old: &Project,
     new: &Project,
     change: &FileChange,
-    family: LanguageId,
+    language: LanguageId,
 ) -> Result<ChangedFile> {
     let path = change.path();
     let after = new.source(&path)?;
     // Code that comes out of a test file is new to production.
     let before = match &change.old {
-        Some((was, _)) if *was == path || old.role(was)? == FileRole::Production(family) => {
+        Some((was, _)) if *was == path || old.role(was)? == FileRole::Production(language) => {
             old.source(was)?
         }
         _ => Arc::new(after.version(Vec::new())),
     };
     Ok(ChangedFile {
         path,
-        family,
+        language,
         old: before,
         waivers: after.waivers(),
         unbound: OnceLock::new(),

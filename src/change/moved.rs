@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{ChangedFile, Hunk, Skip, SkipReason};
-use crate::path::RepoPath;
 use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
 
 /// A definition that some hunk removed, and the file that it left.
@@ -161,13 +160,7 @@ fn keeps_its_meaning(
         return namesakes <= 1 && to.new.declarations_of(own) == to.old.declarations_of(own);
     }
     let is_same = |name: &String| match (meaning(&from.old, name), meaning(&to.new, name)) {
-        _ if matches!(
-            &**name,
-            "__name__" | "__file__" | "globals" | "module_path" | "file"
-        ) =>
-        {
-            false
-        }
+        _ if to.new.dialect.may_depend_on_its_file(name) => false,
         (Meaning::Declared, Meaning::Declared) => {
             to.old.declarations_of(name) == 0
                 && moved
@@ -176,10 +169,10 @@ fn keeps_its_meaning(
         }
         (Meaning::Imported(was), Meaning::Imported(is)) if was == is => true,
         (Meaning::Declared | Meaning::Imported(_), Meaning::Imported(origin)) => {
-            leads_to(&origin, &from.path) && origin.last() == Some(name)
+            leads_to(&origin, from) && origin.last() == Some(name)
         }
         (Meaning::Imported(origin), Meaning::Declared) => {
-            leads_to(&origin, &to.path) && origin.last() == Some(name)
+            leads_to(&origin, to) && origin.last() == Some(name)
         }
         (Meaning::Ambient(was), Meaning::Ambient(is)) => was == is,
         _ => false,
@@ -193,8 +186,9 @@ fn keeps_its_meaning(
 }
 
 /// Whether an import with this origin names the module in `file`.
-fn leads_to(origin: &[String], file: &RepoPath) -> bool {
-    let is_top = matches!(&*file.stem(), "__init__" | "mod" | "lib" | "main");
+fn leads_to(origin: &[String], changed: &ChangedFile) -> bool {
+    let file = &changed.path;
+    let is_top = changed.new.dialect.may_stand_for_its_folder(&file.stem());
     let module = if is_top {
         file.parent().name().into_owned()
     } else {

@@ -44,7 +44,7 @@ impl Ties {
                     let in_file = hunks[user].file == hunks[index].file;
                     let sees_it = match scope {
                         NameScope::Everywhere => {
-                            change.files[hunks[user].file].family == file.family
+                            change.files[hunks[user].file].language == file.language
                         }
                         NameScope::File => in_file && *used_in != NameScope::Everywhere,
                         NameScope::Function(_) => in_file && used_in == scope,

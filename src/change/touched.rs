@@ -1,19 +1,21 @@
 //! The tests that a change adds or edits.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-
-use bstr::ByteSlice;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::git::FileChange;
-use crate::observation::{Observation, Status, TestId, TestResult};
+use crate::observation::{Observation, Status, TestResult};
 use crate::path::RepoPath;
-use crate::project::{self, FileRole, LanguageId, Project};
-use crate::syntax::{Language, Source, TestFunction};
+use crate::project::{FileRole, Language, LanguageId, Project};
+use crate::syntax::{Source, TestFunction};
+use crate::test_id::TestId;
+use crate::test_id::TestKind;
 
 /// The commit's tests of one family.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Tests {
+    language: Arc<dyn Language>,
     pub modules: BTreeSet<RepoPath>,
     /// The modules whose documentation examples count too.
     pub with_doctests: BTreeSet<RepoPath>,
@@ -25,22 +27,32 @@ pub struct Tests {
 }
 
 impl Tests {
-    pub fn of_module(module: RepoPath) -> Self {
+    /// Returns a set that holds no test yet.
+    pub fn new(language: &Arc<dyn Language>) -> Self {
         Self {
-            modules: [module].into(),
-            ..Self::default()
+            language: language.clone(),
+            modules: BTreeSet::new(),
+            with_doctests: BTreeSet::new(),
+            edited: Vec::new(),
+            adds_code: false,
+            new_lines: BTreeMap::new(),
         }
+    }
+
+    fn is_run_of(&self, id: &TestId, file: &RepoPath, test: &TestFunction) -> bool {
+        id.file == *file && id.is_run_of(self.language.path_in_runs(test))
     }
 
     /// Whether the change added or edited this test.
     pub fn is_edited(&self, id: &TestId) -> bool {
         self.edited
             .iter()
-            .any(|(file, test)| is_run_of(id, file, test))
-            || self.with_doctests.contains(&id.file) && id.is_doctest()
-            || self.new_lines.get(&id.file).is_some_and(|lines| {
-                lines.contains_str(id.name.split('/').next().unwrap_or_default())
-            })
+            .any(|(file, test)| self.is_run_of(id, file, test))
+            || self.with_doctests.contains(&id.file) && id.kind() == TestKind::Doctest
+            || self
+                .new_lines
+                .get(&id.file)
+                .is_some_and(|lines| id.is_titled_in(lines))
     }
 
     /// A test function that the change added or edited, and that was skipped whole in this run.
@@ -49,14 +61,14 @@ impl Tests {
             let mut runs = run
                 .tests
                 .iter()
-                .filter(|result| is_run_of(&result.id, file, test))
+                .filter(|result| self.is_run_of(&result.id, file, test))
                 .peekable();
-            // A `cfg` takes a Rust test out without a word.
-            let is_left_out = Language::of(file) == Language::Rust
+
+            let is_left_out = self.language.about().omits_skipped_tests
                 || run
                     .tests
                     .iter()
-                    .any(|result| result.id.file == *file && result.id.name.is_empty());
+                    .any(|result| result.id.file == *file && result.id.kind() == TestKind::Module);
             if runs.peek().is_none() {
                 is_left_out
             } else {
@@ -67,7 +79,7 @@ impl Tests {
             let result = run
                 .tests
                 .iter()
-                .find(|result| is_run_of(&result.id, file, test));
+                .find(|result| self.is_run_of(&result.id, file, test));
             result.map_or_else(
                 || format!("{file}::{}", test.path.join("::")),
                 TestResult::with_reason,
@@ -87,16 +99,6 @@ impl Tests {
     }
 }
 
-/// A Python class may inherit its tests, so a class that is not itself a test class stands for any.
-fn is_run_of(id: &TestId, file: &RepoPath, test: &TestFunction) -> bool {
-    let is_inherited = test.path.len() == 2
-        && Language::of(file) == Language::Python
-        && !test.path[0].starts_with("Test")
-        && !test.path[0].ends_with("Tests")
-        && !test.path[0].ends_with("Test");
-    id.file == *file && id.is_case_of(&test.path[usize::from(is_inherited)..])
-}
-
 pub fn touched(
     old: &Project,
     new: &Project,
@@ -108,7 +110,7 @@ pub fn touched(
             continue;
         };
         let role = new.role(path)?;
-        let Some(family) = role.family() else {
+        let Some(language) = role.language() else {
             continue;
         };
         let is_unchanged = change
@@ -118,9 +120,11 @@ pub fn touched(
         if is_unchanged || new.repo.blob_size(entry.id)? == 0 {
             continue;
         }
-        let tests = found.entry(family).or_default();
+        let tests = found
+            .entry(language)
+            .or_insert_with(|| Tests::new(new.language(language)));
         if matches!(role, FileRole::TestSupport(_)) {
-            tests.modules.extend(new.users_of(family, path)?);
+            tests.modules.extend(new.users_of(language, path)?);
             tests.adds_code = true;
             continue;
         }
@@ -143,7 +147,7 @@ pub fn touched(
             tests.with_doctests.insert(path.clone());
         }
         if has_new_example
-            || is_changed && (role.is_test_code() || project::rust::may_define_tests(&is))
+            || is_changed && (role.is_test_code() || after.dialect.may_define_tests(&is))
         {
             tests.modules.insert(path.clone());
             tests.edited.extend(
@@ -158,7 +162,7 @@ pub fn touched(
                 .collect();
             tests.adds_code |=
                 has_new_example || lines(&is).len() > lines(&was).len() || !added.is_empty();
-            if after.language == Language::Unknown {
+            if !after.has_grammar() {
                 tests.new_lines.insert(path.clone(), added.join(&b'\n'));
             }
         }

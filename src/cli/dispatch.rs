@@ -250,7 +250,7 @@ fn plain_answer(
 }
 
 fn clean(settings: &Settings) -> Result<Answer> {
-    let freed = crate::lab::cache::trim(&settings.cache, 0)?;
+    let freed = crate::mode::trim_cache(&settings.cache, 0)?;
     let said = format!(
         "freed {} in {}\n",
         indicatif::HumanBytes(freed),

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Observation, RunFailure, Status, TestId, TestResult};
+use crate::observation::{Observation, RunFailure, Status, TestResult};
+use crate::test_id::TestId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

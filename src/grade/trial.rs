@@ -6,7 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Cause, Evidence, Grade};
-use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId, TestResult};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
+use crate::test_id::TestId;
 
 /// A run that was cut short goes on without the test at fault, but only so often: each hang costs a whole timeout.
 const MOST_HANGS: usize = 2;
@@ -29,8 +30,7 @@ pub struct BaselineTests {
 impl BaselineTests {
     /// Whether this is a case that the baseline lacks, of a test that passed there: its parameters come from the code.
     pub fn is_new_case(&self, test: &TestId) -> bool {
-        let is_sibling =
-            |other: &TestId| other.file == test.file && other.names().nth(1) == test.names().nth(1);
+        let is_sibling = |other: &TestId| other.shares_function_with(test);
         !self.passed.contains(test)
             && !self.set_aside.contains(test)
             && self.passed.iter().any(is_sibling)

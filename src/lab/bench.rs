@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::Shared;
-use super::cache::{Slot, copy_builds, is_far_behind};
-use super::checkout::{Checkout, Maker, empty_folder};
-use crate::change::Overlay;
+use super::cache::Slot;
+use super::checkout::{Checkout, Maker};
 use crate::error::{At, Error, ErrorKind, Result};
+use crate::folder::empty_folder;
 use crate::observation::{Observation, RunFailure};
+use crate::overlay::Overlay;
+use crate::overlay::OverlayKey;
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
-use crate::runner::{Build, BuildFailure, Run, Session, WorkerDirs};
+use crate::runner::{BuildRequest, BuildResult, Session, TestRequest, WorkerDirs};
 
 /// The baseline, which runs meanwhile, is what finds out that loading the tests hangs.
 const LONGEST_WARM_UP: std::time::Duration = std::time::Duration::from_secs(5);
-
-pub type Built = Result<(), BuildFailure>;
 
 pub struct Bench {
     // Dropped in this order: no process outlives the checkout's record, nor that the lock.
@@ -24,18 +24,14 @@ pub struct Bench {
     pub place: WorkerDirs,
     _slot: Slot,
     /// What is in the checkout, and how its build went.
-    mounted: Option<(u128, Built)>,
+    mounted: Option<(OverlayKey, BuildResult)>,
     is_set_up: bool,
     /// Whether a test may have written to the checkout since it was last put right.
     is_dirty: bool,
 }
 
-pub fn key(overlay: &Overlay) -> u128 {
-    crate::digest(
-        overlay
-            .iter()
-            .flat_map(|(path, text)| [path.bytes(), text.as_deref().unwrap_or(b"\0gone")]),
-    )
+pub fn key(overlay: &Overlay) -> OverlayKey {
+    OverlayKey::of(overlay)
 }
 
 impl Bench {
@@ -53,9 +49,9 @@ impl Bench {
             lab.blueprint.clone(),
             lab.capabilities,
         )?;
-        let builds = |place: &WorkerDirs| place.scratch.join("target");
-        if let Some(seed) = seed.filter(|seed| is_far_behind(&builds(&place), &builds(seed))) {
-            copy_builds(&builds(seed), &builds(&place))?;
+        if let Some(seed) = seed
+            && lab.runner.seed(seed, &place)?
+        {
             checkout.forget();
         }
         empty_folder(&place.temp)?;
@@ -71,15 +67,17 @@ impl Bench {
         })
     }
 
-    pub fn holds(&self, key: u128) -> bool {
+    pub fn holds(&self, key: OverlayKey) -> bool {
         self.mounted
             .as_ref()
             .is_some_and(|(mounted, _)| *mounted == key)
     }
 
-    /// Makes the next `mount` build again.
-    pub fn unmount(&mut self) {
+    /// Starts anew under another runner.
+    pub fn restart(&mut self, lab: &Shared) -> Result<()> {
         self.mounted = None;
+        self.session = lab.runner.session(self.place.clone())?;
+        Ok(())
     }
 
     /// Puts the tree in place under this overlay, without building it.
@@ -89,7 +87,7 @@ impl Bench {
         overlay: &Overlay,
         keeps_build: bool,
         log: &mut Log,
-    ) -> Result<Built> {
+    ) -> Result<BuildResult> {
         lab.clock.time(super::Phase::Checkout, || {
             empty_folder(&self.place.temp)?;
             self.is_dirty = false;
@@ -136,7 +134,7 @@ impl Bench {
         })
     }
 
-    pub fn mount(&mut self, lab: &Shared, overlay: &Overlay, log: &mut Log) -> Result<Built> {
+    pub fn mount(&mut self, lab: &Shared, overlay: &Overlay, log: &mut Log) -> Result<BuildResult> {
         let key = key(overlay);
         if let Some((_, built)) = self.mounted.clone().filter(|(mounted, _)| *mounted == key) {
             return if self.is_dirty && built.is_ok() {
@@ -148,7 +146,7 @@ impl Bench {
         self.mounted = None;
         let mut built = self.lay(lab, overlay, lab.capabilities.keeps_build_output, log)?;
         if built.is_ok() && lab.capabilities.builds {
-            let build = Build {
+            let build = BuildRequest {
                 modules: &lab.modules,
                 edited: overlay.keys().collect(),
                 cores: lab.cores_for_a_build(),
@@ -165,7 +163,7 @@ impl Bench {
     }
 
     /// Runs tests on what is mounted.
-    pub fn test(&mut self, lab: &Shared, run: &Run, log: &mut Log) -> Result<Observation> {
+    pub fn test(&mut self, lab: &Shared, run: &TestRequest, log: &mut Log) -> Result<Observation> {
         self.is_dirty = true;
         lab.clock
             .time(super::Phase::Test, || self.session.test(run, log))

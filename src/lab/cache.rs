@@ -5,8 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::checkout::remove_folder;
 use crate::error::{At, Error, ErrorKind, Result};
+use crate::folder::remove_folder;
 use crate::git::Repo;
 use crate::process::signal;
 
@@ -84,7 +84,8 @@ fn weigh(folder: &Path) -> u64 {
 }
 
 /// Removes idle slots, the least recently used first, until the cache is no larger than `bound`. Gives the bytes freed.
-pub fn trim(cache: &Path, bound: u64) -> Result<u64> {
+/// The `shared` folders, which all runs use, go last.
+pub fn trim(cache: &Path, bound: u64, shared: &[&str]) -> Result<u64> {
     let (mut idle, mut is_busy) = (Vec::new(), false);
     for entry in fs::read_dir(cache.join("slots"))
         .into_iter()
@@ -114,8 +115,12 @@ pub fn trim(cache: &Path, bound: u64) -> Result<u64> {
         ));
     }
     idle.sort();
-    let shared = cache.join("python");
-    let total = idle.iter().map(|(_, size, _)| size).sum::<u64>() + weigh_hourly(&shared);
+    let shared: Vec<PathBuf> = shared.iter().map(|name| cache.join(name)).collect();
+    let total = idle.iter().map(|(_, size, _)| size).sum::<u64>()
+        + shared
+            .iter()
+            .map(|folder| weigh_hourly(folder))
+            .sum::<u64>();
     let mut freed = 0;
     for (_, size, folder) in idle {
         if total - freed <= bound {
@@ -128,7 +133,9 @@ pub fn trim(cache: &Path, bound: u64) -> Result<u64> {
         }
     }
     if total - freed > bound && !is_busy {
-        remove_folder(&shared)?;
+        for folder in &shared {
+            remove_folder(folder)?;
+        }
         freed = total;
     }
     Ok(freed)
@@ -174,44 +181,4 @@ pub fn hold_lock(cache: &Path, patience: Duration, on_wait: impl FnOnce()) -> Re
         signal::check()?;
         std::thread::sleep(Duration::from_millis(50));
     }
-}
-
-/// Whether copying the builds in `other` is quicker than making the libraries that `own` lacks.
-pub fn is_far_behind(own: &Path, other: &Path) -> bool {
-    const FEWEST_LIBRARIES: usize = 4;
-    let built = fs::read_dir(other.join("debug/deps"))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name());
-    let lacking = built.filter(|name| {
-        name.as_bytes().ends_with(b".rlib") && !own.join("debug/deps").join(name).exists()
-    });
-    other.exists() && !own.exists() || lacking.count() >= FEWEST_LIBRARIES
-}
-
-/// Copies a folder of builds with its file times, by which cargo knows that they are fresh.
-pub fn copy_builds(from: &Path, to: &Path) -> Result<()> {
-    let staged = to.with_extension("partial");
-    remove_folder(&staged)?;
-    for entry in walkdir::WalkDir::new(from)
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != "incremental")
-        .flatten()
-    {
-        signal::check()?;
-        let copy = staged.join(entry.path().strip_prefix(from).unwrap_or(Path::new("")));
-        let made = match entry.file_type() {
-            kind if kind.is_dir() => fs::create_dir_all(&copy),
-            kind if kind.is_symlink() => {
-                fs::read_link(entry.path()).and_then(|link| std::os::unix::fs::symlink(link, &copy))
-            }
-            kind if kind.is_file() => fs::copy(entry.path(), &copy)
-                .and_then(|_| File::open(&copy)?.set_modified(entry.metadata()?.modified()?)),
-            _ => Ok(()),
-        };
-        made.at("write", &copy)?;
-    }
-    remove_folder(to)?;
-    fs::rename(&staged, to).at("write", to)
 }

@@ -5,15 +5,15 @@ use std::fs::{self, File, Metadata};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
 
-use crate::change::Overlay;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::{Blueprint, FileKind};
+use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::signal;
 use crate::runner::Capabilities;
@@ -320,7 +320,7 @@ impl Checkout {
 
     /// Gives a new file a time that no cached build of other content can match.
     fn date(&self, file: &File, path: &RepoPath, key: u128) -> std::io::Result<()> {
-        if self.capabilities.dates_by_content && path.extension() == "py" {
+        if self.capabilities.dated_by_content == Some(path.extension()) {
             // Some second between 2001 and 2020.
             return file.set_modified(
                 SystemTime::UNIX_EPOCH
@@ -377,32 +377,4 @@ impl Drop for Checkout {
         }
         let _ = fs::write(&self.record, text);
     }
-}
-
-/// Removes all that a folder holds, whatever modes it was given, and makes the folder if it is not there.
-pub fn empty_folder(folder: &Path) -> Result<()> {
-    if fs::read_dir(folder).is_ok_and(|mut inside| inside.next().is_none()) {
-        return Ok(());
-    }
-    remove_folder(folder)?;
-    fs::create_dir_all(folder).at("create", folder)
-}
-
-pub fn remove_folder(folder: &Path) -> Result<()> {
-    fn unlock(folder: &Path) {
-        let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o755));
-        let inside = fs::read_dir(folder).into_iter().flatten().flatten();
-        inside
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-            .for_each(|entry| unlock(&entry.path()));
-    }
-    match fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied => {
-            unlock(folder);
-            fs::remove_dir_all(folder)
-        }
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(()),
-        other => other,
-    }
-    .at("remove", folder)
 }

@@ -17,19 +17,20 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 
 pub use bench::key;
-pub use checkout::empty_folder;
 pub use clock::{Clock, Timing};
 
-use crate::change::Overlay;
 use crate::error::{Error, Result};
 use crate::git::{Blueprint, Id};
 use crate::observation::{Observation, RunFailure, TestFilter};
+use crate::overlay::Overlay;
+use crate::overlay::OverlayKey;
 use crate::path::RepoPath;
 use crate::process::{Bounds, Log};
-use crate::project::{self, LanguageId, Project};
-use crate::runner::{self, Capabilities, Run, Runner, StartMode, TestPlan, Watch};
+use crate::project::{LanguageId, Project};
+use crate::runner::{BuildResult, MutantSwitch};
+use crate::runner::{Capabilities, Runner, StartMode, TestPlan, TestRequest, Watch};
 use crate::settings::Settings;
-use bench::{Bench, Built};
+use bench::Bench;
 use clock::Phase;
 use switchboard::{Switch, Switchboard};
 
@@ -65,14 +66,13 @@ pub struct Lab {
     /// Built on bench 0.
     board: Switchboard,
     /// Mutants that rustc refused as part of a switchboard, and what it said.
-    rejected: HashMap<u128, String>,
+    rejected: HashMap<OverlayKey, String>,
     may_hurry: bool,
-    may_switch: bool,
+    switch: Option<&'static dyn MutantSwitch>,
     /// What a build of the switchboard took, and a run of all the tests.
     build_time: Duration,
     pub test_time: Duration,
-    /// The git-ignored files that were taken from the user's working tree.
-    pub carried: Vec<RepoPath>,
+    pub caveat: Option<String>,
 }
 
 /// How to run some tests.
@@ -114,12 +114,13 @@ impl Lab {
     pub fn open(
         project: &Arc<Project>,
         head: Option<Id>,
-        family: LanguageId,
+        language: LanguageId,
         plan: &TestPlan,
         settings: &Settings,
         clock: &Arc<Clock>,
     ) -> Result<Self> {
-        let runner = runner::detect(family, project, plan, settings)?;
+        let language = project.language(language);
+        let runner = language.runner(project, plan, settings)?;
         let mut blueprint = Blueprint::new(&project.repo, &project.tree, head)?;
         let files: Vec<RepoPath> = plan
             .places
@@ -130,8 +131,8 @@ impl Lab {
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect();
-        let carried = project.carried_files(family, &files)?;
-        for path in carried.clone() {
+        let needs = language.checkout_needs(project, &files)?;
+        for path in needs.carried {
             let from = project
                 .repo
                 .workdir()
@@ -139,11 +140,7 @@ impl Lab {
                 .unwrap_or_default();
             blueprint.carry(path, &from)?;
         }
-        let (kind, reach_outside) = match family {
-            LanguageId::Python => ("py", 0),
-            LanguageId::Rust => ("rs", project::rust::reach_outside(project)?),
-            LanguageId::Suite(_) => ("suite", 0),
-        };
+
         let shared = Shared {
             project: project.clone(),
             settings: settings.clone(),
@@ -151,8 +148,8 @@ impl Lab {
             runner,
             blueprint: Arc::new(blueprint),
             modules: plan.modules.clone(),
-            kind,
-            reach_outside,
+            kind: needs.slot_name,
+            reach_outside: needs.levels_outside,
             clock: clock.clone(),
             busy_workers: AtomicUsize::new(0),
         };
@@ -162,10 +159,10 @@ impl Lab {
             board: Switchboard::default(),
             rejected: HashMap::new(),
             may_hurry: true,
-            may_switch: shared.capabilities.switches,
+            switch: shared.runner.mutant_switch(),
             build_time: Duration::ZERO,
             test_time: Duration::ZERO,
-            carried,
+            caveat: needs.caveat,
             shared,
         })
     }
@@ -191,43 +188,48 @@ impl Lab {
     }
 
     pub fn stop_hurrying(&mut self) {
-        (self.may_hurry, self.may_switch, self.board) = (false, false, Switchboard::default());
+        (self.may_hurry, self.switch, self.board) = (false, None, Switchboard::default());
     }
 
     pub fn builds(&self) -> bool {
         self.shared.capabilities.builds
     }
 
-    pub fn can_switch(&self) -> bool {
-        self.may_switch
+    pub fn switch(&self) -> Option<&'static dyn MutantSwitch> {
+        self.switch
     }
 
     /// Gives up a feature that was switched on unasked. False if there is none.
-    pub fn retreat(&mut self) -> bool {
-        self.unmount();
-        self.shared.runner.retreat()
+    pub fn retreat(&mut self) -> Result<bool> {
+        let Some(runner) = self.shared.runner.narrower() else {
+            return Ok(false);
+        };
+        self.set_runner(runner).map(|()| true)
     }
 
     /// Switches on all else that the tests might need, and says what.
-    pub fn widen(&mut self) -> Option<String> {
-        self.unmount();
-        self.shared.runner.widen()
+    pub fn widen(&mut self) -> Result<Option<String>> {
+        let Some(wider) = self.shared.runner.wider() else {
+            return Ok(None);
+        };
+        self.set_runner(wider.runner).map(|()| Some(wider.added))
     }
 
-    fn unmount(&mut self) {
+    fn set_runner(&mut self, runner: Box<dyn Runner>) -> Result<()> {
+        self.shared.runner = runner;
         self.benches
             .iter_mut()
-            .for_each(|bench| bench.get_mut().unmount());
+            .try_for_each(|bench| bench.get_mut().restart(&self.shared))
     }
 
     /// Whether putting this overlay in force takes no build.
-    pub fn is_at_hand(&self, key: u128) -> bool {
+    pub fn is_at_hand(&self, key: OverlayKey) -> bool {
         !self.shared.capabilities.builds
             || self.switch_number(key).is_some()
             || self.rejected.contains_key(&key)
     }
 
-    fn switch_number(&self, key: u128) -> Option<u64> {
+    fn switch_number(&self, key: OverlayKey) -> Option<u64> {
         let is_commit = key == self::key(&Overlay::new());
         if is_commit && !self.board.is_empty() {
             Some(0)
@@ -243,18 +245,18 @@ impl Lab {
         hoped: &mut dyn Iterator<Item = Overlay>,
         log: &mut Log,
     ) -> Result<()> {
-        if !self.may_switch {
+        let Some(language) = self.switch else {
             return Ok(());
-        }
+        };
         let (mut board, mut is_news) = (Switchboard::default(), false);
         for overlay in needed {
-            is_news |= self.add(&mut board, &overlay)? && !self.is_at_hand(key(&overlay));
+            is_news |= self.add(language, &mut board, &overlay)? && !self.is_at_hand(key(&overlay));
         }
         if !is_news {
             return Ok(());
         }
         for overlay in hoped {
-            self.add(&mut board, &overlay)?;
+            self.add(language, &mut board, &overlay)?;
         }
         self.board = Switchboard::default();
         let mut rejected = Vec::new();
@@ -262,6 +264,7 @@ impl Lab {
             let (bench, started) = (self.benches[0].get_mut(), Instant::now());
             let (wired, switch) = (
                 board.wire(
+                    language,
                     &self.shared.project,
                     &Switch::in_folder(&bench.place.scratch),
                 )?,
@@ -282,11 +285,16 @@ impl Lab {
             rejected.extend(culprits.into_iter().rev());
         }
         log.note("the mutants cannot share one build, so each gets its own");
-        self.may_switch = false;
+        self.switch = None;
         Ok(())
     }
 
-    fn add(&self, board: &mut Switchboard, overlay: &Overlay) -> Result<bool> {
+    fn add(
+        &self,
+        language: &dyn MutantSwitch,
+        board: &mut Switchboard,
+        overlay: &Overlay,
+    ) -> Result<bool> {
         // The compiler's offsets are into the file as it is checked out.
         let is_stored_form = |(path, text): (&RepoPath, &Option<Vec<u8>>)| {
             text.clone().is_some_and(|text| {
@@ -300,9 +308,11 @@ impl Lab {
         if self.rejected.contains_key(&key) || !overlay.iter().all(is_stored_form) {
             return Ok(false);
         }
-        Ok(switchboard::bodies(&self.shared.project, overlay)?
-            .map(|bodies| board.add(key, bodies))
-            .is_some())
+        Ok(
+            switchboard::bodies(language, &self.shared.project, overlay)?
+                .map(|bodies| board.add(key, bodies))
+                .is_some(),
+        )
     }
 
     /// The seat for work that is done while no other is.
@@ -360,13 +370,13 @@ impl Lab {
     /// Shares out jobs among workers. Each job comes with the key of its overlay.
     pub fn each<T: Send>(
         &mut self,
-        jobs: Vec<(u128, T)>,
+        jobs: Vec<(Option<OverlayKey>, T)>,
         work: impl Fn(&Self, Seat, T) -> Result<()> + Sync,
     ) -> Result<()> {
         let has_board = !self.board.is_empty();
         let (switched, plain): (VecDeque<_>, VecDeque<_>) = jobs
             .into_iter()
-            .partition(|(key, _)| has_board && self.is_at_hand(*key));
+            .partition(|(key, _)| has_board && key.is_some_and(|key| self.is_at_hand(key)));
         // Another worker must build the switchboard for itself, which pays only for slow tests.
         let sharers = (self.test_time.as_secs_f64() * switched.len() as f64
             / (4.0 * self.build_time.as_secs_f64()).max(0.01)) as usize;
@@ -456,7 +466,17 @@ impl Lab {
                 switch.set(number)?;
                 bench.mount(
                     &self.shared,
-                    &self.board.wire(&self.shared.project, &switch)?.overlay,
+                    &self
+                        .board
+                        .wire(
+                            self.shared
+                                .runner
+                                .mutant_switch()
+                                .ok_or_else(|| Error::internal("no switch"))?,
+                            &self.shared.project,
+                            &switch,
+                        )?
+                        .overlay,
                     log,
                 )?
             }
@@ -465,7 +485,7 @@ impl Lab {
         if let Err(failure) = built {
             return Ok(Observation {
                 exit_status: failure.exit_status,
-                ..Observation::failed(failure.failure)
+                ..Observation::failed(failure.cause)
             });
         }
         let bounds = Bounds {
@@ -473,7 +493,7 @@ impl Lab {
             memory: Some(self.shared.settings.grading.memory),
         };
         let modules = order.modules.unwrap_or(&self.shared.modules);
-        let run = Run {
+        let run = TestRequest {
             modules,
             filter: order.filter,
             may_stop: order.may_stop,
@@ -494,7 +514,7 @@ impl Lab {
     }
 
     /// Whether the tree builds under this overlay.
-    pub fn build(&self, seat: Seat, overlay: &Overlay, log: &mut Log) -> Result<Built> {
+    pub fn build(&self, seat: Seat, overlay: &Overlay, log: &mut Log) -> Result<BuildResult> {
         self.benches[seat.plain]
             .lock()
             .mount(&self.shared, overlay, log)

@@ -1,17 +1,18 @@
-//! One Rust build that holds many mutants, each behind a number that is read at run time.
+//! One build that holds many mutants, each behind a number that is read at run time.
 //!
 //! The number is the length of a file whose path is compiled in, so a child process with no environment finds it too.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::change::Overlay;
 use crate::error::{At, Result};
+use crate::overlay::Overlay;
+use crate::overlay::OverlayKey;
 use crate::path::RepoPath;
 use crate::project::Project;
-use crate::runner::BuildFailure;
-use crate::syntax::rust::{Body, other_bodies};
+use crate::runner::{BuildFailure, MutantSwitch, NumberedBody, SwitchFiles};
+use crate::syntax::Splice;
 
 /// Every variant is compiled with every build, so past this much code a second build is the cheaper.
 const MOST_BYTES: usize = 1 << 20;
@@ -19,26 +20,30 @@ const MOST_BYTES: usize = 1 << 20;
 #[derive(Default)]
 pub struct Switchboard {
     /// By the key of each mutant's overlay. Its number is its place in `order`, from 1.
-    variants: HashMap<u128, Vec<(RepoPath, Body)>>,
-    order: Vec<u128>,
+    variants: HashMap<OverlayKey, Vec<(RepoPath, Splice)>>,
+    order: Vec<OverlayKey>,
     bytes: usize,
 }
 
 /// The combined source, and where in it each mutant lies.
 pub struct Wired {
     pub overlay: Overlay,
-    places: Vec<(RepoPath, Range<usize>, u128)>,
+    places: Vec<(RepoPath, Range<usize>, OverlayKey)>,
 }
 
 /// The bodies that this overlay changes, if it changes nothing else.
-pub fn bodies(project: &Project, overlay: &Overlay) -> Result<Option<Vec<(RepoPath, Body)>>> {
+pub fn bodies(
+    language: &dyn MutantSwitch,
+    project: &Project,
+    overlay: &Overlay,
+) -> Result<Option<Vec<(RepoPath, Splice)>>> {
     let mut found = Vec::new();
     for (path, text) in overlay {
         let Some(text) = text.as_ref().filter(|_| project.tree.has(path)) else {
             return Ok(None);
         };
         let source = project.source(path)?;
-        let Some(bodies) = other_bodies(&source, &source.version(text.clone())) else {
+        let Some(bodies) = language.other_bodies(&source, &source.version(text.clone())) else {
             return Ok(None);
         };
         found.extend(bodies.into_iter().map(|body| (path.clone(), body)));
@@ -47,7 +52,7 @@ pub fn bodies(project: &Project, overlay: &Overlay) -> Result<Option<Vec<(RepoPa
 }
 
 impl Switchboard {
-    pub fn add(&mut self, key: u128, bodies: Vec<(RepoPath, Body)>) {
+    pub fn add(&mut self, key: OverlayKey, bodies: Vec<(RepoPath, Splice)>) {
         if self.bytes < MOST_BYTES && !self.variants.contains_key(&key) {
             self.bytes += bodies
                 .iter()
@@ -58,7 +63,7 @@ impl Switchboard {
         }
     }
 
-    pub fn remove(&mut self, key: u128) {
+    pub fn remove(&mut self, key: OverlayKey) {
         self.variants.remove(&key);
     }
 
@@ -66,15 +71,20 @@ impl Switchboard {
         self.variants.is_empty()
     }
 
-    pub fn number(&self, key: u128) -> Option<u64> {
+    pub fn number(&self, key: OverlayKey) -> Option<u64> {
         self.order
             .iter()
             .position(|known| *known == key && self.variants.contains_key(known))
             .map(|place| place as u64 + 1)
     }
 
-    pub fn wire(&self, project: &Project, switch: &Switch) -> Result<Wired> {
-        type Function<'a> = (usize, Vec<(usize, u128, &'a [u8])>);
+    pub fn wire(
+        &self,
+        language: &dyn MutantSwitch,
+        project: &Project,
+        switch: &Switch,
+    ) -> Result<Wired> {
+        type Function<'a> = (usize, Vec<(usize, OverlayKey, &'a [u8])>);
         let mut files: BTreeMap<&RepoPath, BTreeMap<usize, Function>> = BTreeMap::new();
         for (place, key) in self.order.iter().enumerate() {
             for (path, body) in self.variants.get(key).into_iter().flatten() {
@@ -95,21 +105,23 @@ impl Switchboard {
             let source = project.source(path)?;
             let (mut text, mut done) = (Vec::new(), 0);
             for (start, (end, variants)) in functions {
-                text.extend(
-                    [
-                        &source.text()[done..start],
-                        b"{ match ",
-                        switch.reader().as_bytes(),
-                        b" { ",
-                    ]
-                    .concat(),
-                );
-                for (number, key, body) in variants {
-                    let from = text.len();
-                    text.extend([format!("{number} => return ").as_bytes(), body, b", "].concat());
-                    wired.places.push((path.clone(), from..text.len(), key));
+                text.extend(&source.text()[done..start]);
+                let others: Vec<_> = variants
+                    .iter()
+                    .map(|&(number, _, text)| NumberedBody {
+                        number: number as u64,
+                        text,
+                    })
+                    .collect();
+                let body = language.switched_body(&source.text()[start..end], &others, &switch.0);
+                for (place, (_, key, _)) in body.places.iter().zip(variants) {
+                    wired.places.push((
+                        path.clone(),
+                        text.len() + place.start..text.len() + place.end,
+                        key,
+                    ));
                 }
-                text.extend([b"_ => {} }; ", &source.text()[start..end], b" }"].concat());
+                text.extend(body.text);
                 done = end;
             }
             text.extend(&source.text()[done..]);
@@ -121,7 +133,7 @@ impl Switchboard {
 
 impl Wired {
     /// The mutants that do not compile, each with the error's message. `None` if some error lies in none of them.
-    pub fn culprits(&self, failure: &BuildFailure) -> Option<Vec<(u128, String)>> {
+    pub fn culprits(&self, failure: &BuildFailure) -> Option<Vec<(OverlayKey, String)>> {
         let holder = |(file, byte): &(RepoPath, usize)| {
             self.places
                 .iter()
@@ -139,51 +151,26 @@ impl Wired {
     }
 }
 
-pub struct Switch {
-    file: PathBuf,
-}
+pub struct Switch(SwitchFiles);
 
 impl Switch {
     pub fn in_folder(folder: &Path) -> Self {
-        Self {
-            file: folder.join("switch"),
-        }
-    }
-
-    /// Made by code that looks for the switch while there is none, which is during the build.
-    fn early_mark(&self) -> PathBuf {
-        self.file.with_extension("early")
+        Self(SwitchFiles::in_folder(folder))
     }
 
     pub fn take_away(&self) {
-        let _ = std::fs::remove_file(&self.file);
-        let _ = std::fs::remove_file(self.early_mark());
+        let _ = std::fs::remove_file(&self.0.number);
+        let _ = std::fs::remove_file(&self.0.read_early);
     }
 
     /// Whether a macro or a build script ran switched code, which no switch at run time can then change.
     pub fn was_read_early(&self) -> bool {
-        self.early_mark().exists()
+        self.0.read_early.exists()
     }
 
     pub fn set(&self, number: u64) -> Result<()> {
-        std::fs::File::create(&self.file)
+        std::fs::File::create(&self.0.number)
             .and_then(|file| file.set_len(number))
-            .at("write", &self.file)
-    }
-
-    /// An expression for the number. It takes no lock, and allocates nothing for a path of ordinary length.
-    fn reader(&self) -> String {
-        format!(
-            "{{ extern crate std as witness_std; \
-             static WITNESS: witness_std::sync::atomic::AtomicUsize = witness_std::sync::atomic::AtomicUsize::new(!0); \
-             if WITNESS.load(witness_std::sync::atomic::Ordering::Relaxed) == !0 {{ \
-             WITNESS.store(match witness_std::fs::metadata({:?}) {{ \
-             witness_std::result::Result::Ok(witness_file) => witness_file.len() as usize, \
-             _ => {{ let _ = witness_std::fs::File::create({:?}); 0 }} \
-             }}, witness_std::sync::atomic::Ordering::Relaxed) }} \
-             WITNESS.load(witness_std::sync::atomic::Ordering::Relaxed) }}",
-            self.file,
-            self.early_mark(),
-        )
+            .at("write", &self.0.number)
     }
 }

@@ -37,7 +37,7 @@ fn a_checkout_holds_the_mutant_and_then_the_commit_whatever_a_test_wrote() {
     let (root, capabilities) = (
         cache.path().join("at"),
         Capabilities {
-            dates_by_content: true,
+            dated_by_content: Some("py"),
             ..Capabilities::default()
         },
     );
@@ -75,11 +75,11 @@ fn the_cache_is_trimmed_to_its_bound_but_a_slot_in_use_stays() {
         .iter()
         .for_each(|file| fs::write(file, vec![0; 1 << 20]).unwrap());
     drop(idle);
-    assert_eq!(cache::trim(folder.path(), 2 << 20).unwrap(), 0);
+    assert_eq!(cache::trim(folder.path(), 2 << 20, &[]).unwrap(), 0);
     // A child that another test has forked holds the lock until it starts its program.
     assert!((0..500).any(|_| {
         std::thread::sleep(Duration::from_millis(10));
-        cache::trim(folder.path(), 1 << 10).unwrap() >= 1 << 20
+        cache::trim(folder.path(), 1 << 10, &[]).unwrap() >= 1 << 20
     }));
     assert!(kept.exists() && !removed.exists());
 }

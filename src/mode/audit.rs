@@ -13,7 +13,7 @@ use crate::grade::{self, Verdict};
 use crate::path::RepoPath;
 use crate::project::{LanguageId, Project};
 use crate::receipt::{AuditReceipt, AuditedCommit, Body, CommitReceipt, Row, Sealed, word};
-use crate::runner;
+use crate::runner::TestPlan;
 use crate::settings::Globs;
 
 /// A survivor's patch is copied into the audit's receipt up to this size.
@@ -293,21 +293,27 @@ impl Earlier<'_> {
     }
 
     fn version(&mut self, tool: &str, receipt: &CommitReceipt) -> Option<String> {
-        let Some((family, extension)) = runner::family_of_tool(tool) else {
+        let mut languages = self.context.languages.iter();
+        let Some(language) = languages.find(|language| language.about().tools.contains(&tool))
+        else {
             return Some(env!("CARGO_PKG_VERSION").to_owned());
         };
         let module = receipt
             .test_modules
             .iter()
             .map(RepoPath::new)
-            .find(|module| module.extension() == extension)
+            .find(|module| language.is_source(module))
             .unwrap_or_default();
         let find = || {
-            runner::versions(family, &self.project, &module, &self.context.settings)
-                .unwrap_or_default()
+            let mut plan = TestPlan::default();
+            if self.project.tree.has(&module) {
+                plan.modules.insert(module.clone());
+            }
+            let runner = language.runner(&self.project, &plan, &self.context.settings);
+            runner.map(|runner| runner.versions()).unwrap_or_default()
         };
         self.versions
-            .entry((family, module.parent()))
+            .entry((language.id(), module.parent()))
             .or_insert_with(find)
             .get(tool)
             .cloned()

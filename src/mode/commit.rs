@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Outcome, short};
-use crate::change::{self, Change, SkipReason, Trailers};
+use crate::change::{Change, SkipReason, Trailers};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{self, RunStatus, Tally, Unit, Verdict};
@@ -149,10 +149,10 @@ fn experiment(
     work: &RunContext,
 ) -> Result<Outcome> {
     let mut parts: Vec<(String, Swept)> = Vec::new();
-    for (family, hunks) in change.witnessed() {
+    for (language, hunks) in change.witnessed() {
         parts.push((
-            work.name_of(family),
-            sweep::sweep(change, family, &hunks, work)?,
+            change.new.language(language).about().name.to_owned(),
+            sweep::sweep(change, language, &hunks, work)?,
         ));
     }
     let swept = || parts.iter().map(|(_, swept)| swept);
@@ -356,7 +356,7 @@ fn uncommitted_note(
         return Ok(None);
     }
     for path in context.uncommitted_paths() {
-        if change::counts_as_code(&change.new, path)? {
+        if change.new.counts_as_code(path)? {
             return Ok(Some(format!(
                 "{path} has uncommitted changes, which were not witnessed; `witness --uncommitted` does that"
             )));

@@ -11,7 +11,7 @@ use crate::error::{ErrorKind, Result};
 use crate::grade::RunStatus;
 use crate::path::RepoPath;
 use crate::process::Log;
-use crate::project::{LanguageId, Project};
+use crate::project::{Language, LanguageId, Project};
 use crate::receipt::{self, Detected, Diagnosis, word};
 use crate::runner::TestPlan;
 use crate::settings::EngineChoice;
@@ -63,9 +63,14 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
         ),
     );
     let engine = if settings.engine == EngineChoice::Auto {
-        "auto: warm forks for Python, one switched build for Rust"
+        let fast = |language: &dyn Language| {
+            let about = language.about();
+            Some(format!("{} for {}", about.fast_engine?, about.name))
+        };
+        let parts: Vec<String> = context.languages.iter().filter_map(fast).collect();
+        format!("auto: {}", parts.join(", "))
     } else {
-        "plain"
+        "plain".to_owned()
     };
     found.fact("engine", format!("{engine}; {} jobs", settings.jobs));
     match examine(context, &mut found) {
@@ -105,11 +110,9 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
     let logs = context.store.begin(receipt::new_run_id("doctor"))?;
     let work = context.work(&logs, Some(head.id));
     let mut has_tests = false;
-    for family in [LanguageId::Python, LanguageId::Rust]
-        .into_iter()
-        .chain((0..settings.grading.suites.len()).map(LanguageId::Suite))
-    {
-        let modules = project.test_modules(family, &RepoPath::default())?;
+    for known in context.languages.sorted() {
+        let language = known.id();
+        let modules = project.test_modules(language, &RepoPath::default())?;
         let may_not_run = |module| {
             project
                 .text(module)
@@ -122,34 +125,38 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
             continue;
         };
         has_tests = true;
-        let name = work.name_of(family);
+        let name = known.about().name;
         let homes = modules
             .iter()
-            .map(|module| project.package_name(family, module))
+            .map(|module| {
+                Ok(known
+                    .package_name(&project, module)?
+                    .unwrap_or_else(|| "the repository's root".to_owned()))
+            })
             .collect::<Result<BTreeSet<_>>>()?;
         found.fact(
-            &name,
+            name,
             format!(
                 "{} test modules, in {}",
                 modules.len(),
                 Vec::from_iter(homes).join(", ")
             ),
         );
-        let tests = change
-            .tests
-            .get(&family)
-            .cloned()
-            .unwrap_or_else(|| Tests::of_module(first.clone()));
+        let tests = change.tests.get(&language).cloned().unwrap_or_else(|| {
+            let mut tests = Tests::new(project.language(language));
+            tests.modules.insert(first.clone());
+            tests
+        });
         let plan = TestPlan {
             modules: tests.modules,
             with_doctests: tests.with_doctests,
-            places: project
-                .samples(family)?
+            places: known
+                .sample_files(&project)
                 .into_iter()
                 .map(|path| (path, 0..0))
                 .collect(),
         };
-        match try_tests(&work, &project, family, &plan, found) {
+        match try_tests(&work, &project, language, &plan, found) {
             Err(error) if error.kind == ErrorKind::NoRunner => {
                 found.lack("runner", error.message, error.hint)
             }
@@ -157,9 +164,14 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
         }
     }
     if !has_tests {
+        let built_in = crate::lang::built_in();
+        let names: Vec<&str> = built_in
+            .iter()
+            .map(|language| language.about().name)
+            .collect();
         found.lack(
             "tests",
-            "no Python or Rust test module is in HEAD",
+            format!("no {} test module is in HEAD", names.join(" or ")),
             "commit one, or describe another language's tests with [[suite]] in witness.toml",
         );
     }
@@ -175,13 +187,15 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
 fn try_tests(
     work: &RunContext,
     project: &Arc<Project>,
-    family: LanguageId,
+    language: LanguageId,
     plan: &TestPlan,
     found: &mut Findings,
 ) -> Result<()> {
-    work.progress
-        .stage(&format!("trying the {} tests", work.name_of(family)));
-    let mut lab = work.open_lab(project, family, plan)?;
+    work.progress.stage(&format!(
+        "trying the {} tests",
+        project.language(language).about().name
+    ));
+    let mut lab = work.open_lab(project, language, plan)?;
     found.fact("runner", lab.runner().describe());
     for path in lab.empty_submodules() {
         found.fact(

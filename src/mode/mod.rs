@@ -21,7 +21,7 @@ use crate::lab;
 use crate::path::RepoPath;
 use crate::process::signal;
 use crate::progress::Progress;
-use crate::project::Project;
+use crate::project::{Languages, Project};
 use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store, short};
 use crate::settings::{Options, Settings};
 use crate::sweep::RunContext;
@@ -31,6 +31,7 @@ use crate::sweep::RunContext;
 pub struct Context {
     pub repo: Arc<Repo>,
     pub settings: Settings,
+    pub languages: Arc<Languages>,
     pub store: Store,
     pub progress: Progress,
     uncommitted: OnceLock<Vec<RepoPath>>,
@@ -68,6 +69,7 @@ impl Context {
         };
         Ok(Self {
             repo,
+            languages: crate::lang::registry(&settings),
             settings,
             store,
             progress,
@@ -77,7 +79,12 @@ impl Context {
     }
 
     pub fn project(&self, tree: Id) -> Result<Arc<Project>> {
-        Project::open(&self.repo, tree, &self.settings.scope)
+        Project::open(
+            &self.repo,
+            tree,
+            &self.languages,
+            &self.settings.scope.excluded,
+        )
     }
 
     /// Paths that are staged, modified or untracked. A bare repository has none, nor has one in the middle of a merge.
@@ -103,7 +110,7 @@ impl Context {
     fn trim_cache(&self) {
         if signal::check().is_ok() {
             // The answer is worth more than a tidy cache.
-            let _ = lab::cache::trim(&self.settings.cache, self.settings.cache_size);
+            let _ = trim_cache(&self.settings.cache, self.settings.cache_size);
         }
     }
 
@@ -158,4 +165,14 @@ impl Context {
             self.store.save(&sealed, logs).map(|()| sealed)
         }
     }
+}
+
+/// Removes from the cache until it is no larger than `bound`. Returns the bytes freed.
+pub fn trim_cache(cache: &Path, bound: u64) -> Result<u64> {
+    let languages = crate::lang::built_in();
+    let shared: Vec<&str> = languages
+        .iter()
+        .filter_map(|language| language.about().shared_cache_folder)
+        .collect();
+    lab::cache::trim(cache, bound, &shared)
 }

@@ -10,7 +10,7 @@ use super::arrivals::Arrivals;
 use super::guards::{self, Descent, Traffic};
 use crate::change::{Change, Skip, Ties};
 use crate::grade::{Choices, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, StandInSite};
-use crate::syntax::{Guard, LineRange, Source, Splice, overlap};
+use crate::syntax::{Guard, GuardForm, LineRange, Source, Splice, overlap};
 
 pub struct Catalogue<'a> {
     pub change: &'a Change,
@@ -93,7 +93,11 @@ impl<'a> Catalogue<'a> {
             .iter()
             .filter(|function| overlap(&function.lines, &hunk.cut.new));
         let is_unknown = |name: &str| {
-            !name.starts_with("__") && !self.change.files[hunk.file].old.text().contains_str(name)
+            !self.change.files[hunk.file]
+                .new
+                .dialect
+                .is_called_implicitly(name)
+                && !self.change.files[hunk.file].old.text().contains_str(name)
         };
         hunk.cut.old.is_empty()
             && moves.old_logic == OldLogic::None
@@ -198,13 +202,7 @@ impl<'a> Catalogue<'a> {
         };
 
         // A stand-in for an arm or field that the parent had would grade the old code.
-        let head = |source: &Source, lines: &LineRange| -> Vec<String> {
-            source
-                .spelling(&(lines.start..lines.start + 1))
-                .into_iter()
-                .take_while(|word| word != "=>" && word != ":")
-                .collect()
-        };
+        let head = |source: &Source, lines: &LineRange| source.value_name(lines.start);
         let known: HashSet<_> = file
             .old
             .value_stand_ins(&cut.old)
@@ -293,9 +291,9 @@ impl<'a> Catalogue<'a> {
                 guard.edits.clone()
             };
             // A `match` that can be removed whole stands for its arms.
-            let is_covered = guard.kind == "match_arm"
+            let is_covered = guard.form == GuardForm::Arm
                 && guards::holder(&all, number).is_some_and(|outer| {
-                    all[outer].kind == "match_expression" && !is_inherited(outer)
+                    all[outer].form == GuardForm::Match && !is_inherited(outer)
                 });
             let is_idle = || {
                 self.functions.is_carried(hunk.file, guard.lines.start)

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::change::Change;
-use crate::syntax::{Guard, LineRange, Normalization, Source};
+use crate::syntax::{Guard, GuardForm, LineRange, Normalization, Source};
 
 /// Up to this distance, one guard is an edit of the other.
 const NEAR: usize = 400;
@@ -147,7 +147,7 @@ pub fn was_a_tail(guard: &Guard, old: &Source, lines: &LineRange) -> bool {
 
 /// Whatever value it gives, removing it only shows that the function must give one.
 fn is_return(guard: &Guard) -> bool {
-    guard.kind.starts_with("return")
+    guard.form == GuardForm::Return
 }
 
 /// In thousandths, the share of the two heads' words that only one has.

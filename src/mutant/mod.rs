@@ -15,7 +15,8 @@ pub use catalogue::Catalogue;
 pub use excuse::{apparent_reason, excuse};
 pub use patch::patch;
 
-use crate::change::{Change, Overlay};
+use crate::change::Change;
+use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::syntax::{LineRange, Source, Splice};
 
@@ -123,10 +124,9 @@ impl<'a> Mutant<'a> {
             let file = &self.change.files[edit.file];
             let known: &BTreeSet<String> = file.unbound_names();
             let edited = Some(&file.new)
-                .filter(|source| source.language.binds_late() && source.parsed_cleanly)?
+                .filter(|source| source.dialect.binds_late() && source.parsed_cleanly)?
                 .edited(&edit.splices);
-            let is_lost =
-                |name: &String| !known.contains(name) && !crate::syntax::python::is_builtin(name);
+            let is_lost = |name: &String| !known.contains(name);
             edited
                 .parsed_cleanly
                 .then(|| edited.unbound_names().into_iter().find(is_lost))?

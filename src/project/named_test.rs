@@ -1,90 +1,95 @@
-//! Tests as users name them.
+//! Finds tests by what users call them: `<file>::<name>`, or a word in their markers.
 
-use super::{FileRole, LanguageId, Project, rust};
+use super::{FileRole, LanguageId, Project};
 use crate::error::Result;
-use crate::observation::TestId;
 use crate::path::RepoPath;
+use crate::runner::TestPlan;
 use crate::syntax::MarkedTest;
+use crate::test_id::{TestId, TestKind, TestName};
 
 #[derive(Clone, Debug)]
 pub struct NamedTest {
-    pub family: LanguageId,
+    pub language: LanguageId,
     pub id: TestId,
-    /// `None` for a test that only a run can find: one made by a macro, or in a language with no grammar.
+    /// This is `None` for a test that only a run can find: one that a macro makes, or one in a
+    /// language with no grammar.
     pub written: Option<MarkedTest>,
 }
 
 impl Project {
-    /// The test functions of the files whose text holds `word`.
+    /// Returns the test functions of the files whose text holds `word`.
     pub fn tests_mentioning(&self, word: &str) -> Result<Vec<NamedTest>> {
         let mut found = Vec::new();
-        for family in [LanguageId::Python, LanguageId::Rust] {
-            for file in self.mentioning(
-                &self.test_modules(family, &RepoPath::default())?,
-                &regex::escape(word),
-            )? {
-                found.extend(self.tests_in(family, &file)?);
+        for language in self.languages.sorted() {
+            if language.dialect().grammar().is_none() {
+                continue;
+            }
+            let modules = self.test_modules(language.id(), &RepoPath::default())?;
+            for file in self.mentioning(&modules, &regex::escape(word))? {
+                found.extend(self.tests_in(language.id(), &file)?);
             }
         }
         Ok(found)
     }
 
-    /// `None` if `<file>::<name>` names no file that could hold tests.
+    /// Reads `<file>::<name>`. Returns `None` if that names no file which could hold tests.
     pub fn test_named(&self, text: &str) -> Result<Option<NamedTest>> {
-        let Some((file, name)) = text
-            .split_once("::")
-            .and_then(|(file, name)| Some((RepoPath::default().resolve(file)?, name)))
-        else {
+        let Some((file, name)) = text.split_once("::") else {
             return Ok(None);
         };
-        let family = match self.role(&file)? {
-            _ if !self.tree.has(&file) || name.is_empty() => return Ok(None),
-            FileRole::TestModule(family) | FileRole::Production(family @ LanguageId::Rust) => {
-                family
-            }
+        let Some(file) = RepoPath::default().resolve(file) else {
+            return Ok(None);
+        };
+        if !self.tree.has(&file) || name.is_empty() {
+            return Ok(None);
+        }
+        let language = match self.role(&file)? {
+            FileRole::TestModule(id) => id,
+            FileRole::Production(id) if self.language(id).about().allows_inline_tests => id,
             _ => return Ok(None),
         };
-        let id = TestId {
-            file,
-            name: name.to_owned(),
-        };
-        let written = self
-            .tests_in(family, &id.file)?
-            .into_iter()
-            .find(|test| id.is_within(&test.id))
-            .and_then(|test| test.written);
+        let id = TestId::new(file, self.language(language).test_name(name));
+        let functions = self.tests_in(language, &id.file)?;
+        let function = functions.into_iter().find(|test| id.is_within(&test.id));
         Ok(Some(NamedTest {
-            family,
+            language,
             id,
-            written,
+            written: function.and_then(|test| test.written),
         }))
     }
 
-    fn tests_in(&self, family: LanguageId, file: &RepoPath) -> Result<Vec<NamedTest>> {
-        let package = if family == LanguageId::Rust {
-            rust::package_of(self, file)?
-        } else {
-            None
-        };
-        let module = package
-            .and_then(|package| Some(package.placements(file).first()?.module.clone()))
-            .unwrap_or_default();
-        let named = |test: MarkedTest| {
-            let id = TestId {
-                file: file.clone(),
-                name: [&module[..], &test.function.path].concat().join("::"),
-            };
-            NamedTest {
-                family,
-                id,
+    fn tests_in(&self, language: LanguageId, file: &RepoPath) -> Result<Vec<NamedTest>> {
+        let modules = self.language(language).module_path(self, file)?;
+        let mut found = Vec::new();
+        for test in self.source(file)?.marked_tests() {
+            let path = [&modules[..], &test.function.path].concat();
+            found.push(NamedTest {
+                language,
+                id: TestId::new(file.clone(), TestName::function(path)),
                 written: Some(test),
-            }
-        };
-        Ok(self
-            .source(file)?
-            .marked_tests()
-            .into_iter()
-            .map(named)
-            .collect())
+            });
+        }
+        Ok(found)
     }
+}
+
+/// Returns the plan for running these tests while those files are edited.
+pub fn plan_for_tests<'a>(
+    tests: &[&NamedTest],
+    edited: impl Iterator<Item = &'a RepoPath>,
+) -> TestPlan {
+    let mut plan = TestPlan::default();
+    for test in tests {
+        let file = &test.id.file;
+        plan.modules.insert(file.clone());
+        if test.id.kind() == TestKind::Doctest {
+            plan.with_doctests.insert(file.clone());
+        }
+        if let Some(written) = &test.written {
+            plan.places
+                .push((file.clone(), written.function.lines.clone()));
+        }
+    }
+    plan.places.extend(edited.map(|path| (path.clone(), 0..0)));
+    plan
 }

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::{Cause, Unit};
+use crate::lang;
+use crate::path::RepoPath;
 use crate::receipt::{Body, Receipt, Row, word};
 
 const SHA1_DIGITS: usize = 40;
@@ -61,8 +63,11 @@ pub fn render(receipt: &Receipt) -> Result<String> {
 }
 
 fn dotted(path: &str) -> String {
-    path.strip_suffix(".py")
-        .map_or(path.to_owned(), |module| module.replace('/', "."))
+    let module = RepoPath::new(path);
+    let dotted = lang::built_in()
+        .iter()
+        .find_map(|language| language.dotted_name(&module));
+    dotted.unwrap_or_else(|| path.to_owned())
 }
 
 fn hunk(row: &Row) -> Value {

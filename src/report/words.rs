@@ -1,6 +1,8 @@
 //! What every format says about a row, in the same words.
 
 use crate::grade::{Cause, Evidence, FailureClass, Outcome, RunStatus, Unit};
+use crate::lang;
+use crate::path::RepoPath;
 use crate::receipt::{
     CommitReceipt, ProofReceipt, ProofResult, RedReceipt, Row, Span, short, word,
 };
@@ -161,16 +163,15 @@ pub fn advice(row: &Row) -> Option<String> {
 
 /// How to waive a survivor.
 pub fn waiver(row: &Row) -> String {
-    match row.span.path.rsplit('.').next() {
-        Some("py") => {
-            "if behaviour is unchanged, say so above it: # witness: skip <why>".to_owned()
+    let path = RepoPath::new(&row.span.path);
+    let languages = lang::built_in();
+    let language = languages.iter().find(|language| language.is_source(&path));
+    match language.and_then(|language| language.about().line_comment) {
+        Some(comment) => {
+            format!("if behaviour is unchanged, say so above it: {comment} witness: skip <why>")
         }
-        Some("rs") => {
-            "if behaviour is unchanged, say so above it: // witness: skip <why>".to_owned()
-        }
-        _ => format!(
-            "if behaviour is unchanged, say so in the commit message: Witness-Skip: {} <why>",
-            row.span.path
+        None => format!(
+            "if behaviour is unchanged, say so in the commit message: Witness-Skip: {path} <why>"
         ),
     }
 }

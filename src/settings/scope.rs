@@ -72,7 +72,7 @@ pub struct Suite {
     pub assertion: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SuiteFiles {
     pub production: Globs,
     pub tests: Globs,
@@ -121,15 +121,6 @@ impl FileScope {
             excluded: Globs::new("exclude", exclude)?,
             suites: suites.iter().map(files).collect::<Result<_>>()?,
         })
-    }
-
-    /// The suite that claims this file, and whether as a test.
-    pub fn suite_of(&self, path: &RepoPath) -> Option<(usize, bool)> {
-        let claim = |(index, suite): (usize, &SuiteFiles)| {
-            let is_test = suite.tests.matches(path);
-            (is_test || suite.production.matches(path)).then_some((index, is_test))
-        };
-        self.suites.iter().enumerate().find_map(claim)
     }
 }
 

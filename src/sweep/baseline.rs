@@ -1,13 +1,14 @@
 //! Runs all the tests on the commit's own tree.
 
 use super::RunContext;
-use crate::change::Overlay;
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
 use crate::lab::{Lab, RunOptions, Seat};
-use crate::observation::{Observation, TestFilter, TestId, TestResult};
+use crate::observation::{Observation, TestFilter, TestResult};
+use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::runner::{StartMode, Watch};
+use crate::test_id::TestId;
 
 /// `jobs` is how many runs are likely to follow.
 pub fn run_baseline(
@@ -20,6 +21,7 @@ pub fn run_baseline(
     let first = without_shortcuts(lab, work, jobs, may_set_aside, log)?;
     let Some(more) = (first.0.status == RunStatus::Red)
         .then(|| lab.widen())
+        .transpose()?
         .flatten()
     else {
         return Ok(first);
@@ -89,7 +91,7 @@ fn without_shortcuts(
             Some(first) if statuses(first) != statuses(&run) => lab.stop_hurrying(),
             _ => {}
         }
-        if !(run.tests.is_empty() && baseline.status == RunStatus::Broken && lab.retreat()) {
+        if !(run.tests.is_empty() && baseline.status == RunStatus::Broken && lab.retreat()?) {
             lab.test_time = run.took;
             return Ok((baseline, run));
         }

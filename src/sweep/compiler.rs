@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::RunContext;
-use crate::change::Overlay;
 use crate::error::Result;
 use crate::lab::Lab;
 use crate::mutant::{Edit, Mutant};
+use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Presence;

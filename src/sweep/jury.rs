@@ -6,14 +6,15 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::RunContext;
-use crate::change::Overlay;
 use crate::error::Result;
 use crate::grade::{Baseline, BaselineTests, Cause, Finding, Grade, Request, RunStatus, judge};
 use crate::lab::{self, Lab, RunOptions, Seat};
 use crate::mutant::Mutant;
-use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId, TestResult};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
+use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::runner::StartMode;
+use crate::test_id::TestId;
 
 /// Below this, starting one more run costs about what leaving out most tests saves.
 const SLOW_SUITE: Duration = Duration::from_secs(1);
@@ -39,7 +40,7 @@ struct Parent {
 /// One mutant's trial so far.
 struct Case<'a> {
     mutant: &'a Mutant<'a>,
-    key: u128,
+    key: crate::overlay::OverlayKey,
     log: &'a str,
     answers: Vec<Observation>,
     next: Result<Finding, Request>,
@@ -84,7 +85,7 @@ impl<'a> Jury<'a> {
             first: baseline
                 .passed
                 .iter()
-                .filter(|test| is_edited(test) && !test.is_doctest())
+                .filter(|test| is_edited(test) && test.kind() != crate::test_id::TestKind::Doctest)
                 .cloned()
                 .collect(),
             passed: baseline.passed.clone(),
@@ -234,13 +235,13 @@ impl<'a> Jury<'a> {
         };
         // A build of the parent is best made among the others. Without one, its tests wait until they are needed.
         let is_parent_due = panel.reproduces && lab.builds() && parent.seen.get_mut().is_none();
-        let mut jobs: Vec<(u128, Option<&mut Case>)> =
-            Vec::from_iter(is_parent_due.then(|| (lab::key(&parent.overlay), None)));
+        let mut jobs: Vec<(_, Option<&mut Case>)> =
+            Vec::from_iter(is_parent_due.then(|| (Some(lab::key(&parent.overlay)), None)));
         jobs.extend(
             cases
                 .iter_mut()
                 .filter(|case| can_go_on(lab, case))
-                .map(|case| (if case.may_hurry() { case.key } else { 0 }, Some(case))),
+                .map(|case| (case.may_hurry().then_some(case.key), Some(case))),
         );
         if jobs.is_empty() {
             return Ok(());
@@ -348,7 +349,7 @@ impl<'a> Jury<'a> {
             .partition(|(filter, _)| *filter != TestFilter::All && !self.lab.builds());
         if !shared.is_empty() {
             self.lab.each(
-                shared.into_iter().map(|key| (0, key)).collect(),
+                shared.into_iter().map(|key| (None, key)).collect(),
                 |lab, seat, key| run(lab, seat, key, false),
             )?;
         }

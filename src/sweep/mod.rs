@@ -17,7 +17,7 @@ pub use baseline::run_baseline;
 pub use rows::{hunk_span, skipped};
 pub use work::RunContext;
 
-use crate::change::{self, Change, Overlay, Skip, SkipReason, Tests};
+use crate::change::{self, Change, Skip, SkipReason, Tests};
 use crate::error::Result;
 use crate::grade::{
     Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, MutantId, Outcome, RunStatus, Rungs,
@@ -25,11 +25,11 @@ use crate::grade::{
 };
 use crate::lab::Lab;
 use crate::mutant::{Catalogue, Mutant};
+use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::project::LanguageId;
 use crate::receipt::{Row, Skipped, Span};
 use crate::runner::TestPlan;
-use crate::syntax;
 use compiler::Compiler;
 use jury::Jury;
 use reach::{Probes, Reach};
@@ -59,7 +59,7 @@ struct Judged {
 struct Sweep<'a> {
     work: &'a RunContext<'a>,
     change: &'a Change,
-    family: LanguageId,
+    language: LanguageId,
     hunks: &'a [usize],
     tests: &'a Tests,
     catalogue: Catalogue<'a>,
@@ -88,37 +88,34 @@ fn plan(change: &Change, hunks: &[usize], tests: &Tests) -> TestPlan {
     }
 }
 
-/// A name for log files that is safe whatever a suite is called.
-fn tag(family: LanguageId) -> String {
-    format!("{family:?}").to_lowercase().replace(['(', ')'], "")
+fn tag(language: LanguageId) -> String {
+    language.to_string()
 }
 
 pub fn sweep(
     change: &Change,
-    family: LanguageId,
+    language: LanguageId,
     hunks: &[usize],
     work: &RunContext,
 ) -> Result<Swept> {
-    let Some(tests) = change.tests.get(&family) else {
-        return untested::sweep(change, family, hunks, work);
+    let Some(tests) = change.tests.get(&language) else {
+        return untested::sweep(change, language, hunks, work);
     };
     let grading = &work.settings.grading;
     work.progress.stage(&format!(
         "running the commit's {} tests",
-        work.name_of(family)
+        change.new.language(language).about().name
     ));
-    let mut lab = work.open_lab(&change.new, family, &plan(change, hunks, tests))?;
+    let mut lab = work.open_lab(&change.new, language, &plan(change, hunks, tests))?;
     let versions = lab.runner().versions();
-    if let Some(path) = lab.carried.iter().find(|path| path.extension() == "so") {
-        work.logs.remark(format!(
-            "{path} was taken as it is from the working tree; if another commit built it, build it with `setup`"
-        ));
+    if let Some(caveat) = lab.caveat.clone() {
+        work.logs.remark(caveat);
     }
     let (catalogue, mut reach) = (
         Catalogue::new(change, grading.classic),
         Reach::new(change, work),
     );
-    let parent = change::graft(&change.old, &change.new, Some(family))?;
+    let parent = change::graft(&change.old, &change.new, Some(language))?;
 
     let mut log = Log::default();
     build_ahead(
@@ -138,7 +135,7 @@ pub fn sweep(
         &mut log,
     )?;
     work.logs
-        .append(&format!("baseline-{}", tag(family)), &log)?;
+        .append(&format!("baseline-{}", tag(language)), &log)?;
     if baseline.0.status != RunStatus::Green {
         if let Some(path) = lab.empty_submodules().first() {
             baseline.0.detail += &format!(
@@ -151,14 +148,19 @@ pub fn sweep(
             ..Swept::default()
         });
     }
-    let jury = Jury::new(work, &tag(family), lab, baseline, parent.clone(), |test| {
-        tests.is_edited(test)
-    });
+    let jury = Jury::new(
+        work,
+        &tag(language),
+        lab,
+        baseline,
+        parent.clone(),
+        |test| tests.is_edited(test),
+    );
     let compiler = Compiler::new(work);
     let sweep = Sweep {
         work,
         change,
-        family,
+        language,
         hunks,
         tests,
         catalogue,
@@ -185,9 +187,9 @@ fn build_ahead(
     work: &RunContext,
     log: &mut Log,
 ) -> Result<()> {
-    if !lab.can_switch() {
+    let Some(switch) = lab.switch() else {
         return Ok(());
-    }
+    };
     let (change, grading) = (catalogue.change, &work.settings.grading);
     let source = |hunk: usize| &change.files[change.hunks[hunk].file].new;
     let is_in_a_body = |hunk: usize| source(hunk).is_inside_function(&change.hunks[hunk].cut.new);
@@ -211,7 +213,7 @@ fn build_ahead(
         })
         .collect();
     lines.retain(|&(file, line)| {
-        !grading.classic && syntax::rust::is_switchable(&change.files[file].new, line)
+        !grading.classic && switch.can_switch_at(&change.files[file].new, line)
     });
     lines.sort();
     lines.dedup();
@@ -316,7 +318,7 @@ impl Sweep<'_> {
             .collect();
         let logs: Vec<String> = (self.judged.len()..)
             .take(moves.len())
-            .map(|number| format!("{}-{}", tag(self.family), number + 1))
+            .map(|number| format!("{}-{}", tag(self.language), number + 1))
             .collect();
         let unbound = |mutant: &Mutant| {
             mutant.unbound_name().map(|name| {
@@ -353,7 +355,7 @@ impl Sweep<'_> {
         )?;
         self.work
             .logs
-            .append(&format!("baseline-{}", tag(self.family)), &log)?;
+            .append(&format!("baseline-{}", tag(self.language)), &log)?;
         let cases: Vec<_> = open
             .iter()
             .map(|&place| (&mutants[place], &*logs[place]))
@@ -391,7 +393,7 @@ impl Sweep<'_> {
 
     /// What is worth having in a build that is made for these moves.
     fn likely_next(&self, moves: &[MutantId]) -> Vec<Overlay> {
-        if !self.jury.lab.can_switch() || self.judged.is_empty() {
+        if self.jury.lab.switch().is_none() || self.judged.is_empty() {
             return Vec::new();
         }
         let mut hunks: Vec<usize> = moves
@@ -477,7 +479,7 @@ impl Sweep<'_> {
         open.dedup();
         let is_member = |&hunk: &usize| {
             self.change.hunks[hunk].may_matter()
-                && self.change.files[self.change.hunks[hunk].file].family == self.family
+                && self.change.files[self.change.hunks[hunk].file].language == self.language
         };
         let members: Vec<usize> = (0..self.change.hunks.len()).filter(is_member).collect();
         if let Some(reasons) = untested::quiet_reasons(self.change, self.hunks) {
@@ -508,7 +510,7 @@ impl Sweep<'_> {
             Judged {
                 finding,
                 excuse: None,
-                log: format!("parent-{}", tag(self.family)),
+                log: format!("parent-{}", tag(self.language)),
             },
         );
         entries.retain(|entry| entry.shown != shown);

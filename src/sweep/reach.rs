@@ -5,13 +5,14 @@ use std::path::Path;
 
 use super::RunContext;
 use super::jury::Jury;
-use crate::change::{Change, Overlay};
+use crate::change::Change;
 use crate::error::Result;
 use crate::lab::{self, RunOptions};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::overlay::Overlay;
 use crate::process::Log;
-use crate::syntax::{self, LineRange, Source, Splice};
+use crate::syntax::{LineRange, Source, Splice};
 
 /// A line of one of the change's files.
 pub type Line = (usize, usize);
@@ -212,7 +213,7 @@ impl<'a> Reach<'a> {
         sets: &[&[Line]],
     ) -> Result<(HashSet<String>, bool)> {
         let (folder, mut reached) = (jury.lab.marks(), HashSet::new());
-        lab::empty_folder(&folder)?;
+        crate::folder::empty_folder(&folder)?;
         let is_part =
             !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
         let picks = is_part
@@ -261,7 +262,7 @@ impl<'a> Reach<'a> {
             return Ok(None);
         };
         let file = &self.change.files[index];
-        let Some(probe) = syntax::rust::const_probe(
+        let Some(probe) = file.new.dialect.failing_probe(
             &file.new,
             &set.iter().map(|line| line.1).collect::<Vec<_>>(),
         ) else {
@@ -277,7 +278,7 @@ impl<'a> Reach<'a> {
             &TestFilter::All,
         )?;
         Ok(match &run.failure {
-            Some(RunFailure::Broken(why)) => why.contains("evaluation").then_some(true),
+            Some(RunFailure::Broken(why)) => file.new.dialect.is_probe_failure(why).then_some(true),
             Some(RunFailure::Timeout | RunFailure::Memory | RunFailure::WrongCopy(_)) => None,
             _ => Some(!all_pass(jury, &run)),
         })

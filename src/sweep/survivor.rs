@@ -142,11 +142,11 @@ impl<'a> Sweep<'a> {
         let mut modules: std::collections::BTreeSet<RepoPath> = self
             .change
             .new
-            .test_modules(self.family, &RepoPath::default())?
+            .test_modules(self.language, &RepoPath::default())?
             .into_iter()
             .collect();
         modules.retain(|module| !self.tests.modules.contains(module));
-        let with_doctests = self.change.new.documented_files(self.family)?;
+        let with_doctests = self.change.new.documented_files(self.language)?;
         modules.extend(
             with_doctests
                 .iter()
@@ -163,11 +163,11 @@ impl<'a> Sweep<'a> {
             ..plan(self.change, self.hunks, self.tests)
         };
         let (mut lab, mut log) = (
-            self.work.open_lab(&self.change.new, self.family, &plan)?,
+            self.work.open_lab(&self.change.new, self.language, &plan)?,
             Log::default(),
         );
         let (baseline, run) = run_baseline(&mut lab, self.work, 1, &|_| true, &mut log)?;
-        let name = format!("{}-all", tag(self.family));
+        let name = format!("{}-all", tag(self.language));
         self.work.logs.append(&format!("baseline-{name}"), &log)?;
         if baseline.passed.is_empty() || matches!(run.failure, Some(RunFailure::WrongCopy(_))) {
             self.work.logs.remark(format!(

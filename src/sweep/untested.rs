@@ -10,7 +10,7 @@ use crate::project::LanguageId;
 /// Skips them all, unrun, if no test could be expected to mind any of them.
 pub fn sweep(
     change: &Change,
-    family: LanguageId,
+    language: LanguageId,
     hunks: &[usize],
     work: &RunContext,
 ) -> Result<Swept> {
@@ -43,11 +43,14 @@ pub fn sweep(
     if !unsure.is_empty() {
         work.progress
             .stage("asking the compiler whether anything changed");
-        let mut lab =
-            match work.open_lab(&change.new, family, &plan(change, hunks, &Tests::default())) {
-                Err(error) if error.kind == ErrorKind::NoRunner => return Ok(lacking),
-                lab => lab?,
-            };
+        let mut lab = match work.open_lab(
+            &change.new,
+            language,
+            &plan(change, hunks, &Tests::new(change.new.language(language))),
+        ) {
+            Err(error) if error.kind == ErrorKind::NoRunner => return Ok(lacking),
+            lab => lab?,
+        };
         let mut compiler = Compiler::new(work);
         for (hunk, alone) in unsure {
             if !compiler.is_equivalent(&mut lab, &alone, "equivalence")? {

@@ -26,11 +26,18 @@ impl RunContext<'_> {
     pub fn open_lab(
         &self,
         project: &Arc<Project>,
-        family: LanguageId,
+        language: LanguageId,
         plan: &TestPlan,
     ) -> Result<Lab> {
         signal::check()?;
-        Lab::open(project, self.head, family, plan, self.settings, &self.clock)
+        Lab::open(
+            project,
+            self.head,
+            language,
+            plan,
+            self.settings,
+            &self.clock,
+        )
     }
 
     pub fn baseline_time(&self) -> Duration {
@@ -45,13 +52,5 @@ impl RunContext<'_> {
             .grading
             .timeout
             .map_or(Duration::from_secs(10).max(baseline * 5), Into::into)
-    }
-
-    pub fn name_of(&self, family: LanguageId) -> String {
-        match family {
-            LanguageId::Python => "Python".to_owned(),
-            LanguageId::Rust => "Rust".to_owned(),
-            LanguageId::Suite(index) => self.settings.grading.suites[index].name.clone(),
-        }
     }
 }

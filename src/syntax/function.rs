@@ -12,7 +12,7 @@ pub struct Function {
 }
 
 impl Node<'_> {
-    pub(super) fn as_function(self) -> Function {
+    pub fn as_function(self) -> Function {
         Function {
             name: self.qualified_path().join("::"),
             lines: self.source.lines.lines_of(&self.code_range()),
@@ -69,10 +69,7 @@ impl Source {
         self.parsed_cleanly
             && other.parsed_cleanly
             && lines.iter().all(is_in_body)
-            && self
-                .language
-                .dialect()
-                .may_compile_alike(self, other, lines)
+            && self.dialect.may_compile_alike(self, other, lines)
     }
 
     /// Other bodies for this function. None equals the body that it has.
@@ -91,6 +88,14 @@ impl Source {
             .collect()
     }
 
+    /// Returns the words that name the `match` arm or field which starts on this line.
+    pub fn value_name(&self, line: usize) -> Vec<String> {
+        let words = self.spelling(&(line..line + 1)).into_iter();
+        words
+            .take_while(|word| word != "=>" && word != ":")
+            .collect()
+    }
+
     fn stand_ins_for(&self, node: Node) -> Vec<Splice> {
         let squeezed = |text: &[u8]| -> Vec<u8> {
             text.iter()
@@ -99,7 +104,7 @@ impl Source {
                 .collect()
         };
         let mut seen = Vec::new();
-        let mut edits = self.language.dialect().stand_ins(node);
+        let mut edits = self.dialect.stand_ins(node);
         edits.retain(|edit| {
             let text = squeezed(&edit.text);
             let is_new =
@@ -116,10 +121,7 @@ impl Source {
         function: &Function,
         names: &[(String, String)],
     ) -> Option<Self> {
-        let edits = self
-            .language
-            .dialect()
-            .rename(Node::new(self, function.node), names)?;
+        let edits = self.dialect.rename(Node::new(self, function.node), names)?;
         Some(self.version(Splice::apply(self.text(), &edits)))
     }
 }

@@ -6,8 +6,19 @@ use super::node::Node;
 use super::shape::hash;
 use super::{LineRange, Source, Splice};
 
+/// What the rules for guards need to know of a guard's kind, in any language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GuardForm {
+    Return,
+    Match,
+    /// It is one arm of a `Match`.
+    Arm,
+    Other,
+}
+
 #[derive(Clone, Debug)]
 pub struct Guard {
+    pub form: GuardForm,
     pub lines: LineRange,
     pub bytes: Range<usize>,
     /// Guards that play one part share a kind: `if` and `elif` do.
@@ -23,9 +34,10 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub(super) fn new(
+    pub fn new(
         node: Node,
         kind: &'static str,
+        form: GuardForm,
         removal: Option<Splice>,
         edits: Vec<Splice>,
     ) -> Self {
@@ -48,6 +60,7 @@ impl Guard {
             lines: node.source.lines.lines_of(&bytes),
             bytes,
             kind,
+            form,
             head,
             body,
             removal,
@@ -59,7 +72,7 @@ impl Guard {
 impl Source {
     /// The guards that start on these lines, outer ones first.
     pub fn guards(&self, lines: &LineRange) -> Vec<Guard> {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         self.nodes_in(self.lines.bytes_of(lines))
             .filter_map(|node| dialect.guard(node))
             .collect()

@@ -43,7 +43,7 @@ fn ids(pattern: &Regex, text: &str) -> Vec<String> {
 
 impl Source {
     pub fn marked_tests(&self) -> Vec<MarkedTest> {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         let tests: Vec<Node> = self
             .root()
             .descendants()

@@ -10,18 +10,14 @@ mod marker;
 mod names;
 mod node;
 mod outline;
-pub mod python;
-pub mod rust;
 mod shape;
 mod source;
-#[cfg(test)]
-mod tests;
 mod waiver;
 
 use std::ops::Range;
 
 pub use function::Function;
-pub use guard::Guard;
+pub use guard::{Guard, GuardForm};
 pub use lines::{LineRange, Lines, overlap};
 pub use marker::MarkedTest;
 pub use names::{Definition, Import, NameScope};
@@ -30,39 +26,10 @@ pub use shape::{Normalization, Shape};
 pub use source::Source;
 pub use waiver::Waiver;
 
-use crate::path::RepoPath;
-use node::Node;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Language {
-    Python,
-    Rust,
-    /// Has no grammar: its files are only lines.
-    Unknown,
-}
-
-impl Language {
-    pub fn of(path: &RepoPath) -> Self {
-        match path.extension() {
-            "py" => Self::Python,
-            "rs" => Self::Rust,
-            _ => Self::Unknown,
-        }
-    }
-
-    /// Whether a name that nothing binds is found out only when its line runs.
-    pub fn binds_late(self) -> bool {
-        self == Self::Python
-    }
-
-    fn dialect(self) -> &'static dyn Dialect {
-        match self {
-            // An unknown file is parsed as an empty one, so any dialect finds nothing in it.
-            Self::Python | Self::Unknown => &python::Python,
-            Self::Rust => &rust::Rust,
-        }
-    }
-}
+pub use names::Mention;
+pub use node::{Node, NodeRole};
+pub use shape::{Visit, is_spare_comma};
+pub use source::Grammar;
 
 /// New text for a range of bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -95,8 +62,55 @@ impl Splice {
 }
 
 /// What differs between languages.
-trait Dialect: Sync {
-    fn grammar(&self) -> &'static source::Grammar;
+pub trait Dialect: Sync {
+    /// Returns `None` for a language whose files are only lines.
+    fn grammar(&self) -> Option<&'static Grammar>;
+
+    /// Whether the file itself asks that the annotations of its signatures go unevaluated.
+    fn defers_annotations(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// Whether a name that nothing binds is found out only when its line runs.
+    fn binds_late(&self) -> bool {
+        false
+    }
+
+    /// Returns the lines of each example in the documentation that is run as a test.
+    fn doctests(&self, _source: &Source) -> Vec<LineRange> {
+        Vec::new()
+    }
+
+    /// Whether this test code from a production file could define a test.
+    fn may_define_tests(&self, _test_code: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether the language calls a function of this name by itself, though no code names it.
+    fn is_called_implicitly(&self, _function: &str) -> bool {
+        false
+    }
+
+    /// Whether what this name means may depend on the file that it is written in.
+    fn may_depend_on_its_file(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether an import may know a file with this stem by the name of its folder.
+    fn may_stand_for_its_folder(&self, _stem: &str) -> bool {
+        false
+    }
+
+    /// For lines that can take no reach probe, as they may run during the build, returns edits that
+    /// make them fail wherever they run.
+    fn failing_probe(&self, _source: &Source, _lines: &[usize]) -> Option<Vec<Splice>> {
+        None
+    }
+
+    /// Whether this error of the compiler comes from a failing probe that ran during the build.
+    fn is_probe_failure(&self, _build_error: &str) -> bool {
+        false
+    }
 
     /// Adjusts, byte for byte, the copy of the text that the grammar reads.
     fn prepare(&self, _text: &mut [u8]) {}
@@ -140,5 +154,50 @@ trait Dialect: Sync {
     /// Names that the file uses and nowhere binds, where that would not stop it from being built.
     fn unbound(&self, _source: &Source) -> std::collections::BTreeSet<String> {
         Default::default()
+    }
+}
+
+/// The dialect of a file that no grammar reads. Such a file has no nodes, so nothing is found in it.
+pub struct NoGrammar;
+
+impl Dialect for NoGrammar {
+    fn grammar(&self) -> Option<&'static Grammar> {
+        None
+    }
+
+    fn visit(&self, _node: Node) -> Visit {
+        Visit::Whole
+    }
+
+    fn is_test(&self, _function: Node) -> bool {
+        false
+    }
+
+    fn guard(&self, _node: Node) -> Option<Guard> {
+        None
+    }
+
+    fn is_logic(&self, _token: Node) -> bool {
+        true
+    }
+
+    fn stand_ins(&self, _node: Node) -> Vec<Splice> {
+        Vec::new()
+    }
+
+    fn mention(&self, _token: Node) -> Option<Mention> {
+        None
+    }
+
+    fn imports(&self, _statement: Node) -> Vec<Import> {
+        Vec::new()
+    }
+
+    fn rename(&self, _function: Node, _names: &[(String, String)]) -> Option<Vec<Splice>> {
+        None
+    }
+
+    fn reach_probe(&self, _token: Node, _mark: &str) -> Option<Vec<Splice>> {
+        None
     }
 }

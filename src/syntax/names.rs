@@ -15,7 +15,7 @@ pub enum NameScope {
     Everywhere,
 }
 
-pub(super) enum Mention {
+pub enum Mention {
     /// A function, type, field or constant.
     Declares,
     /// A member that is given a value.
@@ -66,7 +66,7 @@ fn outermost_function(node: Node) -> Option<NameScope> {
 
 impl Source {
     pub fn names(&self, lines: &LineRange) -> Names {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         let mut names = Names::default();
         for token in self.tokens_on(lines) {
             names.declared.extend(declared_around(token));
@@ -112,7 +112,7 @@ impl Source {
 
     /// The names that these lines bind or look up as variables.
     pub fn variables(&self, lines: &LineRange) -> BTreeSet<String> {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         let is_variable = |token: &Node| {
             !matches!(
                 dialect.mention(*token),
@@ -132,7 +132,7 @@ impl Source {
 
     /// Names that the file uses and nowhere binds, built-in ones too. Empty for a language whose compiler would say.
     pub fn unbound_names(&self) -> BTreeSet<String> {
-        self.language.dialect().unbound(self)
+        self.dialect.unbound(self)
     }
 
     /// What the imports on these lines bind.
@@ -141,7 +141,7 @@ impl Source {
             .nodes_in(self.lines.bytes_of(lines))
             .filter(|node| node.is(NodeRole::Import));
         statements
-            .flat_map(|statement| self.language.dialect().imports(statement))
+            .flat_map(|statement| self.dialect.imports(statement))
             .collect()
     }
 
@@ -176,7 +176,7 @@ impl Source {
 
     /// How many times the file declares this name.
     pub fn declarations_of(&self, name: &str) -> usize {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         let named = self
             .root()
             .descendants()
@@ -236,7 +236,7 @@ fn is_definition(node: Node) -> bool {
 }
 
 fn mentioned(top: Node, wanted: fn(&Mention) -> bool) -> BTreeSet<String> {
-    let dialect = top.source.language.dialect();
+    let dialect = top.source.dialect;
     let tokens = top
         .descendants()
         .filter(|token| dialect.mention(*token).as_ref().is_some_and(wanted));

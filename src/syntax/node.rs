@@ -75,12 +75,16 @@ impl<'a> Node<'a> {
     }
 
     pub fn kind(self) -> &'static str {
-        self.source.grammar.kind(self.stored().kind)
+        self.source
+            .grammar
+            .map_or("", |grammar| grammar.kind(self.stored().kind))
     }
 
     /// The field of its parent that this node fills, or "".
     pub fn field(self) -> &'static str {
-        self.source.grammar.field(self.stored().field)
+        self.source
+            .grammar
+            .map_or("", |grammar| grammar.field(self.stored().field))
     }
 
     pub fn is(self, role: NodeRole) -> bool {

@@ -13,7 +13,7 @@ pub struct TestFunction {
 
 impl Node<'_> {
     /// The names of the containers and functions that hold this node, outermost first, then its own.
-    pub(super) fn qualified_path(self) -> Vec<String> {
+    pub fn qualified_path(self) -> Vec<String> {
         let name = |node: Node| match (
             node.child("trait"),
             node.child("name").or(node.child("type")),
@@ -37,7 +37,7 @@ fn bare(name: Node) -> String {
 
 impl Source {
     /// The first token of this line, or what holds the line if it has none.
-    pub(super) fn node_on(&self, line: usize) -> Node<'_> {
+    pub fn node_on(&self, line: usize) -> Node<'_> {
         let text = self.lines.line(line);
         let indent = if text.trim_ascii().is_empty() {
             0
@@ -48,7 +48,7 @@ impl Source {
     }
 
     /// The tokens on these lines, less comments. One that runs into them from above counts.
-    pub(super) fn tokens_on(&self, lines: &LineRange) -> impl Iterator<Item = Node<'_>> + use<'_> {
+    pub fn tokens_on(&self, lines: &LineRange) -> impl Iterator<Item = Node<'_>> + use<'_> {
         let bytes = self.lines.bytes_of(lines);
         let spanning = Some(self.node_at(bytes.start))
             .filter(|node| node.range().start < bytes.start && !bytes.is_empty());
@@ -71,7 +71,7 @@ impl Source {
     }
 
     pub fn test_functions(&self) -> Vec<TestFunction> {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         (self
             .root()
             .descendants()
@@ -86,7 +86,7 @@ impl Source {
     /// For each line of a production file, whether it is test code.
     pub fn test_mask(&self) -> Vec<bool> {
         let mut mask = vec![false; self.lines.count()];
-        for lines in self.language.dialect().test_lines(self) {
+        for lines in self.dialect.test_lines(self) {
             mask.iter_mut()
                 .take(lines.end)
                 .skip(lines.start)
@@ -123,12 +123,12 @@ impl Source {
                 .copied()
                 .collect()
         };
-        super::rust::doctests(self).into_iter().map(text).collect()
+        self.dialect.doctests(self).into_iter().map(text).collect()
     }
 
     /// The lines among these that do something, and do not only declare.
     pub fn logic_lines(&self, lines: &LineRange) -> Vec<usize> {
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         let is_logic = |line: &usize| {
             let mut words = self.tokens_on(&(*line..line + 1)).filter(|token| {
                 token
@@ -136,15 +136,14 @@ impl Source {
                     .iter()
                     .any(|byte| !b"(){}[],;:".contains(byte))
             });
-            self.language == super::Language::Unknown || words.any(|token| dialect.is_logic(token))
+            !self.has_grammar() || words.any(|token| dialect.is_logic(token))
         };
         lines.clone().filter(is_logic).collect()
     }
 
     /// Edits that create the file `mark` when this line runs. None if that cannot be told.
     pub fn reach_probe(&self, line: usize, mark: &str) -> Option<Vec<super::Splice>> {
-        self.language
-            .dialect()
+        self.dialect
             .reach_probe(self.node_on(line), mark)
             .filter(|_| self.parsed_cleanly)
     }

@@ -24,7 +24,7 @@ pub enum Normalization {
 }
 
 /// What a node adds to the shape.
-pub(super) enum Visit {
+pub enum Visit {
     /// Its kind and its children, or its text if it has no children.
     Whole,
     /// As `Whole`, under the name of another kind that means the same.
@@ -60,19 +60,19 @@ pub struct Shape {
     tokens: Vec<Token>,
 }
 
-pub(super) fn hash(value: impl Hash) -> u64 {
+pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
 impl Shape {
-    pub(super) fn of(top: Node) -> Self {
+    pub fn of(top: Node) -> Self {
         enum Step<'a> {
             Enter(Node<'a>),
             Leave,
         }
-        let dialect = top.source.language.dialect();
+        let dialect = top.source.dialect;
         let mut tokens: Vec<Token> = Vec::new();
         let mut steps = vec![(Step::Enter(top), None)];
         while let Some((step, mut hidden_from)) = steps.pop() {
@@ -194,7 +194,7 @@ impl Source {
             .find(looks_same)
     }
 
-    pub(super) fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
+    pub fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
         self.shape()
             .words(bytes, Normalization::Annotation)
             .map(|token| token.hash)
@@ -217,7 +217,7 @@ impl Source {
     pub fn uncommented(&self, lines: &LineRange) -> Vec<Vec<u8>> {
         let bytes = self.lines.bytes_of(lines);
         let mut text = self.text()[bytes.clone()].to_vec();
-        let dialect = self.language.dialect();
+        let dialect = self.dialect;
         for node in self
             .node_at(bytes.start)
             .upwards()
@@ -243,7 +243,7 @@ impl Source {
 
 /// Whether this comma ends its list and leaves the list's meaning alone. The kinds in `needs_two` change their
 /// meaning without it when it is their only one, as a tuple of one does.
-pub(super) fn is_spare_comma(comma: Node, needs_two: &[&str]) -> bool {
+pub fn is_spare_comma(comma: Node, needs_two: &[&str]) -> bool {
     let is_last = comma
         .next()
         .is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">" | "|" | ":" | "=" | "in"));

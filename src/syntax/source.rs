@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
 
 use super::node::{Node, NodeRole};
-use super::{Language, Lines, Shape};
+use super::{Dialect, Lines, Shape};
 
-pub(super) struct Grammar {
+pub struct Grammar {
     language: tree_sitter::Language,
     query: Query,
     roles: Vec<NodeRole>,
@@ -55,7 +55,8 @@ impl Grammar {
 }
 
 /// A node, in the order of a walk from the top. Its descendants follow it, up to `after`.
-pub(super) struct Stored {
+#[derive(Default)]
+pub struct Stored {
     pub kind: u16,
     pub field: u16,
     pub roles: u16,
@@ -68,21 +69,35 @@ pub(super) struct Stored {
 }
 
 pub struct Source {
-    pub language: Language,
+    pub dialect: &'static dyn Dialect,
     pub lines: Lines,
     /// Whether the grammar understood all of it.
     pub parsed_cleanly: bool,
-    /// Whether signature annotations go unevaluated (Python).
-    pub(super) lazy_annotations: bool,
-    pub(super) grammar: &'static Grammar,
-    pub(super) nodes: Vec<Stored>,
+    /// Whether signature annotations go unevaluated.
+    pub lazy_annotations: bool,
+    pub grammar: Option<&'static Grammar>,
+    pub nodes: Vec<Stored>,
     shape: OnceLock<Shape>,
 }
 
 impl Source {
-    pub fn parse(language: Language, text: Vec<u8>) -> Self {
-        let dialect = language.dialect();
-        let grammar = dialect.grammar();
+    pub fn parse(dialect: &'static dyn Dialect, text: Vec<u8>) -> Self {
+        let Some(grammar) = dialect.grammar() else {
+            return Self {
+                dialect,
+                lines: Lines::new(text),
+                parsed_cleanly: false,
+                lazy_annotations: false,
+                grammar: None,
+                nodes: vec![Stored {
+                    named: true,
+                    after: 1,
+                    ..Stored::default()
+                }],
+                shape: OnceLock::new(),
+            };
+        };
+
         // Bytes of other encodings become letters, so every offset stays true.
         let mut readable = Vec::with_capacity(text.len());
         for chunk in text.utf8_chunks() {
@@ -90,9 +105,6 @@ impl Source {
             readable.extend(chunk.invalid().iter().map(|_| b'x'));
         }
         dialect.prepare(&mut readable);
-        if language == Language::Unknown {
-            readable.clear();
-        }
 
         let mut parser = Parser::new();
         parser
@@ -111,15 +123,15 @@ impl Source {
             }
         }
         let mut source = Self {
-            language,
+            dialect,
             lines: Lines::new(text),
-            parsed_cleanly: language != Language::Unknown && !tree.root_node().has_error(),
+            parsed_cleanly: !tree.root_node().has_error(),
             lazy_annotations: false,
-            grammar,
+            grammar: Some(grammar),
             nodes: flatten(&tree, &roles),
             shape: OnceLock::new(),
         };
-        source.lazy_annotations = super::python::defers_annotations(&source);
+        source.lazy_annotations = dialect.defers_annotations(&source);
         source
     }
 
@@ -131,11 +143,15 @@ impl Source {
 
     /// Another version of this file, read under the same rules.
     pub fn version(&self, text: Vec<u8>) -> Self {
-        Self::parse(self.language, text).with_lazy_annotations(self.lazy_annotations)
+        Self::parse(self.dialect, text).with_lazy_annotations(self.lazy_annotations)
     }
 
     pub fn edited<'a>(&self, splices: impl IntoIterator<Item = &'a super::Splice>) -> Self {
         self.version(super::Splice::apply(self.text(), splices))
+    }
+
+    pub fn has_grammar(&self) -> bool {
+        self.grammar.is_some()
     }
 
     pub fn text(&self) -> &[u8] {
@@ -146,12 +162,12 @@ impl Source {
         self.shape.get_or_init(|| Shape::of(self.root()))
     }
 
-    pub(super) fn root(&self) -> Node<'_> {
+    pub fn root(&self) -> Node<'_> {
         Node::new(self, 0)
     }
 
     /// The nodes that start within these bytes, outer ones first.
-    pub(super) fn nodes_in(&self, bytes: std::ops::Range<usize>) -> impl Iterator<Item = Node<'_>> {
+    pub fn nodes_in(&self, bytes: std::ops::Range<usize>) -> impl Iterator<Item = Node<'_>> {
         let first = |byte| {
             self.nodes
                 .partition_point(|node| (node.start as usize) < byte)
@@ -161,7 +177,7 @@ impl Source {
     }
 
     /// The innermost node that holds this byte.
-    pub(super) fn node_at(&self, byte: usize) -> Node<'_> {
+    pub fn node_at(&self, byte: usize) -> Node<'_> {
         let last = self
             .nodes
             .partition_point(|node| node.start as usize <= byte)

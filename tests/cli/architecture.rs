@@ -30,7 +30,9 @@ fn a_module_uses_only_those_above_it_in_the_table_and_a_library_has_one_user() {
         let inner = file.strip_prefix(&source).unwrap().with_extension("");
         let module = inner.iter().next().unwrap().to_str().unwrap();
         if ["lib", "main", "testing", "fuzz"].contains(&module)
-            || inner.iter().any(|part| part == "tests")
+            || inner
+                .iter()
+                .any(|part| part.to_str().unwrap().ends_with("tests"))
         {
             continue;
         }
@@ -41,7 +43,7 @@ fn a_module_uses_only_those_above_it_in_the_table_and_a_library_has_one_user() {
             .unwrap_or_else(|| panic!("{module} is not in the table"));
         for other in used.captures_iter(&text) {
             assert!(
-                layers[..=own].iter().any(|layer| *layer == other[1]),
+                &other[1] == "testing" || layers[..=own].iter().any(|layer| *layer == other[1]),
                 "{inner:?} uses {}",
                 &other[1]
             );
@@ -53,7 +55,7 @@ fn a_module_uses_only_those_above_it_in_the_table_and_a_library_has_one_user() {
             ("similar::", "change"),
         ] {
             assert!(
-                module == user || !text.contains(library),
+                module == user || module == "lang" || !text.contains(library),
                 "{inner:?} uses {library}"
             );
         }

@@ -3,16 +3,17 @@ mod ladder;
 mod trial;
 
 use super::*;
-use crate::observation::{CrashSite, Observation, Status, TestFilter, TestId, TestResult};
+use crate::observation::{CrashSite, Observation, Status, TestFilter, TestResult};
 use crate::path::RepoPath;
+use crate::test_id::TestId;
 
 const NAMES: [&str; 3] = ["a", "b", "c"];
 
 fn id(name: &str) -> TestId {
-    TestId {
-        file: RepoPath::new("t.py"),
-        name: name.to_owned(),
-    }
+    TestId::new(
+        RepoPath::new("t"),
+        crate::test_id::TestName::function(vec![name.to_owned()]),
+    )
 }
 
 fn crash(function: &str) -> Status {
@@ -48,7 +49,7 @@ fn run(request: &Request, b: Status) -> Observation {
     let result = |test: TestId| {
         TestResult::new(
             test.clone(),
-            if test.name == "b" {
+            if test.name() == "b" {
                 b.clone()
             } else {
                 Status::Passed

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::change::Overlay;
 use crate::error::{Error, ErrorKind, Result};
+use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::project::{FileRole, NamedTest, Project};
 use crate::settings::{decode, parse_toml, read_typed};

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::file::ProofsFile;
 use crate::error::Result;
 use crate::mode::Context;
-use crate::observation::TestId;
 use crate::path::RepoPath;
 use crate::receipt::{Lint, Violation, ViolationKind};
+use crate::test_id::TestId;
 
 pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<Lint> {
     let project = context.project(context.repo.working_tree()?)?;
@@ -45,9 +45,11 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
                 violation(ViolationKind::UnknownProof, name(), Some(marker));
                 continue;
             };
-            let named = entry.test.split_once("::").map(|(file, name)| TestId {
-                file: RepoPath::new(file.trim_start_matches("./")),
-                name: name.to_owned(),
+            let named = entry.test.split_once("::").map(|(file, name)| {
+                TestId::new(
+                    RepoPath::new(file.trim_start_matches("./")),
+                    project.language(test.language).test_name(name),
+                )
             });
             if !named.is_some_and(|named| named.is_within(&test.id)) {
                 violation(ViolationKind::WrongTest, name(), Some(marker));
@@ -58,10 +60,13 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
     }
     for entry in proofs.entries().filter(|entry| !cited.contains(&entry.id)) {
         // A test in a language with no grammar has no place for a marker that could be read.
-        if project
-            .test_named(&entry.test)?
-            .is_none_or(|test| !matches!(test.family, crate::project::LanguageId::Suite(_)))
-        {
+        if project.test_named(&entry.test)?.is_none_or(|test| {
+            project
+                .language(test.language)
+                .dialect()
+                .grammar()
+                .is_some()
+        }) {
             violation(
                 ViolationKind::UncitedProof,
                 Some(entry.test.clone()),

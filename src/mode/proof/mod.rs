@@ -12,20 +12,21 @@ pub use file::Written;
 pub use lint::lint;
 
 use super::{Context, Outcome, short};
-use crate::change::{self, Overlay};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lab::{Lab, RunOptions, Seat};
 use crate::mutant::patch;
-use crate::observation::{Observation, RunFailure, Status, TestFilter, TestId};
+use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
-use crate::project::Project;
+use crate::project::{Project, plan_for_tests};
 use crate::receipt::{
     Body, Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict,
     Proved, Sealed, word,
 };
-use crate::runner::{TestPlan, Watch};
+use crate::runner::Watch;
 use crate::sweep::RunContext;
+use crate::test_id::TestId;
 use file::{Proof, ProofsFile};
 
 #[derive(Debug, Default)]
@@ -67,20 +68,20 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
             work.progress.expect(proofs.len(), "proofs");
             let (mut labs, mut proved) = (BTreeMap::new(), Vec::new());
             for (number, proof) in proofs.iter().enumerate() {
-                let lab = match labs.entry(proof.test.family) {
+                let lab = match labs.entry(proof.test.language) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(place) => {
                         let own = || {
                             proofs
                                 .iter()
-                                .filter(|other| other.test.family == proof.test.family)
+                                .filter(|other| other.test.language == proof.test.language)
                         };
-                        let plan = TestPlan::for_tests(
+                        let plan = plan_for_tests(
                             &own().map(|proof| &proof.test).collect::<Vec<_>>(),
                             own().flat_map(|proof| proof.inject.keys()),
                         );
                         let lab =
-                            place.insert(work.open_lab(&project, proof.test.family, &plan)?);
+                            place.insert(work.open_lab(&project, proof.test.language, &plan)?);
                         // An edit may lie in what a warm parent has already read, such as pytest.ini.
                         lab.stop_hurrying();
                         lab
@@ -146,10 +147,7 @@ fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
         .uncommitted_paths()
         .map_err(|conflict| dirty(conflict.message))?
     {
-        if project.tree.has(&path)
-            || path.name() == file::NAME
-            || change::counts_as_code(project, &path)?
-        {
+        if project.tree.has(&path) || path.name() == file::NAME || project.counts_as_code(&path)? {
             return Err(dirty(format!("{path} has uncommitted changes")));
         }
     }

@@ -6,18 +6,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Context, Outcome};
-use crate::change::{self, Overlay};
+use crate::change::{self};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Red, RedCause, red_baseline, red_class};
 use crate::lab::{RunOptions, Seat};
-use crate::observation::{Observation, TestFilter, TestId};
+use crate::observation::{Observation, TestFilter};
+use crate::overlay::Overlay;
 use crate::process::Log;
+use crate::project::plan_for_tests;
 use crate::project::{LanguageId, NamedTest, Project};
 use crate::receipt::{Body, Provenance, RedReceipt, Sealed};
-use crate::runner::TestPlan;
 use crate::sweep::RunContext;
 use crate::syntax::Normalization;
+use crate::test_id::TestId;
 
 const LONGEST_TAIL: usize = 4000;
 
@@ -46,7 +48,17 @@ impl Target {
             Self::Test(name) => Error::new(
                 ErrorKind::NoCoveringTest,
                 format!("there is no test {name}"),
-                "name it as <file>::<name>, such as tests/test_a.py::TestA::test_b or src/a.rs::a::tests::b",
+                {
+                    let languages = crate::lang::built_in();
+                    let examples: Vec<&str> = languages
+                        .iter()
+                        .filter_map(|language| language.about().example_test_id)
+                        .collect();
+                    format!(
+                        "name it as <file>::<name>, such as {}",
+                        examples.join(" or ")
+                    )
+                },
             ),
         }
     }
@@ -106,11 +118,11 @@ pub fn witness(
     };
     context.record(&format!("req-{}", req_id.as_deref().unwrap_or("test")), head, |work| {
         let (mut trials, mut versions) = (Vec::new(), BTreeMap::new());
-        for family in tests.iter().map(|test| test.family).collect::<BTreeSet<_>>() {
-            let own: Vec<&NamedTest> = tests.iter().filter(|test| test.family == family).collect();
+        for language in tests.iter().map(|test| test.language).collect::<BTreeSet<_>>() {
+            let own: Vec<&NamedTest> = tests.iter().filter(|test| test.language == language).collect();
             let mut trial = try_family(work, &old, &project, &own, &mut versions)?.ok_or_else(|| target.not_found())?;
             if let Some(tree) = base.introduced_in.filter(|_| trial.red.class == FailureClass::None)
-                && !withholds(&old, &*context.project(tree)?, family)?.0
+                && !withholds(&old, &*context.project(tree)?, language)?.0
             {
                 trial.red = Red::not_applicable(RedCause::NothingWithheld, "the commit that added the test changed no production code, so the implementation came earlier; name its parent with --base");
             }
@@ -150,7 +162,14 @@ fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Re
     };
     let origins = tests
         .iter()
-        .map(|test| origin::introduction(&context.repo, &head, test))
+        .map(|test| {
+            origin::introduction(
+                &context.repo,
+                &head,
+                test,
+                context.languages.get(test.language).dialect(),
+            )
+        })
         .collect::<Result<Option<Vec<_>>>>()?;
     Ok(
         match origins.and_then(|origins| origins.into_iter().max_by_key(|(steps, _)| *steps)) {
@@ -167,8 +186,8 @@ fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Re
 }
 
 /// The graft, and whether it takes away anything that runs.
-fn withholds(old: &Project, new: &Project, family: LanguageId) -> Result<(bool, Overlay)> {
-    let (graft, mut matters) = (change::graft(old, new, Some(family))?, false);
+fn withholds(old: &Project, new: &Project, language: LanguageId) -> Result<(bool, Overlay)> {
+    let (graft, mut matters) = (change::graft(old, new, Some(language))?, false);
     for (path, text) in &graft {
         let source = new.source(path)?;
         matters = matters
@@ -195,18 +214,18 @@ fn try_family(
     tests: &[&NamedTest],
     versions: &mut BTreeMap<String, String>,
 ) -> Result<Option<Trial>> {
-    let (family, ids) = (
-        tests[0].family,
+    let (language, ids) = (
+        tests[0].language,
         tests
             .iter()
             .map(|test| test.id.clone())
             .collect::<Vec<TestId>>(),
     );
-    let (matters, graft) = withholds(old, project, family)?;
+    let (matters, graft) = withholds(old, project, language)?;
     let mut lab = work.open_lab(
         project,
-        family,
-        &TestPlan::for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
+        language,
+        &plan_for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
     )?;
     versions.extend(lab.runner().versions());
     lab.stop_hurrying();

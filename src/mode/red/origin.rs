@@ -6,19 +6,20 @@ use crate::error::Result;
 use crate::git::{Commit, Id, Repo};
 use crate::path::RepoPath;
 use crate::project::NamedTest;
-use crate::syntax::{Language, Source};
+use crate::syntax::{Dialect, Source};
 
 /// The commit that introduced the test, and how many steps back from `head` it lies. `None` if `head` lacks it.
 pub fn introduction(
     repo: &Repo,
     head: &Commit,
     test: &NamedTest,
+    dialect: &'static dyn Dialect,
 ) -> Result<Option<(usize, Commit)>> {
     let mut path = test.id.file.clone();
     let Some(mut blob) = repo.file_id(head.tree, &path)? else {
         return Ok(None);
     };
-    if !holds(repo, blob, test)? {
+    if !holds(repo, blob, test, dialect)? {
         return Ok(None);
     }
     let mut commit = head.clone();
@@ -27,7 +28,7 @@ pub fn introduction(
         for parent in commit.parents.clone() {
             let parent = repo.commit(parent)?;
             if let Some(earlier) = earlier_version(repo, &parent, &commit, &path)?
-                && (earlier.1 == blob || holds(repo, earlier.1, test)?)
+                && (earlier.1 == blob || holds(repo, earlier.1, test, dialect)?)
             {
                 (commit, (path, blob)) = (parent, earlier);
                 continue 'back;
@@ -57,26 +58,17 @@ fn earlier_version(
         .map(|(path, entry)| (path, entry.id)))
 }
 
-fn holds(repo: &Repo, blob: Id, test: &NamedTest) -> Result<bool> {
+fn holds(repo: &Repo, blob: Id, test: &NamedTest, dialect: &'static dyn Dialect) -> Result<bool> {
     let text = repo.blob(blob)?;
     Ok(match &test.written {
         Some(written) => {
             let path = &written.function.path;
             path.last().is_some_and(|name| text.contains_str(name))
-                && Source::parse(Language::of(&test.id.file), text)
+                && Source::parse(dialect, text)
                     .test_functions()
                     .iter()
                     .any(|other| other.path == *path)
         }
-        None => text.contains_str(
-            test.id
-                .name
-                .split(['[', '/'])
-                .next()
-                .unwrap_or_default()
-                .rsplit("::")
-                .next()
-                .unwrap_or_default(),
-        ),
+        None => test.id.is_titled_in(&text) || text.contains_str(test.id.function_name()),
     })
 }

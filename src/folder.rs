@@ -1,0 +1,40 @@
+//! Removes folders that tests have written to, and may have made read-only.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::error::{At, Result};
+
+/// Removes all that a folder holds, and makes the folder if it is not there.
+pub fn empty_folder(folder: &Path) -> Result<()> {
+    if fs::read_dir(folder).is_ok_and(|mut inside| inside.next().is_none()) {
+        return Ok(());
+    }
+    remove_folder(folder)?;
+    fs::create_dir_all(folder).at("create", folder)
+}
+
+/// Removes a folder, if it is there, whatever modes the folders in it were given.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    let removed = match fs::remove_dir_all(folder) {
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => {
+            make_writable(folder);
+            fs::remove_dir_all(folder)
+        }
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        other => other,
+    };
+    removed.at("remove", folder)
+}
+
+/// A failure here is not reported, since the removal that follows reports it better.
+fn make_writable(folder: &Path) {
+    let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o755));
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            make_writable(&entry.path());
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Says whether a file is production code, test code, or neither.
+
+use super::{LanguageId, Project};
+use crate::error::Result;
+use crate::path::RepoPath;
+
+/// A file with one of these extensions is source code, though no language here may claim it.
+const SOURCE_EXTENSIONS: &str = include_str!("source_extensions.txt");
+
+/// A file with one of these extensions is source code only if it is shipped with the product.
+const SCRIPT_EXTENSIONS: &[&str] = &["sh", "sql"];
+
+/// The code in these folders is never the product.
+const SIDE_FOLDERS: &[&str] = &[
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "demo",
+    "demos",
+    "doc",
+    "docs",
+    "example",
+    "examples",
+    "fuzz",
+];
+
+const TEST_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "testing",
+    "testdata",
+    "test_data",
+    "__tests__",
+    "__snapshots__",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileRole {
+    /// In some languages such a file holds test code too.
+    Production(LanguageId),
+    TestModule(LanguageId),
+    TestSupport(LanguageId),
+    /// The file is source code that no runner here knows.
+    Unknown,
+    Other,
+}
+
+impl FileRole {
+    pub fn is_test_code(self) -> bool {
+        matches!(self, Self::TestModule(_) | Self::TestSupport(_))
+    }
+
+    pub fn language(self) -> Option<LanguageId> {
+        match self {
+            Self::Production(id) | Self::TestModule(id) | Self::TestSupport(id) => Some(id),
+            Self::Unknown | Self::Other => None,
+        }
+    }
+}
+
+/// Whether a folder that is named like a test folder is one.
+#[derive(Clone, Copy)]
+struct IsTestFolder(bool);
+
+impl Project {
+    pub fn role(&self, path: &RepoPath) -> Result<FileRole> {
+        if self.excluded.matches(path) {
+            return Ok(FileRole::Other);
+        }
+        for language in self.languages.iter() {
+            if let Some(role) = language.role(self, path)? {
+                return Ok(role);
+            }
+        }
+        if let Some(folder) = self.test_folder(path)? {
+            for language in self.languages.iter() {
+                if language.adopts_test_folder(self, &folder) {
+                    return Ok(FileRole::TestSupport(language.id()));
+                }
+            }
+        }
+        let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
+        if !is_aside && self.is_source_of_some_kind(path) {
+            Ok(FileRole::Unknown)
+        } else {
+            Ok(FileRole::Other)
+        }
+    }
+
+    /// Whether a change to this file, which the tree need not hold yet, could be a change to
+    /// production or test code.
+    pub fn counts_as_code(&self, path: &RepoPath) -> Result<bool> {
+        let is_hidden = path.folders().any(|folder| folder.name().starts_with('.'));
+        let is_litter = self
+            .languages
+            .iter()
+            .any(|language| language.is_litter(path));
+        Ok(!is_hidden && !is_litter && self.role(path)?.language().is_some())
+    }
+
+    /// Returns the outermost test folder above this path.
+    pub fn test_folder(&self, path: &RepoPath) -> Result<Option<RepoPath>> {
+        let mut outermost = None;
+        for folder in path.folders() {
+            if !is_test_folder_name(&folder.name()) {
+                continue;
+            }
+            let IsTestFolder(is_test_folder) =
+                self.remember(&folder, || Ok(IsTestFolder(self.is_test_folder(&folder))))?;
+            if is_test_folder {
+                outermost = Some(folder);
+            }
+        }
+        Ok(outermost)
+    }
+
+    /// In a package, a folder such as `testing` may be part of what the package offers its users.
+    /// There, a name that could mean either counts only if the folder holds test modules.
+    fn is_test_folder(&self, folder: &RepoPath) -> bool {
+        if !self.is_package(&folder.parent()) {
+            return true;
+        }
+        let mut modules = self.tree.below(folder).filter(|file| {
+            self.languages
+                .iter()
+                .any(|language| language.is_named_as_test(file))
+        });
+        match &*folder.name() {
+            "test" | "testing" => modules.any(|module| module.parent() == *folder),
+            name if name.ends_with("_tests") => modules.next().is_some(),
+            _ => true,
+        }
+    }
+
+    fn is_package(&self, folder: &RepoPath) -> bool {
+        self.languages
+            .iter()
+            .any(|language| language.is_package(self, folder))
+    }
+
+    fn is_source_of_some_kind(&self, path: &RepoPath) -> bool {
+        if SCRIPT_EXTENSIONS.contains(&path.extension()) {
+            return path
+                .folders()
+                .any(|folder| folder.name() == "src" || self.is_package(&folder));
+        }
+        let extension = path.extension().to_lowercase();
+        SOURCE_EXTENSIONS
+            .split_whitespace()
+            .any(|known| known == extension)
+    }
+}
+
+/// Whether a folder of this name holds code that is not the product, such as examples.
+pub fn is_side_folder(name: &str) -> bool {
+    SIDE_FOLDERS.contains(&&*name.to_lowercase()) || name.starts_with('.')
+}
+
+pub fn is_test_folder_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    TEST_FOLDERS.contains(&&*name) || name.ends_with("_tests") || name.starts_with("tests_")
+}
