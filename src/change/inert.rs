@@ -1,6 +1,7 @@
 //! Finds the hunks that leave the syntax tree as it was.
 
-use super::{ChangedFile, Hunk, Skip, SkipReason};
+use super::{ChangedFile, Hunk, Skip};
+use crate::grade::SkipReason;
 use crate::syntax::Normalization;
 
 /// Marks the comment, format and annotation hunks of one file.

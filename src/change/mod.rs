@@ -15,8 +15,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use cut::{Cut, changed_runs};
 pub use graft::graft;
@@ -26,30 +24,11 @@ pub use waiver::Trailers;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::FileChange;
+use crate::grade::SkipReason;
 use crate::path::RepoPath;
 use crate::project::{FileRole, LanguageId, Project};
 use crate::settings::{Only, Settings};
 use crate::syntax::{LineRange, Source, Waiver};
-
-/// Why a hunk has no row.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum SkipReason {
-    Comment,
-    Format,
-    Annotation,
-    Deletion,
-    NotBuilt,
-    Waived,
-    Moved,
-    Rename,
-    Import,
-    Typing,
-    Logging,
-    Equivalent,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skip {

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ChangedFile, Hunk, Skip, SkipReason};
+use super::{ChangedFile, Hunk, Skip};
+use crate::grade::SkipReason;
 use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
 
 /// A definition that some hunk removed, and the file that it left.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ChangedFile, Hunk, Skip, SkipReason};
+use super::{ChangedFile, Hunk, Skip};
+use crate::grade::SkipReason;
 use crate::syntax::{Function, Normalization, Source, Splice};
 
 pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {

@@ -147,3 +147,23 @@ impl Verdict {
         )
     }
 }
+
+/// Why a hunk has no row.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    Comment,
+    Format,
+    Annotation,
+    Deletion,
+    NotBuilt,
+    Waived,
+    Moved,
+    Rename,
+    Import,
+    Typing,
+    Logging,
+    Equivalent,
+}

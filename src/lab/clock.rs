@@ -3,25 +3,14 @@
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+
+use crate::receipt::Timing;
 
 #[derive(Clone, Copy)]
 pub enum Phase {
     Checkout,
     Build,
     Test,
-}
-
-/// Summed over all workers, so the parts can add up to more than the whole run took.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Timing {
-    pub checkout_ms: u64,
-    pub build_ms: u64,
-    pub builds: u64,
-    pub test_ms: u64,
-    pub test_runs: u64,
 }
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 
 pub use bench::key;
-pub use clock::{Clock, Timing};
+pub use clock::Clock;
 
 use crate::error::{Error, Result};
 use crate::git::{Blueprint, Id};

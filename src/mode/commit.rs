@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Outcome, short};
-use crate::change::{Change, SkipReason, Trailers};
+use crate::change::{Change, Trailers};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
+use crate::grade::SkipReason;
 use crate::grade::{self, RunStatus, Tally, Unit, Verdict};
 use crate::mutant;
 use crate::receipt::{

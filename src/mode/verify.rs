@@ -9,9 +9,9 @@ use regex::Regex;
 use super::audit::Selection;
 use super::find::{Archive, looks_like_an_id};
 use super::{Context, replay, short};
-use crate::change::SkipReason;
 use crate::error::{ErrorKind, Result};
 use crate::git::{Commit, Id};
+use crate::grade::SkipReason;
 use crate::grade::{FailureClass, Verdict};
 use crate::receipt::{
     Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Mutant;
-use crate::change::SkipReason;
+use crate::grade::SkipReason;
 use crate::syntax::{Import, Normalization, Source};
 
 pub fn excuse(mutant: &Mutant) -> Option<SkipReason> {

@@ -1,6 +1,6 @@
 use super::*;
-use crate::change::SkipReason;
 use crate::grade::Moves;
+use crate::grade::SkipReason;
 use crate::testing::Sample;
 
 /// The lines that each guard removal and stand-in in the last hunk puts in.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::change::SkipReason;
+use crate::grade::SkipReason;
 use crate::grade::{Cause, Evidence, Outcome, RunStatus, Unit, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ mod secrets;
 mod store;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::collections::BTreeMap;
 
@@ -28,9 +29,9 @@ pub use proof::{
 pub use red::{Provenance, RedReceipt};
 pub use secrets::Secrets;
 pub use store::{Logs, Store, Summary};
+pub use timing::Timing;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::Timing;
 use crate::settings::Grading;
 
 /// What every kind of receipt holds, around what is its own.

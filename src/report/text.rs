@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::diff::{self, Line, Mark};
 use super::words::{self, brief, count, place, plain, some_of};
-use crate::change::SkipReason;
+use crate::grade::SkipReason;
 use crate::grade::{Outcome, RunStatus, Unit, Verdict};
 use crate::receipt::{CommitReceipt, Plan, Row, Skipped, Summary, short, word};
 

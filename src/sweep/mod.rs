@@ -17,8 +17,9 @@ pub use baseline::run_baseline;
 pub use rows::{hunk_span, skipped};
 pub use work::RunContext;
 
-use crate::change::{self, Change, Skip, SkipReason, Tests};
+use crate::change::{self, Change, Skip, Tests};
 use crate::error::Result;
+use crate::grade::SkipReason;
 use crate::grade::{
     Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, MutantId, Outcome, RunStatus, Rungs,
     Unit, climb,

@@ -3,8 +3,8 @@
 use super::compiler::{may_be_equivalent, presence};
 use super::jury::Jury;
 use super::{Sweep, plan, reach, run_baseline, tag};
-use crate::change::SkipReason;
 use crate::error::Result;
+use crate::grade::SkipReason;
 use crate::grade::{Cause, Finding, Grade, MutantId};
 use crate::mutant::{self, Mutant};
 use crate::observation::RunFailure;

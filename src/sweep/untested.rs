@@ -2,8 +2,9 @@
 
 use super::compiler::{Compiler, may_be_equivalent};
 use super::{RunContext, Swept, plan, rows};
-use crate::change::{Change, Skip, SkipReason, Tests};
+use crate::change::{Change, Skip, Tests};
 use crate::error::{ErrorKind, Result};
+use crate::grade::SkipReason;
 use crate::mutant::{self, Mutant};
 use crate::project::LanguageId;
 

@@ -6,7 +6,8 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::change::{Change, SkipReason};
+use crate::change::Change;
+use crate::grade::SkipReason;
 use crate::mutant::{Catalogue, Mutant};
 use crate::syntax::Splice;
 use crate::testing::{Sample, git, seeded};
