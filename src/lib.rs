@@ -5,13 +5,13 @@
 
 mod change;
 mod cli;
+mod engine;
 mod error;
 mod folder;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod git;
 mod grade;
-mod lab;
 mod lang;
 mod mode;
 mod mutant;

@@ -15,9 +15,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use crate::engine;
 use crate::error::Result;
 use crate::git::{Id, Repo};
-use crate::lab;
 use crate::path::RepoPath;
 use crate::process::signal;
 use crate::progress::Progress;
@@ -96,7 +96,7 @@ impl Context {
     /// Does work that runs tests: under `--lock` if that is asked for, and leaving the cache within its bound.
     pub fn with_the_cache<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let wait = |patience| {
-            lab::cache::hold_lock(&self.settings.cache, patience, || {
+            engine::cache::hold_lock(&self.settings.cache, patience, || {
                 self.progress
                     .stage("waiting for another witness to release the lock")
             })
@@ -174,5 +174,5 @@ pub fn trim_cache(cache: &Path, bound: u64) -> Result<u64> {
         .iter()
         .filter_map(|language| language.about().shared_cache_folder)
         .collect();
-    lab::cache::trim(cache, bound, &shared)
+    engine::cache::trim(cache, bound, &shared)
 }

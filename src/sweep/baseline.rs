@@ -1,9 +1,9 @@
 //! Runs all the tests on the commit's own tree.
 
 use super::RunContext;
+use crate::engine::{Lab, RunOptions, Seat};
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
-use crate::lab::{Lab, RunOptions, Seat};
 use crate::observation::{Observation, TestFilter, TestResult};
 use crate::overlay::Overlay;
 use crate::process::Log;

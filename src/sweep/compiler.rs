@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::RunContext;
+use crate::engine::Lab;
 use crate::error::Result;
-use crate::lab::Lab;
 use crate::mutant::{Edit, Mutant};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;

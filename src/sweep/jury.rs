@@ -6,9 +6,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::RunContext;
+use crate::engine::{self, Lab, RunOptions, Seat};
 use crate::error::Result;
 use crate::grade::{Baseline, BaselineTests, Cause, Finding, Grade, Request, RunStatus, judge};
-use crate::lab::{self, Lab, RunOptions, Seat};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
@@ -169,7 +169,7 @@ impl<'a> Jury<'a> {
             let near = self.tests_near(mutant);
             Case {
                 mutant,
-                key: lab::key(&mutant.overlay()),
+                key: engine::key(&mutant.overlay()),
                 log,
                 answers: Vec::new(),
                 next: judge(&self.panel, &near, &[]),
@@ -236,7 +236,7 @@ impl<'a> Jury<'a> {
         // A build of the parent is best made among the others. Without one, its tests wait until they are needed.
         let is_parent_due = panel.reproduces && lab.builds() && parent.seen.get_mut().is_none();
         let mut jobs: Vec<(_, Option<&mut Case>)> =
-            Vec::from_iter(is_parent_due.then(|| (Some(lab::key(&parent.overlay)), None)));
+            Vec::from_iter(is_parent_due.then(|| (Some(engine::key(&parent.overlay)), None)));
         jobs.extend(
             cases
                 .iter_mut()

@@ -18,13 +18,13 @@ pub use rows::{hunk_span, skipped};
 pub use work::RunContext;
 
 use crate::change::{self, Change, Skip, Tests};
+use crate::engine::Lab;
 use crate::error::Result;
 use crate::grade::SkipReason;
 use crate::grade::{
     Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, MutantId, Outcome, RunStatus, Rungs,
     Unit, climb,
 };
-use crate::lab::Lab;
 use crate::mutant::{Catalogue, Mutant};
 use crate::overlay::Overlay;
 use crate::process::Log;

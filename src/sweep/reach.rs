@@ -6,8 +6,8 @@ use std::path::Path;
 use super::RunContext;
 use super::jury::Jury;
 use crate::change::Change;
+use crate::engine::{self, RunOptions};
 use crate::error::Result;
-use crate::lab::{self, RunOptions};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::Overlay;
@@ -122,7 +122,7 @@ impl<'a> Reach<'a> {
     pub fn is_ready_for(&self, jury: &Jury, lines: &[Line]) -> bool {
         !lines.is_empty()
             && lines.iter().all(|line| self.ready.marks.contains_key(line))
-            && jury.lab.is_at_hand(lab::key(&self.ready.overlay))
+            && jury.lab.is_at_hand(engine::key(&self.ready.overlay))
     }
 
     /// For each set of lines, whether any of them runs; `None` where that cannot be told.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::engine::{Clock, Lab};
 use crate::error::Result;
 use crate::git::Id;
-use crate::lab::{Clock, Lab};
 use crate::process::signal;
 use crate::progress::Progress;
 use crate::project::{LanguageId, Project};

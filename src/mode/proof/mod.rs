@@ -12,8 +12,8 @@ pub use file::Written;
 pub use lint::lint;
 
 use super::{Context, Outcome, short};
+use crate::engine::{Lab, RunOptions, Seat};
 use crate::error::{Error, ErrorKind, Result};
-use crate::lab::{Lab, RunOptions, Seat};
 use crate::mutant::patch;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::Overlay;

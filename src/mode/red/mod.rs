@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::{Context, Outcome};
 use crate::change::{self};
+use crate::engine::{RunOptions, Seat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Red, RedCause, red_baseline, red_class};
-use crate::lab::{RunOptions, Seat};
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;

@@ -4,9 +4,9 @@ mod bench;
 pub mod cache;
 mod checkout;
 mod clock;
-mod switchboard;
 #[cfg(test)]
-mod tests;
+mod disk_tests;
+mod switchboard;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::path::PathBuf;
