@@ -1,53 +1,58 @@
-//! Functions, and the stand-ins that can take the place of their bodies.
+//! Functions, and the stand-ins that can take the place of a body or a value.
 
-use super::node::{Node, NodeRole};
-use super::{LineRange, Source, Splice};
+use super::lines::LineRange;
+use super::node::Node;
+use super::role::NodeRole;
+use super::source::Source;
+use super::splice::Splice;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
-    /// With what holds it: `Bill::total`.
+    /// Its name with those of what holds it, written the same in every language: `Bill::total`.
     pub name: String,
     pub lines: LineRange,
-    node: usize,
+    node_index: usize,
 }
 
-impl Node<'_> {
-    pub fn as_function(self) -> Function {
-        Function {
-            name: self.qualified_path().join("::"),
-            lines: self.source.lines.lines_of(&self.code_range()),
-            node: self.index,
-        }
+impl Function {
+    /// Returns its name without those of what holds it.
+    pub(super) fn own_name(&self) -> &str {
+        self.name.rsplit("::").next().unwrap_or_default()
     }
 }
 
 impl Source {
-    /// Outer ones first.
+    fn function_of(&self, node: Node) -> Function {
+        Function {
+            name: self.qualified_path(node).join("::"),
+            lines: self.lines.lines_of(&node.code_range()),
+            node_index: node.index,
+        }
+    }
+
+    /// Returns all functions, outer ones first.
     pub fn functions(&self) -> Vec<Function> {
-        self.root()
-            .descendants()
-            .filter(|node| node.is(NodeRole::Function))
-            .map(Node::as_function)
+        self.nodes_with(NodeRole::Function)
+            .map(|node| self.function_of(node))
             .collect()
     }
 
-    /// The innermost function that this line belongs to, its signature included.
+    /// Returns the innermost function that this line belongs to, its signature included.
     pub fn function_at(&self, line: usize) -> Option<Function> {
-        self.node_on(line)
-            .upwards()
-            .find(|node| node.is(NodeRole::Function))
-            .map(Node::as_function)
+        let innermost = functions_around(self.node_on(line)).next()?;
+        Some(self.function_of(innermost))
     }
 
     pub fn outermost_function_at(&self, line: usize) -> Option<Function> {
-        self.node_on(line)
-            .upwards()
-            .filter(|node| node.is(NodeRole::Function))
-            .last()
-            .map(Node::as_function)
+        self.outermost_function_around(self.node_on(line))
     }
 
-    /// Whether the code on these lines all lies in the body of a function that starts above them.
+    pub(super) fn outermost_function_around(&self, node: Node) -> Option<Function> {
+        let outermost = functions_around(node).last()?;
+        Some(self.function_of(outermost))
+    }
+
+    /// Whether these lines hold code, all of it in the body of a function that starts above them.
     pub fn is_inside_function(&self, lines: &LineRange) -> bool {
         let is_inside = |token: Node| {
             token
@@ -57,71 +62,89 @@ impl Source {
         self.tokens_on(lines).next().is_some() && self.tokens_on(lines).all(is_inside)
     }
 
-    /// Whether the compiler may make the same code of `other`, which differs from this file on these lines.
+    /// Whether the compiler may make the same code of `other`, which differs from this file on
+    /// these lines.
     pub fn may_compile_alike(&self, other: &Self, lines: &[LineRange]) -> bool {
-        let is_in_body = |lines: &LineRange| match self.code_lines(lines).is_empty() {
-            true => self
-                .function_at(lines.start)
-                .or(self.function_at(lines.start.saturating_sub(1)))
-                .is_some(),
-            false => self.is_inside_function(lines),
-        };
         self.parsed_cleanly
             && other.parsed_cleanly
-            && lines.iter().all(is_in_body)
+            && lines.iter().all(|lines| self.is_in_a_body(lines))
             && self.dialect.may_compile_alike(self, other, lines)
     }
 
-    /// Other bodies for this function. None equals the body that it has.
+    fn is_in_a_body(&self, lines: &LineRange) -> bool {
+        if !self.code_lines(lines).is_empty() {
+            return self.is_inside_function(lines);
+        }
+        // Where code was taken from the end of a body, only the line above is still in it.
+        let above = lines.start.saturating_sub(1);
+        self.function_at(lines.start).is_some() || self.function_at(above).is_some()
+    }
+
+    /// Returns other bodies for this function. None of them equals the body that it has.
     pub fn stand_ins(&self, function: &Function) -> Vec<Splice> {
-        self.stand_ins_for(Node::new(self, function.node))
+        self.distinct_stand_ins(Node::new(self, function.node_index))
     }
 
-    /// For each `match` arm and field that starts on these lines, its lines and other values for it.
+    /// For each arm and field that starts on these lines, returns its lines and other values for it.
     pub fn value_stand_ins(&self, lines: &LineRange) -> Vec<(LineRange, Vec<Splice>)> {
-        let holders = self
-            .nodes_in(self.lines.bytes_of(lines))
-            .filter(|node| !node.is(NodeRole::Function));
-        holders
-            .map(|node| (node.lines(), self.stand_ins_for(node)))
-            .filter(|(_, edits)| !edits.is_empty())
-            .collect()
+        let mut found = Vec::new();
+        for node in self.nodes_on(lines) {
+            if node.is(NodeRole::Function) {
+                continue;
+            }
+            let edits = self.distinct_stand_ins(node);
+            if !edits.is_empty() {
+                found.push((node.lines(), edits));
+            }
+        }
+        found
     }
 
-    /// Returns the words that name the `match` arm or field which starts on this line.
+    /// Returns the words that name the arm or field which starts on this line.
     pub fn value_name(&self, line: usize) -> Vec<String> {
-        let words = self.spelling(&(line..line + 1)).into_iter();
-        words
-            .take_while(|word| word != "=>" && word != ":")
+        let separators = &self.conventions().value_separators;
+        self.spelling(&(line..line + 1))
+            .into_iter()
+            .take_while(|word| !separators.contains(word))
             .collect()
     }
 
-    fn stand_ins_for(&self, node: Node) -> Vec<Splice> {
-        let squeezed = |text: &[u8]| -> Vec<u8> {
-            text.iter()
-                .copied()
-                .filter(|byte| !byte.is_ascii_whitespace())
-                .collect()
-        };
+    /// Returns the dialect's stand-ins, less repeats and those that would change only space.
+    fn distinct_stand_ins(&self, node: Node) -> Vec<Splice> {
         let mut seen = Vec::new();
-        let mut edits = self.dialect.stand_ins(node);
-        edits.retain(|edit| {
-            let text = squeezed(&edit.text);
-            let is_new =
-                text != squeezed(&self.text()[edit.range.clone()]) && !seen.contains(&text);
-            seen.push(text);
-            is_new
-        });
-        edits
+        let mut distinct = Vec::new();
+        for edit in self.dialect.stand_ins(node) {
+            let new = without_space(&edit.text);
+            let old = without_space(&self.text()[edit.range.clone()]);
+            if new != old && !seen.contains(&new) {
+                distinct.push(edit);
+            }
+            seen.push(new);
+        }
+        distinct
     }
 
-    /// This file with locals of that function renamed, line for line. `None` if one is not a local of it.
+    /// Returns this file with locals of that function renamed, line for line, or `None` if one of
+    /// the old names is not a local of it.
     pub fn with_renamed_locals(
         &self,
         function: &Function,
         names: &[(String, String)],
     ) -> Option<Self> {
-        let edits = self.dialect.rename(Node::new(self, function.node), names)?;
-        Some(self.version(Splice::apply(self.text(), &edits)))
+        let node = Node::new(self, function.node_index);
+        let edits = self.dialect.rename(node, names)?;
+        Some(self.edited(&edits))
     }
+}
+
+/// Returns the functions that hold this node or are this node, innermost first.
+fn functions_around(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.upwards().filter(|node| node.is(NodeRole::Function))
+}
+
+fn without_space(text: &[u8]) -> Vec<u8> {
+    text.iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .collect()
 }

@@ -1,79 +1,82 @@
-//! `witness: skip <why>` comments.
+//! Waivers, which are comments that say `witness: skip <why>`.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::node::{Node, NodeRole};
-use super::{LineRange, Source};
+use super::lines::LineRange;
+use super::node::Node;
+use super::role::NodeRole;
+use super::source::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Waiver {
+    /// The lines of the comment and of the statement that it covers.
     pub lines: LineRange,
     pub why: String,
 }
 
+/// The marker opens the comment, or follows another tool's remark in it. Prose that mentions it
+/// waives nothing. It is written the same in every language, after any usual sign for a comment.
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:#|//|/\*)[/!*#]*\s*witness:\s*skip[\s:]+(.*)").expect("a fixed pattern")
+});
+
 impl Source {
     pub fn waivers(&self) -> Vec<Waiver> {
-        let comments = self
-            .root()
-            .descendants()
-            .filter(|node| node.is(NodeRole::Comment));
-        comments
-            .filter_map(|comment| {
-                Some(Waiver {
-                    why: why(&comment.text())?,
-                    lines: covered(comment)?,
-                })
-            })
+        self.nodes_with(NodeRole::Comment)
+            .filter_map(waiver_in)
             .collect()
     }
 }
 
-/// The marker opens the comment, or follows another tool's remark in it. Prose that mentions it waives nothing.
-fn why(comment: &str) -> Option<String> {
-    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?:#|//|/\*)[/!*#]*\s*witness:\s*skip[\s:]+(.*)").expect("a fixed pattern")
-    });
-    let why = MARKER
-        .captures(comment)?
-        .get(1)?
-        .as_str()
-        .trim()
-        .trim_end_matches("*/")
-        .trim();
-    why.chars()
-        .any(char::is_alphanumeric)
-        .then(|| why.to_owned())
+fn waiver_in(comment: Node) -> Option<Waiver> {
+    let why = reason_in(&comment.text())?;
+    let statement = covered_statement(comment)?;
+    let covered = comment.tree.lines.lines_of(&statement.attributed_range());
+    let own = comment.lines();
+    Some(Waiver {
+        lines: covered.start.min(own.start)..covered.end.max(own.end),
+        why,
+    })
 }
 
-fn covered(comment: Node) -> Option<LineRange> {
-    let source = comment.source;
-    let (start, own) = (comment.range().start, comment.lines());
-    let mut statement = if source.lines.before(start).trim_ascii().is_empty() {
-        let is_code = |node: &Node| {
-            node.is_leaf()
-                && !node
-                    .upwards()
-                    .take(3)
-                    .any(|node| node.is(NodeRole::Comment))
-        };
-        let next = source
-            .nodes_in(comment.range().end..usize::MAX)
-            .find(is_code)?;
-        // Before a closing brace there is no next statement, and the one around it is not meant.
-        let next = Some(next).filter(|next| next.kind() != "}")?;
-        next.upwards()
-            .find(|node| node.is_statement() || node.kind().ends_with("_clause"))?
+/// Returns the reason after the marker. A waiver that gives none does not count.
+fn reason_in(comment: &str) -> Option<String> {
+    let found = MARKER.captures(comment)?;
+    let reason = found[1].trim().trim_end_matches("*/").trim();
+    if !reason.chars().any(char::is_alphanumeric) {
+        return None;
+    }
+    Some(reason.to_owned())
+}
+
+/// A comment that follows code covers that code's statement. One that stands alone covers the next.
+fn covered_statement(comment: Node<'_>) -> Option<Node<'_>> {
+    let tree = comment.tree;
+    let before = tree.lines.before(comment.range().start);
+    let token = if before.trim_ascii().is_empty() {
+        next_token_in_block(comment)?
     } else {
-        let first = source.node_on(own.start);
-        first
-            .upwards()
-            .find(|node| node.is_statement() || node.kind().ends_with("_clause"))?
+        tree.node_on(comment.lines().start)
     };
+    let mut statement = token
+        .upwards()
+        .find(|node| node.is_statement() || node.is(NodeRole::Clause))?;
     while statement.is(NodeRole::Attribute) {
         statement = statement.next()?;
     }
-    let lines = source.lines.lines_of(&statement.attributed_range());
-    Some(lines.start.min(own.start)..lines.end.max(own.end))
+    Some(statement)
+}
+
+fn next_token_in_block(comment: Node<'_>) -> Option<Node<'_>> {
+    let tree = comment.tree;
+    let next = tree
+        .nodes_in(comment.range().end..usize::MAX)
+        .find(|node| node.is_token())?;
+    // At the end of a block there is no next statement, and the one around the block is not meant.
+    if tree.conventions().block_ends.contains(next.kind()) {
+        return None;
+    }
+    Some(next)
 }

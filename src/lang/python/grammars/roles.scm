@@ -1,4 +1,4 @@
-; The capture names are listed in src/syntax/node.rs.
+; The capture names are explained in src/syntax/role.rs.
 
 (comment) @comment
 (function_definition) @function
@@ -21,3 +21,17 @@
   (continue_statement)
   (break_statement)
 ] @guard
+
+[(function_definition) (class_definition)] @definition
+(expression_statement (string) @docstring)
+
+[
+  (case_clause)
+  (elif_clause)
+  (else_clause)
+  (except_clause)
+  (finally_clause)
+  (for_in_clause)
+  (if_clause)
+  (with_clause)
+] @clause

@@ -2,14 +2,14 @@
 
 use super::logic::is_stub;
 use super::scope::is_type_checking;
-use crate::syntax::{Guard, GuardForm, Splice};
+use crate::syntax::{GuardDescription, GuardForm, Splice};
 use crate::syntax::{Node, NodeRole};
 
-pub fn guard(node: Node) -> Option<Guard> {
+pub fn guard(node: Node) -> Option<GuardDescription> {
     if !node.is(NodeRole::Guard) {
         return None;
     }
-    let text = &node.source.lines;
+    let text = &node.tree.lines;
     let (kind, removal) = match node.kind() {
         "elif_clause" => (
             "if_statement",
@@ -45,7 +45,12 @@ pub fn guard(node: Node) -> Option<Guard> {
     } else {
         GuardForm::Other
     };
-    Some(Guard::new(node, kind, form, Some(removal), edits))
+    Some(GuardDescription {
+        kind,
+        form,
+        removal: Some(removal),
+        edits,
+    })
 }
 
 /// Whether its function would end next anyway.

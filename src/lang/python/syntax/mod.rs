@@ -1,6 +1,7 @@
 //! Python.
 
 mod guard;
+mod lists;
 mod logic;
 mod names;
 mod quiet;
@@ -14,7 +15,8 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 
 use crate::syntax::{
-    Dialect, Grammar, Guard, Import, LineRange, Mention, Node, NodeRole, Source, Splice, Visit,
+    Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node, NodeRole, Source, Splice,
+    SyntaxTree, Visit,
 };
 
 pub struct PythonDialect;
@@ -25,6 +27,7 @@ impl Dialect for PythonDialect {
             Grammar::new(
                 tree_sitter_python::LANGUAGE.into(),
                 include_str!("../grammars/roles.scm"),
+                include_str!("../grammars/conventions.toml"),
             )
         });
         Some(&GRAMMAR)
@@ -47,7 +50,7 @@ impl Dialect for PythonDialect {
         function.child_text("name").starts_with("test") && function.function().is_none()
     }
 
-    fn guard(&self, node: Node) -> Option<Guard> {
+    fn guard(&self, node: Node) -> Option<GuardDescription> {
         guard::guard(node)
     }
 
@@ -75,14 +78,14 @@ impl Dialect for PythonDialect {
         reach::probe(token, mark)
     }
 
-    fn unbound(&self, source: &Source) -> BTreeSet<String> {
-        let mut names = scope::unbound(source);
+    fn unbound(&self, tree: &SyntaxTree) -> BTreeSet<String> {
+        let mut names = scope::unbound(tree);
         names.retain(|name| !is_builtin(name));
         names
     }
 
-    fn defers_annotations(&self, source: &Source) -> bool {
-        defers_annotations(source)
+    fn defers_annotations(&self, tree: &SyntaxTree) -> bool {
+        defers_annotations(tree)
     }
 
     fn binds_late(&self) -> bool {
@@ -114,8 +117,8 @@ fn is_builtin(name: &str) -> bool {
     NAMES.split(' ').any(|builtin| builtin == name)
 }
 
-fn defers_annotations(source: &Source) -> bool {
-    let mut imports = source
+fn defers_annotations(tree: &SyntaxTree) -> bool {
+    let mut imports = tree
         .root()
         .children()
         .filter(|node| node.kind() == "future_import_statement");

@@ -78,7 +78,7 @@ pub fn imports(statement: Node) -> Vec<Import> {
 }
 
 pub fn rename(function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
-    let bindings = Bindings::of(function.source);
+    let bindings = Bindings::of(function.tree);
     let mut edits = Vec::new();
     for token in function
         .descendants()

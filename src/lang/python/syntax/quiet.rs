@@ -115,7 +115,7 @@ fn is_cast(call: Node) -> bool {
         && call
             .child("arguments")
             .is_some_and(|arguments| arguments.named_children().count() == 2)
-        && bstr::ByteSlice::contains_str(call.source.text(), "typing")
+        && bstr::ByteSlice::contains_str(call.tree.text(), "typing")
 }
 
 /// All of `cast(T, value)` but the value.

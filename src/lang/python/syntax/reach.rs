@@ -36,7 +36,7 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
         return Some(vec![insert(statement.range().end, format!("; {touch}"))])
             .filter(|_| statement.function().is_some());
     }
-    let indent = statement.source.lines.before(statement.range().start);
+    let indent = statement.tree.lines.before(statement.range().start);
     let gap = if indent.trim_ascii().is_empty() {
         format!("\n{}", String::from_utf8_lossy(indent))
     } else {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::shape::annotated_function;
-use crate::syntax::Source;
+use crate::syntax::SyntaxTree;
 use crate::syntax::{Node, NodeRole};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,16 +116,16 @@ pub struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    pub fn of(source: &'a Source) -> Self {
+    pub fn of(tree: &'a SyntaxTree) -> Self {
         let scope = |name: Node| scopes(name).next().map_or(0, |scope| scope.index);
         let declared = |kind| -> HashSet<_> {
-            names(source)
+            names(tree)
                 .filter(|name| name.parent_kind() == kind)
                 .map(|name| (scope(name), name.bytes()))
                 .collect()
         };
         let (global, nonlocal) = (declared("global_statement"), declared("nonlocal_statement"));
-        let bound = (names(source).filter(|name| usage(*name) == Usage::Binds))
+        let bound = (names(tree).filter(|name| usage(*name) == Usage::Binds))
             .map(|name| (scope(name), name.bytes()))
             .filter(|binding| !nonlocal.contains(binding))
             .map(|binding| {
@@ -150,14 +150,13 @@ impl<'a> Bindings<'a> {
             !is_hidden
         });
         visible
-            .chain([name.source.root()])
+            .chain([name.tree.root()])
             .find(|scope| self.bound.contains(&(scope.index, name.bytes())))
     }
 }
 
-pub fn names(source: &Source) -> impl Iterator<Item = Node<'_>> {
-    source
-        .root()
+pub fn names(tree: &SyntaxTree) -> impl Iterator<Item = Node<'_>> {
+    tree.root()
         .descendants()
         .filter(|node| node.kind() == "identifier")
 }
@@ -165,9 +164,9 @@ pub fn names(source: &Source) -> impl Iterator<Item = Node<'_>> {
 pub fn is_evaluated(name: Node) -> bool {
     !name.upwards().any(|node| match node.kind() {
         "type" if node.parent_kind() == "assignment" => {
-            node.source.lazy_annotations || node.function().is_some()
+            node.tree.lazy_annotations || node.function().is_some()
         }
-        "type" => node.source.lazy_annotations && annotated_function(node).is_some(),
+        "type" => node.tree.lazy_annotations && annotated_function(node).is_some(),
         "block" => node.field() == "consequence" && node.parent().is_some_and(is_type_checking),
         _ => false,
     })
@@ -178,9 +177,9 @@ pub fn is_type_checking(statement: Node) -> bool {
 }
 
 /// A member read from `self` that the file never sets is listed as `.name`.
-pub fn unbound(source: &Source) -> BTreeSet<String> {
-    let bindings = Bindings::of(source);
-    let has_star_import = source
+pub fn unbound(tree: &SyntaxTree) -> BTreeSet<String> {
+    let bindings = Bindings::of(tree);
+    let has_star_import = tree
         .root()
         .descendants()
         .any(|node| node.kind() == "wildcard_import");
@@ -190,7 +189,7 @@ pub fn unbound(source: &Source) -> BTreeSet<String> {
             .is_some_and(|scope| scope.is(NodeRole::Container)),
         usage => usage == Usage::SetsMember,
     };
-    let members: HashSet<&[u8]> = names(source).filter(is_member).map(Node::bytes).collect();
+    let members: HashSet<&[u8]> = names(tree).filter(is_member).map(Node::bytes).collect();
     let missing = |name: Node| match usage(name) {
         Usage::Reads if !has_star_import && bindings.home(name).is_none() && is_evaluated(name) => {
             Some(name.text().into_owned())
@@ -201,5 +200,5 @@ pub fn unbound(source: &Source) -> BTreeSet<String> {
         }
         _ => None,
     };
-    names(source).filter_map(missing).collect()
+    names(tree).filter_map(missing).collect()
 }

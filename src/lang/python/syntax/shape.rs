@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::lists::NAMES;
 use crate::syntax::Normalization;
 use crate::syntax::{Node, NodeRole};
 use crate::syntax::{Visit, is_spare_comma};
@@ -26,18 +27,6 @@ const BLIND_DECORATORS: &[&str] = &[
 ];
 
 const TUPLES: &[&str] = &["tuple", "expression_list", "tuple_pattern", "pattern_list"];
-const COMMA_MAKES_A_TUPLE: &[&str] = &[
-    "tuple",
-    "expression_list",
-    "tuple_pattern",
-    "pattern_list",
-    "subscript",
-    "expression_statement",
-    "type_parameter",
-    "case_clause",
-    "match_statement",
-    "for_in_clause",
-];
 
 pub fn visit(node: Node) -> Visit {
     match (layout(node), super::quiet::visit(node)) {
@@ -59,7 +48,7 @@ fn layout(node: Node) -> Visit {
         }
         "string" | "concatenated_string" => Visit::Text(string_value(node)),
         "integer" | "float" => Visit::Text(node.bytes().to_ascii_lowercase().replace("_", "")),
-        "," if is_spare_comma(node, COMMA_MAKES_A_TUPLE) => Visit::Nothing,
+        "," if is_spare_comma(node, &NAMES.comma_makes_a_tuple) => Visit::Nothing,
         "(" | ")" if has_optional_parentheses(parent) => Visit::Nothing,
         ":" if matches!(
             parent,
@@ -144,7 +133,7 @@ pub fn decorator_name(decorator: Node) -> String {
 fn is_unread_annotation(annotation: Node) -> bool {
     match annotated_function(annotation) {
         Some(function) => {
-            annotation.source.lazy_annotations
+            annotation.tree.lazy_annotations
                 && function
                     .attributes()
                     .all(|decorator| BLIND_DECORATORS.contains(&&*decorator_name(decorator)))
@@ -194,7 +183,7 @@ fn string_value(literal: Node) -> Vec<u8> {
         {
             push_text(
                 &mut value,
-                &string.source.text()[done..field.range().start],
+                &string.tree.text()[done..field.range().start],
                 is_raw,
                 has_fields,
             );
@@ -203,7 +192,7 @@ fn string_value(literal: Node) -> Vec<u8> {
         }
         push_text(
             &mut value,
-            &string.source.text()[done..inner.end.saturating_sub(quote).max(done)],
+            &string.tree.text()[done..inner.end.saturating_sub(quote).max(done)],
             is_raw,
             has_fields,
         );

@@ -1,4 +1,4 @@
-; The capture names are listed in src/syntax/node.rs.
+; The capture names are explained in src/syntax/role.rs.
 
 [(line_comment) (block_comment)] @comment
 (function_item) @function
@@ -38,3 +38,37 @@
 ; assert!(..), debug_assert_eq!(..), bail!(..)
 ((macro_invocation) @guard
   (#match? @guard "^(\\w+::)*((debug_)?assert\\w*|panic|unreachable|unimplemented|todo|bail|ensure)\\s*!"))
+
+((line_comment) @inner_doc
+  (#match? @inner_doc "^//!"))
+
+; #!/usr/bin/env cargo, #![no_std]
+([(shebang) (inner_attribute_item) (ERROR)] @preamble
+  (#match? @preamble "^#!"))
+
+; A module is left out, so that the items in it are compared one by one.
+[
+  (const_item)
+  (enum_item)
+  (foreign_mod_item)
+  (function_item)
+  (function_signature_item)
+  (impl_item)
+  (static_item)
+  (struct_item)
+  (trait_item)
+  (type_item)
+  (union_item)
+] @definition
+
+[
+  (const_item)
+  (enum_item)
+  (macro_definition)
+  (static_item)
+  (struct_item)
+  (type_item)
+] @declaration
+
+(visibility_modifier) @visibility
+[(else_clause) (use_as_clause) (where_clause)] @clause

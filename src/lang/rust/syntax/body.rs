@@ -8,7 +8,7 @@ use super::attribute_parts;
 use super::reach::is_const;
 use super::shape::string_value;
 use crate::syntax::{Node, NodeRole};
-use crate::syntax::{Source, Splice};
+use crate::syntax::{Splice, SyntaxTree};
 
 /// Attributes that leave a function's body as it is written.
 const INERT: &[&str] = &[
@@ -22,22 +22,19 @@ const INERT: &[&str] = &[
 
 /// `None` unless `other` differs only in bodies that could sit beside their originals and be chosen at run time.
 /// Each body is put on one line, so that no other line moves.
-pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Splice>> {
+pub fn other_bodies(tree: &SyntaxTree, other: &SyntaxTree) -> Option<Vec<Splice>> {
     let tells_its_lines = ["line!", "column!", "Location::caller"]
         .iter()
-        .any(|word| source.text().contains_str(word));
-    let (own, theirs) = (outermost_bodies(source), outermost_bodies(other));
-    if !source.parsed_cleanly
-        || !other.parsed_cleanly
-        || tells_its_lines
-        || own.len() != theirs.len()
+        .any(|word| tree.text().contains_str(word));
+    let (own, theirs) = (outermost_bodies(tree), outermost_bodies(other));
+    if !tree.parsed_cleanly || !other.parsed_cleanly || tells_its_lines || own.len() != theirs.len()
     {
         return None;
     }
     let (mut bodies, mut done) = (Vec::new(), (0, 0));
     let is_same = |own: Range<usize>, theirs: Range<usize>| {
-        source.text()[own.clone()] == other.text()[theirs.clone()]
-            || one_line(source, own).is_some_and(|text| Some(text) == one_line(other, theirs))
+        tree.text()[own.clone()] == other.text()[theirs.clone()]
+            || one_line(tree, own).is_some_and(|text| Some(text) == one_line(other, theirs))
     };
     for (own, theirs) in own.into_iter().zip(theirs) {
         is_same(done.0..own.range().start, done.1..theirs.range().start).then_some(())?;
@@ -50,12 +47,12 @@ pub fn other_bodies(source: &Source, other: &Source) -> Option<Vec<Splice>> {
         }
         done = (own.range().end, theirs.range().end);
     }
-    is_same(done.0..source.text().len(), done.1..other.text().len()).then_some(bodies)
+    is_same(done.0..tree.text().len(), done.1..other.text().len()).then_some(bodies)
 }
 
 /// Whether the function around this line could hold a switch.
-pub fn is_switchable(source: &Source, line: usize) -> bool {
-    let function = source
+pub fn is_switchable(tree: &SyntaxTree, line: usize) -> bool {
+    let function = tree
         .node_on(line)
         .upwards()
         .filter(|node| node.is(NodeRole::Function))
@@ -65,8 +62,8 @@ pub fn is_switchable(source: &Source, line: usize) -> bool {
         .is_some_and(can_switch)
 }
 
-fn outermost_bodies(source: &Source) -> Vec<Node<'_>> {
-    let functions = source
+fn outermost_bodies(tree: &SyntaxTree) -> Vec<Node<'_>> {
+    let functions = tree
         .root()
         .descendants()
         .filter(|node| node.is(NodeRole::Function) && node.function().is_none());
@@ -100,7 +97,7 @@ fn can_switch(body: Node) -> bool {
 }
 
 /// These bytes without comments or line breaks. `None` if they hold a raw string of several lines.
-fn one_line(source: &Source, range: Range<usize>) -> Option<Vec<u8>> {
+fn one_line(tree: &SyntaxTree, range: Range<usize>) -> Option<Vec<u8>> {
     let (mut text, mut done) = (Vec::new(), range.start);
     let squeeze = |text: &mut Vec<u8>, code: &[u8]| {
         for &byte in code {
@@ -110,7 +107,7 @@ fn one_line(source: &Source, range: Range<usize>) -> Option<Vec<u8>> {
             }
         }
     };
-    for node in source.nodes_in(range.clone()) {
+    for node in tree.nodes_in(range.clone()) {
         let replacement = match node.kind() {
             _ if node.range().start < done => continue,
             _ if node.is(NodeRole::Comment) => None,
@@ -119,19 +116,19 @@ fn one_line(source: &Source, range: Range<usize>) -> Option<Vec<u8>> {
             "raw_string_literal" | "char_literal" => Some(node.bytes().to_vec()),
             _ => continue,
         };
-        squeeze(&mut text, &source.text()[done..node.range().start]);
+        squeeze(&mut text, &tree.text()[done..node.range().start]);
         match replacement {
             Some(literal) => text.extend(literal),
             None => squeeze(&mut text, b" "),
         }
         done = node.range().end.min(range.end);
     }
-    squeeze(&mut text, &source.text()[done..range.end]);
+    squeeze(&mut text, &tree.text()[done..range.end]);
     Some(text)
 }
 
 /// What no rewriting with the same MIR adds or takes away: numbers, operators and the functions called.
-pub fn operations(source: &Source) -> Vec<String> {
+pub fn operations(tree: &SyntaxTree) -> Vec<String> {
     let operation = |node: Node| match node.kind() {
         "integer_literal"
             if !node
@@ -162,7 +159,7 @@ pub fn operations(source: &Source) -> Vec<String> {
         }
         _ => None,
     };
-    let mut found: Vec<String> = source.root().descendants().filter_map(operation).collect();
+    let mut found: Vec<String> = tree.root().descendants().filter_map(operation).collect();
     found.sort();
     found
 }

@@ -1,7 +1,7 @@
 //! Conditional compilation: what a piece of Rust sits behind.
 
 use super::{attribute_parts, attributes_of};
-use crate::syntax::{LineRange, Source, Splice};
+use crate::syntax::{LineRange, Source, Splice, SyntaxTree};
 use crate::syntax::{Node, NodeRole};
 
 /// The predicates of the `cfg` attributes on this node.
@@ -66,9 +66,9 @@ pub fn features(group: Node) -> Vec<String> {
 }
 
 /// The features that these lines sit behind, or that they ask for themselves.
-pub fn features_around(source: &Source, lines: &LineRange) -> Vec<String> {
-    let inside = || source.nodes_in(source.lines.bytes_of(lines));
-    let gates = source
+pub fn features_around(tree: &SyntaxTree, lines: &LineRange) -> Vec<String> {
+    let inside = || tree.nodes_in(tree.lines.bytes_of(lines));
+    let gates = tree
         .node_on(lines.start)
         .upwards()
         .chain(inside())
@@ -79,7 +79,7 @@ pub fn features_around(source: &Source, lines: &LineRange) -> Vec<String> {
             && node.parent_kind() == "token_tree"
             && node.previous().is_some_and(|name| name.bytes() == b"cfg")
     });
-    let branches = source
+    let branches = tree
         .node_on(lines.start)
         .upwards()
         .filter(|node| is_macro_block(*node))
@@ -117,14 +117,14 @@ pub fn is_gated(source: &Source, lines: &LineRange) -> bool {
 
 /// Whether these lines lie in a function body of which the compiler's MIR tells everything. It leaves out type
 /// definitions, and code that a `cfg` drops.
-pub fn is_plain_body(source: &Source, lines: &LineRange) -> bool {
-    let body = source
+pub fn is_plain_body(tree: &SyntaxTree, lines: &LineRange) -> bool {
+    let body = tree
         .node_on(lines.start)
         .function()
         .and_then(|function| function.child("body"));
     body.is_some_and(|body| {
         let is_touched = |item: Node| {
-            let own = source.lines.lines_of(&item.attributed_range());
+            let own = tree.lines.lines_of(&item.attributed_range());
             own.start <= lines.end && lines.start <= own.end
         };
         let is_untold = |node: Node| {

@@ -1,12 +1,16 @@
 //! Rust's guards, and how to take one away.
 
-use crate::syntax::{Guard, GuardForm, Splice};
+use crate::syntax::{GuardDescription, GuardForm, Splice};
 use crate::syntax::{Node, NodeRole};
 
-pub fn guard(node: Node) -> Option<Guard> {
+pub fn guard(node: Node) -> Option<GuardDescription> {
     if node.kind() == "match_arm" {
-        return never_matches(node)
-            .map(|edit| Guard::new(node, "match_arm", GuardForm::Arm, None, vec![edit]));
+        return never_matches(node).map(|edit| GuardDescription {
+            kind: "match_arm",
+            form: GuardForm::Arm,
+            removal: None,
+            edits: vec![edit],
+        });
     }
     let is_whole_statement = |node: Node| node.parent_kind() == "block" && node.is_statement();
     let statement = node
@@ -45,8 +49,12 @@ pub fn guard(node: Node) -> Option<Guard> {
         "match_expression" => GuardForm::Match,
         _ => GuardForm::Other,
     };
-    (removal.is_some() || !edits.is_empty())
-        .then(|| Guard::new(node, node.kind(), form, removal, edits))
+    (removal.is_some() || !edits.is_empty()).then(|| GuardDescription {
+        kind: node.kind(),
+        form,
+        removal,
+        edits,
+    })
 }
 
 fn forced_false(node: Node) -> Option<Splice> {
@@ -140,7 +148,7 @@ pub fn gives_value(expression: Node) -> bool {
 
 /// Takes the statement's attributes with it, and its lines too if it has them to itself.
 pub fn removal(statement: Node) -> Splice {
-    let text = &statement.source.lines;
+    let text = &statement.tree.lines;
     let bytes = statement.attributed_range();
     let whole = text.bytes_of(&text.lines_of(&bytes));
     let stands_alone = text.text()[whole.clone()].trim_ascii().len() == bytes.len();

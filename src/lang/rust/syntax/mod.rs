@@ -3,6 +3,7 @@
 mod body;
 mod cfg;
 mod guard;
+mod lists;
 mod logic;
 mod module;
 mod names;
@@ -18,7 +19,8 @@ pub use module::{module_folders, modules};
 pub use test_code::{is_all_test_code, may_define_tests};
 
 use crate::syntax::{
-    Dialect, Grammar, Guard, Import, LineRange, Mention, Node, NodeRole, Source, Splice, Visit,
+    Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node, NodeRole, Splice,
+    SyntaxTree, Visit,
 };
 
 pub struct RustDialect;
@@ -29,6 +31,7 @@ impl Dialect for RustDialect {
             Grammar::new(
                 tree_sitter_rust::LANGUAGE.into(),
                 include_str!("../grammars/roles.scm"),
+                include_str!("../grammars/conventions.toml"),
             )
         });
         Some(&GRAMMAR)
@@ -38,8 +41,8 @@ impl Dialect for RustDialect {
         shape::visit(node)
     }
 
-    fn test_lines(&self, source: &Source) -> Vec<LineRange> {
-        test_code::test_lines(source)
+    fn test_lines(&self, tree: &SyntaxTree) -> Vec<LineRange> {
+        test_code::test_lines(tree)
     }
 
     fn is_test(&self, function: Node) -> bool {
@@ -48,7 +51,7 @@ impl Dialect for RustDialect {
             .any(|attribute| attribute.is(NodeRole::Test))
     }
 
-    fn guard(&self, node: Node) -> Option<Guard> {
+    fn guard(&self, node: Node) -> Option<GuardDescription> {
         guard::guard(node)
     }
 
@@ -64,6 +67,10 @@ impl Dialect for RustDialect {
         names::mention(token)
     }
 
+    fn name_of(&self, node: Node) -> String {
+        names::name_of(node)
+    }
+
     fn imports(&self, statement: Node) -> Vec<Import> {
         names::imports(statement)
     }
@@ -72,17 +79,22 @@ impl Dialect for RustDialect {
         names::rename(function, names)
     }
 
-    fn may_compile_alike(&self, source: &Source, other: &Source, lines: &[LineRange]) -> bool {
-        lines.iter().all(|lines| cfg::is_plain_body(source, lines))
-            && body::operations(source) == body::operations(other)
+    fn may_compile_alike(
+        &self,
+        tree: &SyntaxTree,
+        other: &SyntaxTree,
+        lines: &[LineRange],
+    ) -> bool {
+        lines.iter().all(|lines| cfg::is_plain_body(tree, lines))
+            && body::operations(tree) == body::operations(other)
     }
 
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {
         reach::probe(token, mark)
     }
 
-    fn doctests(&self, source: &Source) -> Vec<LineRange> {
-        test_code::doctests(source)
+    fn doctests(&self, tree: &SyntaxTree) -> Vec<LineRange> {
+        test_code::doctests(tree)
     }
 
     fn may_define_tests(&self, test_code: &[u8]) -> bool {
@@ -97,8 +109,8 @@ impl Dialect for RustDialect {
         matches!(stem, "mod" | "lib" | "main")
     }
 
-    fn failing_probe(&self, source: &Source, lines: &[usize]) -> Option<Vec<Splice>> {
-        reach::const_probe(source, lines)
+    fn failing_probe(&self, tree: &SyntaxTree, lines: &[usize]) -> Option<Vec<Splice>> {
+        reach::const_probe(tree, lines)
     }
 
     fn is_probe_failure(&self, build_error: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{attribute_parts, attributes_of, cfg};
 use crate::syntax::Node;
-use crate::syntax::Source;
+use crate::syntax::SyntaxTree;
 
 /// A module that lives in a file of its own.
 #[derive(Clone, Debug, Default)]
@@ -17,13 +17,13 @@ pub struct Module {
     pub features: Vec<String>,
 }
 
-pub fn modules(source: &Source) -> Vec<Module> {
-    source.root().descendants().filter_map(declared).collect()
+pub fn modules(tree: &SyntaxTree) -> Vec<Module> {
+    tree.root().descendants().filter_map(declared).collect()
 }
 
 /// The folders that `automod::dir!` makes modules of, each with the in-line modules that hold the call.
-pub fn module_folders(source: &Source) -> Vec<(Vec<String>, String)> {
-    let calls = source
+pub fn module_folders(tree: &SyntaxTree) -> Vec<(Vec<String>, String)> {
+    let calls = tree
         .root()
         .descendants()
         .filter(|node| node.child_text("macro") == "automod::dir");

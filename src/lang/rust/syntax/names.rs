@@ -6,6 +6,20 @@ use crate::syntax::Mention;
 use crate::syntax::{Import, Splice};
 use crate::syntax::{Node, NodeRole};
 
+/// Returns the name of an item. An `impl` has that of its type, or `<Type as Trait>`.
+pub fn name_of(item: Node) -> String {
+    let Some(name) = item.child("name").or(item.child("type")) else {
+        return String::new();
+    };
+    // A type's parameters come and go while its functions stay the same.
+    let text = name.text();
+    let bare = text.split('<').next().unwrap_or_default();
+    match item.child("trait") {
+        Some(implemented) => format!("<{bare} as {}>", implemented.text()),
+        None => bare.to_owned(),
+    }
+}
+
 pub fn mention(token: Node) -> Option<Mention> {
     let kind = token.kind();
     if !matches!(

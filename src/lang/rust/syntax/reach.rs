@@ -1,7 +1,7 @@
 //! Edits that show whether a line of Rust runs.
 
 use crate::syntax::{Node, NodeRole};
-use crate::syntax::{Source, Splice};
+use crate::syntax::{Splice, SyntaxTree};
 
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
     let touch = format!(
@@ -14,9 +14,9 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
 }
 
 /// A `const fn` can write no file, so it panics where these lines run: at build time, or in a test.
-pub fn const_probe(source: &Source, lines: &[usize]) -> Option<Vec<Splice>> {
+pub fn const_probe(tree: &SyntaxTree, lines: &[usize]) -> Option<Vec<Splice>> {
     let probe = |&line: &usize| {
-        let token = source.node_on(line);
+        let token = tree.node_on(line);
         token
             .upwards()
             .find(|node| node.is(NodeRole::Function))

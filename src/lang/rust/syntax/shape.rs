@@ -2,11 +2,10 @@
 
 use bstr::ByteSlice;
 
+use super::lists::NAMES;
 use crate::syntax::Normalization;
 use crate::syntax::{Node, NodeRole};
 use crate::syntax::{Visit, is_spare_comma};
-
-const COMMA_MAKES_A_TUPLE: &[&str] = &["tuple_expression", "tuple_type", "tuple_pattern"];
 
 pub fn visit(node: Node) -> Visit {
     match node.kind() {
@@ -24,7 +23,7 @@ pub fn visit(node: Node) -> Visit {
             Visit::Text(node.bytes().replace("_", ""))
         }
         "," if node.parent_kind() == "token_tree" => spare_if(is_spare_in_macro(node)),
-        "," => spare_if(is_spare_comma(node, COMMA_MAKES_A_TUPLE)),
+        "," => spare_if(is_spare_comma(node, &NAMES.comma_makes_a_tuple)),
         "parenthesized_expression" => Visit::Children,
         "(" | ")" => spare_if(node.parent_kind() == "parenthesized_expression"),
         "block" if is_spare_block(node) => Visit::Children,
@@ -63,7 +62,7 @@ fn is_log_statement(node: Node) -> bool {
     };
     let path = call.child_text("macro");
     let (origin, name) = path.rsplit_once("::").unwrap_or(("", &path));
-    let text = node.source.text();
+    let text = node.tree.text();
     let is_logger = match (origin.trim_start_matches(':'), name) {
         ("log" | "tracing", "trace" | "debug" | "info" | "warn" | "error")
         | ("", "trace" | "debug" | "info") => true,

@@ -3,12 +3,12 @@
 use bstr::ByteSlice;
 
 use super::{attributes_of, cfg};
-use crate::syntax::{LineRange, Source};
+use crate::syntax::{LineRange, SyntaxTree};
 use crate::syntax::{Node, NodeRole};
 
 /// Whether the file opens with `#![cfg(test)]`.
-pub fn is_all_test_code(source: &Source) -> bool {
-    cfg::conditions(source.root()).any(cfg::needs_test)
+pub fn is_all_test_code(tree: &SyntaxTree) -> bool {
+    cfg::conditions(tree.root()).any(cfg::needs_test)
 }
 
 fn is_test_item(node: Node) -> bool {
@@ -18,11 +18,11 @@ fn is_test_item(node: Node) -> bool {
             || cfg::conditions(node).any(cfg::needs_test))
 }
 
-pub fn test_lines(source: &Source) -> Vec<LineRange> {
-    let is_blank = |line: &usize| source.lines.line(*line).trim_ascii().is_empty();
-    let mut found = doctests(source);
+pub fn test_lines(tree: &SyntaxTree) -> Vec<LineRange> {
+    let is_blank = |line: &usize| tree.lines.line(*line).trim_ascii().is_empty();
+    let mut found = doctests(tree);
     let mut covered = 0;
-    for item in source.root().descendants() {
+    for item in tree.root().descendants() {
         if item.range().start < covered || !is_test_item(item) {
             continue;
         }
@@ -30,7 +30,7 @@ pub fn test_lines(source: &Source) -> Vec<LineRange> {
         // The comments and blank lines above an item come and go with it.
         let leads = |node: &Node| {
             let is_inner = node.bytes().starts_with(b"#!") || node.bytes().starts_with(b"//!");
-            let opens_its_line = source
+            let opens_its_line = tree
                 .lines
                 .before(node.range().start)
                 .trim_ascii()
@@ -40,7 +40,7 @@ pub fn test_lines(source: &Source) -> Vec<LineRange> {
         };
         let first = item.earlier().take_while(leads).last().unwrap_or(item);
         // A line that also holds production code stays production.
-        if source
+        if tree
             .lines
             .before(first.range().start)
             .trim_ascii()
@@ -60,12 +60,12 @@ pub fn test_lines(source: &Source) -> Vec<LineRange> {
 }
 
 /// The fenced blocks of doc comments that rustdoc would build, fences included.
-pub fn doctests(source: &Source) -> Vec<LineRange> {
+pub fn doctests(tree: &SyntaxTree) -> Vec<LineRange> {
     let mut found = Vec::new();
     // The open block: its fence, its first line and whether it is a test.
     let mut open: Option<(&[u8], usize, bool)> = None;
     let mut expected = 0;
-    for doc in source
+    for doc in tree
         .root()
         .descendants()
         .filter(|node| node.kind() == "doc_comment")

@@ -1,0 +1,36 @@
+//! Edits to a text, given as ranges of bytes.
+
+use std::ops::Range;
+
+/// New text for a range of bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Splice {
+    pub range: Range<usize>,
+    pub text: Vec<u8>,
+}
+
+impl Splice {
+    pub fn new(range: Range<usize>, text: impl Into<Vec<u8>>) -> Self {
+        Self {
+            range,
+            text: text.into(),
+        }
+    }
+
+    /// Returns `text` with these splices made. They must not overlap. Two at one place keep their
+    /// order.
+    pub fn apply<'a>(text: &[u8], splices: impl IntoIterator<Item = &'a Self>) -> Vec<u8> {
+        let mut splices: Vec<_> = splices.into_iter().collect();
+        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+
+        let mut result = Vec::with_capacity(text.len());
+        let mut done = 0;
+        for splice in splices {
+            result.extend_from_slice(&text[done..splice.range.start.max(done)]);
+            result.extend_from_slice(&splice.text);
+            done = done.max(splice.range.end);
+        }
+        result.extend_from_slice(&text[done..]);
+        result
+    }
+}
