@@ -16,7 +16,7 @@ use crate::test_id::TestName;
 
 pub const ID: LanguageId = LanguageId::BuiltIn("python");
 
-/// The probe and all bytecode are kept in this folder of the cache.
+/// The reporter and all bytecode are kept in this folder of the cache.
 const CACHE_FOLDER: &str = "python";
 
 pub struct Python;

@@ -1,4 +1,4 @@
-//! Reads the probe's events: one JSON object on each line.
+//! Reads the reporter's events: one JSON object on each line.
 
 use serde::Deserialize;
 

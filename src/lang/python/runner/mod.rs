@@ -1,4 +1,4 @@
-//! Runs pytest or unittest through the probe, a Python package that is written beside the cache.
+//! Runs pytest or unittest through the reporter, a Python package that is written beside the cache.
 
 pub mod events;
 mod interpreter;
@@ -22,20 +22,20 @@ macro_rules! bundled {
     ($($path:literal),*) => { &[$(($path, include_str!($path))),*] };
 }
 
-const PROBE: &[(&str, &str)] = bundled!(
+const REPORTER: &[(&str, &str)] = bundled!(
     "sitecustomize.py",
-    "witness_probe/__init__.py",
-    "witness_probe/bytecode.py",
-    "witness_probe/checks.py",
-    "witness_probe/compiled.py",
-    "witness_probe/failure.py",
-    "witness_probe/job.py",
-    "witness_probe/main.py",
-    "witness_probe/reach.py",
-    "witness_probe/warm.py",
-    "witness_probe/with_django.py",
-    "witness_probe/with_pytest.py",
-    "witness_probe/with_unittest.py"
+    "witness_reporter/__init__.py",
+    "witness_reporter/bytecode.py",
+    "witness_reporter/checks.py",
+    "witness_reporter/compiled.py",
+    "witness_reporter/failure.py",
+    "witness_reporter/job.py",
+    "witness_reporter/main.py",
+    "witness_reporter/reach.py",
+    "witness_reporter/warm.py",
+    "witness_reporter/with_django.py",
+    "witness_reporter/with_pytest.py",
+    "witness_reporter/with_unittest.py"
 );
 
 #[derive(Clone)]
@@ -46,7 +46,7 @@ struct PythonSetup {
     interpreter: Interpreter,
     runner: PythonRunner,
     may_fork: bool,
-    /// Holds the probe, and the bytecode of everything that it imports.
+    /// Holds the reporter, and the bytecode of everything that it imports.
     home: PathBuf,
     import_roots: Vec<RepoPath>,
     test_code: Vec<String>,
@@ -246,22 +246,22 @@ impl Runner for PythonTestRunner {
         Ok(Box::new(PythonSession::new(
             self.0.clone(),
             place,
-            install_probe(&self.0.home)?,
+            install_reporter(&self.0.home)?,
         )))
     }
 }
 
 /// The folder is named by its content and appears whole, so runs side by side and other versions cannot clash.
-fn install_probe(home: &Path) -> Result<PathBuf> {
+fn install_reporter(home: &Path) -> Result<PathBuf> {
     let folder = home.join(format!(
-        "probe-{:x}",
-        crate::digest(PROBE.iter().map(|(_, text)| text)) as u64
+        "reporter-{:x}",
+        crate::digest(REPORTER.iter().map(|(_, text)| text)) as u64
     ));
     let install = || {
         std::fs::create_dir_all(home)?;
         let staged = tempfile::tempdir_in(home)?;
-        std::fs::create_dir(staged.path().join("witness_probe"))?;
-        PROBE
+        std::fs::create_dir(staged.path().join("witness_reporter"))?;
+        REPORTER
             .iter()
             .try_for_each(|(path, text)| std::fs::write(staged.path().join(path), text))?;
         std::fs::rename(staged.path(), &folder)

@@ -1,4 +1,4 @@
-//! Hands jobs to the probe in one checkout: to a fork of a warm parent where it may, else to a fresh process.
+//! Hands jobs to the reporter in one checkout: to a fork of a warm parent where it may, else to a fresh process.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -20,7 +20,7 @@ use crate::settings::PythonRunner;
 
 /// `-c` puts the current folder on the path, which a job decides for itself.
 const START: &str =
-    "import sys; del sys.path[:sys.path[0] == '']; from witness_probe.main import main; main()";
+    "import sys; del sys.path[:sys.path[0] == '']; from witness_reporter.main import main; main()";
 
 /// Fewer modules than this load faster in each fork than a second parent starts.
 const FEWEST_LIBRARIES: usize = 40;
@@ -48,17 +48,17 @@ struct Job<'a> {
 pub struct PythonSession {
     setup: Arc<PythonSetup>,
     place: WorkerDirs,
-    probe: PathBuf,
+    reporter: PathBuf,
     /// By the folder that it serves, and how much it has loaded. `None` where it could not be forked safely.
     parents: HashMap<(RepoPath, StartMode), Option<WarmParent>>,
 }
 
 impl PythonSession {
-    pub fn new(setup: Arc<PythonSetup>, place: WorkerDirs, probe: PathBuf) -> Self {
+    pub fn new(setup: Arc<PythonSetup>, place: WorkerDirs, reporter: PathBuf) -> Self {
         Self {
             setup,
             place,
-            probe,
+            reporter,
             parents: HashMap::new(),
         }
     }
@@ -97,7 +97,7 @@ impl PythonSession {
         command.env(
             "PYTHONPATH",
             join(
-                [self.probe.clone()]
+                [self.reporter.clone()]
                     .into_iter()
                     .chain(own)
                     .chain(theirs)

@@ -33,7 +33,7 @@ def main() -> None:
 
     def work(receive: Callable[[], Job]) -> NoReturn:
         try:
-            status = importlib.import_module(f"witness_probe.{HANDLERS[job.action]}").run(job, receive)
+            status = importlib.import_module(f"witness_reporter.{HANDLERS[job.action]}").run(job, receive)
             job.end()
         except BaseException:
             traceback.print_exc()
