@@ -1,0 +1,65 @@
+//! Says from where, by what name and by which tests a Python file is imported.
+
+use super::manifest;
+use super::packages::{is_package, is_source, root_of};
+use crate::error::Result;
+use crate::lang::python::ID;
+use crate::path::RepoPath;
+use crate::project::Project;
+
+/// By custom, a folder with one of these names holds a project's packages.
+const SOURCE_FOLDERS: &[&str] = &["src", "lib", "python", "source"];
+
+/// Returns the folders to put on the import path, so that this file's project is imported from the
+/// checkout. The likeliest comes first.
+pub fn import_roots(project: &Project, path: &RepoPath) -> Result<Vec<RepoPath>> {
+    let root = root_of(project, path);
+    let mut folders: Vec<RepoPath> = path
+        .folders()
+        .filter(|folder| SOURCE_FOLDERS.contains(&&*folder.name()) && folder.is_within(&root))
+        .collect();
+    folders.extend(SOURCE_FOLDERS.iter().map(|name| root.join(name)));
+    folders.extend_from_slice(&manifest::settings_of(project, path)?.package_folders);
+    folders.retain(|folder| can_be_import_root(project, folder));
+    folders.push(root);
+    Ok(folders)
+}
+
+fn can_be_import_root(project: &Project, folder: &RepoPath) -> bool {
+    let is_in_package = folder.upwards().any(|outer| is_package(project, &outer));
+    !is_in_package && project.tree.below(folder).any(is_source)
+}
+
+/// Returns the name that this file is imported by.
+pub fn module_name(project: &Project, path: &RepoPath) -> Result<String> {
+    let top_package = path
+        .folders()
+        .take_while(|folder| is_package(project, folder))
+        .last();
+    let holds_whole_package = |root: &RepoPath| match &top_package {
+        Some(package) => package.parent().is_within(root),
+        None => path.is_within(root),
+    };
+    let root = import_roots(project, path)?
+        .into_iter()
+        .find(holds_whole_package)
+        .unwrap_or_default();
+
+    let dotted = path.parts_below(&root).join(".");
+    let name = dotted.trim_end_matches(".py").trim_end_matches(".__init__");
+    Ok(name.to_owned())
+}
+
+/// Returns the test modules that load this piece of test support, or none if that is not known.
+pub fn test_modules_loading(project: &Project, support: &RepoPath) -> Result<Vec<RepoPath>> {
+    let serves_its_folder = matches!(&*support.name(), "conftest.py" | "__init__.py");
+    if serves_its_folder {
+        return project.test_modules(ID, &support.parent());
+    }
+    if !is_source(support) {
+        return Ok(Vec::new());
+    }
+    let modules = project.test_modules(ID, &root_of(project, support))?;
+    let name = regex::escape(&support.stem());
+    project.mentioning(&modules, &format!(r"(?m)^\s*(from|import)\s.*\b{name}\b"))
+}

@@ -1,0 +1,119 @@
+//! How Python projects are laid out.
+//!
+//! `packages` finds projects and packages in a tree, `manifest` reads a project's settings, `role`
+//! tells tests from production code, and `imports` says how a file is imported.
+
+mod imports;
+mod manifest;
+mod packages;
+mod role;
+
+pub use imports::{import_roots, module_name};
+pub use manifest::defers_annotations;
+pub use packages::{is_source, root_of};
+pub use role::is_test_code;
+
+use super::{ID, Python, syntax};
+use crate::error::Result;
+use crate::path::RepoPath;
+use crate::project::{CheckoutNeeds, FileRole, Layout, Presence, Project, SupportUsers};
+use crate::syntax::LineRange;
+
+const BYTECODE_FOLDER: &str = "__pycache__";
+
+impl Layout for Python {
+    fn is_source(&self, path: &RepoPath) -> bool {
+        is_source(path)
+    }
+
+    fn role(&self, project: &Project, path: &RepoPath) -> Result<Option<FileRole>> {
+        if !is_source(path) {
+            return Ok(None);
+        }
+        role::role_of(project, path).map(Some)
+    }
+
+    fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds> {
+        let carried = built_files(project, files)?;
+        let extension_module = carried.iter().find(|path| path.extension() == "so");
+        let caveat = extension_module.map(|path| {
+            format!(
+                "{path} was taken as it is from the working tree; if another commit built it, \
+                 build it with `setup`"
+            )
+        });
+        Ok(CheckoutNeeds {
+            slot_name: "py",
+            carried,
+            caveat,
+            levels_outside: 0,
+        })
+    }
+
+    /// A Python test folder has no mark of its own, so any that no other language has may be one.
+    fn adopts_test_folder(&self, _project: &Project, _folder: &RepoPath) -> bool {
+        true
+    }
+
+    fn is_package(&self, project: &Project, folder: &RepoPath) -> bool {
+        packages::is_package(project, folder)
+    }
+
+    fn is_named_as_test(&self, path: &RepoPath) -> bool {
+        role::is_named_as_test(path)
+    }
+
+    fn is_litter(&self, path: &RepoPath) -> bool {
+        path.folders()
+            .any(|folder| folder.name() == BYTECODE_FOLDER)
+    }
+
+    fn dotted_name(&self, module: &RepoPath) -> Option<String> {
+        Some(module.to_string().strip_suffix(".py")?.replace('/', "."))
+    }
+
+    fn package_name(&self, project: &Project, path: &RepoPath) -> Result<Option<String>> {
+        let root = root_of(project, path);
+        if root.is_root() {
+            return Ok(None);
+        }
+        Ok(Some(format!("{root}/")))
+    }
+
+    fn users_of(&self, project: &Project, support: &RepoPath) -> Result<SupportUsers> {
+        Ok(SupportUsers {
+            home: root_of(project, support),
+            known: imports::test_modules_loading(project, support)?,
+        })
+    }
+
+    fn sample_files(&self, project: &Project) -> Vec<RepoPath> {
+        let is_production =
+            |file: &RepoPath| matches!(project.role(file), Ok(FileRole::Production(ID)));
+        packages::top_packages(project, &RepoPath::default())
+            .iter()
+            .map(|package| package.join("__init__.py"))
+            .filter(is_production)
+            .collect()
+    }
+
+    fn presence(&self, project: &Project, path: &RepoPath, lines: &LineRange) -> Result<Presence> {
+        let bound = syntax::platform_bound(&*project.source(path)?, lines);
+        Ok(bound.map_or(Presence::Certain, Presence::IfReached))
+    }
+}
+
+/// Returns the git-ignored files in the packages of these files' projects. A package may need what
+/// its build makes, such as `_version.py` or an extension module.
+fn built_files(project: &Project, files: &[RepoPath]) -> Result<Vec<RepoPath>> {
+    let mut packages: Vec<RepoPath> = files
+        .iter()
+        .flat_map(|file| packages::top_packages(project, file))
+        .collect();
+    packages.sort();
+    packages.dedup();
+
+    let mut ignored = project.repo.ignored_files(&packages)?;
+    ignored.retain(|path| path.extension() != "pyc" && path.parent().name() != BYTECODE_FOLDER);
+    Ok(ignored)
+}
