@@ -1,190 +1,275 @@
-//! Reads the reporter's events: one JSON object on each line.
+//! Reads the reporter's events, which are one JSON object on each line.
 
 use serde::Deserialize;
 
-use crate::lang::python::Python;
+use crate::lang::python::test_name;
 use crate::observation::{CrashSite, Observation, RunFailure, Status, TestResult};
 use crate::path::RepoPath;
 use crate::process::Ending;
-use crate::project::Language;
 use crate::runner::overrun;
 use crate::test_id::TestId;
 
 #[derive(Deserialize)]
-struct Test {
+#[serde(tag = "event", rename_all = "kebab-case")]
+enum ReporterEvent {
+    Start(ReportedTest),
+    /// This says whether the running test ran a check. It comes before that test's result.
+    Checked {
+        checked: bool,
+    },
+    Result(ReportedResult),
+    /// The test modules loaded these installed modules.
+    Libraries {
+        names: Vec<String>,
+    },
+    /// Something went wrong outside any test.
+    Broken {
+        message: String,
+    },
+    /// A changed file was imported from outside the checkout.
+    WrongCopy {
+        message: String,
+    },
+    /// This answers a job that compiles a file.
+    Compiled {
+        digest: String,
+    },
+    /// The job ran to its end.
+    End,
+}
+
+#[derive(Deserialize)]
+struct ReportedTest {
     file: String,
     name: String,
 }
 
-impl From<Test> for TestId {
-    fn from(test: Test) -> Self {
-        Self::new(RepoPath::new(test.file), Python.test_name(&test.name))
+impl ReportedTest {
+    fn into_id(self) -> TestId {
+        TestId::new(RepoPath::new(self.file), test_name::parse(&self.name))
     }
 }
 
+/// How one test ended. `witness_reporter/outcome.py` describes the fields.
 #[derive(Deserialize)]
-#[serde(tag = "event", rename_all = "kebab-case")]
-enum Event {
-    Start(Test),
-    Checked {
-        checked: bool,
-    },
-    Result {
-        #[serde(flatten)]
-        test: Test,
-        status: String,
-        #[serde(default)]
-        kind: String,
-        #[serde(default)]
-        function: String,
-        #[serde(default)]
-        message: String,
-        #[serde(default)]
-        reached: Vec<(String, usize)>,
-    },
-    Libraries {
-        names: Vec<String>,
-    },
-    Broken {
-        message: String,
-    },
-    WrongCopy {
-        message: String,
-    },
-    Compiled {
-        digest: String,
-    },
-    End,
+struct ReportedResult {
+    #[serde(flatten)]
+    test: ReportedTest,
+    status: String,
+    #[serde(default)]
+    kind: String,
+    #[serde(default)]
+    function: String,
+    #[serde(default)]
+    message: String,
+    /// Each is a file and a line, counted from 1.
+    #[serde(default)]
+    reached: Vec<(String, usize)>,
 }
 
-/// A line that was cut off by a kill is passed over: its test then counts as unfinished.
-fn events(text: &[u8]) -> impl Iterator<Item = Event> {
+impl ReportedResult {
+    fn into_result(self, checked: Option<bool>) -> TestResult {
+        let site = CrashSite {
+            kind: self.kind,
+            function: self.function,
+        };
+        let status = match &*self.status {
+            "passed" => Status::Passed,
+            "skipped" => Status::Skipped,
+            "expected" => Status::ExpectedFailure,
+            "assertion" => Status::Assertion,
+            "crash" => Status::Crash(site),
+            "missing" => Status::Missing(site),
+            "stuck" => Status::Stuck,
+            _ => Status::Broken,
+        };
+        let reached = self
+            .reached
+            .into_iter()
+            .map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1)))
+            .collect();
+        TestResult {
+            id: self.test.into_id(),
+            status,
+            message: self.message,
+            checked,
+            reached,
+        }
+    }
+}
+
+/// Passes over a line that a kill cut off, so that its test counts as unfinished.
+fn events(text: &[u8]) -> impl Iterator<Item = ReporterEvent> {
     text.split(|&byte| byte == b'\n')
         .filter_map(|line| serde_json::from_slice(line).ok())
 }
 
+/// Returns the digest of the file that the job compiled, if it did compile.
 pub fn digest(text: &[u8]) -> Option<String> {
-    events(text).find_map(|event| {
-        if let Event::Compiled { digest } = event {
-            Some(digest)
-        } else {
-            None
-        }
+    events(text).find_map(|event| match event {
+        ReporterEvent::Compiled { digest } => Some(digest),
+        _ => None,
     })
 }
 
+/// Returns the installed modules that the test modules loaded, if the job reported them.
 pub fn libraries(text: &[u8]) -> Option<Vec<String>> {
-    events(text).find_map(|event| {
-        if let Event::Libraries { names } = event {
-            Some(names)
-        } else {
-            None
-        }
+    events(text).find_map(|event| match event {
+        ReporterEvent::Libraries { names } => Some(names),
+        _ => None,
     })
 }
 
-/// `last_words` explain a process that ended with no test running.
+/// Returns what a job's tests did. `last_words` are the end of the process's output, which explain
+/// one that ended before any test.
 pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
-    let mut seen = Observation {
-        exit_status: ending.status(),
-        ..Observation::default()
-    };
-    let (mut running, mut was_checked, mut has_ended) = (None::<TestId>, None, false);
+    let mut job = JobProgress::default();
     for event in events(text) {
+        job.record(event);
+    }
+    job.finish(ending, last_words)
+}
+
+/// What the events of one job have said so far.
+#[derive(Default)]
+struct JobProgress {
+    seen: Observation,
+    running: Option<TestId>,
+    /// Whether the running test ran a check, if that was reported.
+    checked: Option<bool>,
+    has_ended: bool,
+}
+
+impl JobProgress {
+    fn record(&mut self, event: ReporterEvent) {
         match event {
-            Event::Start(test) => running = Some(test.into()),
-            Event::Checked { checked } => was_checked = Some(checked),
-            Event::Result {
-                test,
-                status,
-                kind,
-                function,
-                message,
-                reached,
-            } => {
-                let status = match &*status {
-                    "passed" => Status::Passed,
-                    "skipped" => Status::Skipped,
-                    "expected" => Status::ExpectedFailure,
-                    "assertion" => Status::Assertion,
-                    "crash" => Status::Crash(CrashSite { kind, function }),
-                    "missing" => Status::Missing(CrashSite { kind, function }),
-                    "stuck" => Status::Stuck,
-                    _ => Status::Broken,
-                };
-                running = None;
-                let reached = reached
-                    .into_iter()
-                    .map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1)))
-                    .collect();
-                seen.tests.push(TestResult {
-                    id: test.into(),
-                    status,
-                    message,
-                    checked: was_checked.take(),
-                    reached,
-                });
+            ReporterEvent::Start(test) => self.running = Some(test.into_id()),
+            ReporterEvent::Checked { checked } => self.checked = Some(checked),
+            ReporterEvent::Result(result) => {
+                self.running = None;
+                self.seen
+                    .tests
+                    .push(result.into_result(self.checked.take()));
             }
-            Event::Broken { message } => {
-                seen.extend(Observation::failed(RunFailure::Broken(message)))
-            }
-            Event::WrongCopy { message } => {
-                seen.extend(Observation::failed(RunFailure::WrongCopy(message)))
-            }
-            Event::Compiled { .. } | Event::Libraries { .. } => {}
-            Event::End => has_ended = true,
+            ReporterEvent::Broken { message } => self.fail(RunFailure::Broken(message)),
+            ReporterEvent::WrongCopy { message } => self.fail(RunFailure::WrongCopy(message)),
+            ReporterEvent::Compiled { .. } | ReporterEvent::Libraries { .. } => {}
+            ReporterEvent::End => self.has_ended = true,
         }
     }
-    let death = format!("the test process ended with {ending}");
-    let (status, failure) = match overrun(ending) {
-        Some(failure) => (Status::Stuck, failure),
-        None if has_ended && running.is_none() => return seen,
-        None if running.is_none() && seen.tests.is_empty() => (
-            Status::Broken,
-            RunFailure::Broken(format!("{death}: {last_words}")),
-        ),
-        None => (
-            Status::Crash(CrashSite {
+
+    /// Accounts for the way that the process ended.
+    fn finish(mut self, ending: Ending, last_words: &str) -> Observation {
+        let message = format!("the test process ended with {ending}");
+        if let Some(failure) = overrun(ending) {
+            if let Some(test) = self.running.take() {
+                self.seen
+                    .tests
+                    .push(TestResult::new(test, Status::Stuck, message));
+            }
+            self.fail(failure);
+        } else if let Some(test) = self.running.take() {
+            let crash = Status::Crash(CrashSite {
                 kind: ending.to_string(),
                 function: String::new(),
-            }),
-            RunFailure::Died(death.clone()),
-        ),
-    };
-    seen.tests
-        .extend(running.map(|id| TestResult::new(id, status, death)));
-    seen.extend(Observation::failed(failure));
-    seen
+            });
+            self.seen.tests.push(TestResult::new(test, crash, &message));
+            self.fail(RunFailure::Died(message));
+        } else if !self.has_ended {
+            if self.seen.tests.is_empty() {
+                self.fail(RunFailure::Broken(format!("{message}: {last_words}")));
+            } else {
+                self.fail(RunFailure::Died(message));
+            }
+        }
+        self.seen.exit_status = ending.status();
+        self.seen
+    }
+
+    fn fail(&mut self, failure: RunFailure) {
+        self.seen.extend(Observation::failed(failure));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const CUT_OFF: &[u8] = br#"{"event": "start", "file": "t.py", "name": "a"}
-{"event": "result", "file": "t.py", "name": "a", "status": "pas"#;
+    const START: &str = r#"{"event": "start", "file": "t.py", "name": "a"}"#;
+    const PASSED: &str = r#"{"event": "result", "file": "t.py", "name": "a", "status": "passed"}"#;
+    const CUT_OFF: &str = r#"{"event": "result", "file": "t.py", "name": "a", "status": "pas"#;
+    const END: &str = r#"{"event": "end"}"#;
+
+    fn observe(lines: &[&str], ending: Ending) -> Observation {
+        observation(lines.join("\n").as_bytes(), ending, "last words")
+    }
 
     #[test]
-    fn a_test_that_was_running_when_the_process_ended_has_not_passed() {
-        let (exited, hung) = (
-            observation(CUT_OFF, Ending::Exited(0), ""),
-            observation(CUT_OFF, Ending::TimedOut, ""),
-        );
-        assert!(matches!(
-            (&exited.tests[0].status, exited.failure),
-            (Status::Crash(_), Some(RunFailure::Died(_)))
-        ));
-        assert_eq!(
-            (&hung.tests[0].status, hung.failure),
-            (&Status::Stuck, Some(RunFailure::Timeout))
-        );
+    fn a_job_that_ran_to_its_end_has_no_failure_whatever_its_exit_status() {
+        let seen = observe(&[START, PASSED, END], Ending::Exited(3));
+        assert_eq!(seen.tests[0].id.to_string(), "t.py::a");
+        assert_eq!(seen.tests[0].status, Status::Passed);
+        assert_eq!(seen.failure, None);
+        assert_eq!(seen.exit_status, Some(3));
+    }
+
+    #[test]
+    fn a_test_that_was_running_when_the_process_exited_has_crashed() {
+        let seen = observe(&[START, CUT_OFF], Ending::Exited(0));
+        assert!(matches!(seen.tests[0].status, Status::Crash(_)));
+        assert!(matches!(seen.failure, Some(RunFailure::Died(_))));
+    }
+
+    #[test]
+    fn a_test_that_was_running_when_time_ran_out_is_stuck() {
+        let seen = observe(&[START, CUT_OFF], Ending::TimedOut);
+        assert_eq!(seen.tests[0].status, Status::Stuck);
+        assert_eq!(seen.failure, Some(RunFailure::Timeout));
+    }
+
+    #[test]
+    fn a_process_that_ends_between_tests_has_died_and_blames_no_test() {
+        let seen = observe(&[START, PASSED], Ending::Exited(0));
+        assert_eq!(seen.tests.len(), 1);
+        assert!(matches!(seen.failure, Some(RunFailure::Died(_))));
     }
 
     #[test]
     fn a_process_that_reports_nothing_is_broken_though_it_exits_well() {
-        assert!(matches!(
-            observation(b"", Ending::Exited(0), "").failure,
-            Some(RunFailure::Broken(_))
-        ));
+        let failure = observe(&[], Ending::Exited(0)).failure;
+        assert!(matches!(failure, Some(RunFailure::Broken(said)) if said.ends_with("last words")));
+    }
+
+    #[test]
+    fn a_check_counts_only_for_the_next_result() {
+        let checked = r#"{"event": "checked", "checked": true}"#;
+        let seen = observe(&[checked, PASSED, PASSED, END], Ending::Exited(0));
+        assert_eq!(seen.tests[0].checked, Some(true));
+        assert_eq!(seen.tests[1].checked, None);
+    }
+
+    #[test]
+    fn a_result_keeps_its_crash_site_and_counts_lines_from_zero() {
+        let result = serde_json::json!({
+            "event": "result", "file": "t.py", "name": "a", "status": "crash",
+            "kind": "KeyError", "function": "f", "reached": [["a.py", 7]],
+        });
+        let seen = observe(&[&result.to_string(), END], Ending::Exited(1));
+        let site = CrashSite {
+            kind: "KeyError".to_owned(),
+            function: "f".to_owned(),
+        };
+        assert_eq!(seen.tests[0].status, Status::Crash(site));
+        assert_eq!(seen.tests[0].reached, [(RepoPath::new("a.py"), 6)]);
+    }
+
+    #[test]
+    fn a_wrong_copy_outweighs_a_later_timeout() {
+        let wrong_copy = r#"{"event": "wrong-copy", "message": "elsewhere"}"#;
+        let seen = observe(&[wrong_copy, START], Ending::TimedOut);
+        assert_eq!(
+            seen.failure,
+            Some(RunFailure::WrongCopy("elsewhere".to_owned()))
+        );
     }
 }

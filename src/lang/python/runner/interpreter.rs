@@ -8,82 +8,108 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::process;
 use crate::settings::PythonRunner;
 
-const OLDEST: (u32, u32) = (3, 8);
+const OLDEST_VERSION: (u32, u32, u32) = (3, 8, 0);
 
-/// Importing pytest is slow, so its version is read from the name of its metadata folder.
-const QUESTION: &str = "
-import importlib.util, json, os, sys
-spec = importlib.util.find_spec('pytest')
-beside = os.listdir(os.path.dirname(os.path.dirname(spec.origin))) if spec and spec.origin else []
-found = [name[7:-10] for name in beside if name.startswith('pytest-') and name.endswith('.dist-info')]
-pytest = found[0] if found else spec and getattr(importlib.import_module('pytest'), '__version__', 'unknown')
-print(json.dumps({'path': sys.executable, 'version': sys.version_info[:3], 'pytest': pytest}))
-";
+/// This undoes `-c` putting the current folder on the import path, where a file could shadow a
+/// standard module.
+pub const DROP_CURRENT_FOLDER: &str = "import sys; del sys.path[:sys.path[0] == '']";
+
+/// This program prints an [`Interpreter`] as JSON.
+const DESCRIBE: &str = include_str!("describe_interpreter.py");
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Interpreter {
     pub path: PathBuf,
     pub version: (u32, u32, u32),
+    /// This is the version of pytest, if the interpreter has it.
     pub pytest: Option<String>,
 }
 
 impl Interpreter {
-    /// `homes` are the folders that may hold a `.venv`, nearest first.
-    pub fn find(named: Option<&Path>, homes: &[PathBuf]) -> Result<Self> {
-        let active = std::env::var_os("VIRTUAL_ENV")
-            .filter(|folder| !folder.is_empty())
-            .map(|folder| Path::new(&folder).join("bin/python"));
-        let mut local = homes
-            .iter()
-            .flat_map(|home| [".venv", "venv"].map(|name| home.join(name).join("bin/python")));
-        let program = named
-            .map(Path::to_owned)
-            .or(active)
-            .or_else(|| local.find(|path| path.symlink_metadata().is_ok()));
-        let program = program.unwrap_or_else(|| "python3".into());
+    /// Finds the interpreter that the user named, or else the likeliest. `folders` may each hold a
+    /// virtual environment, and the first that does is taken.
+    pub fn find(named: Option<&Path>, folders: &[PathBuf]) -> Result<Self> {
+        let program = match named {
+            Some(program) => program.to_owned(),
+            None => likeliest_program(folders),
+        };
+        let refuse = |message: String| {
+            let hint =
+                "name the project's interpreter with --python EXE, or activate its environment";
+            Err(Error::new(ErrorKind::NoRunner, message, hint))
+        };
 
-        let mut command = process::command(&program);
-        // Without `-c`'s empty entry on the path, a file in the current folder cannot shadow `json`.
-        command
-            .arg("-c")
-            .arg(format!(
-                "import sys; del sys.path[:sys.path[0] == '']{QUESTION}"
-            ))
-            .env("PYTHONDONTWRITEBYTECODE", "1");
-        let answer = process::ask(command)?
-            .and_then(|answer| serde_json::from_str::<Self>(answer.lines().last()?).ok());
-        let hint = "name the project's interpreter with --python EXE, or activate its environment";
-        let found = answer.ok_or_else(|| {
-            Error::new(
-                ErrorKind::NoRunner,
-                format!("cannot run {} as a Python interpreter", program.display()),
-                hint,
-            )
-        })?;
-        if (found.version.0, found.version.1) < OLDEST {
-            let message = format!(
+        let Some(interpreter) = Self::ask(&program)? else {
+            return refuse(format!(
+                "cannot run {} as a Python interpreter",
+                program.display()
+            ));
+        };
+        if interpreter.version < OLDEST_VERSION {
+            return refuse(format!(
                 "{} is Python {}, and witness needs 3.8 or later",
                 program.display(),
-                found.version_text()
-            );
-            return Err(Error::new(ErrorKind::NoRunner, message, hint));
+                interpreter.version_text()
+            ));
         }
-        Ok(found)
+        Ok(interpreter)
+    }
+
+    /// Asks a program to describe itself. Returns `None` if it does not answer as Python would.
+    fn ask(program: &Path) -> Result<Option<Self>> {
+        let mut command = process::command(program);
+        command
+            .arg("-c")
+            .arg(format!("{DROP_CURRENT_FOLDER}\n{DESCRIBE}"))
+            .env("PYTHONDONTWRITEBYTECODE", "1");
+        let output = process::ask(command)?.unwrap_or_default();
+        // The interpreter's own start-up may print something first.
+        let answer = output.lines().last().unwrap_or_default();
+        Ok(serde_json::from_str(answer).ok())
     }
 
     pub fn version_text(&self) -> String {
-        format!("{}.{}.{}", self.version.0, self.version.1, self.version.2)
+        let (major, minor, micro) = self.version;
+        format!("{major}.{minor}.{micro}")
     }
 
+    /// Returns the folder of programs of the virtual environment that this interpreter is in.
+    pub fn environment_programs(&self) -> Option<&Path> {
+        let folder = self.path.parent()?;
+        let is_in_environment = folder.with_file_name("pyvenv.cfg").exists();
+        is_in_environment.then_some(folder)
+    }
+
+    /// Returns the runner that was asked for, or else pytest if the interpreter has it.
     pub fn runner(&self, asked: Option<PythonRunner>) -> Result<PythonRunner> {
-        match (asked, &self.pytest) {
-            (Some(PythonRunner::Unittest), _) | (None, None) => Ok(PythonRunner::Unittest),
-            (_, Some(_)) => Ok(PythonRunner::Pytest),
-            (Some(PythonRunner::Pytest), None) => Err(Error::new(
+        let has_pytest = self.pytest.is_some();
+        match asked {
+            Some(PythonRunner::Pytest) if !has_pytest => Err(Error::new(
                 ErrorKind::NoRunner,
                 format!("{} does not have pytest", self.path.display()),
                 "install pytest there, or name the project's interpreter with --python EXE",
             )),
+            Some(runner) => Ok(runner),
+            None if has_pytest => Ok(PythonRunner::Pytest),
+            None => Ok(PythonRunner::Unittest),
         }
     }
+}
+
+fn likeliest_program(folders: &[PathBuf]) -> PathBuf {
+    if let Some(active) = std::env::var_os("VIRTUAL_ENV")
+        && !active.is_empty()
+    {
+        return Path::new(&active).join("bin/python");
+    }
+    for folder in folders {
+        for environment in [".venv", "venv"] {
+            let program = folder.join(environment).join("bin/python");
+            // A broken link counts, so that the user hears of it and gets no other interpreter.
+            if program.symlink_metadata().is_ok() {
+                return program;
+            }
+        }
+    }
+    "python3".into()
 }

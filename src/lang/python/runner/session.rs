@@ -1,337 +1,209 @@
-//! Hands jobs to the reporter in one checkout: to a fork of a warm parent where it may, else to a fresh process.
+//! Has the reporter do jobs in one checkout: in a fork of a warm parent where that is safe, and
+//! else in a fresh process.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
-
+use super::job::ReporterJob;
+use super::setup::PythonSetup;
 use super::warm::WarmParent;
-use super::{PythonSetup, events};
-use crate::error::{At, Error, ErrorKind, Result};
+use super::{command, events};
+use crate::error::Result;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
-use crate::process::{self, Bounds, Ending, Log};
+use crate::process::{Bounds, Ending, Flow, Log, Running};
 use crate::runner::{Session, SharedBound, StartMode, TestRequest, Watch, WorkerDirs};
-use crate::settings::PythonRunner;
-
-/// `-c` puts the current folder on the path, which a job decides for itself.
-const START: &str =
-    "import sys; del sys.path[:sys.path[0] == '']; from witness_reporter.main import main; main()";
 
 /// Fewer modules than this load faster in each fork than a second parent starts.
 const FEWEST_LIBRARIES: usize = 40;
 
-#[derive(Serialize)]
-struct Job<'a> {
-    action: &'a str,
-    root: PathBuf,
-    folder: PathBuf,
-    events: PathBuf,
-    files: Vec<String>,
-    only: Option<Vec<(String, &'a str)>>,
-    may_stop: bool,
-    watch_checks: bool,
-    /// Lines of which to note what tests reach them.
-    watched: BTreeMap<String, Vec<usize>>,
-    /// For a warm parent, the modules to load ahead.
-    libraries: &'a [String],
-    imported: &'a BTreeSet<String>,
-    compiled: Option<&'a PathBuf>,
-    test_code: &'a [String],
-    changed: &'a BTreeMap<String, String>,
-}
+const COMPILE_BOUNDS: Bounds = Bounds {
+    time: Duration::from_secs(120),
+    memory: None,
+};
 
 pub struct PythonSession {
     setup: Arc<PythonSetup>,
-    place: WorkerDirs,
+    dirs: WorkerDirs,
+    /// The reporter is installed in this folder.
     reporter: PathBuf,
-    /// By the folder that it serves, and how much it has loaded. `None` where it could not be forked safely.
-    parents: HashMap<(RepoPath, StartMode), Option<WarmParent>>,
+    parents: HashMap<ParentKey, WarmParent>,
+    /// These parents were started, and could not be forked safely.
+    refused_parents: HashSet<ParentKey>,
+}
+
+/// Names a warm parent by the folder that it serves and by how much it has loaded.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ParentKey {
+    folder: RepoPath,
+    start_mode: StartMode,
 }
 
 impl PythonSession {
-    pub fn new(setup: Arc<PythonSetup>, place: WorkerDirs, reporter: PathBuf) -> Self {
+    pub fn new(setup: Arc<PythonSetup>, dirs: WorkerDirs, reporter: PathBuf) -> Self {
         Self {
             setup,
-            place,
+            dirs,
             reporter,
             parents: HashMap::new(),
+            refused_parents: HashSet::new(),
         }
-    }
-
-    fn job_file(&self) -> PathBuf {
-        self.place.scratch.join("job.json")
     }
 
     fn command(&self) -> Result<Command> {
-        let (setup, root) = (&self.setup, &self.place.root);
-        let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let own = setup
-            .import_roots
-            .iter()
-            .map(|folder| root.join(folder.as_path()).components().collect());
-        // A relative entry means a folder of the tree that the tests run in.
-        let theirs = std::env::split_paths(&inherited)
-            .filter(|entry| !entry.as_os_str().is_empty())
-            .map(|entry| root.join(entry));
-        let join = |paths: Vec<PathBuf>| -> Result<OsString> {
-            std::env::join_paths(paths).map_err(|_| {
-                Error::new(
-                    ErrorKind::UnsupportedRepository,
-                    format!(
-                        "Python cannot import from a path with a colon: {}",
-                        root.display()
-                    ),
-                    "rename that folder",
-                )
-            })
-        };
-        let mut command = self
-            .place
-            .command(&setup.interpreter.path, &RepoPath::default());
-        command.args(["-c", START]).arg(self.job_file());
-        command.env(
-            "PYTHONPATH",
-            join(
-                [self.reporter.clone()]
-                    .into_iter()
-                    .chain(own)
-                    .chain(theirs)
-                    .collect(),
-            )?,
-        );
-        let programs = std::env::var_os("PATH").unwrap_or_default();
-        let beside = setup
-            .interpreter
-            .path
-            .parent()
-            .filter(|folder| folder.with_file_name("pyvenv.cfg").exists())
-            .map(Path::to_owned);
-        command.env(
-            "PATH",
-            join(
-                beside
-                    .into_iter()
-                    .chain(std::env::split_paths(&programs))
-                    .collect(),
-            )?,
-        );
-        command
-            .env("PYTHONPYCACHEPREFIX", setup.home.join("bytecode"))
-            .env("WITNESS_CHECKOUT", root);
-        command.env(
-            "WITNESS_USER_TREE",
-            setup.project.repo.workdir().unwrap_or(Path::new("")),
-        );
-        command.env(
-            "PYTHONHASHSEED",
-            std::env::var_os("PYTHONHASHSEED")
-                .filter(|seed| seed != "random")
-                .unwrap_or("0".into()),
-        );
-        for name in [
-            "PYTHONDONTWRITEBYTECODE",
-            "PYTHONOPTIMIZE",
-            "PYTHONINSPECT",
-            "PYTEST_CURRENT_TEST",
-            "COVERAGE_PROCESS_START",
-        ] {
-            command.env_remove(name);
+        command::start_reporter(&self.setup, &self.dirs, &self.reporter)
+    }
+
+    /// Returns the parent for this folder that has loaded the most, up to `most`. It is started if
+    /// need be.
+    fn best_parent(&mut self, folder: &RepoPath, most: StartMode) -> Result<Option<ParentKey>> {
+        if !self.setup.may_fork {
+            return Ok(None);
         }
-        Ok(command)
-    }
-
-    fn job<'a>(&self, setup: &'a PythonSetup, folder: &RepoPath, files: &[RepoPath]) -> Job<'a> {
-        Job {
-            action: if setup.runner == PythonRunner::Pytest {
-                "pytest"
-            } else {
-                "unittest"
-            },
-            root: self.place.root.clone(),
-            folder: self
-                .place
-                .root
-                .join(folder.as_path())
-                .components()
-                .collect(),
-            events: self.place.scratch.join("events.jsonl"),
-            files: files.iter().map(ToString::to_string).collect(),
-            only: None,
-            may_stop: false,
-            watch_checks: false,
-            watched: BTreeMap::new(),
-            libraries: &[],
-            imported: &setup.imported,
-            compiled: None,
-            test_code: &setup.test_code,
-            changed: &setup.changed,
-        }
-    }
-
-    fn put_on_file(&self, job: &Job) -> Result<()> {
-        let text = serde_json::to_vec(job).map_err(|_| {
-            Error::new(
-                ErrorKind::Io,
-                "the checkout's path is not UTF-8",
-                "name another folder in WITNESS_CACHE",
-            )
-        })?;
-        std::fs::write(self.job_file(), text).at("write", &self.job_file())?;
-        std::fs::write(&job.events, "").at("write", &job.events)
-    }
-
-    /// The fastest pace, up to `most`, for which this folder has a parent. It is started if need be.
-    fn warm(&mut self, folder: &RepoPath, most: StartMode) -> Result<StartMode> {
         let setup = self.setup.clone();
-        let Some(modules) = setup.modules.get(folder).filter(|_| setup.may_fork) else {
-            return Ok(StartMode::Fresh);
-        };
-        let preloaded = setup
-            .libraries
-            .get()
-            .map(|libraries| (StartMode::Preloaded, &libraries[..]));
-        for (start_mode, libraries) in preloaded
-            .into_iter()
-            .chain([(StartMode::Warm, &[][..])])
-            .filter(|(start_mode, _)| *start_mode <= most)
+        if most >= StartMode::Preloaded
+            && let Some(libraries) = setup.libraries.get()
+            && let Some(key) = self.ensure_parent(folder, StartMode::Preloaded, libraries)?
         {
-            let key = (folder.clone(), start_mode);
-            if !self.parents.contains_key(&key) {
-                self.put_on_file(&Job {
-                    libraries,
-                    ..self.job(&setup, folder, modules)
-                })?;
-                self.parents
-                    .insert(key.clone(), WarmParent::start(self.command()?)?);
-            }
-            if self.parents[&key].is_some() {
-                return Ok(start_mode);
-            }
+            return Ok(Some(key));
         }
-        Ok(StartMode::Fresh)
+        if most >= StartMode::Warm {
+            return self.ensure_parent(folder, StartMode::Warm, &[]);
+        }
+        Ok(None)
     }
 
-    /// The job's events, and how its process ended.
+    /// Starts this parent unless it is running. Returns `None` if it cannot be forked safely.
+    fn ensure_parent(
+        &mut self,
+        folder: &RepoPath,
+        start_mode: StartMode,
+        libraries: &[String],
+    ) -> Result<Option<ParentKey>> {
+        let key = ParentKey {
+            folder: folder.clone(),
+            start_mode,
+        };
+        if self.parents.contains_key(&key) {
+            return Ok(Some(key));
+        }
+        if self.refused_parents.contains(&key) {
+            return Ok(None);
+        }
+
+        let template = ReporterJob {
+            libraries,
+            ..ReporterJob::new(&self.setup, &self.dirs, folder, &self.setup.modules[folder])
+        };
+        template.write(&self.dirs)?;
+        let Some(parent) = WarmParent::start(self.command()?)? else {
+            self.refused_parents.insert(key);
+            return Ok(None);
+        };
+        self.parents.insert(key.clone(), parent);
+        Ok(Some(key))
+    }
+
+    /// Has a fork of `parent` do the job, or a fresh process if there is no parent.
     fn perform(
         &mut self,
-        job: &Job,
-        parent: (RepoPath, StartMode),
+        job: &ReporterJob,
+        parent: Option<&ParentKey>,
         bounds: Bounds,
         log: &mut Log,
-    ) -> Result<(Vec<u8>, Ending)> {
-        self.put_on_file(job)?;
+    ) -> Result<Ending> {
+        job.write(&self.dirs)?;
         log.note(&format!("{} {}", job.action, job.files.join(" ")));
-        let ending = match self.parents.remove(&parent).flatten() {
-            Some(warm) => {
-                let (ending, again) = warm.fork(bounds, log)?;
-                self.parents.extend(again.map(|warm| (parent, Some(warm))));
-                ending
+
+        if let Some((key, parent)) = parent.and_then(|key| self.parents.remove_entry(key)) {
+            let fork = parent.fork(bounds, log)?;
+            if let Some(parent) = fork.parent {
+                self.parents.insert(key, parent);
             }
-            None => {
-                let mut command = self.command()?;
-                command.arg("");
-                process::Running::start(command)?.watch(bounds, &mut |line| {
-                    log.line(line);
-                    process::Flow::Continue
-                })?
-            }
-        };
-        Ok((std::fs::read(&job.events).at("read", &job.events)?, ending))
+            return Ok(fork.ending);
+        }
+
+        let mut command = self.command()?;
+        // With an empty token the reporter does one job and exits.
+        command.arg("");
+        Running::start(command)?.watch(bounds, &mut |line| {
+            log.line(line);
+            Flow::Continue
+        })
+    }
+
+    /// Reads what a job that has ended showed.
+    fn observe(&self, job: &ReporterJob, ending: Ending, log: &Log) -> Result<Observation> {
+        let events = job.read_events()?;
+        if let Some(libraries) = events::libraries(&events) {
+            self.remember_libraries(libraries);
+        }
+        let mut seen = events::observation(&events, ending, &log.last_words());
+        // The reporter knows only that pytest stopped. The reason is in pytest's output.
+        if let Some(RunFailure::Broken(message)) = &mut seen.failure
+            && message.starts_with("pytest stopped")
+        {
+            *message += &format!(": {}", log.first_error());
+        }
+        Ok(seen)
+    }
+
+    fn remember_libraries(&self, libraries: Vec<String>) {
+        // There is one list for all parents, so it would not suit tests that run from two folders.
+        if libraries.len() >= FEWEST_LIBRARIES && self.setup.modules.len() == 1 {
+            // The first list that any worker offers is kept.
+            let _ = self.setup.libraries.set(libraries);
+        }
     }
 }
 
 impl Session for PythonSession {
-    /// Collecting no test still compiles the modules, which for pytest is slow.
+    /// Runs no test, but that still compiles the test modules, which pytest is slow to do.
     fn warm_up(&mut self, bounds: Bounds) -> Result<()> {
         let setup = self.setup.clone();
         for (folder, modules) in &setup.modules {
-            if self.warm(folder, StartMode::Warm)? == StartMode::Warm {
-                let job = Job {
+            if let Some(parent) = self.best_parent(folder, StartMode::Warm)? {
+                let job = ReporterJob {
                     only: Some(Vec::new()),
-                    compiled: setup.compiled.get(),
-                    ..self.job(&setup, folder, modules)
+                    code_cache: setup.code_cache.get(),
+                    ..ReporterJob::new(&setup, &self.dirs, folder, modules)
                 };
-                self.perform(
-                    &job,
-                    (folder.clone(), StartMode::Warm),
-                    bounds,
-                    &mut Log::default(),
-                )?;
+                self.perform(&job, Some(&parent), bounds, &mut Log::default())?;
             }
         }
         Ok(())
     }
 
     fn test(&mut self, run: &TestRequest, log: &mut Log) -> Result<Observation> {
-        let (setup, mut seen) = (self.setup.clone(), Observation::default());
-        let only = if let TestFilter::Only(tests) = run.filter {
-            Some(tests)
-        } else {
-            None
-        };
-        let is_needed = |module: &&RepoPath| {
-            run.modules.contains(*module)
-                && only.is_none_or(|tests| tests.iter().any(|test| test.file == **module))
-        };
-        let mut allowance = None;
+        let setup = self.setup.clone();
+        let mut seen = Observation::default();
+        let mut shared_bound = None;
         for (folder, modules) in &setup.modules {
-            let files: Vec<RepoPath> = modules.iter().filter(is_needed).cloned().collect();
+            let files = needed_modules(run, modules);
             if files.is_empty() {
                 continue;
             }
-            let start_mode = self.warm(folder, run.start_mode)?;
-            let is_survey = run.watch == Watch::Reach && start_mode != StartMode::Fresh;
-            let job = Job {
-                only: only.map(|tests| {
-                    tests
-                        .iter()
-                        .map(|test| (test.file.to_string(), test.name()))
-                        .collect()
-                }),
-                may_stop: run.may_stop,
-                compiled: setup
-                    .compiled
-                    .get()
-                    .filter(|_| start_mode != StartMode::Fresh),
-                watch_checks: run.watch == Watch::Checks,
-                watched: if is_survey {
-                    setup.changed_lines.clone()
-                } else {
-                    BTreeMap::new()
-                },
-                ..self.job(&setup, folder, &files)
-            };
-            let bounds = allowance
-                .get_or_insert_with(|| SharedBound::new(run.bounds))
-                .left();
-            let (events, ending) = self.perform(&job, (folder.clone(), start_mode), bounds, log)?;
-            if let Some(names) = events::libraries(&events)
-                .filter(|names| names.len() >= FEWEST_LIBRARIES && setup.modules.len() == 1)
-            {
-                let _ = setup.libraries.set(names);
+            let parent = self.best_parent(folder, run.start_mode)?;
+            let mut job = ReporterJob::new(&setup, &self.dirs, folder, &files);
+            apply_request(&mut job, run);
+            if let Some(parent) = &parent {
+                job.code_cache = setup.code_cache.get();
+                if run.watch == Watch::Reach {
+                    job.watched_lines = setup.changed_lines.clone();
+                }
+                if parent.start_mode == StartMode::Preloaded {
+                    seen.was_preloaded = true;
+                }
             }
-            let mut part = events::observation(&events, ending, &log.last_words());
-            if let Some(RunFailure::Broken(message)) = &mut part.failure
-                && message.starts_with("pytest stopped")
-            {
-                *message += &format!(": {}", log.first_error());
-            }
-            seen.extend(Observation {
-                was_preloaded: start_mode == StartMode::Preloaded,
-                ..part
-            });
-            let has_stopped = run.may_stop
-                && seen
-                    .tests
-                    .iter()
-                    .any(|test| test.status == Status::Assertion);
-            if has_stopped || matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory))
-            {
+
+            // The clock starts only now, so that starting the first parent does not count.
+            let bound = shared_bound.get_or_insert_with(|| SharedBound::new(run.bounds));
+            let ending = self.perform(&job, parent.as_ref(), bound.left(), log)?;
+            seen.extend(self.observe(&job, ending, log)?);
+            if is_over(run, &seen) {
                 break;
             }
         }
@@ -340,28 +212,48 @@ impl Session for PythonSession {
 
     fn compiled(&mut self, path: &RepoPath, log: &mut Log) -> Result<Option<String>> {
         let setup = self.setup.clone();
-        let job = Job {
+        let files = std::slice::from_ref(path);
+        let job = ReporterJob {
             action: "compile",
-            ..self.job(&setup, &RepoPath::default(), std::slice::from_ref(path))
+            ..ReporterJob::new(&setup, &self.dirs, &RepoPath::default(), files)
         };
-        let at_hand = self
-            .parents
-            .iter()
-            .find(|(_, parent)| parent.is_some())
-            .map(|(key, _)| key.clone());
-        let bounds = Bounds {
-            time: Duration::from_secs(120),
-            memory: None,
-        };
-        Ok(events::digest(
-            &self
-                .perform(
-                    &job,
-                    at_hand.unwrap_or((RepoPath::default(), StartMode::Fresh)),
-                    bounds,
-                    log,
-                )?
-                .0,
-        ))
+        // Compiling imports nothing of the project, so any parent will do.
+        let parent = self.parents.keys().next().cloned();
+        self.perform(&job, parent.as_ref(), COMPILE_BOUNDS, log)?;
+        Ok(events::digest(&job.read_events()?))
     }
+}
+
+/// Returns those of `modules` that hold a test which the request asks for.
+fn needed_modules(run: &TestRequest, modules: &[RepoPath]) -> Vec<RepoPath> {
+    let holds_wanted_test = |module: &RepoPath| match run.filter {
+        TestFilter::All => true,
+        TestFilter::Only(tests) => tests.iter().any(|test| test.file == *module),
+    };
+    modules
+        .iter()
+        .filter(|module| run.modules.contains(*module) && holds_wanted_test(module))
+        .cloned()
+        .collect()
+}
+
+fn apply_request<'a>(job: &mut ReporterJob<'a>, run: &TestRequest<'a>) {
+    if let TestFilter::Only(tests) = run.filter {
+        let names = tests
+            .iter()
+            .map(|test| (test.file.to_string(), test.name()));
+        job.only = Some(names.collect());
+    }
+    job.may_stop = run.may_stop;
+    job.watch_checks = run.watch == Watch::Checks;
+}
+
+/// Whether the run ends here, without the tests of the remaining folders.
+fn is_over(run: &TestRequest, seen: &Observation) -> bool {
+    let has_failed_check = seen
+        .tests
+        .iter()
+        .any(|test| test.status == Status::Assertion);
+    let has_overrun = matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory));
+    (run.may_stop && has_failed_check) || has_overrun
 }

@@ -15,25 +15,33 @@ CHECK = re.compile(r"\bassert|\.assert|\b(raises|warns|deprecated_call|fail\w*)\
 
 
 @contextmanager
-def watched(job: Job, test: tuple[str, str]) -> Iterator[None]:
+def watching_checks(job: Job, file: str, name: str) -> Iterator[None]:
+    """Trace the test that runs in this block, if the job asks for that, and report whether it ran a check."""
     if not job.watch_checks:
         yield
         return
-    seen = []
+    has_checked = False
 
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        if event == "line" and CHECK.search(linecache.getline(frame.f_code.co_filename, frame.f_lineno).split("#")[0]):
-            seen.append(True)
+    def on_line(frame: FrameType, event: str, _argument: Any) -> Any:
+        nonlocal has_checked
+        if event == "line" and _is_at_check(frame):
+            has_checked = True
         return on_line
 
-    def on_call(frame: FrameType, _event: str, _: Any) -> Any:
-        # A check may sit in a library's helper, which a test calls by a name that says so.
-        return on_line if job.relative(frame.f_code.co_filename) in job.test_code else None
+    def on_call(frame: FrameType, _event: str, _argument: Any) -> Any:
+        # Only test code is traced. A test calls a library's check by a name that says what it is.
+        return on_line if job.is_test_code(frame.f_code.co_filename) else None
 
-    earlier = sys.gettrace()
+    earlier_tracer = sys.gettrace()
     sys.settrace(on_call)
     try:
         yield
     finally:
-        sys.settrace(earlier)
-        job.emit("checked", file=test[0], name=test[1], checked=bool(seen))
+        sys.settrace(earlier_tracer)
+        job.emit("checked", file=file, name=name, checked=has_checked)
+
+
+def _is_at_check(frame: FrameType) -> bool:
+    line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
+    before_comment = line.split("#")[0]
+    return CHECK.search(before_comment) is not None

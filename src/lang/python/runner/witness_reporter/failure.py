@@ -3,196 +3,94 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
-import traceback
-from io import open_code
-from types import FrameType
-from typing import Any, Iterator, NamedTuple
 
+from .frames import Frame, call_stack, checkout_frames, innermost_function
 from .job import Job
+from .missing import blame_missing_name, find_swallowed, is_missing_name
+from .outcome import Outcome
 
-FIXTURES = re.compile(r"(async)?(setUp|tearDown)(Class|Module)?|_call(SetUp|TearDown|Cleanup)", re.IGNORECASE)
-EXPECTS = re.compile(r"raises|assertRaises\w*|RaisesGroup|RaisesExc|assert_raises\w*")
-WRONG_CALL = re.compile(
-    r"\(\) (?:got an unexpected keyword argument|got multiple values for argument|got some positional-only"
-    r"|missing \d+ required|takes (?:from )?(?:\d+|no) )|Can't instantiate abstract class"
-)
-# How these errors read once a harness has caught them and a check has printed them.
-CAUGHT = re.compile(
-    r"name \\?'\w+\\?' is not defined|cannot import name \\?'\w+|No module named \\?'[\w.]+"
-    r"|unexpected keyword argument \\?'\w+|module \\?'[\w.]+\\?' has no attribute \\?'\w+"
-    r"|local variable \\?'\w+\\?' (?:where|referenced)|\(\) missing \d+ required|\(\) takes \d+ positional"
-)
+FIXTURE = re.compile(r"(async)?(setUp|tearDown)(Class|Module)?|_call(SetUp|TearDown|Cleanup)", re.IGNORECASE)
+# These helpers check that some code raises an exception.
+RAISES_HELPER = re.compile(r"raises|assertRaises\w*|RaisesGroup|RaisesExc|assert_raises\w*")
+RAISES_HELPER_PREFIXES = ("raises", "assertraises", "assert_raises")
 
 
-class Failure(NamedTuple):
-    status: str
-    kind: str = ""
-    function: str = ""
+def classify(job: Job, error: BaseException, check_errors: tuple[type[BaseException], ...]) -> Outcome:
+    """Say how a test failed, given what it raised. `check_errors` are the types that a failed check raises."""
+    frames = checkout_frames(job, error)
+    if _arose_in_fixture(error):
+        return Outcome("broken")
 
-
-class Frame(NamedTuple):
-    """A frame whose code is in the checkout."""
-
-    path: str
-    line: int
-    frame: FrameType
-    is_test: bool
-
-
-def classify(job: Job, error: BaseException, checks: tuple[type[BaseException], ...]) -> Failure:
-    """How a test failed, given what left its body. `checks` are the types that a failed check raises."""
-    frames = _frames(job, error)
-    names = [frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)]
-    first_own = next((index for index, name in enumerate(names) if name.startswith("test")), len(names))
-    if any(map(FIXTURES.fullmatch, names[:first_own])):
-        return Failure("broken")
-    while type(error).__name__.endswith("ExceptionGroup") and not _is_expected(frames):
+    # A group stands for its first member, unless the test was waiting for an exception.
+    while type(error).__name__.endswith("ExceptionGroup") and not _is_in_raises_block(frames):
         error = error.exceptions[0]  # type: ignore[attr-defined]
-        frames += _frames(job, error)
-    if _is_missing(error):
-        return _missing(job, error, frames, frames)
-    in_test = not frames or frames[-1].is_test
-    if isinstance(error, checks) and in_test or _is_expected(frames) or EXPECTS.fullmatch(_caller(job, error)):
-        return _swallowed(job, error, frames) or Failure("assertion")
+        frames += checkout_frames(job, error)
+
+    if is_missing_name(error):
+        return blame_missing_name(error, frames, frames)
+
+    arose_in_test = not frames or frames[-1].is_test
+    is_failed_check = isinstance(error, check_errors) and arose_in_test
+    if is_failed_check or _is_in_raises_block(frames) or _passed_through_raises_call(job, error):
+        return find_swallowed(job, error, frames) or Outcome("assertion")
+
     # A library may wrap the error of a missing name in one of its own.
-    for cause in _chain(error):
-        if isinstance(cause, (NameError, ImportError)) and cause is error.__cause__:
-            return _missing(job, cause, _frames(job, cause), frames)
-    return Failure("crash", type(error).__qualname__, "" if isinstance(error, RecursionError) else _function(frames))
+    cause = error.__cause__
+    if isinstance(cause, (NameError, ImportError)):
+        return blame_missing_name(cause, checkout_frames(job, cause), frames)
+
+    # The function in which the stack runs out is a matter of chance.
+    function = "" if isinstance(error, RecursionError) else innermost_function(frames)
+    return Outcome("crash", type(error).__qualname__, function)
 
 
-def describe(error: BaseException) -> str:
-    return "".join(traceback.format_exception_only(type(error), error)).strip()[:2000]
-
-
-def _frames(job: Job, error: BaseException) -> list[Frame]:
-    steps = (
-        (job.relative(frame.f_code.co_filename), line, frame) for frame, line in traceback.walk_tb(error.__traceback__)
-    )
-    return [
-        Frame(path, line, frame, path in job.test_code)
-        for path, line, frame in steps
-        if path and not _is_runner(path, job)
-    ]
-
-
-def _is_runner(path: str, job: Job) -> bool:
-    """Where pytest tests itself, its helpers raise on behalf of the test."""
-    return (
-        path.endswith(("_pytest/outcomes.py", "_pytest/raises.py", "_pytest/pytester.py")) and path not in job.changed
-    )
-
-
-def _caller(job: Job, error: BaseException) -> str:
-    """The helper that the innermost test frame called, as in `assertRaises(Error, function)`."""
-    steps = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-    own = [index for index, code in enumerate(steps[:-1]) if job.relative(code.co_filename) in job.test_code]
-    return next((steps[index + 1].co_name for index in own if EXPECTS.fullmatch(steps[index + 1].co_name)), "")
-
-
-def _function(frames: list[Frame]) -> str:
-    codes = [frame.frame.f_code for frame in frames]
-    named = [code for code in codes if not code.co_name.startswith("<")] or codes
-    return str(getattr(named[-1], "co_qualname", named[-1].co_name)) if named else ""
-
-
-def _text(frame: Frame) -> bytes:
-    try:
-        with open_code(frame.frame.f_code.co_filename) as file:
-            return file.read()
-    except OSError:
-        return b""
-
-
-def _is_expected(frames: list[Frame]) -> bool:
-    """Whether the test stood in a `with` block that waits for an exception."""
-    for frame in frames:
-        if frame.is_test and {"raises", "assertraises", "assert_raises"} & {
-            name.lower()[: len(start)]
-            for name in frame.frame.f_code.co_names
-            for start in ("raises", "assertraises", "assert_raises")
-        }:
-            for node in ast.walk(ast.parse(_text(frame))):
-                if isinstance(node, (ast.With, ast.AsyncWith)) and node.body[0].lineno <= frame.line <= (
-                    node.end_lineno or 0
-                ):
-                    calls = [item.context_expr.func for item in node.items if isinstance(item.context_expr, ast.Call)]
-                    if any(EXPECTS.fullmatch(getattr(call, "attr", None) or getattr(call, "id", "")) for call in calls):
-                        return True
+def _arose_in_fixture(error: BaseException) -> bool:
+    """Whether the error came from unittest's set-up or clean-up, and not from one that the test called itself."""
+    for code in call_stack(error):
+        if code.co_name.startswith("test"):
+            return False
+        if FIXTURE.fullmatch(code.co_name):
+            return True
     return False
 
 
-def _is_missing(error: BaseException) -> bool:
-    if isinstance(error, AttributeError):
-        # `None.strip()` is a wrong value, not a name that was taken away.
-        owner = re.match(r"'(\w+)' object has no attribute", str(error))
-        is_builtin = owner and (owner[1] in ("NoneType", "function", "generator") or hasattr(builtins, owner[1]))
-        return (
-            not is_builtin and re.search("no attribute|not have the attribute|no setter|^\\w+$", str(error)) is not None
-        )
-    return (
-        isinstance(error, (NameError, ImportError))
-        or isinstance(error, TypeError)
-        and bool(WRONG_CALL.search(str(error)))
+def _passed_through_raises_call(job: Job, error: BaseException) -> bool:
+    """Whether test code was in a call such as `assertRaises(Error, function)`."""
+    stack = call_stack(error)
+    return any(
+        job.is_test_code(caller.co_filename) and RAISES_HELPER.fullmatch(callee.co_name)
+        for caller, callee in zip(stack, stack[1:])
     )
 
 
-def _missing(job: Job, error: BaseException, own: list[Frame], outer: list[Frame]) -> Failure:
-    """Broken if the test itself asked for what is not there, even through production code."""
-    passed_on = bool(own) and own[-1].frame.f_code.co_name in ("__getattr__", "__getattribute__")
-    # A wrapper that hands on `*args` and `**kwargs` only repeats its caller's mistake.
-    while own and not own[-1].is_test and isinstance(error, TypeError) and own[-1].frame.f_code.co_flags & 0x0C:
-        own = own[:-1]
-    if passed_on:
-        own = own[:-1]
-    if not own or own[-1].is_test or _names_a_keyword(str(error), outer):
-        return Failure("broken")
-    return Failure("missing", describe(error), _function(own))
+def _is_in_raises_block(frames: list[Frame]) -> bool:
+    """Whether test code stood in a block such as `with pytest.raises(Error):`."""
+    for frame in frames:
+        # Parsing is slow, so it is done only for a function that names such a helper.
+        if frame.is_test and _names_raises_helper(frame):
+            nodes = ast.walk(ast.parse(frame.source()))
+            if any(_is_raises_block_around(node, frame.line) for node in nodes):
+                return True
+    return False
 
 
-def _names_a_keyword(message: str, frames: list[Frame]) -> bool:
-    keyword = re.search(r"unexpected keyword argument \\?'(\w+)", message)
-    pattern = rf"\b{keyword[1]}['\"]?\s*[=:]".encode() if keyword else None
-    return pattern is not None and any(re.search(pattern, _text(frame)) for frame in frames if frame.is_test)
+def _names_raises_helper(frame: Frame) -> bool:
+    return any(name.lower().startswith(RAISES_HELPER_PREFIXES) for name in frame.code.co_names)
 
 
-def _chain(error: BaseException) -> Iterator[BaseException]:
-    for _ in range(8):
-        earlier = error.__cause__ or error.__context__
-        if earlier is None:
-            return
-        yield earlier
-        error = earlier
+def _is_raises_block_around(node: ast.AST, line: int) -> bool:
+    if not isinstance(node, (ast.With, ast.AsyncWith)):
+        return False
+    holds_line = node.body[0].lineno <= line <= (node.end_lineno or 0)
+    return holds_line and any(RAISES_HELPER.fullmatch(_called_name(item.context_expr)) for item in node.items)
 
 
-def _swallowed(job: Job, error: BaseException, frames: list[Frame]) -> Failure | None:
-    """A check that failed only because a harness caught the error of a missing name."""
-    held = [value for frame in frames if frame.is_test for value in list(frame.frame.f_locals.values())]
-    inside = [inner for value in held for inner in _fields(value)]
-    written = b"".join(_text(frame) for frame in frames if frame.is_test)
-    values: list[Any] = [*_chain(error), *held, *inside]
-    for caught in values:
-        # A test that names the error's type may well have provoked it.
-        is_error = issubclass(type(caught), BaseException) and caught is not error
-        if (
-            is_error
-            and _is_missing(caught)
-            and not any(type(caught).__name__ in frame.frame.f_code.co_names for frame in frames)
-        ):
-            return _missing(job, caught, _frames(job, caught), frames)
-    for found in CAUGHT.finditer(str(error)[:100_000]):
-        words = re.sub(r"\\?'", "", found[0]).encode()
-        if words not in re.sub(rb"\\?['\"]", b"", written):
-            return Failure("broken") if _names_a_keyword(found[0], frames) else Failure("missing", found[0])
-    return None
-
-
-def _fields(value: object) -> list[object]:
-    if type(value) in (tuple, list):
-        return list(value[:20])  # type: ignore[index]
-    try:
-        return list(object.__getattribute__(value, "__dict__").values())[:50] if not isinstance(value, type) else []
-    except Exception:
-        return []
+def _called_name(expression: ast.expr) -> str:
+    """Return `b` for `a.b()` and for `b()`, and nothing for any other expression."""
+    if isinstance(expression, ast.Call):
+        if isinstance(expression.func, ast.Attribute):
+            return expression.func.attr
+        if isinstance(expression.func, ast.Name):
+            return expression.func.id
+    return ""

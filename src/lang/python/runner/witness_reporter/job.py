@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from importlib import invalidate_caches
 from json import dumps, load
-from os import getpid, write  # Bound now, as a test may replace them.
+from os import getpid, write  # These are bound now, as a test may replace them.
 from typing import Any
 
-from .compiled import share_compiled
+from .code_cache import use_code_cache
+from .origins import is_installed, origin_of, path_below, wrong_copies
+from .outcome import FAILED_STATUSES, Outcome
 from .reach import Reach
 
 
 class Job:
+    """One request from witness. `job.rs` says what each field means."""
+
     def __init__(self, path: str) -> None:
+        """Read the job from its file, and move to the folder that it runs in."""
         with open(path, encoding="utf-8") as file:
             fields = load(file)
         self.action: str = fields["action"]
@@ -27,84 +31,97 @@ class Job:
         self.watch_checks: bool = fields["watch_checks"]
         self.test_code: frozenset[str] = frozenset(fields["test_code"])
         self.changed: dict[str, str] = fields["changed"]
-        self.user_tree: str | None = os.environ.get("WITNESS_USER_TREE")
-        # The tests import these whatever the mutant is, and no project sets up the standard library for them.
-        standard = getattr(sys, "stdlib_module_names", ())
-        self.libraries = [name for name in fields["imported"] if name.split(".")[0] in standard] + fields["libraries"]
+        self.libraries: list[str] = _standard_modules(fields["imported"]) + fields["libraries"]
         self.has_failed = False
-        self._fields = fields
+        self._events_file: str = fields["events"]
+        self._watched_lines: dict[str, list[int]] = fields["watched_lines"]
+        self._code_cache: str | None = fields["code_cache"]
+        self._user_tree = os.environ.get("WITNESS_USER_TREE")
         self._pid = 0
         os.environ["PWD"] = self.folder
         os.chdir(self.folder)
 
+    def paths(self) -> list[str]:
+        """Return the full path of each of the job's files."""
+        return [self._absolute(file) for file in self.files]
+
+    def relative(self, path: str) -> str | None:
+        """Return where this path lies in the checkout, if it does."""
+        return path_below(self.root, path)
+
+    def is_test_code(self, path: str) -> bool:
+        """Whether this full path is that of a test module or of test support."""
+        return self.relative(path) in self.test_code
+
+    def wants(self, file: str, name: str) -> bool:
+        """Whether this test is to run. A function that is asked for brings all its cases."""
+        return self.only is None or (file, name) in self.only or (file, name.split("[")[0]) in self.only
+
     def begin(self) -> Job:
-        """Call this in the process that does the job, before any of the project is loaded."""
-        self._events = os.open(self._fields["events"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        """Start the job. Call this in the process that does it, before any of the project is loaded."""
+        self._events = os.open(self._events_file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         self._pid = getpid()
-        self._modules = set(sys.modules)
-        self._reach = Reach({os.path.join(self.root, file): lines for file, lines in self._fields["watched"].items()})
-        if self._fields["compiled"]:
-            share_compiled(self._fields["compiled"], {os.path.join(self.root, file) for file in self.changed})
+        self._modules_at_start = set(sys.modules)
+        self._reach = Reach({self._absolute(file): lines for file, lines in self._watched_lines.items()})
+        if self._code_cache:
+            use_code_cache(self._code_cache, {self._absolute(file) for file in self.changed})
         # The checkout's files have changed since a warm parent listed them.
         invalidate_caches()
         return self
 
-    def collected(self) -> None:
-        self.check_copies()
+    def end_collection(self) -> None:
+        """Call this when the test modules are loaded, before any test runs."""
+        self._report_wrong_copies()
+        # What ran during the imports is to no test's credit.
         self._reach.take()
-        if self._fields["watched"]:
-            loaded = [(name, origin_of(module)) for name, module in list(sys.modules.items())]
-            self.emit(
-                "libraries", names=[name for name, at in loaded if name not in self._modules and "-packages" in at]
-            )
+        if self._watched_lines:
+            self.emit("libraries", names=self._new_libraries())
 
-    def result(self, file: str, name: str, **fields: Any) -> None:
+    def report_result(self, file: str, name: str, outcome: Outcome) -> None:
+        """Say how a test that has started ended."""
         reached = [(self.relative(path), line) for path, line in self._reach.take()]
-        self.emit("result", file=file, name=name, reached=reached, **fields)
+        self.emit("result", file=file, name=name, reached=reached, **outcome._asdict())
+
+    def report_skipped(self, file: str, name: str = "") -> None:
+        """Say that a test will never start. With no name, that goes for the whole module."""
+        self.emit("result", file=file, name=name, status="skipped")
+
+    def report_broken(self, message: str) -> None:
+        """Say that something went wrong outside any test."""
+        self.emit("broken", message=message)
 
     def end(self) -> None:
-        self.check_copies()
+        """Say that the job ran to its end."""
+        self._report_wrong_copies()
         self.emit("end")
 
     def emit(self, event: str, **fields: Any) -> None:
-        self.has_failed |= event == "broken" or fields.get("status") in ("assertion", "crash", "missing", "broken")
+        """Write one event, unbuffered, so that it is kept even if the process is killed."""
+        if event == "broken" or fields.get("status") in FAILED_STATUSES:
+            self.has_failed = True
         # A test that forks must not report twice.
         if getpid() == self._pid:
             line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
+            # A lone surrogate is written without its backslash, since witness would refuse it as an escape.
             write(self._events, line.encode("utf-8", "backslashreplace").replace(b"\\ud", b"ud"))
 
-    def relative(self, path: str) -> str | None:
-        """Where this path lies in the checkout, if it does."""
-        path = os.path.normpath(path)
-        return path[len(self.root) + 1 :] if path.startswith(self.root + os.sep) else None
+    def _absolute(self, file: str) -> str:
+        return os.path.join(self.root, file)
 
-    def paths(self) -> list[str]:
-        return [os.path.join(self.root, file) for file in self.files]
+    def _new_libraries(self) -> list[str]:
+        """Return the installed modules that were imported since the job began."""
+        return [
+            name
+            for name, module in list(sys.modules.items())
+            if name not in self._modules_at_start and is_installed(origin_of(module))
+        ]
 
-    def wants(self, file: str, name: str) -> bool:
-        return self.only is None or (file, name) in self.only or (file, name.split("[")[0]) in self.only
-
-    def check_copies(self) -> None:
-        """Report a changed file that was imported from anywhere but the checkout."""
-        for path, name in self.changed.items():
-            for origin in filter(None, [origin_of(sys.modules.get(name))]):
-                is_namesake = origin.startswith(os.path.dirname(os.__file__)) and "-packages" not in origin
-                inside = self.relative(origin)
-                # `setup` or the working tree may have brought a built copy into the checkout.
-                is_built = inside != path and re.search(r"(^|/)(build|site-packages)/|\.so$", inside or "")
-                if inside is None and not is_namesake or is_built:
-                    self.emit("wrong-copy", message=f"{path} was imported from {origin}")
-        if self.user_tree:
-            twins = {os.path.join(self.user_tree, path): path for path in self.changed}
-            for origin in map(origin_of, list(sys.modules.values())):
-                if origin in twins:
-                    self.emit("wrong-copy", message=f"{twins[origin]} was imported from {origin}")
+    def _report_wrong_copies(self) -> None:
+        for path, origin in wrong_copies(self.changed, self.root, self._user_tree):
+            self.emit("wrong-copy", message=f"{path} was imported from {origin}")
 
 
-def origin_of(module: object) -> str:
-    # A lazy module would load itself on any ordinary attribute access.
-    try:
-        origin = object.__getattribute__(module, "__dict__").get("__file__")
-    except AttributeError:
-        return ""
-    return os.path.abspath(origin) if isinstance(origin, str) else ""
+def _standard_modules(names: list[str]) -> list[str]:
+    """Keep the names in the standard library. No project sets that up, so it is always safe to load ahead."""
+    standard = getattr(sys, "stdlib_module_names", ())
+    return [name for name in names if name.split(".")[0] in standard]

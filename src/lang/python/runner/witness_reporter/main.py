@@ -1,4 +1,4 @@
-"""Does one job and exits, or stays warm and forks for each."""
+"""Does one job and exits, or stays as a warm parent and forks for each job."""
 
 from __future__ import annotations
 
@@ -13,45 +13,59 @@ from typing import Callable, NoReturn
 from . import warm
 from .job import Job
 
-HANDLERS = {"pytest": "with_pytest", "unittest": "with_unittest", "compile": "bytecode"}
+# Each of these modules has `run(template, receive)`. It loads what it can for jobs like `template`, then calls
+# `receive` for the real job, does that, and returns an exit status. A warm parent forks inside `receive`.
+MODULE_OF_ACTION = {"pytest": "with_pytest", "unittest": "with_unittest", "compile": "bytecode"}
 
 
 def main() -> None:
+    """Take the job's file from the arguments, then a token that is empty unless this is to be a warm parent."""
     job_file, token = sys.argv[1:]
-    job = Job(job_file)
+    process = Process(job_file, token)
+    sys.path.insert(0, process.job.folder)
+    sys.argv = [process.job.action]
+    # The test runner leaves no garbage as it loads, so collecting would only take time.
+    gc.disable()
+    process.work(process.receive)
 
-    def receive() -> Job:
-        """A warm process stops here, and each of its forks goes on with the job that is then on file."""
-        nonlocal job
-        if token:
-            warm.serve(token, job.libraries)
-            job, action = Job(job_file), job.action
-            if job.action != action:
-                work(job.begin)
-        gc.enable()
-        return job.begin()
 
-    def work(receive: Callable[[], Job]) -> NoReturn:
+class Process:
+    """This process and its job, which a fork replaces with its own."""
+
+    def __init__(self, job_file: str, token: str) -> None:
+        self._job_file = job_file
+        self._token = token
+        self.job = Job(job_file)
+
+    def work(self, receive: Callable[[], Job]) -> NoReturn:
+        """Hand the job to the module for its action, then exit."""
         try:
-            status = importlib.import_module(f"witness_reporter.{HANDLERS[job.action]}").run(job, receive)
-            job.end()
+            module = importlib.import_module(f"witness_reporter.{MODULE_OF_ACTION[self.job.action]}")
+            status = module.run(self.job, receive)
+            self.job.end()
         except BaseException:
             traceback.print_exc()
             status = 1
-        leave(status)
+        _exit(status)
 
-    sys.path.insert(0, job.folder)
-    sys.argv = [job.action]
-    # The test runner leaves no garbage as it loads.
-    gc.disable()
-    work(receive)
+    def receive(self) -> Job:
+        """Return the job to do. A warm parent stops here, and each fork goes on with the job that is then on file."""
+        if self._token:
+            prepared_action = self.job.action
+            warm.serve(self._token, self.job.libraries)
+            self.job = Job(self._job_file)
+            if self.job.action != prepared_action:
+                self.work(self.job.begin)
+        gc.enable()
+        return self.job.begin()
 
 
-def leave(status: int) -> NoReturn:
+def _exit(status: int) -> NoReturn:
+    """Let the tests clean up at exit, but skip tearing the interpreter down, which is only slow."""
     try:
-        # Tests clean up at exit, but tearing the interpreter down is only slow.
         atexit._run_exitfuncs()
-        for stream in filter(None, (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__)):
-            stream.flush()
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+            if stream:
+                stream.flush()
     finally:
         os._exit(status)

@@ -1,20 +1,21 @@
-"""The pytest plugin."""
+"""Runs a job's tests under pytest, with a plugin that reports each one."""
 
 from __future__ import annotations
 
 import os
-import traceback
 from importlib import import_module
 from typing import Any, Callable, Iterator
 
 import pytest
 
 from . import with_django
-from .checks import watched
-from .failure import Failure, classify, describe
+from .checks import watching_checks
+from .failure import classify
+from .frames import LONGEST_MESSAGE, call_stack, describe
 from .job import Job
+from .outcome import Outcome, deciding_outcome
 
-# Options that would break a partial or ordered run, or let a failure pass. Each is set only if a plugin has it.
+# These options would break a partial or ordered run, or let a failure pass. Each is set only if a plugin has it.
 OVERRIDES: dict[str, Any] = {
     "cov_source": [],
     "cov_fail_under": None,
@@ -40,74 +41,55 @@ OVERRIDES: dict[str, Any] = {
     "showlocals": False,
     "tbstyle": "native",
 }
+# A test has the first of these statuses that its set-up, its call or its teardown has.
+PRECEDENCE = ("assertion", "stuck", "crash", "missing", "broken", "expected", "skipped", "passed")
+LONGEST_SKIP_REASON = 200
 
 
-def run(like: Job, receive: Callable[[], Job]) -> int:
-    """pytest reads its settings and loads its plugins for a job `like` the real one, which it then receives."""
+def run(template: Job, receive: Callable[[], Job]) -> int:
+    """Let pytest read its settings and load its plugins for `template`, then run the job that is received."""
     os.environ["INLINE_SNAPSHOT_DEFAULT_FLAGS"] = "disable"
     cache = os.path.join(os.environ["TMPDIR"], "pytest-cache")
     options = ["--continue-on-collection-errors", "--color=no", "-q", "-o", f"cache_dir={cache}"]
-    # pytest would import it in each fork.
+    # Otherwise pytest would import it in each fork.
     import_module("pdb")
-    plugin = Plugin(like, receive)
-    status = pytest.main([*options, *like.paths()], plugins=[plugin])
-    if not plugin.collected:
-        job = plugin.job if plugin.has_begun else receive()
-        job.emit("broken", message=plugin.problem or f"pytest stopped with status {int(status)} before it ran a test")
-    return int(status)
-
-
-def _override(options: Any) -> None:
-    for name, value in OVERRIDES.items():
-        if hasattr(options, name):
-            setattr(options, name, value)
-    if getattr(options, "randomly_seed", None) == "default":
-        options.randomly_seed = 0
-
-
-def _root_cause(error: BaseException) -> BaseException:
-    while type(error).__name__ in ("CollectError", "ConftestImportFailure") and (error.__cause__ or error.__context__):
-        error = error.__cause__ or error.__context__ or error
-    return error
-
-
-class OnlyThese:
-    """From version 8, pytest makes a node for every file in the folders above a test module."""
-
-    def __init__(self, paths: list[str]) -> None:
-        self.paths = paths
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_ignore_collect(self, collection_path: object) -> bool | None:
-        return None if any(path.startswith(str(collection_path)) for path in self.paths) else True
+    plugin = Plugin(template, receive)
+    status = int(pytest.main([*options, *template.paths()], plugins=[plugin]))
+    if not plugin.has_collected:
+        job = plugin.job if plugin.has_received else receive()
+        # `session.rs` knows the second message by its first words.
+        job.report_broken(plugin.conftest_problem or f"pytest stopped with status {status} before it ran a test")
+    return status
 
 
 class Plugin:
-    def __init__(self, like: Job, receive: Callable[[], Job]) -> None:
-        self.job, self.receive = like, receive
-        self.has_begun = self.collected = False
-        self.problem = ""
-        self.outermost: set[str] | None = None
-        self.results: list[tuple[Failure, str]] = []
+    """Keeps pytest to the job's tests, and reports them. The hooks are in the order that pytest calls them."""
 
-    def identify(self, node: Any) -> tuple[str, str]:
-        chain = node.listchain()
-        last = max((index for index, link in enumerate(chain) if isinstance(link, pytest.File)), default=len(chain) - 1)
-        path = str(getattr(chain[last], "path", None) or chain[last].fspath)
-        return self.job.relative(path) or path, "::".join(link.name for link in chain[last + 1 :] if link.name != "()")
+    def __init__(self, template: Job, receive: Callable[[], Job]) -> None:
+        self.job = template
+        self.has_received = False
+        self.has_collected = False
+        self.conftest_problem = ""
+        self._receive = receive
+        # These are the classes and functions at the top of a module that hold a wanted test. `None` means all.
+        self._wanted_names: set[str] | None = None
+        # These are the outcomes of the running test's phases so far.
+        self._phases: list[Outcome] = []
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Iterator[None]:
-        self.job, self.has_begun = self.receive(), True
+        """Receive the job at the last moment before pytest loads any of the project."""
+        self.job = self._receive()
+        self.has_received = True
         if self.job.only is not None:
-            self.outermost = {name.split("[")[0].split("::")[0] for _, name in self.job.only}
+            self._wanted_names = {name.split("[")[0].split("::")[0] for _, name in self.job.only}
         _override(early_config.known_args_namespace)
         early_config.known_args_namespace.file_or_dir = self.job.paths()
-        if early_config.pluginmanager.has_plugin("django") and not early_config.getini(with_django.VARIABLE):
-            with_django.name_settings()
-        outcome: Any = yield
-        if outcome.excinfo:
-            self.problem = f"conftest.py: {describe(_root_cause(outcome.excinfo[1]))}"
+        if early_config.pluginmanager.has_plugin("django") and not early_config.getini(with_django.SETTINGS_VARIABLE):
+            with_django.find_settings()
+        hook: Any = yield
+        if hook.excinfo:
+            self.conftest_problem = f"conftest.py: {describe(_root_cause(hook.excinfo[1]))}"
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: Any) -> Iterator[None]:
@@ -121,83 +103,133 @@ class Plugin:
         if not session.config.pluginmanager.has_plugin("django"):
             with_django.set_up()
         if hasattr(pytest, "Dir"):
-            session.config.pluginmanager.register(OnlyThese(self.job.paths()))
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
-        """Spares the work of collecting tests that will not run."""
-        is_spare = self.outermost is not None and name not in self.outermost and isinstance(collector, pytest.Module)
-        return [] if is_spare and name.lower().startswith("test") or is_spare and isinstance(obj, type) else None
-
-    def pytest_exception_interact(self, node: Any, call: Any) -> None:
-        if call.when == "collect":
-            self.job.emit("broken", message=f"{self.identify(node)[0]}: {describe(_root_cause(call.excinfo.value))}")
-
-    def pytest_internalerror(self, excinfo: Any) -> None:
-        self.job.emit("broken", message=f"pytest failed: {describe(excinfo.value)}")
+            session.config.pluginmanager.register(IgnoreOtherFiles(self.job.paths()))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
-        outcome: Any = yield
-        if not outcome.excinfo and outcome.get_result().skipped:
-            self.job.emit("result", file=self.identify(collector)[0], name="", status="skipped")
+        hook: Any = yield
+        if not hook.excinfo and hook.get_result().skipped:
+            file, _ = self._identify(collector)
+            self.job.report_skipped(file)
 
-    def pytest_deselected(self, items: list[Any]) -> None:
-        for file, name in map(self.identify, items):
-            self.job.emit("result", file=file, name=name, status="skipped")
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
+        """Spare the work of collecting tests that will not run. `None` leaves the name to pytest."""
+        if self._wanted_names is None or name in self._wanted_names or not isinstance(collector, pytest.Module):
+            return None
+        may_hold_tests = name.lower().startswith("test") or isinstance(obj, type)
+        return [] if may_hold_tests else None
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            file, _ = self._identify(node)
+            self.job.report_broken(f"{file}: {describe(_root_cause(call.excinfo.value))}")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Iterator[None]:
         yield
-        items[:] = [item for item in items if self.job.wants(*self.identify(item))]
-        self.collected = True
-        self.job.collected()
+        items[:] = [item for item in items if self.job.wants(*self._identify(item))]
+        self.has_collected = True
+        self.job.end_collection()
+
+    def pytest_deselected(self, items: list[Any]) -> None:
+        for file, name in map(self._identify, items):
+            self.job.report_skipped(file, name)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
-        file, name = self.identify(item)
-        self.results = []
+        file, name = self._identify(item)
+        self._phases = []
         self.job.emit("start", file=file, name=name)
-        outcome: Any = yield
-        if outcome.excinfo or not self.results:
+        hook: Any = yield
+        if hook.excinfo or not self._phases:
             return
-        order = ["assertion", "stuck", "crash", "missing", "broken", "expected", "skipped", "passed"]
-        failure, message = min(self.results, key=lambda result: order.index(result[0].status))
-        self.job.result(file, name, message=message, **failure._asdict())
-        if self.job.may_stop and failure.status == "assertion":
+        outcome = deciding_outcome(self._phases, PRECEDENCE)
+        self.job.report_result(file, name, outcome)
+        if self.job.may_stop and outcome.status == "assertion":
             item.session.shouldfail = "stopped at the first failed assertion"
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_call(self, item: Any) -> Iterator[None]:
-        with watched(self.job, self.identify(item)):
+        with watching_checks(self.job, *self._identify(item)):
             yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Iterator[None]:
         # Plugins take the exception out of `call`, and for a TestCase put it there.
         pending = list(getattr(item, "_excinfo", None) or [])
-        outcome: Any = yield
-        report = outcome.get_result()
+        hook: Any = yield
         excinfo = call.excinfo or (pending[0] if pending else None)
-        if hasattr(report, "wasxfail"):
-            self.results.append((Failure("expected"), ""))
-        elif report.skipped or report.passed and call.when == "call":
-            self.results.append((Failure(report.outcome), str(excinfo.value)[:200] if excinfo else ""))
-        elif report.failed and excinfo is None:
-            self.results.append(
-                (Failure("assertion" if call.when == "call" else "broken"), str(report.longrepr)[:2000])
-            )
-        elif report.failed and excinfo:
-            self.results.append((self.classify(excinfo.value, call.when), describe(excinfo.value)))
+        outcome = self._phase_outcome(call.when, hook.get_result(), excinfo)
+        if outcome is not None:
+            self._phases.append(outcome)
 
-    def classify(self, error: BaseException, phase: str) -> Failure:
-        if any(
-            "pytest_timeout" in frame.f_code.co_filename
-            for frame, _ in list(traceback.walk_tb(error.__traceback__))[-3:]
-        ):
-            return Failure("stuck")
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        self.job.report_broken(f"pytest failed: {describe(excinfo.value)}")
+
+    def _identify(self, node: Any) -> tuple[str, str]:
+        """Return the file of a node of pytest's, and the node's name within that file."""
+        chain = node.listchain()
+        files = [index for index, link in enumerate(chain) if isinstance(link, pytest.File)]
+        file_index = files[-1] if files else len(chain) - 1
+        # Before version 7, pytest has `fspath` for `path`, and a node named `()` below each class.
+        path = str(getattr(chain[file_index], "path", None) or chain[file_index].fspath)
+        name = "::".join(link.name for link in chain[file_index + 1 :] if link.name != "()")
+        return self.job.relative(path) or path, name
+
+    def _phase_outcome(self, phase: str, report: Any, excinfo: Any) -> Outcome | None:
+        """Say how one phase of a test ended. A set-up or a teardown that passes says nothing."""
+        if hasattr(report, "wasxfail"):
+            return Outcome("expected")
+        if report.skipped or (report.passed and phase == "call"):
+            reason = str(excinfo.value)[:LONGEST_SKIP_REASON] if excinfo else ""
+            return Outcome(report.outcome).saying(reason)
+        if not report.failed:
+            return None
+        if excinfo is None:
+            status = "assertion" if phase == "call" else "broken"
+            return Outcome(status).saying(str(report.longrepr)[:LONGEST_MESSAGE])
+        return self._classify(excinfo.value, phase).saying(describe(excinfo.value))
+
+    def _classify(self, error: BaseException, phase: str) -> Outcome:
+        if _is_from_pytest_timeout(error):
+            return Outcome("stuck")
         if phase != "call":
-            return Failure("broken")
+            return Outcome("broken")
         if type(error).__name__ in ("DocTestFailure", "MultipleDoctestFailures"):
-            return Failure("assertion")
+            return Outcome("assertion")
         return classify(self.job, error, (AssertionError, pytest.fail.Exception))
+
+
+class IgnoreOtherFiles:
+    """Keeps pytest, from version 8, from making a node for every file in the folders above a test module."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self._paths = paths
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: object) -> bool | None:
+        leads_to_module = any(path.startswith(str(collection_path)) for path in self._paths)
+        return None if leads_to_module else True
+
+
+def _override(options: Any) -> None:
+    for name, value in OVERRIDES.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+    if getattr(options, "randomly_seed", None) == "default":
+        options.randomly_seed = 0
+
+
+def _root_cause(error: BaseException) -> BaseException:
+    """Return the error that pytest wrapped in one of its own."""
+    while type(error).__name__ in ("CollectError", "ConftestImportFailure"):
+        cause = error.__cause__ or error.__context__
+        if not cause:
+            break
+        error = cause
+    return error
+
+
+def _is_from_pytest_timeout(error: BaseException) -> bool:
+    return any("pytest_timeout" in code.co_filename for code in call_stack(error)[-3:])

@@ -1,4 +1,4 @@
-"""The unittest harness."""
+"""Runs a job's tests under unittest, and reports each one."""
 
 from __future__ import annotations
 
@@ -8,108 +8,128 @@ import sys
 import traceback
 import unittest
 from contextlib import ExitStack
+from types import ModuleType
 from typing import Any, Callable, Iterator
 
 from . import with_django
-from .checks import watched
-from .failure import Failure, classify, describe
+from .checks import watching_checks
+from .failure import classify
+from .frames import describe
 from .job import Job
+from .outcome import Outcome, deciding_outcome
+
+# A test has the first of these statuses that it or any of its subtests has.
+PRECEDENCE = ("assertion", "crash", "missing", "broken", "expected", "passed", "skipped")
 
 
-def run(_like: Job, receive: Callable[[], Job]) -> int:
+def run(_template: Job, receive: Callable[[], Job]) -> int:
+    """Run the job that is received, and return the exit status."""
     job = receive()
     with_django.set_up()
-    suites = [(file, _load(job, file)) for file in job.files]
-    job.collected()
-    for file, tests in suites:
-        result = Result(job, file, tests)
+    modules = [(file, _load_tests(job, file)) for file in job.files]
+    job.end_collection()
+    for file, tests in modules:
+        result = ReportingResult(job, file, tests)
         unittest.TestSuite(tests).run(result)
         if result.shouldStop:
             break
     return int(job.has_failed)
 
 
-def _load(job: Job, file: str) -> list[unittest.TestCase]:
+def _load_tests(job: Job, file: str) -> list[unittest.TestCase]:
+    """Return the wanted tests of one module. If it does not load, report that and return none."""
+    try:
+        suite = unittest.defaultTestLoader.loadTestsFromModule(_import_file(job, file))
+    except unittest.SkipTest:
+        job.report_skipped(file)
+        return []
+    except BaseException as error:
+        traceback.print_exc()
+        job.report_broken(f"{file}: {describe(error)}")
+        return []
+    return [test for test in _flatten(suite) if job.wants(file, _name(test))]
+
+
+def _import_file(job: Job, file: str) -> ModuleType:
+    """Import a module from the nearest folder above it that is not a package."""
     folder, name = os.path.split(os.path.join(job.root, file)[: -len(".py")])
     while os.path.exists(os.path.join(folder, "__init__.py")):
         folder, package = os.path.split(folder)
         name = f"{package}.{name}"
     if folder not in sys.path:
         sys.path.insert(0, folder)
-    try:
-        module = importlib.import_module(name)
-        if job.relative(module.__file__ or "") != file:
-            raise ImportError(f"another module named {name} was imported first, from {module.__file__}")
-        suite = unittest.defaultTestLoader.loadTestsFromModule(module)
-    except unittest.SkipTest:
-        job.emit("result", file=file, name="", status="skipped")
-        return []
-    except BaseException as error:
-        traceback.print_exc()
-        job.emit("broken", message=f"{file}: {describe(error)}")
-        return []
-    return [test for test in _flatten(suite) if job.wants(file, _name(test))]
+    module = importlib.import_module(name)
+    if job.relative(module.__file__ or "") != file:
+        raise ImportError(f"another module named {name} was imported first, from {module.__file__}")
+    return module
 
 
 def _flatten(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
     for test in suite:
-        yield from _flatten(test) if isinstance(test, unittest.TestSuite) else [test]
+        if isinstance(test, unittest.TestSuite):
+            yield from _flatten(test)
+        else:
+            yield test
 
 
 def _name(test: unittest.TestCase) -> str:
-    kind, method = type(test).__name__, test._testMethodName
-    return f"{kind}::{method}" if test.id().endswith(f"{kind}.{method}") else test.id()
+    """Name a test as pytest would. One with an id of its own making, such as a doctest, keeps that."""
+    class_name = type(test).__name__
+    method = test._testMethodName
+    return f"{class_name}::{method}" if test.id().endswith(f"{class_name}.{method}") else test.id()
 
 
-class Result(unittest.TestResult):
+class ReportingResult(unittest.TestResult):
+    """Reports the tests of one module as unittest runs them.
+
+    When the fixture of a class or a module fails or skips, unittest passes a `test` that is no `TestCase`.
+    """
+
     def __init__(self, job: Job, file: str, tests: list[unittest.TestCase]) -> None:
         super().__init__()
-        self.job, self.file = job, file
-        self.waiting = [(type(test), _name(test)) for test in tests]
-        self.results: list[tuple[Failure, str]] = []
-        self.watching = ExitStack()
+        self._job = job
+        self._file = file
+        self._classes_and_names = [(type(test), _name(test)) for test in tests]
+        # These are the outcomes of the running test and its subtests so far.
+        self._parts: list[Outcome] = []
+        self._watching = ExitStack()
 
     def startTest(self, test: unittest.TestCase) -> None:
-        self.results = []
-        self.job.emit("start", file=self.file, name=_name(test))
-        self.watching.enter_context(watched(self.job, (self.file, _name(test))))
+        self._parts = []
+        self._job.emit("start", file=self._file, name=_name(test))
+        self._watching.enter_context(watching_checks(self._job, self._file, _name(test)))
 
     def stopTest(self, test: unittest.TestCase) -> None:
-        self.watching.close()
-        order = ["assertion", "crash", "missing", "broken", "expected", "passed", "skipped"]
-        failure, message = min(
-            self.results or [(Failure("skipped"), "")], key=lambda result: order.index(result[0].status)
-        )
-        self.job.result(self.file, _name(test), message=message, **failure._asdict())
-        self.results = []
-        if self.job.may_stop and failure.status == "assertion":
+        self._watching.close()
+        outcome = deciding_outcome(self._parts, PRECEDENCE) if self._parts else Outcome("skipped")
+        self._job.report_result(self._file, _name(test), outcome)
+        self._parts = []
+        if self._job.may_stop and outcome.status == "assertion":
             self.stop()
 
     def addSuccess(self, test: unittest.TestCase) -> None:
-        self.results.append((Failure("passed"), ""))
+        self._parts.append(Outcome("passed"))
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         if isinstance(test, unittest.TestCase):
-            self.results.append((Failure("skipped"), reason))
-            return
-        # A class or module was skipped by its fixture, and its tests never start.
-        for kind, name in self.waiting:
-            if f"({kind.__module__}.{kind.__qualname__})" in str(test) or "setUpModule" in str(test):
-                self.job.emit("result", file=self.file, name=name, status="skipped")
+            self._parts.append(Outcome("skipped").saying(reason))
+        else:
+            self._report_skipped_by(fixture=str(test))
 
     def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.results.append((Failure("expected"), ""))
+        self._parts.append(Outcome("expected"))
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        self.results.append((Failure("assertion"), "passed, though expected to fail"))
+        self._parts.append(Outcome("assertion").saying("passed, though expected to fail"))
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         print(f"FAILED {test}", file=sys.__stderr__)
         traceback.print_exception(*err, file=sys.__stderr__)
+        _, error, _ = err
         if isinstance(test, unittest.TestCase):
-            self.results.append((classify(self.job, err[1], (test.failureException,)), describe(err[1])))
+            self._parts.append(classify(self._job, error, (test.failureException,)).saying(describe(error)))
         else:
-            self.job.emit("broken", message=f"{self.file}: {test}: {describe(err[1])}")
+            self._job.report_broken(f"{self._file}: {test}: {describe(error)}")
 
     addFailure = addError
 
@@ -118,3 +138,9 @@ class Result(unittest.TestResult):
             self.addError(test, err)
         else:
             self.addSuccess(test)
+
+    def _report_skipped_by(self, fixture: str) -> None:
+        """Report the tests that never start, since this fixture skipped their class or their module."""
+        for test_class, name in self._classes_and_names:
+            if f"({test_class.__module__}.{test_class.__qualname__})" in fixture or "setUpModule" in fixture:
+                self._job.report_skipped(self._file, name)

@@ -10,20 +10,21 @@ from importlib.machinery import SourceFileLoader
 from typing import Any
 
 
-def share_compiled(folder: str, paths: set[str]) -> None:
+def use_code_cache(folder: str, paths: set[str]) -> None:
+    """Make imports of these files keep their code in `folder`, under the digest of their source."""
     compile_source: Any = SourceFileLoader.source_to_code
 
     def source_to_code(loader: Any, data: Any, path: Any, *more: Any, **options: Any) -> Any:
         if path not in paths or not isinstance(data, bytes) or options:
             return compile_source(loader, data, path, *more, **options)
-        kept = os.path.join(folder, sha256(data).hexdigest())
+        entry = os.path.join(folder, sha256(data).hexdigest())
         try:
-            code = marshal.loads(loader.get_data(kept))
+            code = marshal.loads(loader.get_data(entry))
         except OSError:
             code = compile_source(loader, data, path, *more)
             # This writes the whole file or none, and never raises.
-            loader.set_data(kept, marshal.dumps(code))
-        # Another worker's checkout may have compiled it.
+            loader.set_data(entry, marshal.dumps(code))
+        # The code names the file that it was compiled from, which may be in another worker's checkout.
         _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
         return code
 

@@ -1,0 +1,93 @@
+//! The command that starts the reporter in a checkout, and its environment.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::interpreter::DROP_CURRENT_FOLDER;
+use super::job::{in_checkout, job_file};
+use super::setup::PythonSetup;
+use crate::error::{Error, ErrorKind, Result};
+use crate::path::RepoPath;
+use crate::runner::WorkerDirs;
+
+/// These variables of the user's would change how the tests run, or what they leave behind.
+const REMOVED_VARIABLES: &[&str] = &[
+    "PYTHONDONTWRITEBYTECODE",
+    "PYTHONOPTIMIZE",
+    "PYTHONINSPECT",
+    "PYTEST_CURRENT_TEST",
+    "COVERAGE_PROCESS_START",
+];
+
+/// Returns a command that starts the reporter, which is installed in the folder `reporter`. It
+/// lacks its last argument: a warm parent's token, or an empty one for a process that does one job.
+pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -> Result<Command> {
+    let program = format!("{DROP_CURRENT_FOLDER}; from witness_reporter.main import main; main()");
+    let user_tree = setup.project.repo.workdir().unwrap_or(Path::new(""));
+
+    let mut command = dirs.command(&setup.interpreter.path, &RepoPath::default());
+    command
+        .args(["-c", &program])
+        .arg(job_file(dirs))
+        .env(
+            "PYTHONPATH",
+            join(import_path(setup, dirs, reporter), dirs)?,
+        )
+        .env("PATH", join(program_path(setup), dirs)?)
+        .env("PYTHONPYCACHEPREFIX", setup.cache.join("bytecode"))
+        .env("PYTHONHASHSEED", hash_seed())
+        .env("WITNESS_CHECKOUT", &dirs.root)
+        .env("WITNESS_USER_TREE", user_tree);
+    for name in REMOVED_VARIABLES {
+        command.env_remove(name);
+    }
+    Ok(command)
+}
+
+fn import_path(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -> Vec<PathBuf> {
+    let mut folders = vec![reporter.to_owned()];
+    for root in &setup.import_roots {
+        folders.push(in_checkout(dirs, root));
+    }
+    for entry in env::split_paths(&env::var_os("PYTHONPATH").unwrap_or_default()) {
+        if !entry.as_os_str().is_empty() {
+            // A relative entry means a folder of the tree that the tests run in.
+            folders.push(dirs.root.join(entry));
+        }
+    }
+    folders
+}
+
+/// Puts a virtual environment's programs first, as activating it would.
+fn program_path(setup: &PythonSetup) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    if let Some(programs) = setup.interpreter.environment_programs() {
+        folders.push(programs.to_owned());
+    }
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    folders
+}
+
+/// Returns a fixed seed, so that sets have the same order in every run.
+fn hash_seed() -> OsString {
+    match env::var_os("PYTHONHASHSEED") {
+        Some(seed) if seed != "random" => seed,
+        _ => "0".into(),
+    }
+}
+
+fn join(folders: Vec<PathBuf>, dirs: &WorkerDirs) -> Result<OsString> {
+    env::join_paths(folders).map_err(|_| {
+        let message = format!(
+            "Python cannot import from a path with a colon: {}",
+            dirs.root.display()
+        );
+        Error::new(
+            ErrorKind::UnsupportedRepository,
+            message,
+            "rename that folder",
+        )
+    })
+}
