@@ -1,6 +1,13 @@
 //! Any other language, as a `[[suite]]` of the settings describes it. It has no grammar.
+//!
+//! The `runner` runs the suite's `command`, reads the `junit` report that it writes, and makes
+//! `results` of that.
 
+mod command;
+mod junit;
+mod results;
 mod runner;
+mod test_name;
 
 use std::sync::Arc;
 
@@ -14,15 +21,16 @@ use crate::test_id::TestName;
 
 pub struct SuiteLanguage {
     id: LanguageId,
-    written: Suite,
+    suite: Suite,
     files: SuiteFiles,
 }
 
 impl SuiteLanguage {
+    /// Returns the language of the suite at this place in the settings.
     pub fn new(index: usize, settings: &Settings) -> Self {
         Self {
             id: LanguageId::Suite(index),
-            written: settings.grading.suites[index].clone(),
+            suite: settings.grading.suites[index].clone(),
             files: settings.scope.suites[index].clone(),
         }
     }
@@ -35,7 +43,7 @@ impl Language for SuiteLanguage {
 
     fn about(&self) -> About<'_> {
         About {
-            name: &self.written.name,
+            name: &self.suite.name,
             ..About::default()
         }
     }
@@ -45,7 +53,7 @@ impl Language for SuiteLanguage {
     }
 
     fn test_name(&self, spelled: &str) -> TestName {
-        test_name(spelled)
+        test_name::parse(spelled)
     }
 
     fn runner(
@@ -54,11 +62,8 @@ impl Language for SuiteLanguage {
         _plan: &TestPlan,
         settings: &Settings,
     ) -> Result<Box<dyn Runner>> {
-        Ok(Box::new(runner::SuiteRunner::new(
-            project,
-            &self.written,
-            settings,
-        )?))
+        let runner = runner::SuiteRunner::new(project, &self.suite, settings)?;
+        Ok(Box::new(runner))
     }
 }
 
@@ -89,20 +94,5 @@ impl Layout for SuiteLanguage {
             .tree
             .below(folder)
             .any(|file| self.files.tests.matches(file))
-    }
-}
-
-/// A report has no field for the parts of a name, so the common spellings are read: `::` after a
-/// class, square brackets around parameters, and `/` before a subtest, whose name is often computed.
-fn test_name(spelled: &str) -> TestName {
-    let path = |function: &str| function.split("::").map(str::to_owned).collect();
-    let name = match spelled.find('[') {
-        Some(at) => TestName::case(path(&spelled[..at]), &spelled[at..]),
-        None => TestName::function(path(spelled)),
-    };
-    let title = spelled.split('/').next().unwrap_or_default();
-    TestName {
-        title: title.to_owned(),
-        ..name
     }
 }

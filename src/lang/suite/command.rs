@@ -1,0 +1,75 @@
+//! Fills in the placeholders of a suite's command.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::path::RepoPath;
+
+const TESTS: &str = "{tests}";
+const TEST_DIRS: &str = "{test_dirs}";
+const JUNIT: &str = "{junit}";
+
+/// Whether the command is given the test modules by name, and so runs no others.
+pub fn names_modules(words: &[String]) -> bool {
+    words.iter().any(|word| word == TESTS)
+}
+
+/// Returns the program and its arguments, for a run of `modules` that writes to `report`.
+pub fn expand(words: &[String], modules: &[&RepoPath], report: &Path) -> Vec<OsString> {
+    let mut expanded = Vec::new();
+    for word in words {
+        match word.as_str() {
+            TESTS => expanded.extend(modules.iter().map(|module| module_argument(module))),
+            TEST_DIRS => expanded.extend(folder_arguments(modules)),
+            _ => expanded.push(word.replace(JUNIT, &report.to_string_lossy()).into()),
+        }
+    }
+    expanded
+}
+
+/// Puts `./` before a name that would pass for an option.
+fn module_argument(module: &RepoPath) -> OsString {
+    if module.bytes().starts_with(b"-") {
+        with_leading_dot(module)
+    } else {
+        module.as_path().into()
+    }
+}
+
+/// Puts `./` before each folder, so that none passes for one of Go's standard packages.
+fn folder_arguments(modules: &[&RepoPath]) -> BTreeSet<OsString> {
+    modules
+        .iter()
+        .map(|module| with_leading_dot(&module.parent()))
+        .collect()
+}
+
+fn with_leading_dot(path: &RepoPath) -> OsString {
+    Path::new(".").join(path.as_path()).into_os_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expanded(word: &str) -> Vec<OsString> {
+        let modules = ["-a.js", "fmt/b.js", "fmt/c.js"].map(RepoPath::new);
+        expand(&[word.to_owned()], &modules.each_ref(), Path::new("/r.xml"))
+    }
+
+    #[test]
+    fn no_module_can_pass_for_an_option() {
+        assert_eq!(expanded("{tests}"), ["./-a.js", "fmt/b.js", "fmt/c.js"]);
+    }
+
+    #[test]
+    fn each_folder_is_named_once() {
+        assert_eq!(expanded("{test_dirs}"), ["./", "./fmt"]);
+    }
+
+    #[test]
+    fn the_report_may_be_part_of_a_word() {
+        assert_eq!(expanded("--out={junit}"), ["--out=/r.xml"]);
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads the test cases of a JUnit XML report, as it gives them.
+
+use roxmltree::{Document, Node};
+
+/// One `<testcase>`.
+#[derive(Debug)]
+pub struct ReportedCase {
+    pub name: String,
+    /// Any of these may end with the path of the case's file. Each tool puts that somewhere else.
+    pub file_hints: Vec<String>,
+    pub ending: CaseEnding,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum CaseEnding {
+    Passed,
+    Skipped,
+    /// The case has a `<failure>`, which says this.
+    Failure(String),
+    /// The case has an `<error>`, which says this.
+    Error(String),
+}
+
+/// Returns the cases in the report's order, or `None` if it is not XML.
+pub fn read(report: &[u8]) -> Option<Vec<ReportedCase>> {
+    // Decoding drops a byte order mark, and replaces bytes that are not UTF-8.
+    let (xml, _, _) = encoding_rs::UTF_8.decode(report);
+    let document = Document::parse(&xml).ok()?;
+    let cases = document
+        .descendants()
+        .filter(|node| node.has_tag_name("testcase"))
+        .map(|case| ReportedCase {
+            name: case.attribute("name").unwrap_or_default().to_owned(),
+            file_hints: file_hints(case),
+            ending: ending(case),
+        });
+    Some(cases.collect())
+}
+
+fn file_hints(case: Node) -> Vec<String> {
+    let mut hints = Vec::new();
+    // The ancestors begin with the case itself.
+    for element in case.ancestors() {
+        for key in ["file", "classname", "name"] {
+            if let Some(hint) = element.attribute(key) {
+                hints.push(hint.to_owned());
+            }
+        }
+    }
+    hints
+}
+
+fn ending(case: Node) -> CaseEnding {
+    let mut ending = CaseEnding::Passed;
+    for child in case.children() {
+        match child.tag_name().name() {
+            "failure" => return CaseEnding::Failure(message(child)),
+            "error" => return CaseEnding::Error(message(child)),
+            "skipped" => ending = CaseEnding::Skipped,
+            _ => {}
+        }
+    }
+    ending
+}
+
+fn message(problem: Node) -> String {
+    let parts = [
+        problem.attribute("type"),
+        problem.attribute("message"),
+        problem.text(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ending_of(children: &str) -> CaseEnding {
+        let report = format!("<testcase name='a'>{children}</testcase>");
+        read(report.as_bytes()).unwrap().remove(0).ending
+    }
+
+    #[test]
+    fn a_case_ends_as_its_first_problem_says() {
+        assert_eq!(ending_of("<system-out>x</system-out>"), CaseEnding::Passed);
+        assert_eq!(ending_of("<skipped/>"), CaseEnding::Skipped);
+        assert_eq!(
+            ending_of("<skipped/><failure type='T' message='m'>text</failure><error/>"),
+            CaseEnding::Failure("T m text".to_owned())
+        );
+        assert_eq!(
+            ending_of("<error message='m'/><failure/>"),
+            CaseEnding::Error("m".to_owned())
+        );
+    }
+
+    #[test]
+    fn a_report_may_have_a_byte_order_mark_and_bytes_that_are_not_utf8() {
+        let cases = read(b"\xef\xbb\xbf<testcase name='a\xff'/>").unwrap();
+        assert_eq!(cases[0].name, "a\u{fffd}");
+    }
+
+    #[test]
+    fn a_report_that_is_empty_or_cut_off_is_not_read() {
+        assert!(read(b"").is_none());
+        assert!(read(b"<testsuite><testcase name='a'/>").is_none());
+    }
+}
