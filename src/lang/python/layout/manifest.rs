@@ -1,27 +1,38 @@
 //! Reads the few settings that witness needs from a Python project's manifests.
+//!
+//! `pyproject.toml` is parsed. The others are searched with patterns, since `setup.py` is a program,
+//! and the INI files are in Python's own dialect, which `rust-ini` misreads.
 
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 use globset::{GlobBuilder, GlobMatcher};
-use regex::bytes::Regex;
+use regex::Regex;
 
 use super::packages::{MANIFESTS, root_of};
+use super::pyproject::Pyproject;
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::Project;
 
+/// This captures the value of `python_files` in an INI file, with the indented lines that go on it.
 static PYTHON_FILES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^python_files\s*=[ \t]*(\[[^\]]*\]|.*(\n[ \t]+\S.*)*)"));
+    LazyLock::new(|| pattern(r"(?m)^python_files\s*=[ \t]*(.*(\n[ \t]+\S.*)*)"));
 
-static NEEDS_3_14: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^requires-python\s*=\s*["'][>~=]=\s*3\.(1[4-9]|[2-9]\d)"#));
-
+/// This captures the folder that setuptools is told to find the packages in.
 static PACKAGE_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?m)(?:\b(?:where|from|python-source|module-root)\s*=|["']{2}\s*[:=]|^\s+=)[ \t\["']*([\w/-]+)"#,
+        r#"(?mx)
+        (?: \bwhere\s*=       # find_packages(where="src"), or `where = src`
+          | ["']{2}\s*[:=]    # package_dir={"": "src"}
+          | ^\s+=             # `= src`, on the line after `package_dir =`
+        )
+        [\x20\t\["']* ([\w/-]+)"#,
     )
 });
+
+/// This matches a `requires-python` that allows nothing before 3.14.
+static FROM_3_14: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[>~=]=\s*3\.(1[4-9]|[2-9]\d)"));
 
 /// What the manifests of one project say.
 pub struct ManifestSettings {
@@ -53,20 +64,31 @@ pub fn defers_annotations(project: &Project, path: &RepoPath) -> Result<bool> {
 }
 
 fn read(project: &Project, root: &RepoPath) -> Result<ManifestSettings> {
-    let mut text = Vec::new();
-    for name in MANIFESTS {
-        text.extend(project.text(&root.join(name))?);
-        text.push(b'\n');
+    let pyproject = Pyproject::parse(&project.text(&root.join(Pyproject::FILE))?.to_str_lossy());
+    let mut python_files = pyproject.python_files();
+    let mut folders = pyproject.package_folders();
+
+    for name in MANIFESTS.iter().filter(|name| **name != Pyproject::FILE) {
+        let bytes = project.text(&root.join(name))?;
+        let text = bytes.to_str_lossy();
+        if python_files.is_none() {
+            python_files = PYTHON_FILES
+                .captures(&text)
+                .map(|found| found[1].to_owned());
+        }
+        folders.extend(
+            PACKAGE_FOLDER
+                .captures_iter(&text)
+                .map(|found| found[1].to_owned()),
+        );
     }
-    let python_files = PYTHON_FILES
-        .captures(&text)
-        .map(|found| found[1].to_str_lossy().into_owned());
+
     Ok(ManifestSettings {
         test_files: test_file_globs(&python_files.unwrap_or_default()),
-        defers_annotations: NEEDS_3_14.is_match(&text),
-        package_folders: PACKAGE_FOLDER
-            .captures_iter(&text)
-            .filter_map(|found| root.resolve(&found[1]))
+        defers_annotations: FROM_3_14.is_match(pyproject.requires_python().unwrap_or_default()),
+        package_folders: folders
+            .iter()
+            .filter_map(|name| root.resolve(name))
             .collect(),
     })
 }

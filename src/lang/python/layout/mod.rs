@@ -6,6 +6,7 @@
 mod imports;
 mod manifest;
 mod packages;
+mod pyproject;
 mod role;
 
 pub use imports::{import_roots, module_name};
