@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Row;
+use super::commit::Row;
 use crate::error::Error;
 use crate::grade::Verdict;
 

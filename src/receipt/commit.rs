@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::grade::SkipReason;
-use crate::grade::{Cause, Evidence, Outcome, RunStatus, Unit, Verdict};
+use crate::grade::{Cause, Evidence, Outcome, RunStatus, SkipReason, Unit, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CommitReceipt {
@@ -58,6 +57,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// Returns `path:start-end`, even for a single line.
     pub fn label(&self) -> String {
         format!("{}:{}-{}", self.path, self.start, self.end)
     }

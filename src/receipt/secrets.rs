@@ -1,15 +1,19 @@
 //! Masks the values of variables whose names look secret.
 
 use std::borrow::Cow;
-use std::ffi::OsString;
+use std::cmp::Reverse;
+use std::ffi::{OsStr, OsString};
 
 use regex::bytes::{NoExpand, Regex, RegexBuilder};
 use serde_json::Value;
 
-const TELLING_WORDS: &[&str] = &["token", "secret", "password", "passwd", "key", "credential"];
-const SHORTEST: usize = 8;
+/// A variable whose name holds one of these is taken for a secret.
+const SECRET_WORDS: &[&str] = &["token", "secret", "password", "passwd", "key", "credential"];
+/// Shorter values would match ordinary text too often.
+const SHORTEST_SECRET: usize = 8;
 
-/// Fields that witness fills with its own words or with ids. A cache key may well hold a commit's id.
+/// Witness fills these fields with its own words or with ids, so they are never masked. A variable
+/// such as `CACHE_KEY` may well hold a commit's id.
 const OWN_FIELDS: &[&str] = &[
     "base",
     "base_commit",
@@ -38,50 +42,41 @@ const OWN_FIELDS: &[&str] = &[
 ];
 
 #[derive(Clone, Debug, Default)]
-pub struct Secrets(Option<Regex>);
+pub struct Secrets {
+    /// This matches any spelling of any secret. It is `None` if there are no secrets.
+    pattern: Option<Regex>,
+}
 
 impl Secrets {
     pub fn of(variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
-        let is_telling = |name: &OsString| {
-            TELLING_WORDS
-                .iter()
-                .any(|word| name.to_string_lossy().to_lowercase().contains(word))
-        };
-        let mut forms: Vec<String> = Vec::new();
-        for (_, value) in variables.into_iter().filter(|(name, _)| is_telling(name)) {
-            let value = value.to_string_lossy();
-            // Logs are cut into lines, and tests print values with escapes.
-            let escaped = [
-                value.escape_debug().to_string(),
-                value.replace('\\', "\\\\").replace('\n', "\\n"),
-            ];
-            forms.extend(
-                value
-                    .lines()
-                    .map(str::to_owned)
-                    .chain(escaped)
-                    .chain([value.to_string()]),
-            );
+        let mut texts = Vec::new();
+        for (name, value) in variables {
+            if looks_secret(&name) {
+                texts.extend(spellings(&value.to_string_lossy()));
+            }
         }
-        forms.retain(|form| form.chars().count() >= SHORTEST);
-        forms.sort_by_key(|form| std::cmp::Reverse(form.len()));
-        let pattern = forms
-            .iter()
-            .map(|form| regex::escape(form))
-            .collect::<Vec<_>>()
-            .join("|");
-        Self((!forms.is_empty()).then(|| {
-            RegexBuilder::new(&pattern)
-                .size_limit(usize::MAX)
-                .build()
-                .expect("escaped text is a pattern")
-        }))
+        texts.retain(|text| text.chars().count() >= SHORTEST_SECRET);
+        if texts.is_empty() {
+            return Self::default();
+        }
+
+        // The first alternative that matches wins, and a secret may be the start of a longer one.
+        texts.sort_by_key(|text| Reverse(text.len()));
+        let alternatives: Vec<String> = texts.iter().map(|text| regex::escape(text)).collect();
+        let pattern = RegexBuilder::new(&alternatives.join("|"))
+            .size_limit(usize::MAX)
+            .build()
+            .expect("escaped text is a pattern");
+        Self {
+            pattern: Some(pattern),
+        }
     }
 
     pub fn mask<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        self.0.as_ref().map_or(Cow::Borrowed(text), |secrets| {
-            secrets.replace_all(text, NoExpand(b"[masked]"))
-        })
+        match &self.pattern {
+            Some(pattern) => pattern.replace_all(text, NoExpand(b"[masked]")),
+            None => Cow::Borrowed(text),
+        }
     }
 
     pub fn mask_text(&self, text: &str) -> String {
@@ -89,14 +84,39 @@ impl Secrets {
     }
 
     pub fn mask_json(&self, json: &mut Value) {
+        if self.pattern.is_none() {
+            return;
+        }
         match json {
-            Value::String(text) if self.0.is_some() => *text = self.mask_text(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_json(item)),
-            Value::Object(fields) => fields
-                .iter_mut()
-                .filter(|(key, _)| !OWN_FIELDS.contains(&key.as_str()))
-                .for_each(|(_, value)| self.mask_json(value)),
-            _ => {}
+            Value::String(text) => *text = self.mask_text(text),
+            Value::Array(items) => {
+                for item in items {
+                    self.mask_json(item);
+                }
+            }
+            Value::Object(fields) => {
+                for (key, value) in fields {
+                    if !OWN_FIELDS.contains(&key.as_str()) {
+                        self.mask_json(value);
+                    }
+                }
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
+}
+
+fn looks_secret(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_lowercase();
+    SECRET_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// Returns the ways in which a value may turn up: logs are cut into lines, and tests print values
+/// with escapes.
+fn spellings(value: &str) -> Vec<String> {
+    let mut spellings: Vec<String> = value.lines().map(str::to_owned).collect();
+    spellings.push(value.escape_debug().to_string());
+    spellings.push(value.replace('\\', "\\\\").replace('\n', "\\n"));
+    spellings.push(value.to_owned());
+    spellings
 }

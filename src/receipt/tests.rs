@@ -1,9 +1,17 @@
+//! Tests of sealing, masking and storing receipts.
+
 use std::fs;
+use std::path::Path;
 
 use super::*;
+use crate::error::ErrorKind;
 use crate::process::Log;
 
 const STORED: &str = include_str!("../../fixtures/stored/v1/commit.json");
+
+fn stored() -> Sealed {
+    Sealed::open(STORED.as_bytes(), "").unwrap()
+}
 
 fn secrets() -> Secrets {
     let variables = [
@@ -14,37 +22,36 @@ fn secrets() -> Secrets {
     Secrets::of(variables.map(|(name, value)| (name.into(), value.into())))
 }
 
+fn store_in(folder: &Path) -> Store {
+    Store {
+        folder: folder.into(),
+        secrets: secrets(),
+    }
+}
+
 #[test]
 fn a_receipt_opens_however_it_was_saved_but_not_once_it_is_edited() {
     let resaved = format!("\u{feff}{}", STORED.replace('\n', "\r\n"));
     assert!(Sealed::open(resaved.as_bytes(), "file").is_ok());
+
     let forged = STORED.replace("\"undriven\"", "\"driven\"");
-    assert_eq!(
-        Sealed::open(forged.as_bytes(), "file").unwrap_err().kind,
-        ErrorKind::BadReceipt
-    );
+    let error = Sealed::open(forged.as_bytes(), "file").unwrap_err();
+    assert_eq!(error.kind, ErrorKind::BadReceipt);
 }
 
 #[test]
 fn an_id_that_is_a_path_is_refused_whatever_its_digest() {
     let receipt = Receipt {
         run_id: "witness-/../../x".into(),
-        ..Sealed::open(STORED.as_bytes(), "").unwrap().receipt
+        ..stored().receipt
     };
-    let text = Sealed::seal(&receipt, &Secrets::default())
-        .unwrap()
-        .json
-        .to_string();
-    assert!(
-        Sealed::open(text.as_bytes(), "file")
-            .unwrap_err()
-            .message
-            .contains("run_id")
-    );
+    let sealed = Sealed::seal(&receipt, &Secrets::default()).unwrap();
+    let error = Sealed::open(sealed.json.to_string().as_bytes(), "file").unwrap_err();
+    assert!(error.message.contains("run_id"));
 }
 
 #[test]
-fn only_long_values_of_telling_names_are_masked() {
+fn only_long_values_of_secret_names_are_masked() {
     assert_eq!(
         secrets().mask_text("hunter2hunter2 by name in north-harbour"),
         "[masked] by name in north-harbour"
@@ -54,39 +61,30 @@ fn only_long_values_of_telling_names_are_masked() {
 #[test]
 fn a_run_leaves_its_receipt_masked_log_and_ledger_line_or_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, ledger) = (
-        Store {
-            folder: folder.path().into(),
-            secrets: secrets(),
-        },
-        folder.path().join("ledger.jsonl"),
-    );
-    let (sealed, mut log) = (Sealed::open(STORED.as_bytes(), "").unwrap(), Log::default());
+    let store = store_in(folder.path());
+    let read = |path: &str| fs::read_to_string(folder.path().join(path)).unwrap();
+    fs::write(folder.path().join("ledger.jsonl"), "{\"torn").unwrap();
+    let mut log = Log::default();
     log.line(b"sent hunter2hunter2");
-    fs::write(&ledger, "{\"torn").unwrap();
 
-    store
-        .begin("witness-abandoned".into())
-        .unwrap()
-        .append("1", &log)
-        .unwrap();
+    let abandoned = store.begin("witness-abandoned".into()).unwrap();
+    abandoned.append("1", &log).unwrap();
+    drop(abandoned);
+
+    let sealed = stored();
     let logs = store.begin(sealed.receipt.run_id.clone()).unwrap();
-    let path = logs.append("1", &log).map(|()| logs.path("1")).unwrap();
-    assert_eq!(store.run_ids().unwrap(), [""; 0]);
+    logs.append("1", &log).unwrap();
+    let log_path = logs.path("1");
+    assert!(store.run_ids().unwrap().is_empty());
     store.save(&sealed, logs).unwrap();
 
-    assert_eq!(store.run_ids().unwrap(), [&*sealed.receipt.run_id]);
+    assert_eq!(store.run_ids().unwrap(), [sealed.receipt.run_id.as_str()]);
+    let pending = fs::read_dir(folder.path().join("pending")).unwrap();
+    assert_eq!(pending.count(), 0);
+    assert_eq!(read(&log_path), "sent [masked]\n");
     assert_eq!(
-        fs::read_dir(folder.path().join("pending")).unwrap().count(),
-        0
-    );
-    assert_eq!(
-        fs::read_to_string(folder.path().join(path)).unwrap(),
-        "sent [masked]\n"
-    );
-    assert_eq!(
-        fs::read_to_string(ledger).unwrap(),
-        format!("{{\"torn\n{}\n", sealed.ledger_line())
+        read("ledger.jsonl"),
+        format!("{{\"torn\n{}\n", ledger::event(&sealed))
     );
 }
 
@@ -95,18 +93,12 @@ fn a_run_leaves_its_receipt_masked_log_and_ledger_line_or_nothing() {
 fn a_full_disk_leaves_no_receipt() {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink("/dev/full", folder.path().join("ledger.jsonl")).unwrap();
-    let (store, sealed) = (
-        Store {
-            folder: folder.path().into(),
-            secrets: secrets(),
-        },
-        Sealed::open(STORED.as_bytes(), "").unwrap(),
-    );
-    let error = store
-        .save(&sealed, store.begin(sealed.receipt.run_id.clone()).unwrap())
-        .unwrap_err();
-    assert_eq!(
-        (&*error.hint, store.run_ids().unwrap().len()),
-        ("free some space on that disk", 0)
-    );
+    let store = store_in(folder.path());
+    let sealed = stored();
+
+    let logs = store.begin(sealed.receipt.run_id.clone()).unwrap();
+    let error = store.save(&sealed, logs).unwrap_err();
+
+    assert_eq!(error.hint, "free some space on that disk");
+    assert!(store.run_ids().unwrap().is_empty());
 }
