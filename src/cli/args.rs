@@ -1,4 +1,4 @@
-//! The command line. Doc comments here are its help.
+//! The command line. Doc comments on its types and their fields are its help.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::mode::audit::{Selection, Shard};
 use crate::settings::Options;
 
+// These are headings in the help.
 const WHAT: &str = "What to witness";
 const RANGES: &str = "Ranges";
 
@@ -112,20 +113,7 @@ pub enum Command {
         name: String,
     },
     /// Run the written mutation proofs
-    Prove {
-        /// The entries to prove [default: all]
-        #[arg(value_name = "ID")]
-        ids: Vec<String>,
-        /// The commit to prove [default: HEAD]
-        #[arg(long, value_name = "REV")]
-        commit: Option<String>,
-        /// Read the proofs from here [default: witness-proofs.toml in that commit]
-        #[arg(long, value_name = "FILE")]
-        file: Option<PathBuf>,
-        /// Prove the commit although there is uncommitted work
-        #[arg(long)]
-        allow_dirty: bool,
-    },
+    Prove(ProveArguments),
     /// See that every check cites a proof that names it
     Lint {
         /// Read the proofs from here [default: witness-proofs.toml]
@@ -168,6 +156,22 @@ pub struct VerifyArguments {
     pub range: RangeArguments,
 }
 
+#[derive(Debug, Args)]
+pub struct ProveArguments {
+    /// The entries to prove [default: all]
+    #[arg(value_name = "ID")]
+    pub ids: Vec<String>,
+    /// The commit to prove [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    pub commit: Option<String>,
+    /// Read the proofs from here [default: witness-proofs.toml in that commit]
+    #[arg(long, value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// Prove the commit although there is uncommitted work
+    #[arg(long)]
+    pub allow_dirty: bool,
+}
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum SchemaName {
     #[value(alias = "witness.commit.v1")]
@@ -194,7 +198,7 @@ pub enum SchemaName {
     Proofs,
 }
 
-fn misplaced(message: &str) -> Error {
+pub fn usage_error(message: &str) -> Error {
     Error::new(
         ErrorKind::Usage,
         message,
@@ -202,54 +206,56 @@ fn misplaced(message: &str) -> Error {
     )
 }
 
-impl RangeArguments {
-    pub fn selection(&self) -> Result<Option<Selection>> {
-        let Self {
-            range,
-            first_parent,
-            grep,
-            since,
-            paths,
-        } = self;
-        if range.is_none()
-            && (*first_parent || since.is_some() || !grep.is_empty() || !paths.is_empty())
-        {
-            return Err(misplaced(
-                "--first-parent, --grep, --since and paths after `--` need --range",
-            ));
-        }
-        Ok(range.clone().map(|range| Selection {
-            range,
-            first_parent: *first_parent,
-            grep: grep.clone(),
-            since: since.clone(),
-            paths: paths.clone(),
-        }))
-    }
-}
-
 impl Arguments {
     /// Refuses flags that would have no effect, where clap cannot.
     pub fn check(&self) -> Result<()> {
-        let (is_range, is_red) = (
-            self.range.selection()?.is_some(),
-            self.req.is_some() || self.test.is_some(),
-        );
-        let is_change = self.commit.is_some()
+        let is_audit = self.range.selection()?.is_some();
+        let is_red = self.req.is_some() || self.test.is_some();
+        if self.command.is_some() && (is_audit || is_red || self.describes_a_change()) {
+            return Err(usage_error(
+                "a flag that says what to witness stands before a command",
+            ));
+        }
+        if !is_audit && (self.shard.is_some() || self.fresh) {
+            return Err(usage_error("--shard and --fresh need --range"));
+        }
+        if !is_red && self.obpi.is_some() {
+            return Err(usage_error("--obpi needs --req or --test"));
+        }
+        Ok(())
+    }
+
+    fn describes_a_change(&self) -> bool {
+        self.commit.is_some()
             || self.base.is_some()
             || self.staged
             || self.uncommitted
             || self.dry_run
-            || !self.only.is_empty();
-        match () {
-            () if self.command.is_some() && (is_range || is_red || is_change) => Err(misplaced(
-                "a flag that says what to witness stands before a command",
-            )),
-            () if !is_range && (self.shard.is_some() || self.fresh) => {
-                Err(misplaced("--shard and --fresh need --range"))
+            || !self.only.is_empty()
+    }
+}
+
+impl RangeArguments {
+    /// Returns the commits that are asked for, or `None` without `--range`.
+    pub fn selection(&self) -> Result<Option<Selection>> {
+        let Some(range) = &self.range else {
+            if self.narrows_the_range() {
+                return Err(usage_error(
+                    "--first-parent, --grep, --since and paths after `--` need --range",
+                ));
             }
-            () if !is_red && self.obpi.is_some() => Err(misplaced("--obpi needs --req or --test")),
-            () => Ok(()),
-        }
+            return Ok(None);
+        };
+        Ok(Some(Selection {
+            range: range.clone(),
+            first_parent: self.first_parent,
+            grep: self.grep.clone(),
+            since: self.since.clone(),
+            paths: self.paths.clone(),
+        }))
+    }
+
+    fn narrows_the_range(&self) -> bool {
+        self.first_parent || self.since.is_some() || !self.grep.is_empty() || !self.paths.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use super::args::SchemaName;
-use super::{Envelope, Listing};
+use super::output::{Envelope, Listing};
 use crate::receipt::{Diagnosis, Lint, Plan, Receipt, Verification};
 use crate::settings::Options;
 
@@ -26,6 +26,8 @@ pub fn schema(name: SchemaName) -> Value {
     }
 }
 
+/// Returns the schema of a type that witness writes, in which even a field that may be null is
+/// always there.
 fn printed<T: JsonSchema>() -> Value {
     SchemaSettings::draft2020_12()
         .for_serialize()
@@ -34,13 +36,15 @@ fn printed<T: JsonSchema>() -> Value {
         .to_value()
 }
 
+/// Returns the schema of a type whose `schema` field holds this name.
 fn tagged<T: JsonSchema>(name: &str) -> Value {
     let mut schema = printed::<T>();
-    (schema["title"], schema["properties"]["schema"]) = (name.into(), json!({ "const": name }));
+    schema["title"] = name.into();
+    schema["properties"]["schema"] = json!({ "const": name });
     schema
 }
 
-/// The schema of all receipts, narrowed to one kind.
+/// Returns the schema of all receipts, narrowed to one kind.
 fn receipt(name: &str) -> Value {
     let mut schema = tagged::<Receipt>(name);
     if let Some(kinds) = schema["oneOf"].as_array_mut() {

@@ -1,63 +1,59 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use percent_encoding::{AsciiSet, CONTROLS};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::outline::{Item, Level, Outline};
-use super::words::plain;
+use super::outline::{Level, Outline, OutlineItem};
+use super::words::printable;
+use crate::receipt::Receipt;
 
-const IN_MESSAGE: &AsciiSet = &CONTROLS.add(b'%');
-const IN_PROPERTY: &AsciiSet = &IN_MESSAGE.add(b':').add(b',');
+const ESCAPED_IN_MESSAGE: &AsciiSet = &CONTROLS.add(b'%');
+const ESCAPED_IN_PROPERTY: &AsciiSet = &ESCAPED_IN_MESSAGE.add(b':').add(b',');
 
-pub fn render(outline: &Outline) -> String {
-    let whole = &outline.whole;
-    let receipt = whole.receipt_id.iter().map(|id| format!("receipt: {id}"));
-    let summary = Item {
-        level: Level::Aside,
+pub fn render(receipt: &Receipt) -> String {
+    let outline = Outline::of(receipt);
+    let mut items = outline.needing_attention();
+
+    let mut summary = OutlineItem {
+        level: Level::Neutral,
         span: None,
-        notes: whole.notes.iter().cloned().chain(receipt).collect(),
-        ..whole.clone()
+        ..outline.whole
     };
-    outline
-        .findings()
-        .iter()
-        .chain([&summary])
-        .map(annotation)
-        .collect()
+    summary.notes.push(format!("receipt: {}", receipt.run_id));
+    items.push(summary);
+
+    items.iter().map(annotation).collect()
 }
 
-fn annotation(item: &Item) -> String {
+fn annotation(item: &OutlineItem) -> String {
     let command = match item.level {
         Level::Bad => "error",
         Level::Unsure => "warning",
-        Level::Good | Level::Aside => "notice",
+        Level::Good | Level::Neutral => "notice",
     };
-    let title = escaped(&plain(&format!("witness: {}", item.result)), IN_PROPERTY);
-    let (place, story) = match &item.span {
-        Some(span) => (
-            format!(
-                "file={},line={},endLine={},",
-                escaped(&span.path, IN_PROPERTY),
-                span.start,
-                span.end
-            ),
-            item.story(),
-        ),
-        None => (
-            String::new(),
-            format!("{}: {}", plain(&item.name), item.story()),
-        ),
-    };
-    format!(
-        "::{command} {place}title={title}::{}\n",
-        escaped(&story, IN_MESSAGE)
-    )
+    let mut properties = String::new();
+    let mut message = item.description();
+    if let Some(span) = &item.span {
+        let file = escaped(&span.path, ESCAPED_IN_PROPERTY);
+        properties += &format!("file={file},line={},endLine={},", span.start, span.end);
+    } else {
+        message = format!("{}: {message}", printable(&item.name));
+    }
+    let title = printable(&format!("witness: {}", item.result));
+    properties += &format!("title={}", escaped(&title, ESCAPED_IN_PROPERTY));
+
+    let message = escaped(&message, ESCAPED_IN_MESSAGE);
+    format!("::{command} {properties}::{message}\n")
 }
 
-/// The runner decodes only these escapes, so letters outside ASCII stay as they are.
+/// GitHub decodes only the escapes of these sets, so letters outside ASCII stay as they are.
 fn escaped(text: &str, set: &'static AsciiSet) -> String {
-    let shown = |letter: char| match letter.to_string() {
-        text if letter.is_ascii() => percent_encoding::utf8_percent_encode(&text, set).to_string(),
-        text => text,
-    };
-    text.chars().map(shown).collect()
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        if letter.is_ascii() {
+            escaped.extend(utf8_percent_encode(&letter.to_string(), set));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }

@@ -1,15 +1,18 @@
-//! Receipts as gzkit's two schemas have them. Those refuse unknown keys, so these are exactly theirs.
+//! Receipts as gzkit's two schemas have them. Those refuse unknown keys, so the keys here are
+//! exactly theirs.
 
 use serde_json::{Value, json};
 
+use super::words::to_the_second;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::{Cause, Unit};
 use crate::lang;
 use crate::path::RepoPath;
-use crate::receipt::{Body, Receipt, Row, word};
+use crate::receipt::{Body, CommitReceipt, Receipt, RedReceipt, Row, word};
 
 const SHA1_DIGITS: usize = 40;
 
+/// Returns the error for a receipt that neither schema can hold.
 pub fn does_not_fit() -> Error {
     Error::new(
         ErrorKind::Usage,
@@ -19,50 +22,68 @@ pub fn does_not_fit() -> Error {
 }
 
 pub fn render(receipt: &Receipt) -> Result<String> {
-    let sha1 = |id: &Option<String>| {
-        id.clone()
-            .filter(|id| id.len() == SHA1_DIGITS)
-            .ok_or_else(does_not_fit)
-    };
     let mut fields = match &receipt.body {
-        Body::Commit(own) => json!({
-            "schema": "gzkit.arb.red_commit_receipt.v1",
-            "run_id": receipt.run_id.replacen("witness-", "arb-red-", 1),
-            "exit_status": receipt.exit_status,
-            "commit": sha1(&own.commit)?,
-            "verdict": own.verdict,
-            "detail": own.detail,
-            "test_modules": own.test_modules.iter().map(|path| dotted(path)).collect::<Vec<_>>(),
-            "hunks": own.rows.iter().map(hunk).collect::<Vec<_>>(),
-        }),
-        Body::Red(own) => json!({
-            "schema": "gzkit.arb.red_receipt.v1",
-            "run_id": receipt.run_id.replacen("witness-req-", "arb-red-", 1),
-            "exit_status": own.graft_exit_status.unwrap_or(0),
-            "red": {
-                "req_id": own.req_id.as_ref().ok_or_else(does_not_fit)?,
-                "test_names": own.tests,
-                "obpi_id": own.obpi_id,
-            },
-            "base_commit": sha1(&own.base_commit)?,
-            "base_provenance": own.base_provenance,
-            "failure_class": own.failure_class,
-            "output_tail": own.output_tail,
-            "output_truncated": own.output_truncated,
-        }),
+        Body::Commit(commit) => commit_fields(receipt, commit)?,
+        Body::Red(red) => red_fields(receipt, red)?,
         Body::Audit(_) | Body::Proof(_) => return Err(does_not_fit()),
     };
-    let git = &receipt.git;
-    let branch = git.branch.as_deref().unwrap_or("HEAD");
-    fields["git"] = json!({ "commit": git.commit.as_deref().unwrap_or_default(), "branch": branch, "dirty": git.dirty });
-    fields["timestamp_utc"] =
-        format!("{}Z", receipt.timestamp_utc.get(..19).unwrap_or_default()).into();
+    fields["git"] = json!({
+        "commit": receipt.git.commit.as_deref().unwrap_or_default(),
+        "branch": receipt.git.branch.as_deref().unwrap_or("HEAD"),
+        "dirty": receipt.git.dirty,
+    });
+    fields["timestamp_utc"] = format!("{}Z", to_the_second(&receipt.timestamp_utc)).into();
     fields["duration_ms"] = receipt.duration_ms.into();
     fields.sort_all_objects();
     Ok(format!("{fields}\n"))
 }
 
-fn dotted(path: &str) -> String {
+fn commit_fields(receipt: &Receipt, commit: &CommitReceipt) -> Result<Value> {
+    let test_modules: Vec<String> = commit
+        .test_modules
+        .iter()
+        .map(|path| module_name(path))
+        .collect();
+    let hunks: Vec<Value> = commit.rows.iter().map(hunk).collect();
+    Ok(json!({
+        "schema": "gzkit.arb.red_commit_receipt.v1",
+        "run_id": receipt.run_id.replacen("witness-", "arb-red-", 1),
+        "exit_status": receipt.exit_status,
+        "commit": require_sha1(commit.commit.as_deref())?,
+        "verdict": commit.verdict,
+        "detail": commit.detail,
+        "test_modules": test_modules,
+        "hunks": hunks,
+    }))
+}
+
+fn red_fields(receipt: &Receipt, red: &RedReceipt) -> Result<Value> {
+    Ok(json!({
+        "schema": "gzkit.arb.red_receipt.v1",
+        "run_id": receipt.run_id.replacen("witness-req-", "arb-red-", 1),
+        "exit_status": red.graft_exit_status.unwrap_or(0),
+        "red": {
+            "req_id": red.req_id.as_ref().ok_or_else(does_not_fit)?,
+            "test_names": red.tests,
+            "obpi_id": red.obpi_id,
+        },
+        "base_commit": require_sha1(red.base_commit.as_deref())?,
+        "base_provenance": red.base_provenance,
+        "failure_class": red.failure_class,
+        "output_tail": red.output_tail,
+        "output_truncated": red.output_truncated,
+    }))
+}
+
+fn require_sha1(commit: Option<&str>) -> Result<&str> {
+    match commit {
+        Some(id) if id.len() == SHA1_DIGITS => Ok(id),
+        _ => Err(does_not_fit()),
+    }
+}
+
+/// Returns a test module's dotted name if its language has such names, or else its path.
+fn module_name(path: &str) -> String {
     let module = RepoPath::new(path);
     let dotted = lang::built_in()
         .iter()
@@ -71,6 +92,7 @@ fn dotted(path: &str) -> String {
 }
 
 fn hunk(row: &Row) -> Value {
+    // gzkit has no groups or placebos, so each takes the nearest unit and its reason says what it is.
     let (unit, reason) = match row.unit {
         Unit::Group => (Unit::Hunk, format!("group: {}", row.reason)),
         Unit::Placebo => (Unit::Statement, format!("placebo: {}", row.reason)),
@@ -82,5 +104,11 @@ fn hunk(row: &Row) -> Value {
     } else {
         word(row.outcome)
     };
-    json!({ "path": row.span.path, "label": row.label, "outcome": outcome, "reason": reason, "unit": unit })
+    json!({
+        "path": row.span.path,
+        "label": row.label,
+        "outcome": outcome,
+        "reason": reason,
+        "unit": unit,
+    })
 }

@@ -5,39 +5,35 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::outline::{Item, Level, Outline};
-use super::words::plain;
+use super::outline::{Level, Outline, OutlineItem};
+use super::words::printable;
 use crate::receipt::Receipt;
+
+const FAILURE: &str = "failure";
+const SKIPPED: &str = "skipped";
+
+struct JunitCase<'a> {
+    item: &'a OutlineItem,
+    /// This names the element that says why the case did not pass. A case that passed has none.
+    problem: Option<&'static str>,
+}
 
 pub fn render(receipt: &Receipt) -> io::Result<String> {
     let outline = Outline::of(receipt);
-    let cases: Vec<&Item> = outline.items.iter().chain([&outline.whole]).collect();
-    // With --strict, what could not be graded fails the run, so it must not pass for skipped.
-    let is_strict = receipt.exit_status != 0 && outline.whole.level == Level::Unsure;
-    let tag = |item: &Item| match item.level {
-        Level::Good => None,
-        Level::Bad => Some("failure"),
-        Level::Unsure if is_strict => Some("failure"),
-        Level::Unsure | Level::Aside => Some("skipped"),
+    let cases = cases(receipt, &outline);
+    let count_of = |problem| {
+        let with_problem = cases.iter().filter(|case| case.problem == Some(problem));
+        with_problem.count().to_string()
     };
-    let number = |wanted| {
-        cases
-            .iter()
-            .filter(|item| tag(item) == Some(wanted))
-            .count()
-            .to_string()
-    };
-    let (tests, failures, skipped) = (
-        cases.len().to_string(),
-        number("failure"),
-        number("skipped"),
-    );
-    let time = format!("{:.3}", receipt.duration_ms as f64 / 1000.0);
+    let tests = cases.len().to_string();
+    let failures = count_of(FAILURE);
+    let skipped = count_of(SKIPPED);
+    let seconds = format!("{:.3}", receipt.duration_ms as f64 / 1000.0);
     let totals = [
-        ("tests", &*tests),
-        ("failures", &failures),
+        ("tests", tests.as_str()),
+        ("failures", failures.as_str()),
         ("errors", "0"),
-        ("time", &time),
+        ("time", seconds.as_str()),
     ];
 
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
@@ -45,43 +41,64 @@ pub fn render(receipt: &Receipt) -> io::Result<String> {
     xml.create_element("testsuites")
         .with_attributes(totals)
         .write_inner_content(|xml| {
-            let suite = xml
-                .create_element("testsuite")
-                .with_attribute(("name", &*receipt.run_id))
-                .with_attributes(totals);
-            let write_cases =
-                |xml: &mut Writer<_>| cases.iter().try_for_each(|item| case(xml, item, tag(item)));
-            suite
-                .with_attribute(("skipped", &*skipped))
-                .write_inner_content(write_cases)
-                .map(drop)
+            xml.create_element("testsuite")
+                .with_attribute(("name", receipt.run_id.as_str()))
+                .with_attributes(totals)
+                .with_attribute(("skipped", skipped.as_str()))
+                .write_inner_content(|xml| cases.iter().try_for_each(|case| case.write(xml)))?;
+            Ok(())
         })?;
     Ok(String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n")
 }
 
-fn case(xml: &mut Writer<Vec<u8>>, item: &Item, tag: Option<&str>) -> io::Result<()> {
-    let class = plain(item.span.as_ref().map_or("witness", |span| &span.path));
-    let case = xml
-        .create_element("testcase")
-        .with_attributes([("name", &*plain(&item.name)), ("classname", &class)]);
-    let Some(tag) = tag else {
-        return case.write_empty().map(drop);
-    };
-    let parts = item.parts.iter().filter(|part| part.needs_attention());
-    let parts = parts.map(|part| plain(&format!("{} {}", part.result, part.name)));
-    let lines: Vec<String> = [item.story()]
-        .into_iter()
-        .chain(parts)
-        .chain(item.diff.lines().map(plain))
-        .collect();
-    let message = plain(&format!("{}: {}", item.result, item.headline));
-    case.write_inner_content(|xml| {
-        let problem = xml
-            .create_element(tag)
-            .with_attribute(("message", &*message));
-        problem
-            .write_text_content(BytesText::new(&lines.join("\n")))
-            .map(drop)
-    })
-    .map(drop)
+fn cases<'a>(receipt: &Receipt, outline: &'a Outline) -> Vec<JunitCase<'a>> {
+    // With --strict, what could not be graded fails the run, so it must not pass for skipped.
+    let is_strict = receipt.exit_status != 0 && outline.whole.level == Level::Unsure;
+    let mut cases = Vec::new();
+    for item in outline.items.iter().chain([&outline.whole]) {
+        let problem = match item.level {
+            Level::Good => None,
+            Level::Bad => Some(FAILURE),
+            Level::Unsure if is_strict => Some(FAILURE),
+            Level::Unsure | Level::Neutral => Some(SKIPPED),
+        };
+        cases.push(JunitCase { item, problem });
+    }
+    cases
+}
+
+impl JunitCase<'_> {
+    fn write(&self, xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
+        let item = self.item;
+        let class = match &item.span {
+            Some(span) => printable(&span.path),
+            None => "witness".to_owned(),
+        };
+        let element = xml
+            .create_element("testcase")
+            .with_attribute(("name", printable(&item.name).as_str()))
+            .with_attribute(("classname", class.as_str()));
+        let Some(problem) = self.problem else {
+            element.write_empty()?;
+            return Ok(());
+        };
+
+        let message = printable(&format!("{}: {}", item.result, item.headline));
+        element.write_inner_content(|xml| {
+            xml.create_element(problem)
+                .with_attribute(("message", message.as_str()))
+                .write_text_content(BytesText::new(&details(item)))?;
+            Ok(())
+        })?;
+        Ok(())
+    }
+}
+
+fn details(item: &OutlineItem) -> String {
+    let mut lines = vec![item.description()];
+    for part in item.parts_needing_attention() {
+        lines.push(printable(&format!("{} {}", part.result, part.name)));
+    }
+    lines.extend(item.diff.lines().map(printable));
+    lines.join("\n")
 }

@@ -1,115 +1,106 @@
 //! A checklist for a ticket or a pull request.
 
-use super::outline::{Item, Level, Outline};
-use super::text::Page;
-use super::words::{count, plain};
+use super::outline::{Level, Outline, OutlineItem};
+use super::page::Page;
+use super::words::{count, printable};
+use crate::receipt::Receipt;
 
-/// Hosts refuse a comment of more than about 65,000 characters, so edits are left out past this length.
+/// Hosts refuse a comment of more than about 65,000 characters, so edits are left out once the
+/// page is this long.
 const ROOM_FOR_EDITS: usize = 40_000;
 const MOST_EDIT_LINES: usize = 40;
+const SHORTEST_FENCE: usize = 3;
 
-pub fn render(outline: &Outline) -> String {
-    let (mut page, whole) = (Page::default(), &outline.whole);
-    page.line(format_args!("### witness: {}\n", escaped(&whole.result)));
-    page.line(format_args!(
-        "{}: {}\n",
-        code(&whole.name),
-        escaped(&whole.headline)
-    ));
-    whole
-        .notes
-        .iter()
-        .for_each(|note| page.line(format_args!("> {}\n", escaped(note))));
-    for item in &outline.items {
-        entry(&mut page, item, "");
-        item.parts
-            .iter()
-            .filter(|part| part.needs_attention())
-            .for_each(|part| entry(&mut page, part, "  "));
+pub fn render(receipt: &Receipt) -> String {
+    let Outline { whole, items } = Outline::of(receipt);
+    let mut page = Page::default();
+    page.line(format!("### witness: {}\n", escaped(&whole.result)));
+    let headline = escaped(&whole.headline);
+    page.line(format!("{}: {headline}\n", inline_code(&whole.name)));
+    for note in &whole.notes {
+        page.line(format!("> {}\n", escaped(note)));
     }
-    for item in outline
-        .items
-        .iter()
-        .filter(|item| item.needs_attention() && !item.diff.is_empty())
-    {
-        if page.0.len() < ROOM_FOR_EDITS {
-            edit(&mut page, item);
+
+    for item in &items {
+        write_list_item(&mut page, item, "");
+        for part in item.parts_needing_attention() {
+            write_list_item(&mut page, part, "  ");
         }
     }
+
+    for item in &items {
+        let has_room = page.size_in_bytes() < ROOM_FOR_EDITS;
+        if item.needs_attention() && !item.diff.is_empty() && has_room {
+            write_edit(&mut page, item);
+        }
+    }
+
     page.gap();
-    whole
-        .receipt_id
-        .iter()
-        .for_each(|id| page.line(format_args!("Receipt: {}", code(id))));
-    page.0
+    page.line(format!("Receipt: {}", inline_code(&receipt.run_id)));
+    page.into_text()
 }
 
-fn entry(page: &mut Page, item: &Item, indent: &str) {
-    let tick = match item.level {
+fn write_list_item(page: &mut Page, item: &OutlineItem, indent: &str) {
+    let checkbox = match item.level {
         Level::Good => "[x] ",
         Level::Bad | Level::Unsure => "[ ] ",
-        Level::Aside => "",
+        Level::Neutral => "",
     };
-    let receipt = item
-        .receipt_id
-        .as_ref()
-        .map(|id| format!(" ({})", code(id)))
-        .unwrap_or_default();
-    let (result, name, headline) = (
+    let mut line = format!(
+        "{indent}- {checkbox}**{}** {}: {}",
         escaped(&item.result),
-        code(&item.name),
-        escaped(&item.headline),
+        inline_code(&item.name),
+        escaped(&item.headline)
     );
-    page.line(format_args!(
-        "{indent}- {tick}**{result}** {name}: {headline}{receipt}"
-    ));
-    item.notes
-        .iter()
-        .for_each(|note| page.line(format_args!("{indent}  - {}", escaped(note))));
-}
-
-fn edit(page: &mut Page, item: &Item) {
-    let lines: Vec<String> = item.diff.lines().map(plain).collect();
-    let fence = "`".repeat(longest_backticks(&item.diff).max(2) + 1);
-    page.gap();
-    page.line(format_args!(
-        "The edit tried at {}:\n\n{fence}diff",
-        code(&item.name)
-    ));
-    lines
-        .iter()
-        .take(MOST_EDIT_LINES)
-        .for_each(|line| page.line(line));
-    page.line(&fence);
-    if lines.len() > MOST_EDIT_LINES {
-        page.line(format_args!(
-            "\nand {}",
-            count(lines.len() - MOST_EDIT_LINES, "more line")
-        ));
+    if let Some(id) = &item.receipt_id {
+        line += &format!(" ({})", inline_code(id));
+    }
+    page.line(line);
+    for note in &item.notes {
+        page.line(format!("{indent}  - {}", escaped(note)));
     }
 }
 
-fn longest_backticks(text: &str) -> usize {
-    text.split(|letter| letter != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0)
+fn write_edit(page: &mut Page, item: &OutlineItem) {
+    let lines: Vec<String> = item.diff.lines().map(printable).collect();
+    let fence = "`".repeat(SHORTEST_FENCE.max(longest_run_of_backticks(&item.diff) + 1));
+
+    page.gap();
+    page.line(format!("The edit tried at {}:\n", inline_code(&item.name)));
+    page.line(format!("{fence}diff"));
+    for line in lines.iter().take(MOST_EDIT_LINES) {
+        page.line(line);
+    }
+    page.line(&fence);
+    if lines.len() > MOST_EDIT_LINES {
+        let left_out = count(lines.len() - MOST_EDIT_LINES, "more line");
+        page.line(format!("\nand {left_out}"));
+    }
 }
 
-fn code(text: &str) -> String {
-    let (fence, pad) = (
-        "`".repeat(longest_backticks(text) + 1),
-        if text.contains('`') { " " } else { "" },
-    );
-    format!("{fence}{pad}{}{pad}{fence}", plain(text))
+fn longest_run_of_backticks(text: &str) -> usize {
+    let runs = text.split(|letter| letter != '`');
+    runs.map(str::len).max().unwrap_or(0)
 }
 
-/// Hosts turn `@name` and `#1` into a mention and a link even behind a backslash; an invisible joiner stops that.
+fn inline_code(text: &str) -> String {
+    let fence = "`".repeat(longest_run_of_backticks(text) + 1);
+    let padding = if text.contains('`') { " " } else { "" };
+    format!("{fence}{padding}{}{padding}{fence}", printable(text))
+}
+
 fn escaped(text: &str) -> String {
-    let shown = |letter: char| match letter {
-        '@' | '#' => format!("\\{letter}&#8288;"),
-        _ if "\\`*_[]<>|~&!$".contains(letter) => format!("\\{letter}"),
-        _ => letter.to_string(),
-    };
-    plain(text).chars().map(shown).collect()
+    let mut escaped = String::new();
+    for letter in printable(text).chars() {
+        if "\\`*_[]<>|~&!$@#".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+        // Hosts turn `@name` into a mention and `#1` into a link even behind a backslash. An
+        // invisible joiner stops that.
+        if matches!(letter, '@' | '#') {
+            escaped += "&#8288;";
+        }
+    }
+    escaped
 }

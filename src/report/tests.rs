@@ -1,34 +1,33 @@
+//! Tests that users' text is safe in each format, and of what only one format does.
+
 use super::*;
 use crate::grade::{Cause, Outcome, Unit};
-use crate::receipt::{CommitReceipt, Secrets};
+use crate::receipt::{Body, CommitReceipt, Secrets};
 
+const STORED: &[u8] = include_bytes!("../../fixtures/stored/v1/commit.json");
+/// This holds something that each format would take for markup.
 const ODD: &str = "a, b: <x> & `%0A` @me\n::error::\u{1b}[2J]]>";
 
+/// Renders the stored receipt of a commit, after this edit.
 fn rendered(format: Format, edit: impl FnOnce(&mut CommitReceipt)) -> String {
-    let mut receipt = Sealed::open(include_bytes!("../../fixtures/stored/v1/commit.json"), "")
-        .unwrap()
-        .receipt;
-    let Body::Commit(own) = &mut receipt.body else {
+    let mut receipt = Sealed::open(STORED, "").unwrap().receipt;
+    let Body::Commit(commit) = &mut receipt.body else {
         panic!("not a commit's receipt")
     };
-    edit(own);
-    render(
-        &Sealed::seal(&receipt, &Secrets::default()).unwrap(),
-        format,
-    )
-    .unwrap()
+    edit(commit);
+    let sealed = Sealed::seal(&receipt, &Secrets::default()).unwrap();
+    render(&sealed, format).unwrap()
 }
 
 fn with_odd_text(format: Format) -> String {
+    let odd_line = ODD.replace('\n', " ");
     rendered(format, |receipt| {
         receipt.subject = ODD.into();
         for row in &mut receipt.rows {
-            (row.span.path, row.killed_by, row.function) =
-                (ODD.into(), vec![ODD.into()], Some(ODD.into()));
-            row.diff = format!(
-                "--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-```\n+{}\n",
-                ODD.replace('\n', " ")
-            );
+            row.span.path = ODD.into();
+            row.killed_by = vec![ODD.into()];
+            row.function = Some(ODD.into());
+            row.diff = format!("--- a/a\n+++ b/a\n@@ -1,1 +1,1 @@\n-```\n+{odd_line}\n");
         }
     })
 }
@@ -71,7 +70,7 @@ fn users_text_stays_text_in_each_markup() {
     assert!(
         cases
             .descendants()
-            .any(|case| case.attribute("classname") == Some(&words::plain(ODD)))
+            .any(|case| case.attribute("classname") == Some(&words::printable(ODD)))
     );
 }
 
@@ -89,12 +88,12 @@ fn the_page_marks_each_hunk_above_its_first_changed_line() {
 fn gzkit_gets_only_its_own_units_and_outcomes() {
     let line = rendered(Format::Gzkit, |receipt| {
         let row = &mut receipt.rows[0];
-        (row.unit, row.outcome, row.cause) =
-            (Unit::Placebo, Outcome::Inconclusive, Some(Cause::Broken));
+        row.unit = Unit::Placebo;
+        row.outcome = Outcome::Inconclusive;
+        row.cause = Some(Cause::Broken);
     });
     let hunk = &serde_json::from_str::<serde_json::Value>(&line).unwrap()["hunks"][0];
     assert_eq!([&hunk["unit"], &hunk["outcome"]], ["statement", "invalid"]);
-    assert!(
-        line.starts_with("{\"commit\":") && hunk["reason"].as_str().unwrap().starts_with("placebo")
-    );
+    assert!(line.starts_with("{\"commit\":"));
+    assert!(hunk["reason"].as_str().unwrap().starts_with("placebo"));
 }

@@ -1,122 +1,94 @@
 //! An audit's page: verdicts over time, the files with most survivors, and each commit.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use jiff::ToSpan;
-use jiff::civil::Date;
 use maud::{Markup, html};
 
-use super::{badge, card};
+use super::card::{badge, card, css_class};
+use super::chart::{self, DatedVerdict};
 use crate::grade::Outcome;
-use crate::receipt::AuditReceipt;
-use crate::report::outline::{Item, Level};
-use crate::report::words::plain;
+use crate::receipt::{AuditReceipt, AuditedCommit};
+use crate::report::outline::OutlineItem;
+use crate::report::words::printable;
 
-const MOST_BARS: usize = 40;
 const MOST_FILES: usize = 10;
-/// From the foot of a bar upwards.
-const LEGEND: [(Level, &str); 4] = [
-    (Level::Good, "driven"),
-    (Level::Bad, "undriven, no-tests or error"),
-    (Level::Unsure, "inconclusive"),
-    (Level::Aside, "no-production-hunks"),
-];
 
-pub fn sections(receipt: &AuditReceipt, items: &[Item]) -> Markup {
-    let days: Vec<&str> = receipt
-        .commits
-        .iter()
-        .map(|entry| entry.committed_utc.get(..10).unwrap_or(""))
-        .collect();
-    let dated: Vec<(Date, Level)> = days
-        .iter()
-        .zip(items)
-        .filter_map(|(day, item)| Some((day.parse().ok()?, item.level)))
-        .collect();
-    let files = files_by_survivors(receipt);
-    html! {
-        @if let Some(chart) = chart(&dated) { h2 { "Verdicts over time" } (chart) }
-        @if let Some(&(_, most)) = files.first() {
-            h2 { "Files with most survivors" }
-            table.files { @for (path, survivors) in files.iter().take(MOST_FILES) { tr {
-                td { code { (plain(path)) } }
-                td.number { (survivors) }
-                td.meter { .fill.bad style={ "width:" (100 * survivors / most) "%" } {} }
-            } } }
+/// `items` holds one item for each commit of the receipt, in the same order.
+pub fn sections(receipt: &AuditReceipt, items: &[OutlineItem]) -> Markup {
+    let mut verdicts = Vec::new();
+    for (commit, item) in receipt.commits.iter().zip(items) {
+        if let Ok(day) = day_of(commit).parse() {
+            let level = item.level;
+            verdicts.push(DatedVerdict { day, level });
         }
+    }
+    html! {
+        @if let Some(chart) = chart::render(&verdicts) {
+            h2 { "Verdicts over time" }
+            (chart)
+        }
+        (files_section(receipt))
         h2 { "Commits, newest first" }
         input #open-only type="checkbox";
         label for="open-only" { " Only those that need attention" }
-        .commits { @for (item, day) in items.iter().zip(&days).rev() {
-            details.(item.level.class()) {
-                summary { (badge(item.level, &item.result)) " " time { (day) } " " (plain(&item.name)) }
-                p { (plain(&item.headline)) }
-                @for part in &item.parts { (card(part)) }
-                @if let Some(id) = &item.receipt_id { p { "Receipt " code { (plain(id)) } } }
+        .commits {
+            @for (commit, item) in receipt.commits.iter().zip(items).rev() {
+                (folded_commit(item, day_of(commit)))
             }
-        } }
-    }
-}
-
-fn files_by_survivors(receipt: &AuditReceipt) -> Vec<(&str, usize)> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    let rows = receipt.commits.iter().flat_map(|entry| &entry.rows);
-    rows.filter(|row| row.outcome == Outcome::Survived)
-        .for_each(|row| *counts.entry(&row.span.path).or_default() += 1);
-    let mut files = Vec::from_iter(counts);
-    files.sort_by_key(|(_, survivors)| std::cmp::Reverse(*survivors));
-    files
-}
-
-fn chart(dated: &[(Date, Level)]) -> Option<Markup> {
-    let (first, last) = (
-        dated.iter().map(|(day, _)| *day).min()?,
-        dated.iter().map(|(day, _)| *day).max()?,
-    );
-    let periods = [
-        ("day", first, 1.day()),
-        ("week", first, 1.week()),
-        ("month", first.first_of_month(), 1.month()),
-        ("quarter", first.first_of_month(), 3.months()),
-        ("year", first.first_of_year(), 1.year()),
-        ("decade", first.first_of_year(), 10.years()),
-    ];
-    let (period, starts) = periods.into_iter().find_map(|(name, start, step)| {
-        let starts: Vec<Date> = start
-            .series(step)
-            .take_while(|day| *day <= last)
-            .take(MOST_BARS + 1)
-            .collect();
-        (starts.len() <= MOST_BARS).then_some((name, starts))
-    })?;
-    let mut bars = vec![[0usize; LEGEND.len()]; starts.len()];
-    for (day, level) in dated {
-        let kind = LEGEND.iter().position(|(known, _)| known == level)?;
-        bars[starts.partition_point(|start| start <= day) - 1][kind] += 1;
-    }
-    let tallest = bars.iter().map(|bar| bar.iter().sum::<usize>()).max()?;
-    let told = |start: &Date, bar: &[usize]| {
-        let counts = LEGEND
-            .iter()
-            .zip(bar)
-            .map(|((_, name), commits)| format!("{commits} {name}"));
-        format!(
-            "{period} from {start}: {}",
-            counts.collect::<Vec<_>>().join("; ")
-        )
-    };
-    Some(html! {
-        figure {
-            .axis { span { (tallest) " commits" } }
-            .chart { @for (start, bar) in starts.iter().zip(&bars) {
-                .bar role="img" aria-label=(told(start, bar)) title=(told(start, bar)) {
-                    @for ((level, _), commits) in LEGEND.iter().zip(bar).filter(|(_, commits)| **commits > 0) {
-                        .fill.(level.class()) style=(format!("height:{:.1}%", 100.0 * *commits as f64 / tallest as f64)) {}
-                    }
-                }
-            } }
-            .axis { span { (first) } span { "one bar for each " (period) } span { (last) } }
-            figcaption { @for (level, name) in LEGEND { span { i.fill.(level.class()) {} (name) } } }
         }
-    })
+    }
+}
+
+fn day_of(commit: &AuditedCommit) -> &str {
+    let length = "2000-01-01".len();
+    commit.committed_utc.get(..length).unwrap_or_default()
+}
+
+fn folded_commit(item: &OutlineItem, day: &str) -> Markup {
+    html! {
+        details.(css_class(item.level)) {
+            summary {
+                (badge(item.level, &item.result)) " " time { (day) } " " (printable(&item.name))
+            }
+            p { (printable(&item.headline)) }
+            @for part in &item.parts { (card(part)) }
+            @if let Some(id) = &item.receipt_id {
+                p { "Receipt " code { (printable(id)) } }
+            }
+        }
+    }
+}
+
+fn files_section(receipt: &AuditReceipt) -> Markup {
+    let files = survivors_by_file(receipt);
+    let Some(&(_, most_survivors)) = files.first() else {
+        return html! {};
+    };
+    html! {
+        h2 { "Files with most survivors" }
+        table.files {
+            @for (path, survivors) in files.iter().take(MOST_FILES) {
+                @let percent = 100 * survivors / most_survivors;
+                tr {
+                    td { code { (printable(path)) } }
+                    td.number { (survivors) }
+                    td.meter { .fill.bad style={ "width:" (percent) "%" } {} }
+                }
+            }
+        }
+    }
+}
+
+/// Returns each file that has survivors with their number, the highest first.
+fn survivors_by_file(receipt: &AuditReceipt) -> Vec<(&str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for row in receipt.commits.iter().flat_map(|commit| &commit.rows) {
+        if row.outcome == Outcome::Survived {
+            *counts.entry(&row.span.path).or_default() += 1;
+        }
+    }
+    let mut files = Vec::from_iter(counts);
+    files.sort_by_key(|&(_, survivors)| Reverse(survivors));
+    files
 }

@@ -1,81 +1,107 @@
-//! A commit's page: what needs attention, then the change with each hunk marked.
+//! A commit's page: what needs attention, then the change with each hunk labelled.
 
 use maud::{Markup, html};
 
-use super::{badge, card, code_line};
+use super::card::{CommitSide, badge, card, code_line};
 use crate::receipt::{CommitReceipt, Span, word};
-use crate::report::diff::{self, FileDiff, Mark};
-use crate::report::outline::{Item, Level};
-use crate::report::words::{count, plain};
+use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
+use crate::report::outline::{Level, OutlineItem};
+use crate::report::words::{count, printable};
 
-struct Marker<'a> {
+/// A result that is shown among the lines of the change.
+struct HunkLabel<'a> {
     span: &'a Span,
     level: Level,
     result: String,
 }
 
-pub fn sections(receipt: &CommitReceipt, items: &[Item]) -> Markup {
-    let (open, settled): (Vec<&Item>, Vec<&Item>) =
-        items.iter().partition(|item| item.needs_attention());
-    let (files, markers) = (diff::parse(&receipt.diff), markers(receipt, items));
-    html! {
-        @if !open.is_empty() { h2 { "Needs attention" } @for item in open { (card(item)) } }
-        @if !files.is_empty() { h2 { "The change" } @for file in &files { (marked(file, &markers)) } }
-        @if !settled.is_empty() { h2 { "Settled" } @for item in settled { (card(item)) } }
-        h2 { "Tests" }
-        p {
-            (count(receipt.baseline.tests, "test")) " ran. On the commit: " (word(receipt.baseline.status))
-            ". On its parent: " (word(receipt.parent_run.status)) "."
-        }
-        ul { @for module in &receipt.test_modules { li { code { (plain(module)) } } } }
+impl HunkLabel<'_> {
+    /// Whether this line, be it removed or added, has reached the label's first line.
+    fn is_due_at(&self, line: &DiffLine) -> bool {
+        line.kind != DiffLineKind::Gap && self.span.start <= line.new_number
     }
 }
 
-fn markers<'a>(receipt: &'a CommitReceipt, items: &'a [Item]) -> Vec<Marker<'a>> {
-    let own = items.iter().filter_map(|item| {
-        Some(Marker {
-            span: item.span.as_ref()?,
-            level: item.level,
-            result: item.result.clone(),
-        })
-    });
-    let grouped = receipt.rows.iter().zip(items).flat_map(|(row, item)| {
-        let others = row.members.iter().filter(|member| **member != row.span);
-        others.map(|span| Marker {
-            span,
-            level: item.level,
-            result: format!("{} in a group", item.result),
-        })
-    });
-    let skipped = receipt
-        .skipped
-        .iter()
-        .filter(|skip| skip.note.is_none())
-        .map(|skip| Marker {
-            span: &skip.span,
-            level: Level::Aside,
-            result: format!("skipped: {}", word(skip.reason)),
-        });
-    own.chain(grouped).chain(skipped).collect()
+pub fn sections(receipt: &CommitReceipt, items: &[OutlineItem]) -> Markup {
+    let (open, settled): (Vec<&OutlineItem>, Vec<&OutlineItem>) =
+        items.iter().partition(|item| item.needs_attention());
+    let files = diff::parse(&receipt.diff);
+    let labels = labels(receipt, items);
+    html! {
+        @if !open.is_empty() {
+            h2 { "Needs attention" }
+            @for item in open { (card(item)) }
+        }
+        @if !files.is_empty() {
+            h2 { "The change" }
+            @for file in &files { (labelled_file(file, &labels)) }
+        }
+        @if !settled.is_empty() {
+            h2 { "Settled" }
+            @for item in settled { (card(item)) }
+        }
+        h2 { "Tests" }
+        p {
+            (count(receipt.baseline.tests, "test")) " ran."
+            " On the commit: " (word(receipt.baseline.status)) "."
+            " On its parent: " (word(receipt.parent_run.status)) "."
+        }
+        ul {
+            @for module in &receipt.test_modules { li { code { (printable(module)) } } }
+        }
+    }
 }
 
-/// Each marker stands above the first line that reaches its own, be that a removed line or an added one.
-fn marked(file: &FileDiff, markers: &[Marker]) -> Markup {
-    let mut own: Vec<&Marker> = markers
+fn labels<'a>(receipt: &'a CommitReceipt, items: &'a [OutlineItem]) -> Vec<HunkLabel<'a>> {
+    let mut labels = Vec::new();
+    for item in items {
+        if let Some(span) = &item.span {
+            labels.push(HunkLabel {
+                span,
+                level: item.level,
+                result: item.result.clone(),
+            });
+        }
+    }
+    // The items open with the rows, in the same order.
+    for (row, item) in receipt.rows.iter().zip(items) {
+        for span in row.members.iter().filter(|member| **member != row.span) {
+            labels.push(HunkLabel {
+                span,
+                level: item.level,
+                result: format!("{} in a group", item.result),
+            });
+        }
+    }
+    // A skip with a note is a waiver, which is among the items.
+    for skip in receipt.skipped.iter().filter(|skip| skip.note.is_none()) {
+        labels.push(HunkLabel {
+            span: &skip.span,
+            level: Level::Neutral,
+            result: format!("skipped: {}", word(skip.reason)),
+        });
+    }
+    labels
+}
+
+fn labelled_file(file: &FileDiff, all_labels: &[HunkLabel]) -> Markup {
+    let mut labels: Vec<&HunkLabel> = all_labels
         .iter()
-        .filter(|marker| marker.span.path == file.path)
+        .filter(|label| label.span.path == file.path)
         .collect();
-    own.sort_by_key(|marker| marker.span.start);
-    let mut pending = own.into_iter().peekable();
+    labels.sort_by_key(|label| label.span.start);
+    let mut pending = labels.into_iter().peekable();
     html! {
-        h3 { code { (plain(&file.path)) } }
-        .code { table {
-            @for line in &file.lines {
-                @while let Some(marker) = pending.next_if(|next| line.mark != Mark::Gap && next.span.start <= line.new) {
-                    tr.marker { td colspan="3" { (badge(marker.level, &marker.result)) } }
+        h3 { code { (printable(&file.path)) } }
+        .code {
+            table {
+                @for line in &file.lines {
+                    @while let Some(label) = pending.next_if(|label| label.is_due_at(line)) {
+                        tr.marker { td colspan="3" { (badge(label.level, &label.result)) } }
+                    }
+                    (code_line(line, CommitSide::New))
                 }
-                (code_line(line, line.new, Mark::Removed))
             }
-        } }
+        }
     }
 }

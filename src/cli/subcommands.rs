@@ -1,0 +1,150 @@
+//! A function for each subcommand, which calls a mode and words its answer.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use indicatif::HumanBytes;
+use serde_json::json;
+
+use super::args::{Arguments, ProveArguments, SchemaName, VerifyArguments};
+use super::output::{Answer, Listing};
+use super::running::{GzkitSchema, run_and_report, run_tests};
+use crate::error::{Error, Result};
+use crate::git::NOTES_REF;
+use crate::mode::{self, Context};
+use crate::receipt::short;
+use crate::report::{self, text, words};
+use crate::settings::{Options, Settings};
+
+/// `verify`, `lint` and `doctor` exit with this when they find something wrong.
+const CHECK_FAILED: u8 = 1;
+
+pub fn show(context: &Context, name: &str) -> Result<Answer> {
+    let sealed = mode::find::find(context, name)?;
+    let report = report::render(&sealed, context.settings.format)?;
+    Ok(Answer::success(report))
+}
+
+pub fn list(context: &Context) -> Result<Answer> {
+    let receipts = mode::find::list(context)?;
+    let text = text::list(&receipts);
+    Answer::text_or_json(context.settings.format, text, &Listing { receipts })
+}
+
+pub fn verify(context: &Context, arguments: &VerifyArguments) -> Result<Answer> {
+    let demands = mode::verify::Demands {
+        names: arguments.names.clone(),
+        range: arguments.range.selection()?,
+        requirements: arguments.req.clone(),
+        cited: arguments.cited.as_deref().map(read_text).transpose()?,
+        max_age: arguments.max_age,
+        replay: arguments.replay,
+    };
+    let verification = if demands.replay {
+        run_tests(context, || mode::verify::verify(context, &demands))?
+    } else {
+        mode::verify::verify(context, &demands)?
+    };
+
+    let text = text::verification(&verification);
+    let mut answer = Answer::text_or_json(context.settings.format, text, &verification)?;
+    if !verification.ok {
+        answer.exit_status = CHECK_FAILED;
+    }
+    Ok(answer)
+}
+
+/// Reads a file or stdin as UTF-8, or as what its byte order mark says.
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = mode::find::read_input(path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
+}
+
+pub fn import(context: &Context, files: &[PathBuf]) -> Result<Answer> {
+    let (imported, already_there) = mode::find::import(context, files)?;
+    let text = format!(
+        "imported {}; {} already there\n",
+        words::count(imported.len(), "receipt"),
+        already_there.len()
+    );
+    let value = json!({ "imported": imported, "already_there": already_there });
+    Answer::text_or_json(context.settings.format, text, &value)
+}
+
+pub fn publish(context: &Context, name: &str) -> Result<Answer> {
+    let (run_id, commit) = mode::find::publish(context, name)?;
+    let push = format!("git push origin {NOTES_REF}");
+    let fetch = format!("git fetch origin {NOTES_REF}:{NOTES_REF}");
+    let text = format!(
+        "attached {run_id} to commit {}\nto share it:  {push}\nto get it:    {fetch}\n",
+        short(&commit)
+    );
+    let value = json!({
+        "receipt_id": run_id,
+        "commit": commit,
+        "ref": NOTES_REF,
+        "push": push,
+        "fetch": fetch,
+    });
+    Answer::text_or_json(context.settings.format, text, &value)
+}
+
+pub fn prove(context: &Context, arguments: &ProveArguments) -> Result<Answer> {
+    let request = mode::proof::ProofRequest {
+        ids: arguments.ids.clone(),
+        commit: arguments.commit.clone(),
+        file: arguments.file.clone(),
+        allow_dirty: arguments.allow_dirty,
+    };
+    run_and_report(context, GzkitSchema::Missing, || {
+        mode::proof::prove(context, &request)
+    })
+}
+
+pub fn lint(context: &Context, file: Option<&Path>) -> Result<Answer> {
+    let lint = mode::proof::lint(context, file)?;
+    let mut answer = Answer::text_or_json(context.settings.format, text::lint(&lint), &lint)?;
+    if !lint.violations.is_empty() {
+        answer.exit_status = CHECK_FAILED;
+    }
+    Ok(answer)
+}
+
+pub fn doctor(context: &Context) -> Result<Answer> {
+    let diagnosis = run_tests(context, || mode::doctor::doctor(context))?;
+    let text = text::diagnosis(&diagnosis);
+    let mut answer = Answer::text_or_json(context.settings.format, text, &diagnosis)?;
+    if !diagnosis.ok {
+        answer.exit_status = CHECK_FAILED;
+    }
+    Ok(answer)
+}
+
+pub fn clean(options: Options) -> Result<Answer> {
+    let settings = Settings::load(options, None, None)?;
+    let cache = &settings.cache;
+    let freed = mode::trim_cache(cache, 0)?;
+    let text = format!("freed {} in {}\n", HumanBytes(freed), cache.display());
+    let value = json!({ "cache": cache.to_string_lossy(), "freed_bytes": freed });
+    Answer::text_or_json(settings.format, text, &value)
+}
+
+pub fn schema(name: SchemaName) -> Result<Answer> {
+    let text = report::json(&super::schema::schema(name))?;
+    Ok(Answer::success(text))
+}
+
+pub fn completions(shell: Shell) -> Answer {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "witness", &mut script);
+    Answer::success(String::from_utf8_lossy(&script).into_owned())
+}
+
+pub fn man() -> Result<Answer> {
+    let mut page = Vec::new();
+    let manual = clap_mangen::Man::new(Arguments::command());
+    manual.render(&mut page).map_err(Error::internal)?;
+    Ok(Answer::success(String::from_utf8_lossy(&page).into_owned()))
+}

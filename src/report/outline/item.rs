@@ -1,0 +1,162 @@
+//! One entry of an outline, and how a row, an audited commit or a proof becomes one.
+
+use crate::grade::{FailureClass, Outcome, Unit, Verdict};
+use crate::receipt::{AuditedCommit, ProofResult, Proved, Row, Span, short, word};
+use crate::report::words::{self, place, printable};
+
+/// How a result should strike the reader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    Good,
+    Bad,
+    Unsure,
+    /// It has no bearing on the verdict.
+    #[default]
+    Neutral,
+}
+
+impl From<Verdict> for Level {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Driven => Self::Good,
+            Verdict::NoProductionHunks => Self::Neutral,
+            Verdict::Undriven | Verdict::NoTests => Self::Bad,
+            Verdict::Inconclusive => Self::Unsure,
+        }
+    }
+}
+
+impl From<Outcome> for Level {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Killed => Self::Good,
+            Outcome::Survived => Self::Bad,
+            Outcome::Inconclusive => Self::Unsure,
+        }
+    }
+}
+
+impl From<FailureClass> for Level {
+    fn from(class: FailureClass) -> Self {
+        match class {
+            FailureClass::Assertion | FailureClass::Error => Self::Good,
+            FailureClass::None => Self::Bad,
+            FailureClass::NotApplicable => Self::Unsure,
+        }
+    }
+}
+
+impl From<ProofResult> for Level {
+    fn from(result: ProofResult) -> Self {
+        match result {
+            ProofResult::RedProofed => Self::Good,
+            ProofResult::Inert | ProofResult::Vacuous | ProofResult::Unprovable => Self::Bad,
+        }
+    }
+}
+
+/// A row, a commit of an audit, a proof, or a whole receipt. Any of its text may come from a user.
+#[derive(Clone, Debug, Default)]
+pub struct OutlineItem {
+    pub level: Level,
+    /// This is a word or two, such as `survived` or `driven`.
+    pub result: String,
+    pub name: String,
+    pub span: Option<Span>,
+    pub headline: String,
+    pub notes: Vec<String>,
+    pub diff: String,
+    /// A commit of an audit has a receipt of its own.
+    pub receipt_id: Option<String>,
+    /// A commit of an audit has a part for each of its rows.
+    pub parts: Vec<OutlineItem>,
+}
+
+impl OutlineItem {
+    /// Starts an item that is named for these lines.
+    pub fn at(span: &Span) -> Self {
+        Self {
+            name: place(span),
+            span: Some(span.clone()),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_row(row: &Row) -> Self {
+        let mut item = Self {
+            headline: words::row::headline(row),
+            notes: words::row::notes(row),
+            ..Self::at(&row.span)
+        };
+        item.notes.extend(words::row::advice(row));
+        if row.unit == Unit::Declaration {
+            item.level = Level::Neutral;
+            item.result = word(row.unit);
+        } else {
+            item.level = row.outcome.into();
+            item.result = word(row.outcome);
+        }
+        if item.needs_attention() {
+            item.diff = row.diff.clone();
+        }
+        item
+    }
+
+    pub fn of_audited(commit: &AuditedCommit) -> Self {
+        let headline = match &commit.error {
+            Some(error) => words::receipt::error_and_hint(error),
+            None => commit.detail.clone(),
+        };
+        Self {
+            level: commit.verdict.map_or(Level::Bad, Level::from),
+            result: words::receipt::audited_result(commit),
+            name: format!("{} {}", short(&commit.commit), commit.subject),
+            headline,
+            receipt_id: commit.receipt_id.clone(),
+            parts: commit.rows.iter().map(Self::of_row).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_proof(proof: &Proved) -> Self {
+        let mut notes = Vec::new();
+        if let Some(watches) = &proof.watches {
+            notes.push(format!("watches: {watches}"));
+        }
+        if let Some(blind_to) = &proof.blind_to {
+            notes.push(format!("blind to: {blind_to}"));
+        }
+        if !proof.fix.is_empty() {
+            notes.push(format!("fix: {}", proof.fix));
+        }
+        Self {
+            level: proof.result.into(),
+            result: word(proof.result),
+            name: proof.id.clone(),
+            span: Some(Span {
+                path: proof.path.clone(),
+                start: proof.line,
+                end: proof.line,
+            }),
+            headline: format!("{} against {}", proof.test, proof.note),
+            notes,
+            diff: proof.diff.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn needs_attention(&self) -> bool {
+        matches!(self.level, Level::Bad | Level::Unsure)
+    }
+
+    pub fn parts_needing_attention(&self) -> impl Iterator<Item = &Self> {
+        self.parts.iter().filter(|part| part.needs_attention())
+    }
+
+    /// Returns the headline and the notes, a printable line each.
+    pub fn description(&self) -> String {
+        let mut lines = vec![printable(&self.headline)];
+        lines.extend(self.notes.iter().map(|note| printable(note)));
+        lines.join("\n")
+    }
+}

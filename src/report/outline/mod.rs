@@ -1,0 +1,160 @@
+//! Any kind of receipt as one result and a list of items, which is all that most formats need.
+
+mod item;
+
+pub use item::{Level, OutlineItem};
+
+use super::words::{self, count};
+use crate::receipt::{
+    AuditReceipt, Body, CommitReceipt, ProofReceipt, ProofVerdict, Receipt, RedReceipt, Span,
+    short, word,
+};
+
+pub struct Outline {
+    /// This stands for the receipt as a whole.
+    pub whole: OutlineItem,
+    pub items: Vec<OutlineItem>,
+}
+
+impl Outline {
+    pub fn of(receipt: &Receipt) -> Self {
+        match &receipt.body {
+            Body::Commit(commit) => Self::of_commit(commit),
+            Body::Audit(audit) => Self::of_audit(audit),
+            Body::Red(red) => Self::of_red(red),
+            Body::Proof(proofs) => Self::of_proofs(proofs),
+        }
+    }
+
+    /// Returns what needs attention, each at the narrowest place that is known: a part if there
+    /// is one, or else an item, or else the whole.
+    pub fn needing_attention(&self) -> Vec<OutlineItem> {
+        let mut found = Vec::new();
+        for item in self.items.iter().filter(|item| item.needs_attention()) {
+            let parts: Vec<&OutlineItem> = item.parts_needing_attention().collect();
+            if parts.is_empty() {
+                found.push(item.clone());
+            }
+            for part in parts {
+                found.push(OutlineItem {
+                    headline: format!("{}: {}", item.name, part.headline),
+                    ..part.clone()
+                });
+            }
+        }
+        if found.is_empty() && self.whole.needs_attention() {
+            found.push(self.whole.clone());
+        }
+        found
+    }
+
+    /// The items open with the rows, in the receipt's order.
+    fn of_commit(receipt: &CommitReceipt) -> Self {
+        let mut whole = OutlineItem {
+            level: receipt.verdict.into(),
+            result: word(receipt.verdict),
+            name: format!("{} {}", words::receipt::short_id(receipt), receipt.subject),
+            headline: receipt.detail.clone(),
+            notes: words::receipt::remarks(receipt),
+            ..OutlineItem::default()
+        };
+        if let Some(step) = words::receipt::next_step(receipt) {
+            whole.notes.push(step.to_owned());
+        }
+
+        let mut items: Vec<OutlineItem> = receipt.rows.iter().map(OutlineItem::of_row).collect();
+        for span in &receipt.untested {
+            items.push(OutlineItem {
+                level: Level::Bad,
+                result: "untested".to_owned(),
+                headline: "the commit touches no test module for this change".to_owned(),
+                ..OutlineItem::at(span)
+            });
+        }
+        for skip in &receipt.skipped {
+            if let Some(why_waived) = &skip.note {
+                items.push(OutlineItem {
+                    level: Level::Neutral,
+                    result: word(skip.reason),
+                    headline: why_waived.clone(),
+                    ..OutlineItem::at(&skip.span)
+                });
+            }
+        }
+        Self { whole, items }
+    }
+
+    fn of_audit(receipt: &AuditReceipt) -> Self {
+        let commits = receipt.commits.iter();
+        let items: Vec<OutlineItem> = commits.map(OutlineItem::of_audited).collect();
+        let has_level = |level| items.iter().any(|item| item.level == level);
+        let worst_level = if has_level(Level::Bad) {
+            Level::Bad
+        } else if has_level(Level::Unsure) {
+            Level::Unsure
+        } else {
+            Level::Good
+        };
+        let name = match &receipt.shard {
+            Some(shard) => format!("{}, shard {shard}", receipt.range),
+            None => receipt.range.clone(),
+        };
+        let counts = words::tallies(&receipt.counts).join(", ");
+        let whole = OutlineItem {
+            level: worst_level,
+            result: "audit".to_owned(),
+            name,
+            headline: format!("{}: {counts}", count(items.len(), "commit")),
+            ..OutlineItem::default()
+        };
+        Self { whole, items }
+    }
+
+    fn of_red(receipt: &RedReceipt) -> Self {
+        let name = match &receipt.req_id {
+            Some(requirement) => requirement.clone(),
+            None => receipt.tests.join(", "),
+        };
+        let tests = receipt.tests.iter();
+        let mut notes: Vec<String> = tests.map(|test| format!("test: {test}")).collect();
+        notes.push(format!("base: {}", words::receipt::red_base(receipt)));
+        let whole = OutlineItem {
+            level: receipt.failure_class.into(),
+            result: words::receipt::red_result(receipt),
+            name,
+            span: top_of_first_test_file(receipt),
+            headline: receipt.detail.clone(),
+            notes,
+            ..OutlineItem::default()
+        };
+        Self {
+            whole,
+            items: Vec::new(),
+        }
+    }
+
+    fn of_proofs(receipt: &ProofReceipt) -> Self {
+        let whole = OutlineItem {
+            level: match receipt.verdict {
+                ProofVerdict::Proved => Level::Good,
+                ProofVerdict::Unproved => Level::Bad,
+            },
+            result: word(receipt.verdict),
+            name: format!("proofs at {}", short(&receipt.commit)),
+            headline: words::receipt::proof_counts(receipt),
+            ..OutlineItem::default()
+        };
+        let items = receipt.proofs.iter().map(OutlineItem::of_proof).collect();
+        Self { whole, items }
+    }
+}
+
+/// A receipt names a test as `<file>::<name>`, and does not say on which line it is.
+fn top_of_first_test_file(receipt: &RedReceipt) -> Option<Span> {
+    let (path, _name) = receipt.tests.first()?.split_once("::")?;
+    Some(Span {
+        path: path.to_owned(),
+        start: 1,
+        end: 1,
+    })
+}

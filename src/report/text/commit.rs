@@ -1,0 +1,140 @@
+//! A commit's receipt as text. What matters most comes last, where a terminal leaves it in view.
+
+use std::collections::BTreeMap;
+
+use super::diagnostic;
+use super::style::{BAD, BOLD, GOOD, QUIET, UNSURE, style_of};
+use crate::grade::{Outcome, RunStatus, SkipReason, Unit, Verdict};
+use crate::receipt::{CommitReceipt, Row, Skipped, Span, word};
+use crate::report::page::Page;
+use crate::report::words::{self, place, some_of};
+
+const MOST_UNTESTED: usize = 20;
+
+pub fn render(receipt: &CommitReceipt, run_id: &str) -> String {
+    let mut page = Page::default();
+    write_header(&mut page, receipt);
+
+    page.gap();
+    let (settled, mut open): (Vec<&Row>, Vec<&Row>) =
+        receipt.rows.iter().partition(|row| is_settled(row));
+    for row in settled {
+        write_settled_row(&mut page, row);
+    }
+    write_untested(&mut page, &receipt.untested);
+    write_skips(&mut page, &receipt.skipped);
+
+    // This puts the survivors after the inconclusive rows.
+    open.sort_by_key(|row| row.outcome == Outcome::Survived);
+    for row in open {
+        page.gap();
+        diagnostic::write(&mut page, row);
+    }
+
+    page.gap();
+    write_verdict(&mut page, receipt, run_id);
+    page.into_text()
+}
+
+fn is_settled(row: &Row) -> bool {
+    row.outcome == Outcome::Killed || row.unit == Unit::Declaration
+}
+
+fn ran_and_was_not_green(status: RunStatus) -> bool {
+    !matches!(status, RunStatus::NotRun | RunStatus::Green)
+}
+
+fn write_header(page: &mut Page, receipt: &CommitReceipt) {
+    let label = match receipt.commit {
+        Some(_) => "commit",
+        None => "tree",
+    };
+    let id = words::receipt::short_id(receipt);
+    page.entry(BOLD, label, &format!("{id} {}", receipt.subject));
+
+    let baseline = &receipt.baseline;
+    if baseline.status != RunStatus::NotRun {
+        let mut runs = format!("{} run, {}", baseline.tests, word(baseline.status));
+        if ran_and_was_not_green(receipt.parent_run.status) {
+            runs += &format!("; {} on the parent", word(receipt.parent_run.status));
+        }
+        let modules = some_of(&receipt.test_modules);
+        page.entry(BOLD, "tests", &format!("{modules} ({runs})"));
+    }
+
+    for remark in words::receipt::remarks(receipt) {
+        page.entry(UNSURE, "note", &remark);
+    }
+}
+
+fn write_settled_row(page: &mut Page, row: &Row) {
+    let mut text = place(&row.span);
+    if !matches!(row.unit, Unit::Hunk | Unit::Declaration) {
+        text += &format!(" ({})", word(row.unit));
+    }
+    text += &format!(": {}", words::row::headline(row));
+
+    if row.outcome == Outcome::Killed {
+        page.entry(GOOD, "killed", &text);
+    } else {
+        page.entry(QUIET, "declaration", &text);
+    }
+    for note in words::row::notes(row) {
+        page.continuation(&note);
+    }
+}
+
+fn write_untested(page: &mut Page, untested: &[Span]) {
+    for span in untested.iter().take(MOST_UNTESTED) {
+        page.entry(BAD, "untested", &place(span));
+    }
+    if untested.len() > MOST_UNTESTED {
+        let left_out = untested.len() - MOST_UNTESTED;
+        page.entry(BAD, "", &format!("and {left_out} more"));
+    }
+}
+
+/// Waivers are listed, as a reader must be able to question them. So are deletions, which may hold
+/// a fix. The other skips are only counted.
+fn write_skips(page: &mut Page, skipped: &[Skipped]) {
+    let mut deletions = Vec::new();
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for skip in skipped {
+        if let Some(why) = &skip.note {
+            page.entry(UNSURE, "waived", &format!("{}: {why}", place(&skip.span)));
+        } else if skip.reason == SkipReason::Deletion {
+            deletions.push(place(&skip.span));
+        } else {
+            *counts.entry(word(skip.reason)).or_default() += 1;
+        }
+    }
+    if !deletions.is_empty() {
+        let places = some_of(&deletions);
+        let text = format!("deletion at {places} (--deep grades deletions)");
+        page.entry(QUIET, "skipped", &text);
+    }
+    if !counts.is_empty() {
+        page.entry(QUIET, "skipped", &words::tallies(&counts).join(", "));
+    }
+}
+
+fn write_verdict(page: &mut Page, receipt: &CommitReceipt, run_id: &str) {
+    let style = match receipt.verdict {
+        Verdict::NoProductionHunks => GOOD,
+        other => style_of(other),
+    };
+    let verdict = word(receipt.verdict);
+    page.heading(style, &verdict, &receipt.detail);
+    if let Some(step) = words::receipt::next_step(receipt) {
+        page.help(step);
+    }
+    if ran_and_was_not_green(receipt.baseline.status) {
+        page.line(format!(
+            "{BOLD}log{BOLD:#}: logs/{run_id}/ in the store (.git/witness, unless you named another)"
+        ));
+    }
+    let id = words::receipt::short_id(receipt);
+    page.line(format!(
+        "witness commit={id} verdict={verdict} receipt={run_id}"
+    ));
+}

@@ -1,0 +1,121 @@
+//! Shows a row that needs attention as a compiler shows an error: the place, the edit that was
+//! tried, then notes and help.
+
+use anstyle::{AnsiColor, Style};
+
+use super::style::{BOLD, style_of};
+use crate::grade::Outcome;
+use crate::receipt::{Row, word};
+use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
+use crate::report::page::Page;
+use crate::report::words::{self, brief, count, place, printable};
+
+const FRAME: Style = AnsiColor::BrightBlue.on_default().bold();
+const REMOVED: Style = AnsiColor::Red.on_default();
+const ADDED: Style = AnsiColor::Green.on_default();
+
+const MOST_FILES: usize = 4;
+/// Of a longer edit, the start and the end are shown.
+const MOST_LINES: usize = 24;
+const LONGEST_LINE: usize = 200;
+
+pub fn write(page: &mut Page, row: &Row) {
+    let files = diff::parse(&row.diff);
+    let margin = " ".repeat(widest_line_number(&files));
+
+    let headline = words::row::headline(row);
+    page.heading(style_of(row.outcome), &word(row.outcome), &headline);
+
+    let mut location = place(&row.span);
+    if let Some(function) = &row.function {
+        location += &format!(" in {function}");
+    }
+    let location = printable(&location);
+    page.line(format!("{margin}{FRAME}-->{FRAME:#} {location}"));
+
+    write_edit(page, &files, &margin);
+
+    let mut remark = |label: &str, text: &str| {
+        let text = printable(text);
+        page.line(format!(
+            "{margin} {FRAME}={FRAME:#} {BOLD}{label}{BOLD:#}: {text}"
+        ));
+    };
+    if files.len() > MOST_FILES {
+        let left_out = count(files.len() - MOST_FILES, "more file");
+        remark("note", &format!("the edit goes on in {left_out}"));
+    }
+    for note in words::row::notes(row) {
+        remark("note", &note);
+    }
+    if let Some(advice) = words::row::advice(row) {
+        remark("help", &advice);
+    }
+    if row.outcome == Outcome::Survived {
+        remark("help", &words::row::how_to_waive(row));
+    }
+}
+
+fn widest_line_number(files: &[FileDiff]) -> usize {
+    let lines = files.iter().flat_map(|file| &file.lines);
+    let highest = lines.map(|line| line.old_number).max().unwrap_or(0);
+    highest.to_string().len()
+}
+
+fn write_edit(page: &mut Page, files: &[FileDiff], margin: &str) {
+    let empty_line = format!("{margin} {FRAME}|{FRAME:#}");
+    for file in files.iter().take(MOST_FILES) {
+        if files.len() > 1 {
+            let path = printable(&file.path);
+            page.line(format!("{margin}{FRAME}:::{FRAME:#} {path}"));
+        }
+        page.line(&empty_line);
+        for line in excerpt(&file.lines) {
+            page.line(numbered(line, margin));
+        }
+    }
+    page.line(&empty_line);
+}
+
+fn numbered(line: DiffLine, margin: &str) -> String {
+    let number = format!("{:>width$}", line.old_number, width = margin.len());
+    let text = brief(line.text, LONGEST_LINE);
+    match line.kind {
+        DiffLineKind::Same if text.is_empty() => format!("{FRAME}{number} |{FRAME:#}"),
+        DiffLineKind::Same => format!("{FRAME}{number} |{FRAME:#} {text}"),
+        DiffLineKind::Removed => format!("{FRAME}{number}{FRAME:#} {REMOVED}- {text}{REMOVED:#}"),
+        DiffLineKind::Added => format!("{margin} {ADDED}+ {text}{ADDED:#}"),
+        DiffLineKind::Gap => format!("{FRAME}...{FRAME:#}"),
+    }
+}
+
+/// Returns the lines that are worth showing, with a gap wherever others are left out between them.
+fn excerpt<'a>(lines: &[DiffLine<'a>]) -> Vec<DiffLine<'a>> {
+    let mut kept: Vec<usize> = (0..lines.len())
+        .filter(|&index| is_worth_showing(lines, index))
+        .collect();
+    if kept.len() > MOST_LINES {
+        let head_length = MOST_LINES / 2;
+        // The gap takes the place of one line.
+        let tail_length = head_length - 1;
+        kept.drain(head_length..kept.len() - tail_length);
+    }
+
+    let mut excerpt = Vec::new();
+    for run in kept.chunk_by(|index, next| index + 1 == *next) {
+        if !excerpt.is_empty() {
+            excerpt.push(DiffLine::GAP);
+        }
+        excerpt.extend(run.iter().map(|&index| lines[index]));
+    }
+    excerpt
+}
+
+/// A changed line is shown, and so is each neighbour of one that is not blank.
+fn is_worth_showing(lines: &[DiffLine], index: usize) -> bool {
+    let line = lines[index];
+    let is_after_change = index > 0 && lines[index - 1].is_changed();
+    let is_before_change = lines.get(index + 1).is_some_and(DiffLine::is_changed);
+    let is_context = (is_after_change || is_before_change) && !line.text.trim().is_empty();
+    line.is_changed() || is_context
+}

@@ -1,0 +1,7 @@
+//! What every format says in the same words.
+
+mod phrases;
+pub(super) mod receipt;
+pub(super) mod row;
+
+pub use phrases::{brief, count, place, printable, some_of, tallies, to_the_second};

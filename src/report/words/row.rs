@@ -1,0 +1,161 @@
+//! The sentences about one row: what became of it, what that means, and what to do.
+
+use super::phrases::{brief, place, some_of};
+use crate::grade::{Cause, Evidence, Outcome, Unit};
+use crate::lang;
+use crate::path::RepoPath;
+use crate::receipt::Row;
+
+const LONGEST_MESSAGE: usize = 300;
+
+/// Says in one line what became of a row.
+pub fn headline(row: &Row) -> String {
+    if row.unit == Unit::Declaration {
+        return row.reason.clone();
+    }
+    match row.outcome {
+        Outcome::Survived => format!("every test still passes with {}", edit(row)),
+        Outcome::Killed => how_killed(row),
+        Outcome::Inconclusive => why_inconclusive(row),
+    }
+}
+
+fn how_killed(row: &Row) -> String {
+    let test = row.killed_by.first().map_or("a test", String::as_str);
+    match row.evidence {
+        Some(Evidence::Reproduced) => format!("{test} crashes as it does on the parent"),
+        Some(Evidence::Crash) => format!("{test} crashes"),
+        _ => format!("{test} fails"),
+    }
+}
+
+fn why_inconclusive(row: &Row) -> String {
+    let edit = edit(row);
+    match row.cause {
+        Some(Cause::Crash) => format!("with {edit}, the code crashes before any check fails"),
+        Some(Cause::Timeout) => format!("with {edit}, the tests hang"),
+        Some(Cause::Memory) => format!("with {edit}, the tests run out of memory"),
+        Some(Cause::Flaky) => format!("with {edit}, a test fails only sometimes"),
+        Some(Cause::DidNotRun) => format!("a test that might fail with {edit} did not run"),
+        Some(Cause::WrongCopy) => "the tests ran another copy of this code".to_owned(),
+        Some(Cause::Broken) | None => {
+            format!("with {edit}, the code does not build or lacks a name that is needed")
+        }
+    }
+}
+
+/// Says what was done to the code.
+fn edit(row: &Row) -> String {
+    // In a receipt, only the first word of the reason tells these from other rows of their unit.
+    let is_deletion = row.reason.starts_with("deleted");
+    let is_value = row.reason.starts_with("value");
+    match row.unit {
+        Unit::Hunk | Unit::Declaration if is_deletion => "these deleted lines restored".to_owned(),
+        Unit::Hunk | Unit::Declaration => "this hunk reverted".to_owned(),
+        Unit::Statement => "this guard disarmed".to_owned(),
+        Unit::Group if row.members.len() == 1 => "this change reverted".to_owned(),
+        Unit::Group => format!("these {} hunks reverted together", row.members.len()),
+        Unit::Placebo if is_value => "a stand-in for this value".to_owned(),
+        Unit::Placebo => "a stand-in for this function's body".to_owned(),
+    }
+}
+
+/// Says what else is known about a row.
+pub fn notes(row: &Row) -> Vec<String> {
+    let mut notes = Vec::new();
+    if row.members.len() > 1 {
+        let members: Vec<String> = row.members.iter().map(place).collect();
+        notes.push(format!("reverted together: {}", some_of(&members)));
+    }
+    notes.extend(explanation(row));
+    notes
+}
+
+fn explanation(row: &Row) -> Option<String> {
+    if row.unit == Unit::Declaration {
+        return None;
+    }
+    match (row.outcome, row.reached) {
+        (Outcome::Survived, Some(false)) => {
+            Some("none of the commit's tests runs this code".to_owned())
+        }
+        (Outcome::Survived, Some(true)) => {
+            Some("tests run this code, and check nothing that the edit changes".to_owned())
+        }
+        (Outcome::Killed, _) if row.unit == Unit::Group => {
+            Some("a killed group shows only that some of its hunks matter".to_owned())
+        }
+        (Outcome::Killed, _) => None,
+        (Outcome::Survived, None) | (Outcome::Inconclusive, _) => {
+            let message = brief(&row.message, LONGEST_MESSAGE);
+            if message.is_empty() {
+                return None;
+            }
+            Some(message)
+        }
+    }
+}
+
+/// Says what to do about a row, if anything.
+pub fn advice(row: &Row) -> Option<String> {
+    if row.unit == Unit::Declaration {
+        return None;
+    }
+    match row.outcome {
+        Outcome::Killed => None,
+        Outcome::Survived => Some(test_to_add(row)),
+        Outcome::Inconclusive => Some(remedy(row.cause).to_owned()),
+    }
+}
+
+fn test_to_add(row: &Row) -> String {
+    let subject = match &row.function {
+        Some(name) => format!("`{name}`"),
+        None => "this code".to_owned(),
+    };
+    let demand = if row.reached == Some(false) {
+        "that reaches these lines and checks the result"
+    } else if row.unit == Unit::Statement {
+        "with an input that needs this guard"
+    } else if row.unit == Unit::Placebo {
+        "for which the stand-in gives the wrong answer"
+    } else {
+        "with an input for which the old code gives another result"
+    };
+    format!("add a test of {subject} {demand}")
+}
+
+fn remedy(cause: Option<Cause>) -> &'static str {
+    match cause {
+        Some(Cause::Crash) => "if a crash is proof enough here, use --count-crashes",
+        Some(Cause::Timeout) => {
+            "a hang is never a kill: give the test a bound that it asserts; \
+             if it is only slow, raise --timeout"
+        }
+        Some(Cause::Memory) => "if the tests need that much, raise --memory",
+        Some(Cause::Flaky) => {
+            "make that test repeatable, or use --jobs 1 if tests share a port or a file"
+        }
+        Some(Cause::DidNotRun) => "install or switch on what that test needs, and witness again",
+        Some(Cause::WrongCopy) => "name an environment without that copy with --python",
+        Some(Cause::Broken) | None => {
+            "no smaller or larger edit could be graded: \
+             check this change by hand, then waive it with the reason"
+        }
+    }
+}
+
+/// Says how to waive a survivor: in a comment, if we know how its language writes one.
+pub fn how_to_waive(row: &Row) -> String {
+    let path = RepoPath::new(&row.span.path);
+    let languages = lang::built_in();
+    let language = languages.iter().find(|language| language.is_source(&path));
+    match language.and_then(|language| language.about().line_comment) {
+        Some(comment) => {
+            format!("if behaviour is unchanged, say so above it: {comment} witness: skip <why>")
+        }
+        None => format!(
+            "if behaviour is unchanged, say so in the commit message: Witness-Skip: {path} <why>"
+        ),
+    }
+}
