@@ -5,7 +5,8 @@ use std::fmt;
 use crate::path::RepoPath;
 use crate::test_id::TestId;
 
-/// What was raised, and in which function. Line numbers differ between versions, so they are left out.
+/// What was raised, and in which function. Line numbers differ between versions of the code, so
+/// they are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CrashSite {
     pub kind: String,
@@ -20,8 +21,10 @@ pub enum Status {
     ExpectedFailure,
     /// Its own check failed.
     Assertion,
+    /// Something was raised that it did not expect.
     Crash(CrashSite),
-    /// Production code asked for a name that is not there. That is a crash only if the parent did the same.
+    /// Production code asked for a name that is not there. That counts as a crash only if the
+    /// parent did the same.
     Missing(CrashSite),
     /// Its set-up failed, or it asked for a name that is not there.
     Broken,
@@ -40,21 +43,14 @@ pub struct TestResult {
     pub id: TestId,
     pub status: Status,
     pub message: String,
-    /// Whether any of its checks ran, where that was watched.
+    /// This says whether any of its checks ran, where that was watched.
     pub checked: Option<bool>,
-    /// Changed lines in functions that it called, where that was watched. Some may be missing.
+    /// These changed lines lie in functions that it called, where that was watched. Some may be
+    /// missing.
     pub reached: Vec<(RepoPath, usize)>,
 }
 
 impl TestResult {
-    /// Its id, and the first line of what it said.
-    pub fn with_reason(&self) -> String {
-        self.message.lines().next().map_or_else(
-            || self.id.to_string(),
-            |said| format!("{} ({said})", self.id),
-        )
-    }
-
     pub fn new(id: TestId, status: Status, message: impl Into<String>) -> Self {
         Self {
             id,
@@ -62,6 +58,20 @@ impl TestResult {
             message: message.into(),
             checked: None,
             reached: Vec::new(),
+        }
+    }
+
+    /// Returns the first line of its message.
+    pub fn first_line(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
+    /// Returns its id, and the first line of its message if it has one.
+    pub fn with_reason(&self) -> String {
+        if self.message.is_empty() {
+            self.id.to_string()
+        } else {
+            format!("{} ({})", self.id, self.first_line())
         }
     }
 }
@@ -91,14 +101,14 @@ impl fmt::Display for RunFailure {
 
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
-    /// The highest of the processes that finished.
+    /// This is the highest of those of the processes that finished.
     pub exit_status: Option<i32>,
-    /// In the order that they ran.
+    /// These are in the order in which they ran.
     pub tests: Vec<TestResult>,
     pub failure: Option<RunFailure>,
     /// Whether libraries were imported ahead of the project, which a fresh process would not do.
     pub was_preloaded: bool,
-    /// Builds aside.
+    /// This leaves out the build.
     pub took: std::time::Duration,
 }
 
@@ -117,22 +127,22 @@ impl Observation {
             .map(|test| &test.status)
     }
 
-    /// Adds a later part of the same run. Of two troubles, the one that says less about the code is kept.
-    pub fn extend(&mut self, other: Self) {
-        let weight = |failure: &RunFailure| match failure {
-            RunFailure::Died(_) => 0,
-            RunFailure::Broken(_) => 1,
-            RunFailure::Timeout | RunFailure::Memory => 2,
-            RunFailure::WrongCopy(_) => 3,
+    /// Adds a later part of the same run. Of two failures, the one that casts more doubt on the
+    /// results is kept, or else the earlier.
+    pub fn extend(&mut self, later: Self) {
+        let doubt = |failure: &Option<RunFailure>| match failure {
+            None => 0,
+            Some(RunFailure::Died(_)) => 1,
+            Some(RunFailure::Broken(_)) => 2,
+            Some(RunFailure::Timeout | RunFailure::Memory) => 3,
+            Some(RunFailure::WrongCopy(_)) => 4,
         };
-        self.tests.extend(other.tests);
-        self.was_preloaded |= other.was_preloaded;
-        self.exit_status = self.exit_status.max(other.exit_status);
-        self.failure = other
-            .failure
-            .into_iter()
-            .chain(self.failure.take())
-            .max_by_key(weight);
+        if doubt(&later.failure) > doubt(&self.failure) {
+            self.failure = later.failure;
+        }
+        self.tests.extend(later.tests);
+        self.was_preloaded |= later.was_preloaded;
+        self.exit_status = self.exit_status.max(later.exit_status);
     }
 }
 
@@ -140,6 +150,6 @@ impl Observation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TestFilter {
     All,
-    /// These, with all their cases.
+    /// These run, with all their cases.
     Only(Vec<TestId>),
 }

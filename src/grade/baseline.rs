@@ -1,10 +1,11 @@
-//! Sums up a run of the tests on a whole tree: the commit's, or its parent's.
+//! Sums up a run of the tests on a whole tree, and says which of them may judge a mutant.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::observation::{Observation, RunFailure, Status};
-use crate::test_id::TestId;
+use super::rules::CrashRules;
+use crate::observation::{Observation, RunFailure, Status, TestResult};
+use crate::test_id::{TestId, TestKind};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -20,13 +21,15 @@ pub enum RunStatus {
     Red,
 }
 
+/// What a run of all the commit's tests showed, on its own tree or on its parent's.
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
     pub status: RunStatus,
-    /// Why it is not green.
+    /// This says why it is not green.
     pub detail: String,
-    /// In the order that they ran.
+    /// These are in the order in which they ran.
     pub passed: Vec<TestId>,
+    /// These failed, and were allowed to.
     pub set_aside: Vec<TestId>,
     pub tests_run: usize,
 }
@@ -34,81 +37,116 @@ pub struct Baseline {
 impl Baseline {
     /// A failing test for which `may_set_aside` holds does not make the run red.
     pub fn of(run: &Observation, may_set_aside: impl Fn(&TestId) -> bool) -> Self {
-        let (aside, failed): (Vec<_>, Vec<_>) = run
-            .tests
-            .iter()
-            .filter(|test| test.status.is_failure())
-            .partition(|test| may_set_aside(&test.id));
-        let passed: Vec<TestId> = run
-            .tests
-            .iter()
-            .filter(|test| test.status == Status::Passed)
-            .map(|test| test.id.clone())
-            .collect();
-        let stuck = run
-            .tests
-            .iter()
-            .find(|test| test.status == Status::Stuck)
-            .map_or("the tests".to_owned(), |test| test.id.to_string());
-        let (status, detail) = match (&run.failure, &failed[..]) {
-            (Some(RunFailure::Timeout), _) => (
-                RunStatus::Timeout,
-                format!("{stuck} did not finish in time"),
-            ),
-            (Some(RunFailure::Memory), _) => (
-                RunStatus::Broken,
-                format!("{stuck} ran past the memory cap"),
-            ),
-            (Some(RunFailure::WrongCopy(how)), _) => {
-                (RunStatus::Broken, format!("wrong-copy: {how}"))
+        let mut baseline = Self::default();
+        let mut failed = Vec::new();
+        for test in &run.tests {
+            if test.status != Status::Skipped {
+                baseline.tests_run += 1;
             }
-            (Some(RunFailure::Broken(why)), _) => (RunStatus::Broken, why.clone()),
-            (_, [first, others @ ..]) => {
-                let more = if others.is_empty() {
-                    " fails".to_owned()
-                } else {
-                    format!(" and {} more fail", others.len())
-                };
-                (
-                    RunStatus::Red,
-                    format!(
-                        "{}{more}: {}",
-                        first.id,
-                        first.message.lines().next().unwrap_or_default()
-                    ),
-                )
+            if test.status == Status::Passed {
+                baseline.passed.push(test.id.clone());
+            } else if test.status.is_failure() && may_set_aside(&test.id) {
+                baseline.set_aside.push(test.id.clone());
+            } else if test.status.is_failure() {
+                failed.push(test);
             }
-            (Some(RunFailure::Died(how)), []) => (RunStatus::Red, how.clone()),
-            (None, []) if passed.is_empty() && run.tests.is_empty() => {
-                (RunStatus::Empty, "no test ran".to_owned())
-            }
-            (None, []) if passed.is_empty() => {
-                let example = run
-                    .tests
-                    .iter()
-                    .find(|test| !test.message.is_empty())
-                    .unwrap_or(&run.tests[0]);
-                (
-                    RunStatus::Empty,
-                    format!(
-                        "all were skipped, set aside or expected to fail, such as {}",
-                        example.with_reason()
-                    ),
-                )
-            }
-            (None, []) => (RunStatus::Green, String::new()),
-        };
-        let tests_run = run
-            .tests
-            .iter()
-            .filter(|test| test.status != Status::Skipped)
-            .count();
-        Self {
-            status,
-            detail,
-            passed,
-            set_aside: aside.into_iter().map(|test| test.id.clone()).collect(),
-            tests_run,
         }
+        (baseline.status, baseline.detail) = status_and_detail(run, &failed);
+        baseline
+    }
+}
+
+/// `failed` are the failures that were not set aside.
+fn status_and_detail(run: &Observation, failed: &[&TestResult]) -> (RunStatus, String) {
+    let stuck = stuck_test(&run.tests);
+    match (&run.failure, failed) {
+        (Some(RunFailure::Timeout), _) => {
+            let detail = format!("{stuck} did not finish in time");
+            (RunStatus::Timeout, detail)
+        }
+        (Some(RunFailure::Memory), _) => {
+            let detail = format!("{stuck} ran past the memory cap");
+            (RunStatus::Broken, detail)
+        }
+        (Some(RunFailure::WrongCopy(how)), _) => (RunStatus::Broken, format!("wrong-copy: {how}")),
+        (Some(RunFailure::Broken(why)), _) => (RunStatus::Broken, why.clone()),
+        (_, [only]) => {
+            let detail = format!("{} fails: {}", only.id, only.first_line());
+            (RunStatus::Red, detail)
+        }
+        (_, [first, others @ ..]) => {
+            let more = others.len();
+            let detail = format!("{} and {more} more fail: {}", first.id, first.first_line());
+            (RunStatus::Red, detail)
+        }
+        (Some(RunFailure::Died(how)), []) => (RunStatus::Red, how.clone()),
+        (None, []) => green_or_empty(&run.tests),
+    }
+}
+
+/// A run with no failure is green only if some test passed.
+fn green_or_empty(tests: &[TestResult]) -> (RunStatus, String) {
+    if tests.iter().any(|test| test.status == Status::Passed) {
+        return (RunStatus::Green, String::new());
+    }
+    let with_message = tests.iter().find(|test| !test.message.is_empty());
+    let Some(example) = with_message.or(tests.first()) else {
+        return (RunStatus::Empty, "no test ran".to_owned());
+    };
+    let detail = format!(
+        "all were skipped, set aside or expected to fail, such as {}",
+        example.with_reason()
+    );
+    (RunStatus::Empty, detail)
+}
+
+/// Names, for a message, the test that was running when a bound was passed.
+pub(super) fn stuck_test<'a>(tests: impl IntoIterator<Item = &'a TestResult>) -> String {
+    match tests.into_iter().find(|test| test.status == Status::Stuck) {
+        Some(test) => test.id.to_string(),
+        None => "the tests".to_owned(),
+    }
+}
+
+/// The tests that judge each mutant.
+#[derive(Clone, Debug)]
+pub struct BaselineTests {
+    /// These passed in the baseline, in this order. Only they can kill.
+    pub passed: Vec<TestId>,
+    /// These are the ones that the commit added or edited. They are the likeliest to kill.
+    pub edited: Vec<TestId>,
+    /// These failed in the baseline already.
+    pub set_aside: Vec<TestId>,
+    pub crashes: CrashRules,
+}
+
+impl BaselineTests {
+    pub fn new(
+        baseline: &Baseline,
+        crashes: CrashRules,
+        is_edited: impl Fn(&TestId) -> bool,
+    ) -> Self {
+        // A doctest is too slow to be worth an early run.
+        let goes_first = |test: &&TestId| is_edited(test) && test.kind() != TestKind::Doctest;
+        Self {
+            passed: baseline.passed.clone(),
+            edited: baseline.passed.iter().filter(goes_first).cloned().collect(),
+            set_aside: baseline.set_aside.clone(),
+            crashes,
+        }
+    }
+
+    /// Whether these are some of the tests, and so quicker to run than all of them.
+    pub fn is_proper_part(&self, tests: &[TestId]) -> bool {
+        !tests.is_empty() && tests.len() < self.passed.len()
+    }
+
+    /// Whether this is a case that the baseline lacks, of a test that passed there. That happens
+    /// where a test takes its parameters from production code.
+    pub fn is_new_case(&self, test: &TestId) -> bool {
+        let is_sibling = |other: &TestId| other.shares_function_with(test);
+        !self.passed.contains(test)
+            && !self.set_aside.contains(test)
+            && self.passed.iter().any(is_sibling)
     }
 }

@@ -58,10 +58,6 @@ fn covering<'a>(run: &'a Observation, tests: &[TestId]) -> Vec<&'a TestResult> {
         .collect()
 }
 
-fn said(result: &TestResult) -> &str {
-    result.message.lines().next().unwrap_or_default()
-}
-
 /// Why the run on the working tree leaves nothing to compare with, if it does.
 pub fn red_baseline(run: &Observation, tests: &[TestId]) -> Option<Red> {
     let own = covering(run, tests);
@@ -80,7 +76,11 @@ pub fn red_baseline(run: &Observation, tests: &[TestId]) -> Option<Red> {
             "on the working tree, the tests did not finish in time",
         )),
         (Some(failure), _) => Some(invalid(failure.to_string())),
-        (None, Some(failed)) => Some(invalid(format!("{} fails: {}", failed.id, said(failed)))),
+        (None, Some(failed)) => Some(invalid(format!(
+            "{} fails: {}",
+            failed.id,
+            failed.first_line()
+        ))),
         (None, None) => own
             .iter()
             .all(|result| result.status != Status::Passed)
@@ -124,7 +124,7 @@ pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) 
             format!(
                 "{} fails on an assertion without the implementation: {}",
                 failed.id,
-                said(failed)
+                failed.first_line()
             ),
         )
     } else if let Some(failed) = with(|status| status.is_failure() && *status != Status::Stuck) {
@@ -133,7 +133,7 @@ pub fn red_class(baseline: &Observation, graft: &Observation, tests: &[TestId]) 
             format!(
                 "{} fails without the implementation, but not on a check of its own: {}",
                 failed.id,
-                said(failed)
+                failed.first_line()
             ),
         )
     } else if with(|status| *status == Status::Stuck).is_some()

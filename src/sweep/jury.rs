@@ -8,7 +8,9 @@ use parking_lot::Mutex;
 use super::RunContext;
 use crate::engine::{self, Lab, RunOptions, Seat};
 use crate::error::Result;
-use crate::grade::{Baseline, BaselineTests, Cause, Finding, Grade, Request, RunStatus, judge};
+use crate::grade::{
+    Baseline, BaselineTests, Cause, CrashRules, Finding, Grade, RunStatus, Trial, TrialRequest,
+};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
@@ -42,9 +44,7 @@ struct Case<'a> {
     mutant: &'a Mutant<'a>,
     key: crate::overlay::OverlayKey,
     log: &'a str,
-    answers: Vec<Observation>,
-    next: Result<Finding, Request>,
-    near: Vec<TestId>,
+    trial: Trial<'a>,
     start_mode: StartMode,
     /// Whether something was seen that the fast engine may have caused.
     is_doubtful: bool,
@@ -52,16 +52,15 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn tell(&mut self, panel: &BaselineTests, answer: Observation) {
+    fn tell(&mut self, answer: Observation) {
         self.was_preloaded |= answer.was_preloaded;
-        self.answers.push(answer);
-        self.next = judge(panel, &self.near, &self.answers);
-        let is_ungraded = matches!(&self.next, Ok(finding) if !finding.grade.is_graded());
-        let is_flaky =
-            matches!(&self.next, Ok(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
+        self.trial.tell(answer);
+        let is_ungraded =
+            matches!(self.trial.finding(), Some(finding) if !finding.grade.is_graded());
+        let is_flaky = matches!(self.trial.finding(), Some(finding) if finding.grade == Grade::Inconclusive(Cause::Flaky));
         if (is_ungraded && self.is_doubtful || is_flaky && self.was_preloaded) && self.may_hurry() {
-            (self.start_mode, self.answers) = (StartMode::Fresh, Vec::new());
-            self.next = judge(panel, &self.near, &[]);
+            self.start_mode = StartMode::Fresh;
+            self.trial.restart();
         }
     }
 
@@ -81,18 +80,11 @@ impl<'a> Jury<'a> {
         is_edited: impl Fn(&TestId) -> bool,
     ) -> Self {
         let grading = &work.settings.grading;
-        let panel = BaselineTests {
-            first: baseline
-                .passed
-                .iter()
-                .filter(|test| is_edited(test) && test.kind() != crate::test_id::TestKind::Doctest)
-                .cloned()
-                .collect(),
-            passed: baseline.passed.clone(),
-            set_aside: baseline.set_aside.clone(),
-            count_crashes: grading.count_crashes,
-            reproduces: !grading.classic,
+        let crashes = CrashRules {
+            reproduced_kills: !grading.classic,
+            any_kills: grading.count_crashes,
         };
+        let panel = BaselineTests::new(&baseline, crashes, is_edited);
         let parent = Parent {
             overlay: parent,
             log: format!("parent-{name}"),
@@ -131,7 +123,7 @@ impl<'a> Jury<'a> {
             )?;
             let said = self
                 .parent
-                .answer(&Request::Parent(vec![killer.clone()]))
+                .answer(&TrialRequest::Parent(vec![killer.clone()]))
                 .unwrap_or_default();
             if said
                 .tests
@@ -144,12 +136,12 @@ impl<'a> Jury<'a> {
         if !self.parent.seen.get_mut().as_ref().is_some_and(is_sure) {
             let seat = self.lab.lone_seat()?;
             let first = if killers.is_none() {
-                self.panel.first.clone()
+                self.panel.edited.clone()
             } else {
                 Vec::new()
             };
             let panel = BaselineTests {
-                first,
+                edited: first,
                 ..self.panel.clone()
             };
             self.parent
@@ -165,15 +157,14 @@ impl<'a> Jury<'a> {
 
     /// A finding for each mutant, which comes with the name of its log.
     pub fn try_all<'m>(&mut self, mutants: &[(&'m Mutant<'m>, &'m str)]) -> Result<Vec<Finding>> {
+        let tests = self.panel.clone();
         let open = |&(mutant, log): &(&'m Mutant, &'m str)| {
             let near = self.tests_near(mutant);
             Case {
                 mutant,
                 key: engine::key(&mutant.overlay()),
                 log,
-                answers: Vec::new(),
-                next: judge(&self.panel, &near, &[]),
-                near,
+                trial: Trial::new(&tests, near),
                 // A second parent for each worker pays only over several mutants.
                 start_mode: if mutants.len() >= 3 * self.work.settings.jobs {
                     StartMode::Preloaded
@@ -185,13 +176,13 @@ impl<'a> Jury<'a> {
             }
         };
         let mut cases: Vec<Case> = mutants.iter().map(open).collect();
-        while cases.iter().any(|case| case.next.is_err()) {
+        while cases.iter().any(|case| case.trial.request().is_some()) {
             self.side_by_side(&mut cases)?;
             self.one_by_one(&mut cases)?;
         }
         Ok(cases
             .into_iter()
-            .filter_map(|case| case.next.ok())
+            .filter_map(|case| case.trial.finding().cloned())
             .collect())
     }
 
@@ -203,7 +194,7 @@ impl<'a> Jury<'a> {
                     .reached
                     .iter()
                     .any(|(path, line)| mutant.touches(path, *line))
-                && !self.panel.first.contains(&test.id)
+                && !self.panel.edited.contains(&test.id)
         };
         let near: Vec<TestId> = self
             .baseline_run
@@ -228,13 +219,14 @@ impl<'a> Jury<'a> {
             ..
         } = self;
         // A mutant that took a build is confirmed while it is in place, though the other workers then wait.
-        let can_go_on = |lab: &Lab, case: &Case| match &case.next {
-            Err(Request::Screen(_) | Request::Search(_)) => true,
-            Err(Request::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry(),
+        let can_go_on = |lab: &Lab, case: &Case| match case.trial.request() {
+            Some(TrialRequest::Screen(_) | TrialRequest::Search(_)) => true,
+            Some(TrialRequest::Confirm(_)) => !lab.is_at_hand(case.key) || !case.may_hurry(),
             _ => false,
         };
         // A build of the parent is best made among the others. Without one, its tests wait until they are needed.
-        let is_parent_due = panel.reproduces && lab.builds() && parent.seen.get_mut().is_none();
+        let is_parent_due =
+            panel.crashes.reproduced_kills && lab.builds() && parent.seen.get_mut().is_none();
         let mut jobs: Vec<(_, Option<&mut Case>)> =
             Vec::from_iter(is_parent_due.then(|| (Some(engine::key(&parent.overlay)), None)));
         jobs.extend(
@@ -250,18 +242,15 @@ impl<'a> Jury<'a> {
             let Some(case) = case else {
                 return parent.run(lab, seat, panel, *time, work);
             };
-            let is_first_turn = case.answers.is_empty() && case.may_hurry();
+            let is_first_turn = !case.trial.has_started() && case.may_hurry();
             loop {
                 match case
-                    .next
-                    .as_ref()
-                    .err()
+                    .trial
+                    .request()
                     .and_then(|request| parent.answer(request))
                 {
-                    Some(known) => case.tell(panel, known),
-                    None if can_go_on(lab, case) => {
-                        run_mutant(lab, seat, panel, *time, work, case)?
-                    }
+                    Some(known) => case.tell(known),
+                    None if can_go_on(lab, case) => run_mutant(lab, seat, *time, work, case)?,
                     None => break,
                 }
             }
@@ -275,18 +264,18 @@ impl<'a> Jury<'a> {
     /// Makes the runs that need the machine to themselves, sharing those that several cases ask for.
     fn one_by_one(&mut self, cases: &mut [Case]) -> Result<()> {
         let is_plain = |case: &Case| {
-            case.next.is_err() && (!case.may_hurry() || !self.lab.is_at_hand(case.key))
+            case.trial.request().is_some() && (!case.may_hurry() || !self.lab.is_at_hand(case.key))
         };
         let asks_parent = cases
             .iter()
-            .any(|case| matches!(case.next, Err(Request::Parent(_))));
+            .any(|case| matches!(case.trial.request(), Some(TrialRequest::Parent(_))));
         let seat = if asks_parent || cases.iter().any(is_plain) {
             self.lab.lone_seat()?
         } else {
             Seat::default()
         };
         let unsure = cases.iter().flat_map(|case| {
-            if let Err(Request::Parent(tests)) = &case.next {
+            if let Some(TrialRequest::Parent(tests)) = case.trial.request() {
                 &tests[..]
             } else {
                 &[]
@@ -301,15 +290,16 @@ impl<'a> Jury<'a> {
         )?;
         for case in cases.iter_mut() {
             if let Some(known) = case
-                .next
-                .as_ref()
-                .err()
+                .trial
+                .request()
                 .and_then(|request| self.parent.answer(request))
             {
-                case.tell(&self.panel, known);
+                case.tell(known);
             }
-            if matches!(case.next, Err(Request::Confirm(_))) && self.lab.is_at_hand(case.key) {
-                run_mutant(&self.lab, seat, &self.panel, self.time, self.work, case)?;
+            if matches!(case.trial.request(), Some(TrialRequest::Confirm(_)))
+                && self.lab.is_at_hand(case.key)
+            {
+                run_mutant(&self.lab, seat, self.time, self.work, case)?;
             }
         }
         self.restore(cases, seat)
@@ -317,8 +307,8 @@ impl<'a> Jury<'a> {
 
     /// Makes each run on the commit's own tree once, however many cases ask for it. No mutant runs meanwhile.
     fn restore(&mut self, cases: &mut [Case], seat: Seat) -> Result<()> {
-        let wanted = |case: &Case| match &case.next {
-            Err(Request::Restored(filter)) => {
+        let wanted = |case: &Case| match case.trial.request() {
+            Some(TrialRequest::Restored(filter)) => {
                 Some((filter.clone(), case.start_mode.min(StartMode::Warm)))
             }
             _ => None,
@@ -369,7 +359,7 @@ impl<'a> Jury<'a> {
                     .passed
                     .iter()
                     .any(|test| run.status(test) != Some(&Status::Passed));
-            case.tell(&self.panel, run.clone());
+            case.tell(run.clone());
         }
         Ok(())
     }
@@ -378,16 +368,15 @@ impl<'a> Jury<'a> {
 fn run_mutant(
     lab: &Lab,
     seat: Seat,
-    panel: &BaselineTests,
     time: Duration,
     work: &RunContext,
     case: &mut Case,
 ) -> Result<()> {
     // A library that is loaded early may miss what the project does first, so only a screening may have that.
-    let (filter, alone, start_mode) = match &case.next {
-        Err(Request::Screen(filter)) => (filter, false, case.start_mode),
-        Err(Request::Search(filter)) => (filter, false, case.start_mode.min(StartMode::Warm)),
-        Err(Request::Confirm(filter)) => (filter, true, case.start_mode.min(StartMode::Warm)),
+    let (filter, alone, start_mode) = match case.trial.request() {
+        Some(TrialRequest::Screen(filter)) => (filter, false, case.start_mode),
+        Some(TrialRequest::Search(filter)) => (filter, false, case.start_mode.min(StartMode::Warm)),
+        Some(TrialRequest::Confirm(filter)) => (filter, true, case.start_mode.min(StartMode::Warm)),
         _ => return Ok(()),
     };
     let mut log = Log::default();
@@ -410,7 +399,7 @@ fn run_mutant(
     }
     // Many bodies in one function take more stack.
     case.is_doubtful |= matches!(run.failure, Some(RunFailure::Died(_))) && lab.is_hurrying();
-    case.tell(panel, run);
+    case.tell(run);
     Ok(())
 }
 
@@ -425,10 +414,10 @@ impl Parent {
         work: &RunContext,
     ) -> Result<()> {
         let mut log = Log::default();
-        let is_part = !panel.first.is_empty() && panel.first.len() < panel.passed.len();
+        let is_part = !panel.edited.is_empty() && panel.edited.len() < panel.passed.len();
         let mut seen = (RunStatus::NotRun, Observation::default());
         for filter in is_part
-            .then(|| TestFilter::Only(panel.first.clone()))
+            .then(|| TestFilter::Only(panel.edited.clone()))
             .into_iter()
             .chain([TestFilter::All])
         {
@@ -460,7 +449,10 @@ impl Parent {
         time: Duration,
         work: &RunContext,
     ) -> Result<()> {
-        tests.retain(|test| self.answer(&Request::Parent(vec![test.clone()])).is_none());
+        tests.retain(|test| {
+            self.answer(&TrialRequest::Parent(vec![test.clone()]))
+                .is_none()
+        });
         tests.sort();
         tests.dedup();
         if tests.is_empty() {
@@ -486,8 +478,8 @@ impl Parent {
         work.logs.append(&self.log, &log)
     }
 
-    fn answer(&self, request: &Request) -> Option<Observation> {
-        let (Request::Parent(tests), seen) = (request, self.seen.lock()) else {
+    fn answer(&self, request: &TrialRequest) -> Option<Observation> {
+        let (TrialRequest::Parent(tests), seen) = (request, self.seen.lock()) else {
             return None;
         };
         let (_, known) = seen.as_ref()?;

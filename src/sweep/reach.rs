@@ -215,9 +215,9 @@ impl<'a> Reach<'a> {
         let (folder, mut reached) = (jury.lab.marks(), HashSet::new());
         crate::folder::empty_folder(&folder)?;
         let is_part =
-            !jury.panel.first.is_empty() && jury.panel.first.len() < jury.panel.passed.len();
+            !jury.panel.edited.is_empty() && jury.panel.edited.len() < jury.panel.passed.len();
         let picks = is_part
-            .then(|| TestFilter::Only(jury.panel.first.clone()))
+            .then(|| TestFilter::Only(jury.panel.edited.clone()))
             .into_iter()
             .chain([TestFilter::All]);
         for filter in picks.filter(|_| !probes.overlay.is_empty()) {

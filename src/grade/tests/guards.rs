@@ -62,21 +62,15 @@ fn kills_in_one_language_do_not_cover_an_untested_one() {
 // guard:proof any-crash-reproduces
 #[test]
 fn a_crash_that_the_parent_does_not_share_is_no_kill() {
-    let found = steady(&panel(), [crash("f"), Passed, crash("g")]).grade;
+    let found = steady(&three_tests(), [crash("f"), Passed, crash("g")]).grade;
     assert_eq!(found, Grade::Inconclusive(Cause::Crash), "another crash");
 }
 
 // guard:proof broken-kills
 #[test]
 fn a_broken_test_is_no_kill_even_where_crashes_count() {
-    let found = steady(
-        &BaselineTests {
-            count_crashes: true,
-            ..panel()
-        },
-        [Status::Broken, Passed, Status::Broken],
-    )
-    .grade;
+    let tests = with_crash_rules(true, true);
+    let found = steady(&tests, [Status::Broken, Passed, Status::Broken]).grade;
     assert_eq!(found, Grade::Inconclusive(Cause::Broken), "a broken test");
 }
 
@@ -84,7 +78,7 @@ fn a_broken_test_is_no_kill_even_where_crashes_count() {
 #[test]
 fn a_failure_that_does_not_come_again_is_no_kill() {
     let mut first = Some(Assertion);
-    let found = trial(&panel(), |request| {
+    let found = trial(&three_tests(), |request| {
         run(request, first.take().unwrap_or(Passed))
     })
     .grade;
@@ -94,39 +88,33 @@ fn a_failure_that_does_not_come_again_is_no_kill() {
 // guard:proof restored-tree-unchecked
 #[test]
 fn a_test_that_fails_on_the_restored_tree_too_is_no_kill() {
-    let found = steady(&panel(), [Assertion, Assertion, Passed]).grade;
+    let found = steady(&three_tests(), [Assertion, Assertion, Passed]).grade;
     assert_eq!(found, Grade::Inconclusive(Cause::Flaky), "always red");
 }
 
 // guard:proof set-aside-test-kills
 #[test]
 fn a_test_that_did_not_pass_in_the_baseline_cannot_kill() {
-    let found = steady(
-        &BaselineTests {
-            passed: vec![id("a")],
-            ..panel()
-        },
-        [Assertion, Passed, Passed],
-    )
-    .grade;
+    let tests = BaselineTests {
+        passed: vec![id("a")],
+        ..three_tests()
+    };
+    let found = steady(&tests, [Assertion, Passed, Passed]).grade;
     assert_eq!(found, Grade::Survived, "no judge");
 }
 
 // guard:proof wrong-copy-ignored
 #[test]
 fn a_failure_in_another_copy_of_the_code_is_no_kill() {
-    let found = trial(&panel(), |request| match request {
-        Request::Restored(_) => run(request, Passed),
+    let found = trial(&three_tests(), |request| match request {
+        TrialRequest::Restored(_) => run(request, Passed),
         _ => Observation {
             failure: Some(RunFailure::WrongCopy("installed".into())),
             ..run(request, Assertion)
         },
-    });
-    assert_eq!(
-        found.grade,
-        Grade::Inconclusive(Cause::WrongCopy),
-        "another copy"
-    );
+    })
+    .grade;
+    assert_eq!(found, Grade::Inconclusive(Cause::WrongCopy), "another copy");
 }
 
 // guard:proof empty-baseline-is-green

@@ -1,5 +1,7 @@
+//! Tests of the trial of one mutant.
+
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{select, subsequence};
 
 use super::*;
 use crate::observation::RunFailure;
@@ -7,88 +9,87 @@ use crate::testing::seeded;
 use Status::{Assertion, Passed};
 
 #[test]
-fn a_confirmed_failure_kills_with_its_evidence() {
-    let evidence =
-        |panel: &BaselineTests, mutant, parent| steady(panel, [mutant, Passed, parent]).evidence;
+fn a_confirmed_assertion_kills() {
+    let finding = steady(&three_tests(), [Assertion, Passed, Passed]);
+    assert_eq!(finding.killed_by, [id("b")]);
+    assert_eq!(finding.evidence, Some(Evidence::Assertion));
+}
+
+#[test]
+fn a_crash_kills_if_it_is_reproduced_or_if_crashes_count() {
+    let evidence = |tests, parent| steady(&tests, [crash("f"), Passed, parent]).evidence;
     assert_eq!(
-        steady(&panel(), [Assertion, Passed, Passed]).killed_by,
-        [id("b")]
-    );
-    assert_eq!(
-        evidence(&panel(), Assertion, Passed),
-        Some(Evidence::Assertion)
-    );
-    assert_eq!(
-        evidence(&panel(), crash("f"), crash("f")),
+        evidence(three_tests(), crash("f")),
         Some(Evidence::Reproduced)
     );
+    assert_eq!(evidence(with_crash_rules(false, false), crash("f")), None);
     assert_eq!(
-        evidence(
-            &BaselineTests {
-                reproduces: false,
-                ..panel()
-            },
-            crash("f"),
-            crash("f")
-        ),
-        None
-    );
-    assert_eq!(
-        evidence(
-            &BaselineTests {
-                count_crashes: true,
-                ..panel()
-            },
-            crash("f"),
-            Passed
-        ),
+        evidence(with_crash_rules(true, true), Passed),
         Some(Evidence::Crash)
     );
 }
 
 #[test]
+fn a_missing_name_is_a_crash_only_if_the_parent_misses_it_too() {
+    let missing = || Status::Missing(CrashSite::default());
+    let grade = |parent| steady(&with_crash_rules(false, true), [missing(), Passed, parent]).grade;
+    assert_eq!(grade(missing()), Grade::Killed);
+    assert_eq!(grade(Passed), Grade::Inconclusive(Cause::Broken));
+}
+
+#[test]
 fn a_test_that_is_skipped_on_the_mutant_is_no_survival() {
-    assert_eq!(
-        steady(&panel(), [Status::Skipped, Passed, Passed]).grade,
-        Grade::Inconclusive(Cause::DidNotRun)
-    );
+    let finding = steady(&three_tests(), [Status::Skipped, Passed, Passed]);
+    assert_eq!(finding.grade, Grade::Inconclusive(Cause::DidNotRun));
 }
 
 #[test]
 fn a_test_that_only_depends_on_order_says_nothing() {
-    let needs_a = |request: &Request| {
-        run(
-            request,
-            if asked(request).contains(&id("a")) {
-                Passed
-            } else {
-                Assertion
-            },
-        )
+    let b_needs_a = |request: &TrialRequest| {
+        let a_runs_first = asked(request).contains(&id("a"));
+        run(request, if a_runs_first { Passed } else { Assertion })
     };
-    assert_eq!(
-        trial(
-            &BaselineTests {
-                first: vec![id("b")],
-                ..panel()
-            },
-            needs_a
-        )
-        .grade,
-        Grade::Survived
-    );
+    let tests = BaselineTests {
+        edited: vec![id("b")],
+        ..three_tests()
+    };
+    assert_eq!(trial(&tests, b_needs_a).grade, Grade::Survived);
 }
 
-/// What each test does in one run, `None` for not running, and what goes wrong with the run.
-fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<RunFailure>)> {
-    let failures = vec![
+/// What would happen in one run, whichever tests are asked for.
+#[derive(Clone, Debug)]
+struct ScriptedRun {
+    /// A test with no status does not run.
+    statuses: [Option<Status>; 3],
+    failure: Option<RunFailure>,
+}
+
+impl ScriptedRun {
+    fn answer(&self, request: &TrialRequest) -> Observation {
+        let mut run = Observation {
+            failure: self.failure.clone(),
+            ..Observation::default()
+        };
+        for (test, status) in NAMES.map(id).into_iter().zip(self.statuses.clone()) {
+            if let Some(status) = status
+                && asked(request).contains(&test)
+            {
+                run.tests.push(TestResult::new(test, status, ""));
+            }
+        }
+        run
+    }
+}
+
+fn any_run() -> impl Strategy<Value = ScriptedRun> {
+    let rare = vec![
         crash("f"),
         crash("g"),
         Status::Broken,
         Status::Skipped,
         Status::Stuck,
     ];
-    let status = prop_oneof![8 => Just(Passed), 3 => Just(Assertion), 2 => select(failures)];
+    let status = prop_oneof![8 => Just(Passed), 3 => Just(Assertion), 2 => select(rare)];
     let failures = vec![
         RunFailure::Timeout,
         RunFailure::Died(String::new()),
@@ -98,6 +99,55 @@ fn any_run() -> impl Strategy<Value = ([Option<Status>; 3], Option<RunFailure>)>
         prop::array::uniform3(prop::option::weighted(0.95, status)),
         prop::option::weighted(0.1, select(failures)),
     )
+        .prop_map(|(statuses, failure)| ScriptedRun { statuses, failure })
+}
+
+/// Asserts that the runs which were made support what the trial says.
+fn check_trial(script: &[ScriptedRun], edited: Vec<TestId>) {
+    use TrialRequest::{Confirm, Restored, Screen, Search};
+
+    let mut script = script.iter().cycle();
+    let mut runs = Vec::new();
+    let finding = trial(
+        &BaselineTests {
+            edited,
+            ..three_tests()
+        },
+        |request| {
+            let run = script.next().unwrap().answer(request);
+            runs.push((request.clone(), run.clone()));
+            run
+        },
+    );
+    let requests_where = |test: &TestId, did: fn(&Status) -> bool| -> Vec<&TrialRequest> {
+        let matching = runs
+            .iter()
+            .filter(|(_, run)| run.status(test).is_some_and(did));
+        matching.map(|(request, _)| request).collect()
+    };
+
+    assert_eq!(
+        finding.grade == Grade::Killed,
+        !finding.killed_by.is_empty()
+    );
+    for killer in &finding.killed_by {
+        let mut failed = requests_where(killer, Status::is_failure);
+        failed.retain(|request| matches!(request, Screen(_) | Search(_) | Confirm(_)));
+        assert!(failed.len() >= 2);
+        assert!(failed.iter().any(|request| matches!(request, Confirm(_))));
+        let passed = requests_where(killer, |status| *status == Passed);
+        assert!(passed.iter().any(|request| matches!(request, Restored(_))));
+    }
+    if finding.grade == Grade::Survived {
+        for test in NAMES.map(id) {
+            let passed = requests_where(&test, |status| *status == Passed);
+            assert!(
+                passed
+                    .iter()
+                    .any(|request| matches!(request, Search(_) | Confirm(_)))
+            );
+        }
+    }
 }
 
 proptest! {
@@ -106,30 +156,8 @@ proptest! {
     #[test]
     fn whatever_the_runs_show_a_claim_has_been_observed(
         script in prop::collection::vec(any_run(), 1..9),
-        first in prop::sample::subsequence(NAMES.map(id).to_vec(), 0..3),
+        edited in subsequence(NAMES.map(id).to_vec(), 0..3),
     ) {
-        let (mut script, mut runs) = (script.into_iter().cycle(), Vec::new());
-        let finding = trial(&BaselineTests { first, ..panel() }, |request| {
-            let (statuses, failure) = script.next().unwrap();
-            let results = NAMES.map(id).into_iter().zip(statuses).filter(|(test, _)| asked(request).contains(test));
-            let tests = results.filter_map(|(test, status)| Some(TestResult::new(test, status?, ""))).collect();
-            runs.push((request.clone(), Observation { tests, failure, ..Observation::default() }));
-            runs[runs.len() - 1].1.clone()
-        });
-        let seen = |test: &TestId, place: fn(&Request) -> bool, did: fn(&Status) -> bool| {
-            runs.iter().filter(|(request, run)| place(request) && run.status(test).is_some_and(did)).count()
-        };
-        let on_mutant = |request: &Request| matches!(request, Request::Screen(_) | Request::Search(_) | Request::Confirm(_));
-let is_final = |request: &Request| matches!(request, Request::Search(_) | Request::Confirm(_));
-        let (passes, fails) = (|status: &Status| *status == Passed, Status::is_failure);
-        for test in &finding.killed_by {
-            prop_assert!(seen(test, on_mutant, fails) >= 2);
-            prop_assert!(seen(test, |request| matches!(request, Request::Confirm(_)), fails) >= 1);
-            prop_assert!(seen(test, |request| matches!(request, Request::Restored(_)), passes) >= 1);
-        }
-        prop_assert_eq!(finding.grade == Grade::Killed, !finding.killed_by.is_empty());
-        if finding.grade == Grade::Survived {
-            prop_assert!(NAMES.iter().all(|name| seen(&id(name), is_final, passes) > 0));
-        }
+        check_trial(&script, edited);
     }
 }

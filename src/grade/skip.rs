@@ -1,0 +1,27 @@
+//! The reasons for which a hunk is skipped.
+//!
+//! `change` finds most of them from the source alone, before any test runs. `not-built` and the
+//! last four are given only to a survivor, by the sweep.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Why a hunk has no row.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipReason {
+    Comment,
+    Format,
+    Annotation,
+    Deletion,
+    NotBuilt,
+    Waived,
+    Moved,
+    Rename,
+    Import,
+    Typing,
+    Logging,
+    Equivalent,
+}

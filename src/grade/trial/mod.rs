@@ -1,0 +1,82 @@
+//! The trial of one mutant: which runs to make, and what they show.
+//!
+//! A trial first searches for a test that fails (`search`), and decides whether that failure is of
+//! a kind that kills (`suspects`). If so, it has the failure confirmed (`confirm`). If no test
+//! kills, it says whether the mutant survived (`unkilled`).
+//!
+//! Those steps are written as if they ran the tests themselves. In truth a [`Trial`] only keeps
+//! the answers so far, and replays the steps from the start after each new one (`replay`). So
+//! whoever runs the tests is free to interleave many trials, and to share runs among them.
+
+mod confirm;
+mod replay;
+mod search;
+mod suspects;
+mod unkilled;
+
+pub use replay::TrialRequest;
+
+use super::baseline::BaselineTests;
+use super::finding::{Cause, Finding};
+use crate::observation::{Observation, RunFailure};
+use crate::test_id::TestId;
+use replay::Replay;
+
+pub struct Trial<'a> {
+    tests: &'a BaselineTests,
+    near: Vec<TestId>,
+    answers: Vec<Observation>,
+    state: Result<Finding, TrialRequest>,
+}
+
+impl<'a> Trial<'a> {
+    /// `near` are tests that are known to run the mutant's code, and so worth trying early.
+    pub fn new(tests: &'a BaselineTests, near: Vec<TestId>) -> Self {
+        Self {
+            state: judge(tests, &near, &[]),
+            tests,
+            near,
+            answers: Vec::new(),
+        }
+    }
+
+    /// Returns the run that it needs next, unless it is over.
+    pub fn request(&self) -> Option<&TrialRequest> {
+        self.state.as_ref().err()
+    }
+
+    /// Returns what it found, if it is over.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.state.as_ref().ok()
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.answers.is_empty()
+    }
+
+    /// Gives it the result of the run that it asked for.
+    pub fn tell(&mut self, answer: Observation) {
+        self.answers.push(answer);
+        self.state = judge(self.tests, &self.near, &self.answers);
+    }
+
+    /// Makes it forget every answer.
+    pub fn restart(&mut self) {
+        self.answers.clear();
+        self.state = judge(self.tests, &self.near, &self.answers);
+    }
+}
+
+/// Returns the finding that these answers lead to, or else the next run that is needed.
+fn judge(
+    tests: &BaselineTests,
+    near: &[TestId],
+    answers: &[Observation],
+) -> Result<Finding, TrialRequest> {
+    for answer in answers {
+        if let Some(RunFailure::WrongCopy(how)) = &answer.failure {
+            return Ok(Finding::inconclusive(Cause::WrongCopy, how));
+        }
+    }
+    search::search(&mut Replay::new(tests, answers), near)
+}
