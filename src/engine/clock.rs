@@ -1,4 +1,4 @@
-//! Where the time went.
+//! Adds up where the time went, for a receipt's `timing`.
 
 use std::time::{Duration, Instant};
 
@@ -7,47 +7,61 @@ use parking_lot::Mutex;
 use crate::receipt::Timing;
 
 #[derive(Clone, Copy)]
-pub enum Phase {
+pub enum Activity {
     Checkout,
     Build,
     Test,
 }
 
 #[derive(Default)]
-pub struct Clock(Mutex<[(Duration, u64); 3]>);
+pub struct Clock {
+    checkout: Mutex<Spent>,
+    build: Mutex<Spent>,
+    test: Mutex<Spent>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Spent {
+    time: Duration,
+    count: u64,
+}
 
 impl Clock {
-    pub fn time<T>(&self, phase: Phase, work: impl FnOnce() -> T) -> T {
+    pub fn time<T>(&self, activity: Activity, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
-        let (spent, count) = &mut self.0.lock()[phase as usize];
-        (*spent, *count) = (*spent + started.elapsed(), *count + 1);
+        self.record(activity, started.elapsed(), 1);
         result
     }
 
     /// Counts in the time of a run that is part of this one.
     pub fn add(&self, part: &Timing) {
-        let parts = [
-            (part.checkout_ms, 0),
-            (part.build_ms, part.builds),
-            (part.test_ms, part.test_runs),
-        ];
-        for ((spent, count), (milliseconds, more)) in self.0.lock().iter_mut().zip(parts) {
-            (*spent, *count) = (*spent + Duration::from_millis(milliseconds), *count + more);
-        }
+        let time = Duration::from_millis;
+        self.record(Activity::Checkout, time(part.checkout_ms), 0);
+        self.record(Activity::Build, time(part.build_ms), part.builds);
+        self.record(Activity::Test, time(part.test_ms), part.test_runs);
     }
 
     pub fn timing(&self) -> Timing {
-        let [(checkout_ms, _), (build_ms, builds), (test_ms, test_runs)] = self
-            .0
-            .lock()
-            .map(|(spent, count)| (spent.as_millis() as u64, count));
+        let checkout = *self.checkout.lock();
+        let build = *self.build.lock();
+        let test = *self.test.lock();
         Timing {
-            checkout_ms,
-            build_ms,
-            builds,
-            test_ms,
-            test_runs,
+            checkout_ms: checkout.time.as_millis() as u64,
+            build_ms: build.time.as_millis() as u64,
+            builds: build.count,
+            test_ms: test.time.as_millis() as u64,
+            test_runs: test.count,
         }
+    }
+
+    fn record(&self, activity: Activity, time: Duration, count: u64) {
+        let mut spent = match activity {
+            Activity::Checkout => self.checkout.lock(),
+            Activity::Build => self.build.lock(),
+            Activity::Test => self.test.lock(),
+        };
+        spent.time += time;
+        spent.count += count;
     }
 }

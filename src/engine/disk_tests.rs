@@ -5,9 +5,15 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::cache;
 use super::checkout::Checkout;
-use super::*;
+use crate::git::Blueprint;
+use crate::overlay::Overlay;
+use crate::path::RepoPath;
+use crate::runner::Capabilities;
 use crate::testing::{Sample, seeded};
+use std::sync::Arc;
+use std::time::Duration;
 
 const FILES: [(&str, &str); 3] = [("a.py", "one"), ("b/c.py", "two"), ("b/d/e.txt", "six")];
 const PATHS: &[&str] = &["a.py", "b/c.py", "b/d/e.txt", "new.py", "b/f/g.py"];

@@ -1,10 +1,12 @@
 //! Sums up a run of the tests on a whole tree, and says which of them may judge a mutant.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rules::CrashRules;
-use crate::observation::{Observation, RunFailure, Status, TestResult};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
 use crate::test_id::{TestId, TestKind};
 
 #[derive(
@@ -53,6 +55,12 @@ impl Baseline {
         }
         (baseline.status, baseline.detail) = status_and_detail(run, &failed);
         baseline
+    }
+
+    /// Whether the tests that the commit did not touch can judge survivors after this run of them.
+    /// They need not all be green.
+    pub fn can_judge_survivors(&self, run: &Observation) -> bool {
+        !self.passed.is_empty() && !matches!(run.failure, Some(RunFailure::WrongCopy(_)))
     }
 }
 
@@ -139,6 +147,26 @@ impl BaselineTests {
     /// Whether these are some of the tests, and so quicker to run than all of them.
     pub fn is_proper_part(&self, tests: &[TestId]) -> bool {
         !tests.is_empty() && tests.len() < self.passed.len()
+    }
+
+    /// Returns the runs to make where the edited tests alone may give the answer.
+    pub fn edited_then_all(&self) -> Vec<TestFilter> {
+        if self.is_proper_part(&self.edited) {
+            vec![TestFilter::Only(self.edited.clone()), TestFilter::All]
+        } else {
+            vec![TestFilter::All]
+        }
+    }
+
+    /// Whether every test that passed in the baseline passed in this run too.
+    pub fn all_pass_in(&self, run: &Observation) -> bool {
+        let passed: HashSet<&TestId> = run
+            .tests
+            .iter()
+            .filter(|test| test.status == Status::Passed)
+            .map(|test| &test.id)
+            .collect();
+        self.passed.iter().all(|test| passed.contains(test))
     }
 
     /// Whether this is a case that the baseline lacks, of a test that passed there. That happens

@@ -4,6 +4,7 @@
 mod baseline;
 mod finding;
 mod ladder;
+mod parent;
 mod red;
 mod row;
 mod rules;
@@ -19,6 +20,7 @@ pub use ladder::{
     Choices, Climb, Entry, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, Rungs, StandInSite,
     climb,
 };
+pub use parent::ParentResults;
 pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
 pub use row::Unit;
 pub use rules::CrashRules;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Outcome, short};
 use crate::change::{Change, Trailers};
+use crate::engine::RunContext;
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::SkipReason;
@@ -12,7 +13,7 @@ use crate::mutant;
 use crate::receipt::{
     BaselineRun, Body, CommitReceipt, ParentRun, Plan, PlannedHunk, Sealed, Skipped,
 };
-use crate::sweep::{self, RunContext, Swept};
+use crate::sweep::{self, Swept};
 
 /// The commit's own patch is kept in the receipt, for reports, up to this size.
 const LARGEST_DIFF: usize = 512 << 10;

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::Context;
 use crate::change::{Change, Tests, Trailers};
+use crate::engine::{BaselineRequest, BaselineResult, Engine, Executor, RunContext};
 use crate::error::{ErrorKind, Result};
 use crate::grade::RunStatus;
 use crate::path::RepoPath;
@@ -15,7 +16,6 @@ use crate::project::{Language, LanguageId, Project};
 use crate::receipt::{self, Detected, Diagnosis, word};
 use crate::runner::TestPlan;
 use crate::settings::EngineChoice;
-use crate::sweep::{RunContext, run_baseline};
 
 #[derive(Default)]
 struct Findings(Vec<Detected>);
@@ -195,9 +195,9 @@ fn try_tests(
         "trying the {} tests",
         project.language(language).about().name
     ));
-    let mut lab = work.open_lab(project, language, plan)?;
-    found.fact("runner", lab.runner().describe());
-    for path in lab.empty_submodules() {
+    let mut engine = Engine::open(work, project, language, plan)?;
+    found.fact("runner", engine.runner().describe());
+    for path in engine.setup().empty_submodules {
         found.fact(
             "submodule",
             format!(
@@ -205,7 +205,14 @@ fn try_tests(
             ),
         );
     }
-    let (baseline, run) = run_baseline(&mut lab, work, 1, &|_| false, &mut Log::default())?;
+    let request = BaselineRequest {
+        may_set_aside: &|_| false,
+        expected_runs: 1,
+    };
+    let BaselineResult {
+        summary: baseline,
+        run,
+    } = engine.baseline(request, &mut Log::default())?;
     let modules: Vec<String> = plan
         .modules
         .iter()
@@ -228,7 +235,7 @@ fn try_tests(
             "make those tests pass, or set aside old failures with --allow-red".to_owned()
         }
         RunStatus::Timeout => "raise --timeout".to_owned(),
-        RunStatus::Empty | RunStatus::Broken => lab.runner().advice(),
+        RunStatus::Empty | RunStatus::Broken => engine.runner().advice(),
     };
     found.lack("baseline", format!("{summary}; {}", baseline.detail), step);
     Ok(())

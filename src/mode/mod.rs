@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use crate::engine;
+use crate::engine::{self, RunContext};
 use crate::error::Result;
 use crate::git::{Id, Repo};
 use crate::path::RepoPath;
@@ -24,7 +24,6 @@ use crate::progress::Progress;
 use crate::project::{Languages, Project};
 use crate::receipt::{self, Body, GitState, Logs, Receipt, Sealed, Secrets, Store, short};
 use crate::settings::{Options, Settings};
-use crate::sweep::RunContext;
 
 /// A repository, the settings in force there, and its store.
 #[derive(Clone)]

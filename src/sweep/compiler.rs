@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::RunContext;
-use crate::engine::Lab;
+use crate::engine::Executor;
 use crate::error::Result;
 use crate::mutant::{Edit, Mutant};
 use crate::overlay::Overlay;
@@ -13,7 +13,7 @@ use crate::project::Presence;
 use crate::syntax::Splice;
 
 pub struct Compiler<'a> {
-    work: &'a RunContext<'a>,
+    context: &'a RunContext<'a>,
     /// What it makes of each file as the commit has it.
     originals: HashMap<RepoPath, Option<String>>,
 }
@@ -44,9 +44,9 @@ fn probed(mutant: &Mutant, edit: &Edit, probes: &[Splice]) -> Overlay {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(work: &'a RunContext) -> Self {
+    pub fn new(context: &'a RunContext) -> Self {
         Self {
-            work,
+            context,
             originals: HashMap::new(),
         }
     }
@@ -54,27 +54,24 @@ impl<'a> Compiler<'a> {
     /// Whether the build is none the worse for errors put on the mutant's lines.
     pub fn is_unbuilt(
         &self,
-        lab: &mut Lab,
+        executor: &mut dyn Executor,
         mutant: &Mutant,
         probes: &[Splice],
         log_name: &str,
     ) -> Result<bool> {
-        let (seat, mut log) = (lab.lone_seat()?, Log::default());
+        let mut log = Log::default();
         log.note("with an error on these lines, to see whether they are built");
-        let built = lab.build(seat, &probed(mutant, &mutant.edits[0], probes), &mut log)?;
-        self.work
-            .logs
-            .append(log_name, &log)
-            .map(|()| built.is_ok())
+        let built = executor.builds(&probed(mutant, &mutant.edits[0], probes), &mut log)?;
+        self.context.logs.append(log_name, &log).map(|()| built)
     }
 
     pub fn is_equivalent(
         &mut self,
-        lab: &mut Lab,
+        executor: &mut dyn Executor,
         mutant: &Mutant,
         log_name: &str,
     ) -> Result<bool> {
-        let (seat, mut log) = (lab.lone_seat()?, Log::default());
+        let mut log = Log::default();
         log.note("comparing what the compiler makes");
         let mut is_same = true;
         for edit in &mutant.edits {
@@ -82,21 +79,21 @@ impl<'a> Compiler<'a> {
             if !self.originals.contains_key(path) {
                 self.originals.insert(
                     path.clone(),
-                    lab.compiled(seat, &Overlay::new(), path, &mut log)?,
+                    executor.compiled(&Overlay::new(), path, &mut log)?,
                 );
             }
             let original = &self.originals[path];
             is_same = is_same
                 && original.is_some()
-                && lab.compiled(seat, &mutant.overlay(), path, &mut log)? == *original;
+                && executor.compiled(&mutant.overlay(), path, &mut log)? == *original;
             // Code that this build leaves out would compare equal whatever it said.
             if let Presence::IfBuildBreaks(probes) = presence(mutant, edit)? {
                 is_same = is_same
-                    && lab
-                        .compiled(seat, &probed(mutant, edit, &probes), path, &mut log)?
+                    && executor
+                        .compiled(&probed(mutant, edit, &probes), path, &mut log)?
                         .is_none();
             }
         }
-        self.work.logs.append(log_name, &log).map(|()| is_same)
+        self.context.logs.append(log_name, &log).map(|()| is_same)
     }
 }

@@ -1,29 +1,25 @@
 //! Grades one family's hunks: asks the ladder what to try, has the jury try it, and looks into each survivor.
 
-mod baseline;
 mod compiler;
-mod jury;
 mod reach;
 mod rows;
 mod survivor;
+mod test_set;
 mod untested;
-mod work;
 
 use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-pub use baseline::run_baseline;
 pub use rows::{hunk_span, skipped};
-pub use work::RunContext;
 
 use crate::change::{self, Change, Skip, Tests};
-use crate::engine::Lab;
+use crate::engine::{BaselineRequest, Engine, Executor, RunContext};
 use crate::error::Result;
 use crate::grade::SkipReason;
 use crate::grade::{
-    Baseline, Cause, Climb, Entry, Evidence, Finding, Grade, MutantId, Outcome, RunStatus, Rungs,
-    Unit, climb,
+    Baseline, BaselineTests, Cause, Climb, CrashRules, Entry, Evidence, Finding, Grade, MutantId,
+    Outcome, RunStatus, Rungs, Unit, climb,
 };
 use crate::mutant::{Catalogue, Mutant};
 use crate::overlay::Overlay;
@@ -32,8 +28,8 @@ use crate::project::LanguageId;
 use crate::receipt::{Row, Skipped, Span};
 use crate::runner::TestPlan;
 use compiler::Compiler;
-use jury::Jury;
 use reach::{Probes, Reach};
+use test_set::TestSet;
 
 /// Mutants are tried this many at a time, which bounds memory and the size of a shared build.
 const BATCH: usize = 100;
@@ -58,15 +54,15 @@ struct Judged {
 }
 
 struct Sweep<'a> {
-    work: &'a RunContext<'a>,
+    context: &'a RunContext<'a>,
     change: &'a Change,
     language: LanguageId,
     hunks: &'a [usize],
     tests: &'a Tests,
     catalogue: Catalogue<'a>,
-    jury: Jury<'a>,
+    test_set: TestSet<'a>,
     /// For `--tests all`, once a mutant has survived. `None` inside if the rest of the suite cannot judge.
-    rest: Option<Option<Jury<'a>>>,
+    rest: Option<Option<TestSet<'a>>>,
     parent: Overlay,
     reach: Reach<'a>,
     compiler: Compiler<'a>,
@@ -89,6 +85,14 @@ fn plan(change: &Change, hunks: &[usize], tests: &Tests) -> TestPlan {
     }
 }
 
+fn crash_rules(context: &RunContext) -> CrashRules {
+    let grading = &context.settings.grading;
+    CrashRules {
+        reproduced_kills: !grading.classic,
+        any_kills: grading.count_crashes,
+    }
+}
+
 fn tag(language: LanguageId) -> String {
     language.to_string()
 }
@@ -97,75 +101,78 @@ pub fn sweep(
     change: &Change,
     language: LanguageId,
     hunks: &[usize],
-    work: &RunContext,
+    context: &RunContext,
 ) -> Result<Swept> {
     let Some(tests) = change.tests.get(&language) else {
-        return untested::sweep(change, language, hunks, work);
+        return untested::sweep(change, language, hunks, context);
     };
-    let grading = &work.settings.grading;
-    work.progress.stage(&format!(
+    let grading = &context.settings.grading;
+    context.progress.stage(&format!(
         "running the commit's {} tests",
         change.new.language(language).about().name
     ));
-    let mut lab = work.open_lab(&change.new, language, &plan(change, hunks, tests))?;
-    let versions = lab.runner().versions();
-    if let Some(caveat) = lab.caveat.clone() {
-        work.logs.remark(caveat);
+    let mut executor = Engine::open(context, &change.new, language, &plan(change, hunks, tests))?;
+    let setup = executor.setup();
+    let versions = setup.versions;
+    if let Some(caveat) = setup.caveat {
+        context.logs.remark(caveat);
     }
     let (catalogue, mut reach) = (
         Catalogue::new(change, grading.classic),
-        Reach::new(change, work),
+        Reach::new(change, context),
     );
     let parent = change::graft(&change.old, &change.new, Some(language))?;
 
     let mut log = Log::default();
     build_ahead(
-        &mut lab,
+        &mut executor,
         &catalogue,
         &hunks[..hunks.len().min(BATCH)],
         &parent,
         &mut reach,
-        work,
+        context,
         &mut log,
     )?;
-    let mut baseline = run_baseline(
-        &mut lab,
-        work,
-        hunks.len() + 1,
-        &|test| grading.allow_red && !tests.is_edited(test),
-        &mut log,
-    )?;
-    work.logs
+    let request = BaselineRequest {
+        may_set_aside: &|test| grading.allow_red && !tests.is_edited(test),
+        expected_runs: hunks.len() + 1,
+    };
+    let mut baseline = executor.baseline(request, &mut log)?;
+    context
+        .logs
         .append(&format!("baseline-{}", tag(language)), &log)?;
-    if baseline.0.status != RunStatus::Green {
-        if let Some(path) = lab.empty_submodules().first() {
-            baseline.0.detail += &format!(
+    if baseline.summary.status != RunStatus::Green {
+        if let Some(path) = setup.empty_submodules.first() {
+            baseline.summary.detail += &format!(
                 " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
             );
         }
         return Ok(Swept {
-            baseline: baseline.0,
+            baseline: baseline.summary,
             versions,
             ..Swept::default()
         });
     }
-    let jury = Jury::new(
-        work,
+    let judges = BaselineTests::new(&baseline.summary, crash_rules(context), |test| {
+        tests.is_edited(test)
+    });
+    let test_set = TestSet::new(
+        context,
         &tag(language),
-        lab,
+        Box::new(executor),
         baseline,
+        judges,
         parent.clone(),
-        |test| tests.is_edited(test),
     );
-    let compiler = Compiler::new(work);
+    let compiler = Compiler::new(context);
     let sweep = Sweep {
-        work,
+        context,
         change,
         language,
         hunks,
         tests,
         catalogue,
-        jury,
+        test_set,
         rest: None,
         parent,
         reach,
@@ -180,18 +187,18 @@ pub fn sweep(
 
 /// Where one build can hold many mutants, puts in it the reverts and all that they are likely to lead to.
 fn build_ahead(
-    lab: &mut Lab,
+    executor: &mut dyn Executor,
     catalogue: &Catalogue,
     hunks: &[usize],
     parent: &Overlay,
     reach: &mut Reach,
-    work: &RunContext,
+    context: &RunContext,
     log: &mut Log,
 ) -> Result<()> {
-    let Some(switch) = lab.switch() else {
+    if !executor.can_prepare() {
         return Ok(());
-    };
-    let (change, grading) = (catalogue.change, &work.settings.grading);
+    }
+    let (change, grading) = (catalogue.change, &context.settings.grading);
     let source = |hunk: usize| &change.files[change.hunks[hunk].file].new;
     let is_in_a_body = |hunk: usize| source(hunk).is_inside_function(&change.hunks[hunk].cut.new);
     let later = hunks
@@ -214,17 +221,17 @@ fn build_ahead(
         })
         .collect();
     lines.retain(|&(file, line)| {
-        !grading.classic && switch.can_switch_at(&change.files[file].new, line)
+        !grading.classic && executor.can_prepare_edit_at(&change.files[file].new, line)
     });
     lines.sort();
     lines.dedup();
     if lines.len() <= MOST_PROBES_AHEAD {
-        reach.ready = Probes::new(change, lines, &lab.marks());
+        reach.ready = Probes::new(change, lines, &executor.marks_folder());
     }
     let hoped = [parent.clone(), reach.ready.overlay.clone()]
         .into_iter()
         .filter(|overlay| !grading.classic && !overlay.is_empty());
-    lab.prepare(
+    executor.prepare(
         &mut moves
             .iter()
             .map(|action| catalogue.mutant(action).overlay()),
@@ -235,7 +242,7 @@ fn build_ahead(
 
 impl Sweep<'_> {
     fn run(mut self) -> Result<Swept> {
-        let grading = &self.work.settings.grading;
+        let grading = &self.context.settings.grading;
         let entries = loop {
             let grades = self
                 .judged
@@ -253,16 +260,16 @@ impl Sweep<'_> {
             ) {
                 Climb::Done(entries) => break entries,
                 Climb::Try(moves) => {
-                    self.work.progress.expect(moves.len(), "mutants");
+                    self.context.progress.expect(moves.len(), "mutants");
                     moves
                         .chunks(BATCH)
                         .try_for_each(|batch| self.try_moves(batch))?;
                 }
             }
         };
-        self.work.progress.stage("looking into what survived");
+        self.context.progress.stage("looking into what survived");
         let mut swept = Swept {
-            baseline: self.jury.baseline.clone(),
+            baseline: self.test_set.baseline.summary.clone(),
             ..Swept::default()
         };
         let (excused, mut entries): (Vec<_>, Vec<_>) = entries
@@ -294,7 +301,7 @@ impl Sweep<'_> {
                 entry,
                 &self.catalogue.mutant(&entry.shown),
                 &self.judged[&entry.shown],
-                self.work.logs.path(&self.judged[&entry.shown].log),
+                self.context.logs.path(&self.judged[&entry.shown].log),
             )
         };
         swept.rows = entries.iter().map(row).collect();
@@ -338,10 +345,10 @@ impl Sweep<'_> {
             .zip(&logs)
             .filter_map(|(finding, name)| Some((finding.as_ref()?, name)))
         {
-            self.work
+            self.context
                 .logs
                 .note(name, &format!("not run: {}", finding.message))?;
-            self.work.progress.advance();
+            self.context.progress.advance();
         }
 
         let open: Vec<usize> = (0..moves.len())
@@ -349,12 +356,12 @@ impl Sweep<'_> {
             .collect();
         let hoped = self.likely_next(moves);
         let mut log = Log::default();
-        self.jury.lab.prepare(
+        self.test_set.executor.prepare(
             &mut open.iter().map(|&place| mutants[place].overlay()),
             &mut hoped.into_iter(),
             &mut log,
         )?;
-        self.work
+        self.context
             .logs
             .append(&format!("baseline-{}", tag(self.language)), &log)?;
         let cases: Vec<_> = open
@@ -362,7 +369,7 @@ impl Sweep<'_> {
             .map(|&place| (&mutants[place], &*logs[place]))
             .collect();
         open.iter()
-            .zip(self.jury.try_all(&cases)?)
+            .zip(self.test_set.judge(&cases)?)
             .for_each(|(&place, finding)| findings[place] = Some(finding));
 
         let findings = findings
@@ -394,7 +401,7 @@ impl Sweep<'_> {
 
     /// What is worth having in a build that is made for these moves.
     fn likely_next(&self, moves: &[MutantId]) -> Vec<Overlay> {
-        if self.jury.lab.switch().is_none() || self.judged.is_empty() {
+        if !self.test_set.executor.can_prepare() || self.judged.is_empty() {
             return Vec::new();
         }
         let mut hunks: Vec<usize> = moves
@@ -465,15 +472,17 @@ impl Sweep<'_> {
                 .map(|entry| &self.judged[&entry.shown].finding)
         };
         let has_survivor = findings().any(|finding| finding.grade == Grade::Survived);
-        let killers: Vec<_> = findings().flat_map(|finding| &finding.killed_by).collect();
-        let is_decisive = !has_survivor && !killers.is_empty();
-        let mut status = self.jury.parent_status(is_decisive.then_some(&killers))?;
+        let mut killers = Vec::new();
+        if !has_survivor {
+            killers.extend(findings().flat_map(|finding| finding.killed_by.clone()));
+        }
+        let mut status = self.test_set.parent_status(&killers)?;
         if let Some(Some(rest)) = self.rest.as_mut().filter(|_| status == RunStatus::Green) {
-            status = Some(rest.parent_status(is_decisive.then_some(&killers))?)
+            status = Some(rest.parent_status(&killers)?)
                 .filter(|status| *status != RunStatus::Empty)
                 .unwrap_or(status);
         }
-        if status != RunStatus::Green || has_survivor || !self.work.settings.only.is_empty() {
+        if status != RunStatus::Green || has_survivor || !self.context.settings.only.is_empty() {
             return Ok(status);
         }
         let mut open: Vec<usize> = entries.iter().map(|entry| entry.hunk).collect();

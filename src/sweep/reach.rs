@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::RunContext;
-use super::jury::Jury;
+use super::test_set::TestSet;
 use crate::change::Change;
-use crate::engine::{self, RunOptions};
+
 use crate::error::Result;
 use crate::mutant::Mutant;
-use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::syntax::{LineRange, Source, Splice};
@@ -102,31 +102,31 @@ fn telling_lines(source: &Source, lines: &LineRange) -> Vec<usize> {
 
 pub struct Reach<'a> {
     change: &'a Change,
-    work: &'a RunContext<'a>,
+    context: &'a RunContext<'a>,
     /// Probes that were built ahead with the mutants.
     pub ready: Probes,
     known: HashMap<Line, Option<bool>>,
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(change: &'a Change, work: &'a RunContext) -> Self {
+    pub fn new(change: &'a Change, context: &'a RunContext) -> Self {
         Self {
             change,
-            work,
+            context,
             ready: Probes::default(),
             known: HashMap::new(),
         }
     }
 
     /// Whether asking about these lines takes no build.
-    pub fn is_ready_for(&self, jury: &Jury, lines: &[Line]) -> bool {
+    pub fn is_ready_for(&self, test_set: &TestSet, lines: &[Line]) -> bool {
         !lines.is_empty()
             && lines.iter().all(|line| self.ready.marks.contains_key(line))
-            && jury.lab.is_at_hand(engine::key(&self.ready.overlay))
+            && !test_set.executor.needs_build(&self.ready.overlay)
     }
 
     /// For each set of lines, whether any of them runs; `None` where that cannot be told.
-    pub fn ask(&mut self, jury: &mut Jury, sets: &[Vec<Line>]) -> Result<Vec<Option<bool>>> {
+    pub fn ask(&mut self, test_set: &mut TestSet, sets: &[Vec<Line>]) -> Result<Vec<Option<bool>>> {
         let open: Vec<&[Line]> = sets
             .iter()
             .filter(|set| {
@@ -136,10 +136,15 @@ impl<'a> Reach<'a> {
             .collect();
         let lines = open.concat();
         if !lines.is_empty() {
-            let own = (!self.is_ready_for(jury, &lines))
-                .then(|| Probes::new(self.change, lines.iter().copied(), &jury.lab.marks()));
+            let own = (!self.is_ready_for(test_set, &lines)).then(|| {
+                Probes::new(
+                    self.change,
+                    lines.iter().copied(),
+                    &test_set.executor.marks_folder(),
+                )
+            });
             let (reached, is_complete) =
-                self.run(jury, own.as_ref().unwrap_or(&self.ready), &open)?;
+                self.run(test_set, own.as_ref().unwrap_or(&self.ready), &open)?;
             let marks = &own.as_ref().unwrap_or(&self.ready).marks;
             for line in marks.keys().chain(&lines) {
                 let is_reached = marks.get(line).and_then(|mark| {
@@ -157,7 +162,7 @@ impl<'a> Reach<'a> {
         sets.iter()
             .map(|set| {
                 self.answer(set).map_or_else(
-                    || self.in_const_function(jury, set),
+                    || self.in_const_function(test_set, set),
                     |known| Ok(Some(known)),
                 )
             })
@@ -177,7 +182,7 @@ impl<'a> Reach<'a> {
     }
 
     /// Whether the lines that this mutant brings back would run.
-    pub fn ask_restored(&self, jury: &mut Jury, mutant: &Mutant) -> Result<Option<bool>> {
+    pub fn ask_restored(&self, test_set: &mut TestSet, mutant: &Mutant) -> Result<Option<bool>> {
         let edit = &mutant.edits[0];
         let (restored, start) = (
             mutant.source(edit).edited(&edit.splices),
@@ -194,10 +199,10 @@ impl<'a> Reach<'a> {
         let probes = Probes::in_sources(
             self.change,
             lines.iter().copied(),
-            &jury.lab.marks(),
+            &test_set.executor.marks_folder(),
             &|_| &restored,
         );
-        let (reached, is_complete) = self.run(jury, &probes, &[&lines])?;
+        let (reached, is_complete) = self.run(test_set, &probes, &[&lines])?;
         Ok(if reached.is_empty() {
             (is_complete && probes.marks.len() == lines.len()).then_some(false)
         } else {
@@ -208,20 +213,15 @@ impl<'a> Reach<'a> {
     /// The marks that were made, and whether every test ran and passed. It ends early once each set has a mark.
     fn run(
         &self,
-        jury: &mut Jury,
+        test_set: &mut TestSet,
         probes: &Probes,
         sets: &[&[Line]],
     ) -> Result<(HashSet<String>, bool)> {
-        let (folder, mut reached) = (jury.lab.marks(), HashSet::new());
+        let (folder, mut reached) = (test_set.executor.marks_folder(), HashSet::new());
         crate::folder::empty_folder(&folder)?;
-        let is_part =
-            !jury.panel.edited.is_empty() && jury.panel.edited.len() < jury.panel.passed.len();
-        let picks = is_part
-            .then(|| TestFilter::Only(jury.panel.edited.clone()))
-            .into_iter()
-            .chain([TestFilter::All]);
+        let picks = test_set.tests.edited_then_all().into_iter();
         for filter in picks.filter(|_| !probes.overlay.is_empty()) {
-            let run = self.observe(jury, &probes.overlay, &filter)?;
+            let run = self.observe(test_set, &probes.overlay, &filter)?;
             reached = std::fs::read_dir(&folder)
                 .into_iter()
                 .flatten()
@@ -234,7 +234,10 @@ impl<'a> Reach<'a> {
                     .any(|mark| reached.contains(mark))
             };
             if filter == TestFilter::All || sets.iter().all(has_mark) {
-                return Ok((reached, filter == TestFilter::All && all_pass(jury, &run)));
+                return Ok((
+                    reached,
+                    filter == TestFilter::All && all_pass(test_set, &run),
+                ));
             }
         }
         Ok((reached, false))
@@ -242,19 +245,17 @@ impl<'a> Reach<'a> {
 
     fn observe(
         &self,
-        jury: &mut Jury,
+        test_set: &mut TestSet,
         overlay: &Overlay,
         filter: &TestFilter,
     ) -> Result<Observation> {
-        let (seat, mut log) = (jury.lab.seat_for(overlay)?, Log::default());
-        let run = jury
-            .lab
-            .observe(seat, overlay, RunOptions::new(filter, jury.time), &mut log)?;
-        self.work.logs.append("reach", &log).map(|()| run)
+        let mut log = Log::default();
+        let run = test_set.run(overlay, filter, &mut log)?;
+        self.context.logs.append("reach", &log).map(|()| run)
     }
 
     /// A `const fn` can make no file, so its probe is a panic: at build time, or in a test.
-    fn in_const_function(&self, jury: &mut Jury, set: &[Line]) -> Result<Option<bool>> {
+    fn in_const_function(&self, test_set: &mut TestSet, set: &[Line]) -> Result<Option<bool>> {
         let Some(&(index, _)) = set
             .first()
             .filter(|first| set.iter().all(|line| line.0 == first.0))
@@ -269,7 +270,7 @@ impl<'a> Reach<'a> {
             return Ok(None);
         };
         let run = self.observe(
-            jury,
+            test_set,
             &[(
                 file.path.clone(),
                 Some(Splice::apply(file.new.text(), &probe)),
@@ -280,17 +281,11 @@ impl<'a> Reach<'a> {
         Ok(match &run.failure {
             Some(RunFailure::Broken(why)) => file.new.dialect.is_probe_failure(why).then_some(true),
             Some(RunFailure::Timeout | RunFailure::Memory | RunFailure::WrongCopy(_)) => None,
-            _ => Some(!all_pass(jury, &run)),
+            _ => Some(!all_pass(test_set, &run)),
         })
     }
 }
 
-fn all_pass(jury: &Jury, run: &Observation) -> bool {
-    let passed: HashSet<_> = run
-        .tests
-        .iter()
-        .filter(|test| test.status == Status::Passed)
-        .map(|test| &test.id)
-        .collect();
-    run.failure.is_none() && jury.panel.passed.iter().all(|test| passed.contains(test))
+fn all_pass(test_set: &TestSet, run: &Observation) -> bool {
+    run.failure.is_none() && test_set.tests.all_pass_in(run)
 }

@@ -1,13 +1,14 @@
 //! What is asked about a mutant before it is said to have survived.
 
 use super::compiler::{may_be_equivalent, presence};
-use super::jury::Jury;
-use super::{Sweep, plan, reach, run_baseline, tag};
+use super::test_set::TestSet;
+use super::{Sweep, crash_rules, plan, reach, tag};
+use crate::engine::{BaselineRequest, Engine, Executor};
 use crate::error::Result;
 use crate::grade::SkipReason;
-use crate::grade::{Cause, Finding, Grade, MutantId};
+use crate::grade::{BaselineTests, Cause, Finding, Grade, MutantId};
 use crate::mutant::{self, Mutant};
-use crate::observation::RunFailure;
+
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Presence;
@@ -32,7 +33,7 @@ impl Sweep<'_> {
             }
         }
         let mut findings = vec![Finding::new(Grade::Survived, ""); left.len()];
-        if self.work.settings.grading.tests == TestScope::All && !left.is_empty() {
+        if self.context.settings.grading.tests == TestScope::All && !left.is_empty() {
             if self.rest.is_none() {
                 self.rest = Some(self.rest_of_the_suite()?);
             }
@@ -41,13 +42,13 @@ impl Sweep<'_> {
                     .iter()
                     .map(|&(action, mutant)| (mutant, &*self.judged[action].log))
                     .collect();
-                self.work.progress.expect(cases.len(), "mutants");
-                rest.lab.prepare(
+                self.context.progress.expect(cases.len(), "mutants");
+                rest.executor.prepare(
                     &mut left.iter().map(|(_, mutant)| mutant.overlay()),
                     &mut std::iter::empty(),
                     &mut Log::default(),
                 )?;
-                findings = rest.try_all(&cases)?;
+                findings = rest.judge(&cases)?;
             }
         }
         for ((action, _), finding) in left.into_iter().zip(findings) {
@@ -70,17 +71,22 @@ impl Sweep<'_> {
                     .into_iter()
                     .map(|line| (mutant.edits[0].file, line))
                     .collect();
-                self.reach.ask(&mut self.jury, &[lines])? == [Some(false)]
+                self.reach.ask(&mut self.test_set, &[lines])? == [Some(false)]
             }
             Presence::IfBuildBreaks(probes) => {
-                let is_cheap = self.reach.is_ready_for(&self.jury, &self.lines_of(action));
+                let is_cheap = self
+                    .reach
+                    .is_ready_for(&self.test_set, &self.lines_of(action));
                 !(is_cheap && self.reached([action])? == [Some(true)])
-                    && self
-                        .compiler
-                        .is_unbuilt(&mut self.jury.lab, mutant, &probes, &log)?
+                    && self.compiler.is_unbuilt(
+                        &mut *self.test_set.executor,
+                        mutant,
+                        &probes,
+                        &log,
+                    )?
             }
         };
-        if is_unbuilt || self.work.settings.grading.classic {
+        if is_unbuilt || self.context.settings.grading.classic {
             return Ok(is_unbuilt.then_some(SkipReason::NotBuilt));
         }
         if let Some(reason) = mutant::excuse(mutant) {
@@ -91,7 +97,7 @@ impl Sweep<'_> {
             && may_be_equivalent(mutant)
             && self
                 .compiler
-                .is_equivalent(&mut self.jury.lab, mutant, &log)?;
+                .is_equivalent(&mut *self.test_set.executor, mutant, &log)?;
         Ok(is_equivalent.then_some(SkipReason::Equivalent))
     }
 
@@ -99,7 +105,7 @@ impl Sweep<'_> {
     pub(super) fn unless_a_test_was_skipped(&self, finding: Finding) -> Finding {
         match self
             .tests
-            .skipped_in(&self.jury.baseline_run)
+            .skipped_in(&self.test_set.baseline.run)
             .filter(|_| finding.grade == Grade::Survived)
         {
             Some(test) => Finding::inconclusive(
@@ -124,13 +130,13 @@ impl Sweep<'_> {
     ) -> Result<Vec<Option<bool>>> {
         let moves: Vec<&MutantId> = moves.into_iter().collect();
         let sets: Vec<_> = moves.iter().map(|action| self.lines_of(action)).collect();
-        let mut answers = self.reach.ask(&mut self.jury, &sets)?;
+        let mut answers = self.reach.ask(&mut self.test_set, &sets)?;
         for (place, action) in moves.into_iter().enumerate().filter(|(place, action)| {
             sets[*place].is_empty() && matches!(action, MutantId::Revert(_))
         }) {
             answers[place] = self
                 .reach
-                .ask_restored(&mut self.jury, &self.catalogue.mutant(action))?;
+                .ask_restored(&mut self.test_set, &self.catalogue.mutant(action))?;
         }
         Ok(answers)
     }
@@ -138,7 +144,7 @@ impl Sweep<'_> {
 
 impl<'a> Sweep<'a> {
     /// A jury of the test modules that the commit did not touch. Those that already fail have no say.
-    fn rest_of_the_suite(&self) -> Result<Option<Jury<'a>>> {
+    fn rest_of_the_suite(&self) -> Result<Option<TestSet<'a>>> {
         let mut modules: std::collections::BTreeSet<RepoPath> = self
             .change
             .new
@@ -156,33 +162,42 @@ impl<'a> Sweep<'a> {
         if modules.is_empty() {
             return Ok(None);
         }
-        self.work.progress.stage("running the rest of the suite");
+        self.context.progress.stage("running the rest of the suite");
         let plan = TestPlan {
             modules,
             with_doctests,
             ..plan(self.change, self.hunks, self.tests)
         };
-        let (mut lab, mut log) = (
-            self.work.open_lab(&self.change.new, self.language, &plan)?,
+        let (mut executor, mut log) = (
+            Engine::open(self.context, &self.change.new, self.language, &plan)?,
             Log::default(),
         );
-        let (baseline, run) = run_baseline(&mut lab, self.work, 1, &|_| true, &mut log)?;
+        let baseline = executor.baseline(
+            BaselineRequest {
+                may_set_aside: &|_| true,
+                expected_runs: 1,
+            },
+            &mut log,
+        )?;
         let name = format!("{}-all", tag(self.language));
-        self.work.logs.append(&format!("baseline-{name}"), &log)?;
-        if baseline.passed.is_empty() || matches!(run.failure, Some(RunFailure::WrongCopy(_))) {
-            self.work.logs.remark(format!(
+        self.context
+            .logs
+            .append(&format!("baseline-{name}"), &log)?;
+        if !baseline.summary.can_judge_survivors(&baseline.run) {
+            self.context.logs.remark(format!(
                 "the rest of the suite could not judge the survivors: {}",
-                baseline.detail
+                baseline.summary.detail
             ));
             return Ok(None);
         }
-        Ok(Some(Jury::new(
-            self.work,
+        let tests = BaselineTests::new(&baseline.summary, crash_rules(self.context), |_| false);
+        Ok(Some(TestSet::new(
+            self.context,
             &name,
-            lab,
-            (baseline, run),
+            Box::new(executor),
+            baseline,
+            tests,
             self.parent.clone(),
-            |_| false,
         )))
     }
 }

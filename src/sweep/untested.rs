@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, may_be_equivalent};
 use super::{RunContext, Swept, plan, rows};
 use crate::change::{Change, Skip, Tests};
+use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::grade::SkipReason;
 use crate::mutant::{self, Mutant};
@@ -13,7 +14,7 @@ pub fn sweep(
     change: &Change,
     language: LanguageId,
     hunks: &[usize],
-    work: &RunContext,
+    context: &RunContext,
 ) -> Result<Swept> {
     let lacking = Swept {
         untested: hunks
@@ -22,7 +23,7 @@ pub fn sweep(
             .collect(),
         ..Swept::default()
     };
-    if work.settings.grading.classic {
+    if context.settings.grading.classic {
         return Ok(lacking);
     }
     let (mut reasons, mut unsure) = (Vec::new(), Vec::new());
@@ -42,19 +43,21 @@ pub fn sweep(
         }
     }
     if !unsure.is_empty() {
-        work.progress
+        context
+            .progress
             .stage("asking the compiler whether anything changed");
-        let mut lab = match work.open_lab(
+        let mut executor = match Engine::open(
+            context,
             &change.new,
             language,
             &plan(change, hunks, &Tests::new(change.new.language(language))),
         ) {
             Err(error) if error.kind == ErrorKind::NoRunner => return Ok(lacking),
-            lab => lab?,
+            executor => executor?,
         };
-        let mut compiler = Compiler::new(work);
+        let mut compiler = Compiler::new(context);
         for (hunk, alone) in unsure {
-            if !compiler.is_equivalent(&mut lab, &alone, "equivalence")? {
+            if !compiler.is_equivalent(&mut executor, &alone, "equivalence")? {
                 return Ok(lacking);
             }
             reasons.push((hunk, SkipReason::Equivalent));

@@ -12,7 +12,7 @@ pub use file::Written;
 pub use lint::lint;
 
 use super::{Context, Outcome, short};
-use crate::engine::{Lab, RunOptions, Seat};
+use crate::engine::{Engine, Executor, RunContext, RunOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::mutant::patch;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
@@ -25,7 +25,7 @@ use crate::receipt::{
     Proved, Sealed, word,
 };
 use crate::runner::Watch;
-use crate::sweep::RunContext;
+
 use crate::test_id::TestId;
 use file::{Proof, ProofsFile};
 
@@ -66,9 +66,9 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
         Some(commit.id),
         |work| {
             work.progress.expect(proofs.len(), "proofs");
-            let (mut labs, mut proved) = (BTreeMap::new(), Vec::new());
+            let (mut engines, mut proved) = (BTreeMap::new(), Vec::new());
             for (number, proof) in proofs.iter().enumerate() {
-                let lab = match labs.entry(proof.test.language) {
+                let engine = match engines.entry(proof.test.language) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(place) => {
                         let own = || {
@@ -80,17 +80,18 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
                             &own().map(|proof| &proof.test).collect::<Vec<_>>(),
                             own().flat_map(|proof| proof.inject.keys()),
                         );
-                        let lab =
-                            place.insert(work.open_lab(&project, proof.test.language, &plan)?);
-                        // An edit may lie in what a warm parent has already read, such as pytest.ini.
-                        lab.stop_hurrying();
-                        lab
+                        place.insert(Engine::open_plain(
+                            work,
+                            &project,
+                            proof.test.language,
+                            &plan,
+                        )?)
                     }
                 };
                 proved.push(
                     Attempt {
                         work,
-                        lab,
+                        engine,
                         proof,
                         number,
                         phases: Vec::new(),
@@ -124,9 +125,9 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
             Ok(Outcome {
                 body: Body::Proof(receipt),
                 exit_status: u8::from(!is_proved),
-                versions: labs
+                versions: engines
                     .values()
-                    .flat_map(|lab| lab.runner().versions())
+                    .flat_map(|engine| engine.runner().versions())
                     .collect(),
             })
         },
@@ -156,7 +157,7 @@ fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
 
 struct Attempt<'a> {
     work: &'a RunContext<'a>,
-    lab: &'a Lab,
+    engine: &'a mut dyn Executor,
     proof: &'a Proof,
     number: usize,
     phases: Vec<Phase>,
@@ -271,18 +272,12 @@ impl Attempt<'_> {
     }
 
     /// This takes a run of its own, as watching slows a test and could turn it red.
-    fn runs_a_check(&self) -> Result<Option<bool>> {
+    fn runs_a_check(&mut self) -> Result<Option<bool>> {
         let filter = TestFilter::Only(vec![self.proof.test.id.clone()]);
-        let order = RunOptions {
-            watch: Watch::Checks,
-            ..RunOptions::new(&filter, self.time)
-        };
-        let run = self.lab.observe(
-            Seat::default(),
-            &self.proof.inject,
-            order,
-            &mut Log::default(),
-        )?;
+        let order = RunOptions::new(&filter, self.time).watching(Watch::Checks);
+        let run = self
+            .engine
+            .run(&self.proof.inject, order, &mut Log::default())?;
         Ok(run.tests.iter().filter_map(|result| result.checked).max())
     }
 
@@ -297,13 +292,8 @@ impl Attempt<'_> {
             },
             [test.file.clone()].into(),
         );
-        let order = RunOptions {
-            modules: Some(&module),
-            ..RunOptions::new(&filter, self.time)
-        };
-        let run = self
-            .lab
-            .observe(Seat::default(), overlay, order, &mut log)?;
+        let order = RunOptions::new(&filter, self.time).in_modules(&module);
+        let run = self.engine.run(overlay, order, &mut log)?;
         let (status, message) = status(&run, test, name == PhaseName::Clean);
         let log_name = format!("{}-{}", self.number + 1, word(name));
         self.work.logs.append(&log_name, &log)?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Context, Outcome};
 use crate::change::{self};
-use crate::engine::{RunOptions, Seat};
+use crate::engine::{Engine, Executor, RunContext, RunOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::{FailureClass, Red, RedCause, red_baseline, red_class};
@@ -17,7 +17,7 @@ use crate::process::Log;
 use crate::project::plan_for_tests;
 use crate::project::{LanguageId, NamedTest, Project};
 use crate::receipt::{Body, Provenance, RedReceipt, Sealed};
-use crate::sweep::RunContext;
+
 use crate::syntax::Normalization;
 use crate::test_id::TestId;
 
@@ -222,24 +222,20 @@ fn try_family(
             .collect::<Vec<TestId>>(),
     );
     let (matters, graft) = withholds(old, project, language)?;
-    let mut lab = work.open_lab(
+    let mut engine = Engine::open_plain(
+        work,
         project,
         language,
         &plan_for_tests(tests, graft.keys().filter(|path| project.tree.has(path))),
     )?;
-    versions.extend(lab.runner().versions());
-    lab.stop_hurrying();
-    let run =
+    versions.extend(engine.runner().versions());
+
+    let mut run =
         |name: &str, overlay: &Overlay, filter: &TestFilter, time| -> Result<(Observation, Log)> {
             work.progress
                 .stage(&format!("running the tests on the {name}"));
             let mut log = Log::default();
-            let seen = lab.observe(
-                Seat::default(),
-                overlay,
-                RunOptions::new(filter, time),
-                &mut log,
-            )?;
+            let seen = engine.run(overlay, RunOptions::new(filter, time), &mut log)?;
             work.logs
                 .append(&name.replace(' ', "-"), &log)
                 .map(|()| (seen, log))
@@ -284,7 +280,7 @@ fn try_family(
             exit_status: None,
         }));
     }
-    let on_graft = || -> Result<Trial> {
+    let mut on_graft = || -> Result<Trial> {
         let (seen, log) = run("graft", &graft, &filter, work.mutant_time(baseline.took))?;
         Ok(Trial {
             red: red_class(&baseline, &seen, &ids),

@@ -1,0 +1,108 @@
+//! Runs the baseline, and makes sure that no choice of the engine's is why it is not green.
+//!
+//! Three such choices are taken back in turn: the shortcuts, options that the runner switched on
+//! unasked, and options that it left off.
+
+use super::executor::{BaselineRequest, BaselineResult};
+use super::options::RunOptions;
+use super::runs::Engine;
+use super::schedule::{Assignment, WorkerId};
+use crate::error::Result;
+use crate::grade::{Baseline, RunStatus};
+use crate::observation::{Observation, TestFilter};
+use crate::overlay::Overlay;
+use crate::process::Log;
+use crate::runner::{StartMode, Watch};
+
+pub fn run_baseline(
+    engine: &mut Engine,
+    request: BaselineRequest,
+    log: &mut Log,
+) -> Result<BaselineResult> {
+    let usual = RunOptions::new(&TestFilter::All, engine.context().baseline_time());
+    let mut options = usual.watching(Watch::Reach);
+    let mut result = run_while_warming(engine, request, options, log)?;
+
+    if engine.takes_shortcuts() && may_be_due_to_shortcuts(&result.summary) {
+        options = RunOptions {
+            start_mode: StartMode::Fresh,
+            ..usual
+        };
+        let fresh = run_while_warming(engine, request, options, log)?;
+        if !has_same_results(&result.run, &fresh.run) {
+            engine.give_up_shortcuts();
+        }
+        result = fresh;
+    }
+
+    while result.summary.status == RunStatus::Broken
+        && result.run.tests.is_empty()
+        && let Some(narrower) = engine.runner().narrower()
+    {
+        engine.pool.set_runner(narrower)?;
+        engine.give_up_shortcuts();
+        result = run_while_warming(engine, request, options, log)?;
+    }
+
+    if result.summary.status == RunStatus::Red
+        && let Some(wider) = engine.runner().wider()
+    {
+        engine.pool.set_runner(wider.runner)?;
+        let widened = sum_up(engine.run_alone(&Overlay::new(), usual, log)?, request);
+        if mends(&widened.summary, &result.run) {
+            let remark = format!(
+                "the tests pass only with {}, so those were switched on",
+                wider.added
+            );
+            engine.context().logs.remark(remark);
+            result = widened;
+        }
+    }
+
+    engine.test_time = result.run.took;
+    Ok(result)
+}
+
+/// Where no build is needed, the other workers get ready during the run.
+fn run_while_warming(
+    engine: &mut Engine,
+    request: BaselineRequest,
+    options: RunOptions,
+    log: &mut Log,
+) -> Result<BaselineResult> {
+    let commit = Overlay::new();
+    let run = if engine.builds_first() {
+        engine.run_alone(&commit, options, log)?
+    } else {
+        let workers = request.expected_runs.min(engine.context().settings.jobs);
+        engine.pool.grow_to(workers)?;
+        let first = Assignment::only(WorkerId::FIRST);
+        engine
+            .pool
+            .while_warming(|| engine.run_on(first, &commit, options, log))?
+    };
+    Ok(sum_up(run, request))
+}
+
+fn sum_up(run: Observation, request: BaselineRequest) -> BaselineResult {
+    let summary = Baseline::of(&run, request.may_set_aside);
+    BaselineResult { summary, run }
+}
+
+/// Any failure may be, even one that was set aside. A hang is not worth waiting for twice.
+fn may_be_due_to_shortcuts(baseline: &Baseline) -> bool {
+    !baseline.set_aside.is_empty()
+        || !matches!(baseline.status, RunStatus::Green | RunStatus::Timeout)
+}
+
+fn has_same_results(one: &Observation, other: &Observation) -> bool {
+    let [these, those] =
+        [one, other].map(|run| run.tests.iter().map(|test| (&test.id, &test.status)));
+    these.eq(those)
+}
+
+/// An option that only takes a failing test away has not made it pass.
+fn mends(widened: &Baseline, red_run: &Observation) -> bool {
+    let mut failed = red_run.tests.iter().filter(|test| test.status.is_failure());
+    widened.status == RunStatus::Green && failed.all(|test| widened.passed.contains(&test.id))
+}

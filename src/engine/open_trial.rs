@@ -1,0 +1,132 @@
+//! One mutant's trial while it is under way, and the shortcuts that its runs may still take.
+//!
+//! A shortcut never changes an outcome. Where one may be why a trial ended with no grade, the trial
+//! starts again with a build and a process of its own for each run.
+
+use std::time::Duration;
+
+use super::executor::TrialSubject;
+use super::options::RunOptions;
+use super::parent::ParentTree;
+use super::runs::Engine;
+use super::schedule::Assignment;
+use crate::error::Result;
+use crate::grade::{BaselineTests, Cause, Grade, Trial, TrialRequest};
+use crate::observation::{Observation, RunFailure};
+use crate::overlay::OverlayKey;
+use crate::process::Log;
+use crate::runner::StartMode;
+
+pub struct OpenTrial<'a> {
+    pub subject: &'a TrialSubject<'a>,
+    pub key: OverlayKey,
+    pub trial: Trial<'a>,
+    /// Its runs share at most this much of their start with others.
+    start_mode: StartMode,
+    /// Whether something was seen that a shortcut may have caused.
+    pub is_doubtful: bool,
+    was_preloaded: bool,
+}
+
+impl<'a> OpenTrial<'a> {
+    pub fn new(subject: &'a TrialSubject, tests: &'a BaselineTests, start_mode: StartMode) -> Self {
+        Self {
+            subject,
+            key: OverlayKey::of(&subject.mutant.overlay()),
+            trial: Trial::new(tests, subject.near.clone()),
+            start_mode,
+            is_doubtful: false,
+            was_preloaded: false,
+        }
+    }
+
+    pub fn takes_shortcuts(&self) -> bool {
+        self.start_mode != StartMode::Fresh
+    }
+
+    /// A library that is loaded early may miss what the project does first. So no run that can
+    /// settle the outcome has that shortcut.
+    pub fn start_mode_for_final_run(&self) -> StartMode {
+        self.start_mode.min(StartMode::Warm)
+    }
+
+    pub fn tell(&mut self, answer: Observation) {
+        self.was_preloaded |= answer.was_preloaded;
+        self.trial.tell(answer);
+        let Some(finding) = self.trial.finding() else {
+            return;
+        };
+        let is_flaky = finding.grade == Grade::Inconclusive(Cause::Flaky);
+        let may_be_due_to_shortcuts =
+            (self.is_doubtful && !finding.grade.is_graded()) || (self.was_preloaded && is_flaky);
+        if may_be_due_to_shortcuts && self.takes_shortcuts() {
+            self.start_mode = StartMode::Fresh;
+            self.trial.restart();
+        }
+    }
+
+    /// Answers its question about the parent, if it has one and that takes no run. Returns whether
+    /// it did.
+    pub fn answer_from(&mut self, parent: &ParentTree) -> bool {
+        let Some(TrialRequest::Parent(tests)) = self.trial.request() else {
+            return false;
+        };
+        let Some(answer) = parent.results().answer(tests) else {
+            return false;
+        };
+        self.tell(answer);
+        true
+    }
+
+    /// Makes the run on the mutant that the trial asks for, if it asks for one.
+    pub fn run_on_mutant(
+        &mut self,
+        engine: &Engine,
+        workers: Assignment,
+        time: Duration,
+    ) -> Result<()> {
+        let Some(options) = self.options_on_mutant(time) else {
+            return Ok(());
+        };
+        let mut log = Log::default();
+        log.note(if options.is_exclusive {
+            "on the mutant, with no other test running"
+        } else {
+            "on the mutant"
+        });
+        let run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
+        engine.context().logs.append(self.subject.log_name, &log)?;
+
+        if run.was_preloaded && run.failure.is_some() {
+            // The trial is told nothing, so it asks for the same run again.
+            self.start_mode = StartMode::Warm;
+            return Ok(());
+        }
+        // A function that holds many bodies takes more stack, so the process may have died of that.
+        if matches!(run.failure, Some(RunFailure::Died(_))) && engine.takes_shortcuts() {
+            self.is_doubtful = true;
+        }
+        self.tell(run);
+        Ok(())
+    }
+
+    fn options_on_mutant(&self, time: Duration) -> Option<RunOptions<'_>> {
+        let searching = |filter, start_mode| RunOptions {
+            is_exclusive: false,
+            may_stop: true,
+            start_mode,
+            ..RunOptions::new(filter, time)
+        };
+        match self.trial.request()? {
+            TrialRequest::Screen(filter) => Some(searching(filter, self.start_mode)),
+            TrialRequest::Search(filter) => {
+                Some(searching(filter, self.start_mode_for_final_run()))
+            }
+            TrialRequest::Confirm(filter) => Some(RunOptions {
+                start_mode: self.start_mode_for_final_run(),
+                ..RunOptions::new(filter, time)
+            }),
+            TrialRequest::Restored(_) | TrialRequest::Parent(_) => None,
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! How one run of tests is to be made.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::observation::TestFilter;
+use crate::path::RepoPath;
+use crate::runner::{StartMode, Watch};
+
+#[derive(Clone, Copy, Debug)]
+pub struct RunOptions<'a> {
+    pub filter: &'a TestFilter,
+    pub time: Duration,
+    pub watch: Watch,
+    /// Only these of the plan's modules run, where not all are meant.
+    pub modules: Option<&'a BTreeSet<RepoPath>>,
+    /// Whether no other test may run meanwhile.
+    pub(super) is_exclusive: bool,
+    /// Whether the run may end at the first failed assertion.
+    pub(super) may_stop: bool,
+    pub(super) start_mode: StartMode,
+}
+
+impl<'a> RunOptions<'a> {
+    /// Asks for these tests to run to the end, within this time, while no others do.
+    pub fn new(filter: &'a TestFilter, time: Duration) -> Self {
+        Self {
+            filter,
+            time,
+            watch: Watch::Nothing,
+            modules: None,
+            is_exclusive: true,
+            may_stop: false,
+            start_mode: StartMode::Warm,
+        }
+    }
+
+    pub fn watching(self, watch: Watch) -> Self {
+        Self { watch, ..self }
+    }
+
+    pub fn in_modules(self, modules: &'a BTreeSet<RepoPath>) -> Self {
+        Self {
+            modules: Some(modules),
+            ..self
+        }
+    }
+}

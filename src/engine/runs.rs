@@ -1,0 +1,215 @@
+//! The engine's state, and how it makes one run of tests: on which worker, and from which build.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::context::RunContext;
+use super::options::RunOptions;
+use super::pool::Pool;
+use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
+use super::shared_build::SharedBuild;
+use super::worker::WorkerSpec;
+use crate::error::Result;
+use crate::observation::{Observation, RunFailure};
+use crate::overlay::{Overlay, OverlayKey};
+use crate::process::{Log, signal};
+use crate::project::{LanguageId, Project};
+use crate::runner::{Runner, StartMode, TestPlan, TestRequest};
+use crate::settings::EngineChoice;
+
+/// Runs the tests of one plan, in checkouts of one tree.
+pub struct Engine<'a> {
+    pub(super) pool: Pool<'a>,
+    pub(super) shared_build: SharedBuild,
+    /// A run of all the tests took this long.
+    pub(super) test_time: Duration,
+    /// Once this is false, every run has a build and a process of its own.
+    allows_shortcuts: bool,
+}
+
+/// A piece of work for any thread.
+pub(super) struct Job<T> {
+    /// This is the overlay that it runs tests under, if it may use the shared build.
+    pub key: Option<OverlayKey>,
+    pub work: T,
+}
+
+impl<'a> Engine<'a> {
+    pub fn open(
+        context: &'a RunContext,
+        project: &Arc<Project>,
+        language: LanguageId,
+        plan: &TestPlan,
+    ) -> Result<Self> {
+        signal::check()?;
+        let spec = WorkerSpec::new(context, project, language, plan)?;
+        Ok(Self {
+            shared_build: SharedBuild::new(spec.runner.mutant_switch()),
+            pool: Pool::open(spec)?,
+            test_time: Duration::ZERO,
+            allows_shortcuts: true,
+        })
+    }
+
+    /// Opens an engine that takes no shortcut, whatever `--engine` says. That is for overlays that
+    /// may edit any file, even one that a warm process has already read.
+    pub fn open_plain(
+        context: &'a RunContext,
+        project: &Arc<Project>,
+        language: LanguageId,
+        plan: &TestPlan,
+    ) -> Result<Self> {
+        let mut engine = Self::open(context, project, language, plan)?;
+        engine.give_up_shortcuts();
+        Ok(engine)
+    }
+
+    pub fn runner(&self) -> &dyn Runner {
+        &*self.pool.spec().runner
+    }
+
+    pub(super) fn context(&self) -> &'a RunContext<'a> {
+        self.pool.spec().context
+    }
+
+    pub(super) fn builds_first(&self) -> bool {
+        self.pool.spec().capabilities.builds
+    }
+
+    /// Whether any run so far may have gone otherwise under the plain engine.
+    pub(super) fn takes_shortcuts(&self) -> bool {
+        self.allows_shortcuts
+            && self.context().settings.engine == EngineChoice::Auto
+            && (!self.builds_first() || self.shared_build.exists())
+    }
+
+    pub(super) fn give_up_shortcuts(&mut self) {
+        self.allows_shortcuts = false;
+        self.shared_build.give_up();
+    }
+
+    pub(super) fn needs_own_build(&self, key: OverlayKey) -> bool {
+        self.builds_first() && !self.shared_build.covers(key)
+    }
+
+    /// Returns the workers for a run that is made while no other is.
+    pub(super) fn lone_assignment(&mut self) -> Result<Assignment> {
+        if !self.shared_build.exists() {
+            return Ok(Assignment::only(WorkerId::FIRST));
+        }
+        self.pool.grow_to(2)?;
+        Ok(Assignment {
+            for_shared_build: WorkerId::FIRST,
+            for_own_build: WorkerId(1),
+        })
+    }
+
+    /// Does as `lone_assignment` for one overlay, which may spare opening a second worker.
+    pub(super) fn assignment_for(
+        &mut self,
+        key: OverlayKey,
+        start_mode: StartMode,
+    ) -> Result<Assignment> {
+        if start_mode == StartMode::Fresh || self.needs_own_build(key) {
+            self.lone_assignment()
+        } else {
+            Ok(Assignment::only(WorkerId::FIRST))
+        }
+    }
+
+    /// Makes a run while no other is under way.
+    pub(super) fn run_alone(
+        &mut self,
+        overlay: &Overlay,
+        options: RunOptions,
+        log: &mut Log,
+    ) -> Result<Observation> {
+        let workers = self.assignment_for(OverlayKey::of(overlay), options.start_mode)?;
+        self.run_on(workers, overlay, options, log)
+    }
+
+    /// Shares these jobs out among threads, and returns when all are done.
+    pub(super) fn run_jobs<T: Send>(
+        &mut self,
+        jobs: Vec<Job<T>>,
+        work: impl Fn(&Self, Assignment, T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        let mut queues = Queues {
+            in_shared_build: VecDeque::new(),
+            others: VecDeque::new(),
+        };
+        for job in jobs {
+            let is_covered = job.key.is_some_and(|key| self.shared_build.covers(key));
+            if is_covered && self.shared_build.exists() {
+                queues.in_shared_build.push_back(job.work);
+            } else {
+                queues.others.push_back(job.work);
+            }
+        }
+        let costs = Costs {
+            shared_build: self.shared_build.build_time(),
+            all_tests: self.test_time,
+        };
+        let schedule = Schedule::new(&queues, costs, self.context().settings.jobs);
+        self.pool.grow_to(schedule.workers())?;
+        self.pool.run_jobs(&schedule, queues, |assignment, job| {
+            work(self, assignment, job)
+        })
+    }
+
+    /// Makes a run on one of the workers of this assignment.
+    pub(super) fn run_on(
+        &self,
+        assignment: Assignment,
+        overlay: &Overlay,
+        options: RunOptions,
+        log: &mut Log,
+    ) -> Result<Observation> {
+        let spec = self.pool.spec();
+        let key = OverlayKey::of(overlay);
+        let start_mode = if self.allows_shortcuts {
+            options.start_mode
+        } else {
+            StartMode::Fresh
+        };
+        let may_share = start_mode != StartMode::Fresh;
+        if may_share && let Some(why) = self.shared_build.refusal(key) {
+            log.line(why.as_bytes());
+            return Ok(Observation::failed(RunFailure::Broken(why.to_owned())));
+        }
+
+        let mut worker;
+        let built = if may_share && let Some(number) = self.shared_build.number(key) {
+            worker = self.pool.worker(assignment.for_shared_build);
+            self.shared_build.select(number, &mut worker, spec, log)?
+        } else {
+            worker = self.pool.worker(assignment.for_own_build);
+            worker.put_in_place(overlay, spec, log)?
+        };
+        if let Err(failure) = built {
+            return Ok(Observation {
+                exit_status: failure.exit_status,
+                ..Observation::failed(failure.cause)
+            });
+        }
+
+        let request = TestRequest {
+            modules: options.modules.unwrap_or(&spec.modules),
+            filter: options.filter,
+            may_stop: options.may_stop,
+            start_mode,
+            watch: options.watch,
+            bounds: spec.bounds(options.time),
+        };
+        self.pool.in_turn(options.is_exclusive, || {
+            let started = Instant::now();
+            let mut seen = worker.test(&request, spec, log)?;
+            seen.took = started.elapsed();
+            Ok(seen)
+        })
+    }
+}

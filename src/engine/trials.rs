@@ -1,0 +1,227 @@
+//! Takes many trials to their ends together.
+//!
+//! Work goes in rounds. First the trials search for kills, side by side. Then come the runs that
+//! need quiet or can be shared: those on the parent, those that confirm a kill, and those on the
+//! restored tree.
+
+use std::collections::{HashMap, HashSet};
+
+use parking_lot::Mutex;
+
+use super::executor::TrialBatch;
+use super::open_trial::OpenTrial;
+use super::options::RunOptions;
+use super::runs::{Engine, Job};
+use super::schedule::Assignment;
+use crate::error::Result;
+use crate::grade::{Finding, TrialRequest};
+use crate::observation::{Observation, TestFilter};
+use crate::overlay::{Overlay, OverlayKey};
+use crate::process::Log;
+use crate::runner::StartMode;
+
+/// Preloading takes a second warm process for each worker, which pays from this many mutants each.
+const MUTANTS_TO_PRELOAD: usize = 3;
+
+pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<Finding>> {
+    let start_mode = if batch.subjects.len() >= MUTANTS_TO_PRELOAD * engine.context().settings.jobs
+    {
+        StartMode::Preloaded
+    } else {
+        StartMode::Warm
+    };
+    let mut trials: Vec<OpenTrial> = batch
+        .subjects
+        .iter()
+        .map(|subject| OpenTrial::new(subject, batch.tests, start_mode))
+        .collect();
+
+    while trials.iter().any(|open| open.trial.request().is_some()) {
+        search_side_by_side(engine, batch, &mut trials)?;
+        ask_parent(engine, batch, &mut trials)?;
+        confirm_kills(engine, batch, &mut trials)?;
+        run_restored_tree(engine, batch, &mut trials)?;
+    }
+    let findings = trials.iter().filter_map(|open| open.trial.finding());
+    Ok(findings.cloned().collect())
+}
+
+enum SearchJob<'t, 'a> {
+    ParentStatus,
+    Trial(&'t mut OpenTrial<'a>),
+}
+
+/// Takes each trial as far as it can go among other workers.
+fn search_side_by_side(
+    engine: &mut Engine,
+    batch: &TrialBatch,
+    trials: &mut [OpenTrial],
+) -> Result<()> {
+    let parent = batch.parent;
+    let mut jobs = Vec::new();
+    // A build of the parent is best made among the others. If it needs none, its tests can wait.
+    if batch.tests.crashes.reproduced_kills && engine.builds_first() && parent.results().is_empty()
+    {
+        jobs.push(Job {
+            key: Some(OverlayKey::of(&parent.overlay)),
+            work: SearchJob::ParentStatus,
+        });
+    }
+    for open in trials {
+        if can_go_on_among_others(engine, open) {
+            jobs.push(Job {
+                key: open.takes_shortcuts().then_some(open.key),
+                work: SearchJob::Trial(open),
+            });
+        }
+    }
+
+    engine.run_jobs(jobs, |engine, workers, job| match job {
+        SearchJob::ParentStatus => parent.learn_status(
+            batch.tests,
+            &batch.tests.edited_then_all(),
+            |overlay, options, log| engine.run_on(workers, overlay, options, log),
+        ),
+        SearchJob::Trial(open) => advance(engine, workers, batch, open),
+    })
+}
+
+fn can_go_on_among_others(engine: &Engine, open: &OpenTrial) -> bool {
+    match open.trial.request() {
+        Some(TrialRequest::Screen(_) | TrialRequest::Search(_)) => true,
+        // A mutant that took a build is confirmed while it is in place, though the others then wait.
+        Some(TrialRequest::Confirm(_)) => {
+            engine.needs_own_build(open.key) || !open.takes_shortcuts()
+        }
+        Some(TrialRequest::Restored(_) | TrialRequest::Parent(_)) | None => false,
+    }
+}
+
+fn advance(
+    engine: &Engine,
+    workers: Assignment,
+    batch: &TrialBatch,
+    open: &mut OpenTrial,
+) -> Result<()> {
+    let is_first_turn = !open.trial.has_started() && open.takes_shortcuts();
+    loop {
+        if can_go_on_among_others(engine, open) {
+            open.run_on_mutant(engine, workers, batch.time)?;
+        } else if !open.answer_from(batch.parent) {
+            break;
+        }
+    }
+    if is_first_turn {
+        engine.context().progress.advance();
+    }
+    Ok(())
+}
+
+/// Makes one run on the parent, of all the tests that any trial asks about.
+fn ask_parent(engine: &mut Engine, batch: &TrialBatch, trials: &mut [OpenTrial]) -> Result<()> {
+    let mut asked = Vec::new();
+    for open in trials.iter() {
+        if let Some(TrialRequest::Parent(tests)) = open.trial.request() {
+            asked.extend_from_slice(tests);
+        }
+    }
+    batch.parent.learn_about(asked, |overlay, options, log| {
+        engine.run_alone(overlay, options, log)
+    })?;
+    for open in trials {
+        open.answer_from(batch.parent);
+    }
+    Ok(())
+}
+
+/// Makes the confirming run of each mutant that can be put in place without a build.
+fn confirm_kills(engine: &mut Engine, batch: &TrialBatch, trials: &mut [OpenTrial]) -> Result<()> {
+    for open in trials {
+        let is_waiting = matches!(open.trial.request(), Some(TrialRequest::Confirm(_)));
+        if is_waiting && !engine.needs_own_build(open.key) {
+            let workers = engine.assignment_for(open.key, open.start_mode_for_final_run())?;
+            open.run_on_mutant(engine, workers, batch.time)?;
+        }
+    }
+    Ok(())
+}
+
+/// A run on the commit's own tree, which one or more trials ask for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct RestoredRun {
+    filter: TestFilter,
+    start_mode: StartMode,
+}
+
+impl RestoredRun {
+    fn asked_by(open: &OpenTrial) -> Option<Self> {
+        match open.trial.request()? {
+            TrialRequest::Restored(filter) => Some(Self {
+                filter: filter.clone(),
+                start_mode: open.start_mode_for_final_run(),
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// Makes each run on the restored tree once, however many trials ask for it.
+fn run_restored_tree(
+    engine: &mut Engine,
+    batch: &TrialBatch,
+    trials: &mut [OpenTrial],
+) -> Result<()> {
+    let asked = trials.iter().filter_map(RestoredRun::asked_by).collect();
+    let results = make_restored_runs(engine, batch, asked)?;
+    for open in trials {
+        let Some(asked) = RestoredRun::asked_by(open) else {
+            continue;
+        };
+        let (run, log) = &results[&asked];
+        engine.context().logs.append(open.subject.log_name, log)?;
+        // These tests all passed in the baseline, so a shortcut may be why they do not now.
+        if asked.filter == TestFilter::All
+            && engine.takes_shortcuts()
+            && !batch.tests.all_pass_in(run)
+        {
+            open.is_doubtful = true;
+        }
+        open.tell(run.clone());
+    }
+    Ok(())
+}
+
+fn make_restored_runs(
+    engine: &mut Engine,
+    batch: &TrialBatch,
+    runs: HashSet<RestoredRun>,
+) -> Result<HashMap<RestoredRun, (Observation, Log)>> {
+    let commit = Overlay::new();
+    let results = Mutex::new(HashMap::new());
+    let make = |engine: &Engine, workers, run: RestoredRun, is_exclusive| {
+        let options = RunOptions {
+            start_mode: run.start_mode,
+            is_exclusive,
+            ..RunOptions::new(&run.filter, batch.time)
+        };
+        let mut log = Log::default();
+        log.note("on the restored tree");
+        let seen = engine.run_on(workers, &commit, options, &mut log)?;
+        results.lock().insert(run, (seen, log));
+        Ok(())
+    };
+
+    // Single tests may overlap, as a trial tries one that fails for that again, in order and alone.
+    let (overlapping, exclusive): (Vec<_>, Vec<_>) = runs
+        .into_iter()
+        .partition(|run| run.filter != TestFilter::All && !engine.builds_first());
+    let jobs = overlapping.into_iter().map(|work| Job { key: None, work });
+    engine.run_jobs(jobs.collect(), |engine, workers, run| {
+        make(engine, workers, run, false)
+    })?;
+    for run in exclusive {
+        let workers = engine.assignment_for(OverlayKey::of(&commit), run.start_mode)?;
+        make(engine, workers, run, true)?;
+    }
+    Ok(results.into_inner())
+}

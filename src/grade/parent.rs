@@ -1,0 +1,87 @@
+//! What is known of how the commit's tests do on the parent's production code.
+//!
+//! Trials ask about single tests, to learn whether a crash is reproduced. The receipt needs the
+//! status of them all.
+
+use super::baseline::{Baseline, BaselineTests, RunStatus};
+use crate::observation::{Observation, Status, TestResult};
+use crate::test_id::TestId;
+
+#[derive(Default)]
+pub struct ParentResults {
+    /// This stays `NotRun` while only single tests have been asked about.
+    status: RunStatus,
+    known: Observation,
+}
+
+impl ParentResults {
+    /// Sums up a run that was made to learn the status.
+    pub fn of_run(run: Observation, tests: &BaselineTests) -> Self {
+        let has_no_say = |test: &TestId| !tests.passed.contains(test) && !tests.is_new_case(test);
+        Self {
+            status: Baseline::of(&run, has_no_say).status,
+            known: run,
+        }
+    }
+
+    pub fn status(&self) -> RunStatus {
+        self.status
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.status == RunStatus::NotRun && self.known.tests.is_empty()
+    }
+
+    /// Returns those of these tests that must still be run, sorted and each once.
+    pub fn unknown(&self, mut tests: Vec<TestId>) -> Vec<TestId> {
+        tests.retain(|test| self.known.status(test).is_none());
+        tests.sort();
+        tests.dedup();
+        tests
+    }
+
+    /// Adds a run of the tests that were `asked` about.
+    pub fn add(&mut self, asked: Vec<TestId>, run: Observation) {
+        for test in asked {
+            // A test that did not run there reproduces nothing, and is not asked about again.
+            if run.status(&test).is_none() {
+                let skipped = TestResult::new(test, Status::Skipped, "");
+                self.known.tests.push(skipped);
+            }
+        }
+        self.known.tests.extend(run.tests);
+    }
+
+    /// Returns what these tests did, if that is known of them all.
+    pub fn answer(&self, tests: &[TestId]) -> Option<Observation> {
+        if tests.iter().any(|test| self.known.status(test).is_none()) {
+            return None;
+        }
+        let is_asked = |result: &&TestResult| tests.contains(&result.id);
+        Some(Observation {
+            tests: self.known.tests.iter().filter(is_asked).cloned().collect(),
+            ..Observation::default()
+        })
+    }
+
+    /// Whether this test, which killed a mutant, shows by itself that the parent is red.
+    pub fn is_red_by(&self, killer: &TestId) -> bool {
+        self.known.tests.iter().any(|test| {
+            test.id == *killer && test.status.is_failure() && test.status != Status::Stuck
+        })
+    }
+
+    /// Whether the status needs no further run. `killers` are the tests on which a `driven` would
+    /// rest, if it is in question.
+    ///
+    /// A red may come from running part of the tests, where one can fail only for being out of
+    /// order, and so hide a green parent. A killer is known to pass alone, so its failure is real.
+    pub fn is_settled(&self, killers: &[TestId]) -> bool {
+        let fails = |test| self.known.status(test).is_some_and(Status::is_failure);
+        match self.status {
+            RunStatus::NotRun => false,
+            RunStatus::Red => killers.is_empty() || killers.iter().any(fails),
+            RunStatus::Green | RunStatus::Empty | RunStatus::Timeout | RunStatus::Broken => true,
+        }
+    }
+}
