@@ -12,6 +12,7 @@ mod folder;
 pub mod fuzz;
 mod git;
 mod grade;
+mod ids;
 mod lang;
 mod mode;
 mod mutant;

@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use typed_index_collections::TiVec;
 
 pub use cut::{Cut, changed_runs};
 pub use graft::graft;
@@ -24,7 +25,8 @@ pub use waiver::Trailers;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::FileChange;
-use crate::grade::SkipReason;
+use crate::grade::{RestoredDeletions, Rules, SkipReason};
+use crate::ids::{FileId, HunkId};
 use crate::path::RepoPath;
 use crate::project::{FileRole, LanguageId, Project};
 use crate::settings::{Only, Settings};
@@ -79,7 +81,7 @@ impl ChangedFile {
 
 #[derive(Clone, Debug)]
 pub struct Hunk {
-    pub file: usize,
+    pub file: FileId,
     pub cut: Cut,
     pub skip: Option<Skip>,
     /// False for one that `--only` leaves out.
@@ -105,9 +107,9 @@ impl Hunk {
 pub struct Change {
     pub old: Arc<Project>,
     pub new: Arc<Project>,
-    pub files: Vec<ChangedFile>,
+    pub files: TiVec<FileId, ChangedFile>,
     /// In the order of files and lines.
-    pub hunks: Vec<Hunk>,
+    pub hunks: TiVec<HunkId, Hunk>,
     pub tests: BTreeMap<LanguageId, Tests>,
     /// Changed source that no runner here knows.
     pub unknown: Vec<RepoPath>,
@@ -122,6 +124,7 @@ impl Change {
         trailers: &Trailers,
         settings: &Settings,
     ) -> Result<Self> {
+        let rules = Rules::of(&settings.grading);
         let changes = new.repo.changes(old.tree.id, new.tree.id)?;
         let (mut production, mut unknown) = (Vec::new(), Vec::new());
         for change in &changes {
@@ -139,29 +142,31 @@ impl Change {
         }
         let read = |&(change, language): &(&FileChange, LanguageId)| {
             let file = changed_file(&old, &new, change, language)?;
-            let hunks = hunks_of(&file, trailers, settings.grading.classic);
+            let hunks = hunks_of(&file, trailers, &rules);
             Ok((file, hunks))
         };
         let (files, hunks): (Vec<_>, Vec<_>) =
             production.par_iter().map(read).collect::<Result<_>>()?;
-        let numbered = hunks
-            .into_iter()
-            .enumerate()
-            .flat_map(|(file, hunks)| hunks.into_iter().map(move |hunk| Hunk { file, ..hunk }));
+        let numbered = hunks.into_iter().enumerate().flat_map(|(file, hunks)| {
+            hunks.into_iter().map(move |hunk| Hunk {
+                file: file.into(),
+                ..hunk
+            })
+        });
         let tests = touched::touched(&old, &new, &changes)?;
         let mut this = Self {
             hunks: numbered.collect(),
             old,
             new,
-            files,
+            files: files.into(),
             tests,
             unknown,
             moved: HashSet::new(),
         };
-        if !settings.grading.classic {
-            this.moved = moved::mark(&this.files, &mut this.hunks);
+        if rules.skips_moves_and_renames {
+            this.moved = moved::mark(&this.files, &mut this.hunks.raw);
         }
-        this.restore_deletions(trailers, settings);
+        this.restore_deletions(trailers, rules.restored_deletions);
         this.keep_only(&settings.only)?;
 
         let count = this.hunks.iter().filter(|hunk| hunk.is_witnessed()).count();
@@ -192,18 +197,18 @@ impl Change {
     }
 
     /// The numbers of one file's hunks.
-    pub fn hunks_of(&self, file: usize) -> std::ops::Range<usize> {
-        self.hunks.partition_point(|hunk| hunk.file < file)
-            ..self.hunks.partition_point(|hunk| hunk.file <= file)
+    pub fn hunks_of(&self, file: FileId) -> impl Iterator<Item = HunkId> + use<> {
+        let start = self.hunks.raw.partition_point(|hunk| hunk.file < file);
+        let end = self.hunks.raw.partition_point(|hunk| hunk.file <= file);
+        (start..end).map(HunkId::from)
     }
 
     /// The numbers of the hunks to witness, by family.
-    pub fn witnessed(&self) -> BTreeMap<LanguageId, Vec<usize>> {
-        let mut found: BTreeMap<LanguageId, Vec<usize>> = BTreeMap::new();
+    pub fn witnessed(&self) -> BTreeMap<LanguageId, Vec<HunkId>> {
+        let mut found: BTreeMap<LanguageId, Vec<HunkId>> = BTreeMap::new();
         for (index, hunk) in self
             .hunks
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .filter(|(_, hunk)| hunk.is_witnessed())
         {
             found
@@ -215,7 +220,7 @@ impl Change {
     }
 
     /// Turns deletions into hunks to witness: all of them with `--deep`, and otherwise where they are the fix.
-    fn restore_deletions(&mut self, trailers: &Trailers, settings: &Settings) {
+    fn restore_deletions(&mut self, trailers: &Trailers, rule: RestoredDeletions) {
         let is_quiet = |hunk: &Hunk| {
             self.files[hunk.file]
                 .new
@@ -236,11 +241,10 @@ impl Change {
         {
             let own = || {
                 self.hunks
-                    .iter()
-                    .enumerate()
+                    .iter_enumerated()
                     .filter(|(_, hunk)| self.files[hunk.file].language == language)
             };
-            let is_the_fix = !settings.grading.classic
+            let is_the_fix = rule != RestoredDeletions::None
                 && self
                     .tests
                     .get(&language)
@@ -251,7 +255,7 @@ impl Change {
                 let file = &self.files[hunk.file];
                 let is_logic =
                     || file.old.is_inside_function(&hunk.cut.old) || !file.old.parsed_cleanly;
-                !file.is_removed && (settings.grading.deep || is_the_fix && is_logic())
+                !file.is_removed && (rule == RestoredDeletions::All || is_the_fix && is_logic())
             };
             restored.extend(
                 own()
@@ -326,11 +330,11 @@ fn changed_file(
     })
 }
 
-fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk> {
+fn hunks_of(file: &ChangedFile, trailers: &Trailers, rules: &Rules) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = cut::cut(&file.old, &file.new)
         .into_iter()
         .map(|cut| Hunk {
-            file: 0,
+            file: FileId::from(0),
             cut,
             skip: None,
             is_wanted: true,
@@ -354,7 +358,7 @@ fn hunks_of(file: &ChangedFile, trailers: &Trailers, classic: bool) -> Vec<Hunk>
                 .map(Skip::waived)
         };
     }
-    if !classic {
+    if rules.skips_moves_and_renames {
         rename::mark(file, &mut hunks);
     }
     hunks

@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::{ChangedFile, Hunk, Skip};
 use crate::grade::SkipReason;
+use crate::ids::FileId;
 use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
+use typed_index_collections::TiSlice;
 
 /// A definition that some hunk removed, and the file that it left.
 type Removed<'a> = HashMap<(Vec<String>, u64), &'a ChangedFile>;
 
 /// Gives the names of the definitions that moved and kept their meaning.
-pub fn mark(files: &[ChangedFile], hunks: &mut [Hunk]) -> HashSet<String> {
+pub fn mark(files: &TiSlice<FileId, ChangedFile>, hunks: &mut [Hunk]) -> HashSet<String> {
     // Test code splits a run of changed lines, and a definition may hold some, as an `impl` holds doctests.
     let is_same_run = |a: &Hunk, b: &Hunk| a.file == b.file && a.cut.old.end == b.cut.old.start;
     let sides = |run: &[Hunk]| {

@@ -3,26 +3,28 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Change;
+use crate::grade::Groups;
+use crate::ids::HunkId;
 use crate::syntax::{NameScope, Source};
+use typed_index_collections::TiVec;
 
 /// Which other hunks each hunk must be reverted with.
 pub struct Ties {
     /// By names that come, go or are declared anew.
-    by_name: Vec<Vec<usize>>,
+    by_name: TiVec<HunkId, Vec<HunkId>>,
     /// By locals that stay, and are given another value.
-    by_value: Vec<Vec<usize>>,
+    by_value: TiVec<HunkId, Vec<HunkId>>,
 }
 
 impl Ties {
     pub fn new(change: &Change) -> Self {
         let hunks = &change.hunks;
-        let names: Vec<_> = (hunks.iter().map(|hunk| (hunk, &change.files[hunk.file])))
+        let names: TiVec<HunkId, _> = (hunks.iter().map(|hunk| (hunk, &change.files[hunk.file])))
             .map(|(hunk, file)| (file.old.names(&hunk.cut.old), file.new.names(&hunk.cut.new)))
             .collect();
-        let mut users: HashMap<&str, Vec<(usize, &NameScope)>> = HashMap::new();
+        let mut users: HashMap<&str, Vec<(HunkId, &NameScope)>> = HashMap::new();
         for (index, (old, new)) in names
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .filter(|(index, _)| hunks[*index].may_matter())
         {
             for (name, scope) in old.used.union(&new.used) {
@@ -30,16 +32,15 @@ impl Ties {
             }
         }
         let mut ties = Self {
-            by_name: vec![Vec::new(); hunks.len()],
-            by_value: vec![Vec::new(); hunks.len()],
+            by_name: vec![Vec::new(); hunks.len()].into(),
+            by_value: vec![Vec::new(); hunks.len()].into(),
         };
         for (index, (old, new)) in names
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .filter(|(index, _)| hunks[*index].may_matter())
         {
             let file = &change.files[hunks[index].file];
-            let link = |links: &mut Vec<Vec<usize>>, name: &str, scope: &NameScope| {
+            let link = |links: &mut TiVec<HunkId, Vec<HunkId>>, name: &str, scope: &NameScope| {
                 for &(user, used_in) in users.get(name).into_iter().flatten() {
                     let in_file = hunks[user].file == hunks[index].file;
                     let sees_it = match scope {
@@ -78,7 +79,7 @@ impl Ties {
     }
 
     /// The sets to revert this hunk in, each wider than the one before: by name, by value, its function, its file.
-    pub fn groups(&self, change: &Change, index: usize) -> [Vec<usize>; 4] {
+    pub fn groups(&self, change: &Change, index: HunkId) -> Groups {
         let hunk = &change.hunks[index];
         let source: &Source = &change.files[hunk.file].new;
         let function = source
@@ -103,11 +104,16 @@ impl Ties {
         let by_value = self.closure([index], true);
         let function = self.closure(by_value.iter().copied().chain(in_function), false);
         let file = self.closure(function.iter().copied().chain(in_file()), false);
-        [by_name, by_value, function, file]
+        Groups {
+            by_name,
+            by_value,
+            function,
+            file,
+        }
     }
 
-    fn closure(&self, start: impl IntoIterator<Item = usize>, with_values: bool) -> Vec<usize> {
-        let mut pending: Vec<usize> = start.into_iter().collect();
+    fn closure(&self, start: impl IntoIterator<Item = HunkId>, with_values: bool) -> Vec<HunkId> {
+        let mut pending: Vec<HunkId> = start.into_iter().collect();
         let mut found = BTreeSet::new();
         while let Some(index) = pending.pop() {
             if found.insert(index) {

@@ -1,8 +1,13 @@
-//! What became of one mutant.
+//! What became of one mutant, and the rules that amend what its trial showed.
+
+use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::mutant_id::MutantId;
+use super::skip::SkipReason;
+use crate::ids::HunkId;
 use crate::observation::TestResult;
 use crate::test_id::TestId;
 
@@ -43,7 +48,7 @@ pub enum Grade {
     Killed,
     Survived,
     /// It survived, and no test should mind it.
-    Excused,
+    Excused(SkipReason),
     Inconclusive(Cause),
 }
 
@@ -51,7 +56,7 @@ impl Grade {
     pub fn outcome(self) -> Outcome {
         match self {
             Self::Killed => Outcome::Killed,
-            Self::Survived | Self::Excused => Outcome::Survived,
+            Self::Survived | Self::Excused(_) => Outcome::Survived,
             Self::Inconclusive(_) => Outcome::Inconclusive,
         }
     }
@@ -75,7 +80,16 @@ impl Grade {
             Self::Survived | Self::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy)
         )
     }
+
+    /// Whether it says anything about the tests, so that no other row may take its place. A mutant
+    /// that only breaks, crashes or hangs says that the edit was a poor one.
+    pub fn is_informative(self) -> bool {
+        self.is_graded() || self.may_be_a_gap()
+    }
 }
+
+/// The finding for each mutant that has been tried.
+pub type Findings = HashMap<MutantId, Finding>;
 
 /// A grade, with what a row shows to support it.
 #[derive(Clone, Debug)]
@@ -108,5 +122,40 @@ impl Finding {
 
     pub fn inconclusive(cause: Cause, message: impl Into<String>) -> Self {
         Self::new(Grade::Inconclusive(cause), message)
+    }
+
+    /// A mutant that takes away a name which is still in use is broken, even if no test gets as
+    /// far as that use. It needs no trial.
+    pub fn of_unbound_name(name: &str) -> Self {
+        let name = name.trim_start_matches('.');
+        let message = format!("the name `{name}` would be left unbound");
+        Self::inconclusive(Cause::Broken, message)
+    }
+
+    /// A test that only asks for a function which the parent lacks reproduces no bug.
+    pub fn unless_only_new_api(
+        self,
+        mutant: &MutantId,
+        only_adds_api: impl FnOnce(HunkId) -> bool,
+    ) -> Self {
+        if self.evidence == Some(Evidence::Reproduced)
+            && let MutantId::Revert(hunk) = *mutant
+            && only_adds_api(hunk)
+        {
+            let message = "the test only asks for a function that the parent lacks";
+            return Self::inconclusive(Cause::Broken, message);
+        }
+        self
+    }
+
+    /// Nothing survives if a test that the commit added or edited was skipped: it might have killed.
+    pub fn unless_skipped(self, skipped_test: Option<&str>) -> Self {
+        if self.grade == Grade::Survived
+            && let Some(test) = skipped_test
+        {
+            let message = format!("{test}, which the commit added or edited, was skipped");
+            return Self::inconclusive(Cause::DidNotRun, message);
+        }
+        self
     }
 }

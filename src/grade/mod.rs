@@ -1,9 +1,23 @@
 //! Every rule that makes a verdict. Nothing here runs a test or reads a file: it is told what was
 //! seen, and answers with what to try next or with what that shows.
+//!
+//! A commit meets the rules in this order:
+//!
+//! 1. [`Baseline`] says whether the commit's tests are fit to judge.
+//! 2. [`climb`] takes each hunk down the ladder, and so chooses the mutants and the rows.
+//! 3. A [`Trial`] chooses the runs for one mutant, and says what they show.
+//! 4. [`excuse`] says whether a survivor is one that no test should mind.
+//! 5. [`conclude`] turns excused rows into skips, and applies the run on the parent.
+//! 6. [`Tally`] sums the rows up as the verdict.
+//!
+//! [`Rules`] holds all that the flags change about these steps.
 
 mod baseline;
+mod conclusion;
+mod excuse;
 mod finding;
 mod ladder;
+mod mutant_id;
 mod parent;
 mod red;
 mod row;
@@ -15,15 +29,17 @@ mod trial;
 mod verdict;
 
 pub use baseline::{Baseline, BaselineTests, RunStatus};
-pub use finding::{Cause, Evidence, Finding, Grade, Outcome};
+pub use conclusion::{Conclusion, LateSkip, ParentFacts, conclude};
+pub use excuse::{SurvivorFacts, UntestedFacts, excuse, excuse_untested};
+pub use finding::{Cause, Evidence, Finding, Findings, Grade, Outcome};
 pub use ladder::{
-    Choices, Climb, Entry, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, Rungs, StandInSite,
-    climb,
+    Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns, climb,
 };
+pub use mutant_id::{MutantId, StandInKind, StandInSite};
 pub use parent::ParentResults;
 pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
-pub use row::Unit;
-pub use rules::CrashRules;
+pub use row::{GradedRow, Unit};
+pub use rules::{GuardRule, RestoredDeletions, Rules};
 pub use skip::SkipReason;
 pub use trial::{Trial, TrialRequest};
 pub use verdict::{Tally, Verdict};

@@ -1,7 +1,11 @@
-//! The kinds of row.
+//! A row as the rules see it. The sweep adds its place and its diff for the receipt.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::finding::Finding;
+use super::mutant_id::MutantId;
+use crate::ids::HunkId;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -13,4 +17,16 @@ pub enum Unit {
     Placebo,
     Statement,
     Declaration,
+}
+
+#[derive(Clone, Debug)]
+pub struct GradedRow {
+    /// The row is listed under this hunk.
+    pub hunk: HunkId,
+    pub unit: Unit,
+    /// Of the mutants that were tried for the row, this one stands for it.
+    pub mutant: MutantId,
+    pub finding: Finding,
+    /// Whether the finding comes from the run on the parent, and not from a trial of the mutant.
+    pub is_from_parent_run: bool,
 }

@@ -1,7 +1,7 @@
 //! The reasons for which a hunk is skipped.
 //!
 //! `change` finds most of them from the source alone, before any test runs. `not-built` and the
-//! last four are given only to a survivor, by the sweep.
+//! last four are given only to a survivor, by [`excuse`](super::excuse()).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Outcome, short};
 use crate::change::{Change, Trailers};
-use crate::engine::RunContext;
+use crate::engine::{Engine, RunContext};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::SkipReason;
-use crate::grade::{self, RunStatus, Tally, Unit, Verdict};
+use crate::grade::{self, Rules, RunStatus, Tally, Unit, Verdict};
 use crate::mutant;
 use crate::receipt::{
     BaselineRun, Body, CommitReceipt, ParentRun, Plan, PlannedHunk, Sealed, Skipped,
 };
-use crate::sweep::{self, Swept};
+use crate::sweep::{self, Sweep, SweepResult};
 
 /// The commit's own patch is kept in the receipt, for reports, up to this size.
 const LARGEST_DIFF: usize = 512 << 10;
@@ -112,7 +112,9 @@ impl Subject {
 
 pub fn plan(context: &Context, subject: &Subject) -> Result<Plan> {
     let change = subject.change(context)?;
-    let spans = (0..change.hunks.len())
+    let spans = change
+        .hunks
+        .keys()
         .filter(|&hunk| change.hunks[hunk].is_witnessed())
         .map(|hunk| sweep::hunk_span(&change, hunk));
     Ok(Plan {
@@ -150,11 +152,19 @@ fn experiment(
     change: &Change,
     work: &RunContext,
 ) -> Result<Outcome> {
-    let mut parts: Vec<(String, Swept)> = Vec::new();
+    let mut parts: Vec<(String, SweepResult)> = Vec::new();
     for (language, hunks) in change.witnessed() {
+        let sweep = Sweep {
+            context: work,
+            change,
+            language,
+            hunks: &hunks,
+            rules: Rules::of(&work.settings.grading),
+            open_executor: &|plan| Ok(Box::new(Engine::open(work, &change.new, language, plan)?)),
+        };
         parts.push((
             change.new.language(language).about().name.to_owned(),
-            sweep::sweep(change, language, &hunks, work)?,
+            sweep.run()?,
         ));
     }
     let swept = || parts.iter().map(|(_, swept)| swept);
@@ -223,7 +233,12 @@ fn experiment(
     })
 }
 
-fn detail(verdict: Verdict, tally: &Tally, parts: &[(String, Swept)], skips: usize) -> String {
+fn detail(
+    verdict: Verdict,
+    tally: &Tally,
+    parts: &[(String, SweepResult)],
+    skips: usize,
+) -> String {
     let count = |wanted: grade::Outcome| {
         tally
             .rows
@@ -297,8 +312,7 @@ fn test_modules(change: &Change) -> Vec<String> {
 fn skipped_unrun(change: &Change) -> Vec<Skipped> {
     let wanted = change
         .hunks
-        .iter()
-        .enumerate()
+        .iter_enumerated()
         .filter(|(_, hunk)| hunk.is_wanted);
     wanted
         .filter_map(|(index, hunk)| {

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use crate::change::Change;
+use crate::ids::FileId;
 use crate::syntax::{Function, LineRange, Normalization, Source};
+use typed_index_collections::TiVec;
 
 pub struct Arrivals<'a> {
     change: &'a Change,
-    files: Vec<OnceLock<InFile>>,
+    files: TiVec<FileId, OnceLock<InFile>>,
     /// The words of each function that left a file, by its name.
     departed: OnceLock<HashMap<String, Vec<u64>>>,
 }
@@ -36,11 +38,11 @@ impl<'a> Arrivals<'a> {
         }
     }
 
-    pub fn new_in(&self, file: usize) -> &[Function] {
+    pub fn new_in(&self, file: FileId) -> &[Function] {
         &self.in_file(file).new
     }
 
-    pub fn is_carried(&self, file: usize, line: usize) -> bool {
+    pub fn is_carried(&self, file: FileId, line: usize) -> bool {
         self.in_file(file)
             .carried
             .iter()
@@ -65,7 +67,7 @@ impl<'a> Arrivals<'a> {
         })
     }
 
-    fn in_file(&self, index: usize) -> &InFile {
+    fn in_file(&self, index: FileId) -> &InFile {
         self.files[index].get_or_init(|| {
             let (change, file) = (self.change, &self.change.files[index]);
             let functions = file.new.functions();

@@ -9,14 +9,19 @@ use super::Mutant;
 use super::arrivals::Arrivals;
 use super::guards::{self, Descent, Traffic};
 use crate::change::{Change, Skip, Ties};
-use crate::grade::{Choices, GuardMoves, HunkMoves, Moves, MutantId, OldLogic, StandInSite};
+use crate::grade::{
+    Candidates, GuardSite, HunkContents, MutantId, OldLogic, StandInSite, StandIns,
+};
+use crate::grade::{Groups, GuardRule, NewValue, Part, Rules, StandInKind};
+use crate::ids::{FileId, HunkId};
 use crate::syntax::{Guard, GuardForm, LineRange, Source, Splice, overlap};
+use typed_index_collections::TiVec;
 
 pub struct Catalogue<'a> {
     pub change: &'a Change,
-    classic: bool,
-    hunks: Vec<OnceLock<Inside>>,
-    groups: Vec<OnceLock<[Vec<usize>; 4]>>,
+    rules: Rules,
+    hunks: TiVec<HunkId, OnceLock<Inside>>,
+    groups: TiVec<HunkId, OnceLock<Groups>>,
     functions: Arrivals<'a>,
     ties: OnceLock<Ties>,
     traffic: OnceLock<Traffic>,
@@ -25,22 +30,22 @@ pub struct Catalogue<'a> {
 /// What lies inside one hunk.
 #[derive(Default)]
 struct Inside {
-    moves: HunkMoves,
+    moves: HunkContents,
     guards: Vec<Guard>,
     stand_ins: HashMap<StandInSite, (LineRange, Vec<Splice>)>,
     waived: Vec<(LineRange, Skip)>,
 }
 
-fn slots<T>(count: usize) -> Vec<OnceLock<T>> {
+fn slots<T>(count: usize) -> TiVec<HunkId, OnceLock<T>> {
     std::iter::repeat_with(OnceLock::new).take(count).collect()
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(change: &'a Change, classic: bool) -> Self {
+    pub fn new(change: &'a Change, rules: Rules) -> Self {
         let hunks = change.hunks.len();
         Self {
             change,
-            classic,
+            rules,
             hunks: slots(hunks),
             groups: slots(hunks),
             functions: Arrivals::new(change),
@@ -50,7 +55,7 @@ impl<'a> Catalogue<'a> {
     }
 
     pub fn mutant(&self, action: &MutantId) -> Mutant<'a> {
-        let within = |hunk: usize, lines: &LineRange, splice: &Splice| {
+        let within = |hunk: HunkId, lines: &LineRange, splice: &Splice| {
             Mutant::of(
                 self.change,
                 self.change.hunks[hunk].file,
@@ -65,28 +70,28 @@ impl<'a> Catalogue<'a> {
                 let guard = &self.inside(hunk).guards[guard];
                 within(hunk, &guard.lines, &guard.edits[edit])
             }
-            MutantId::StandIn { spot, choice } => {
-                let (lines, choices) = &self.inside(spot.hunk).stand_ins[&spot];
-                within(spot.hunk, lines, &choices[choice])
+            MutantId::StandIn { site, choice } => {
+                let (lines, choices) = &self.inside(site.hunk).stand_ins[&site];
+                within(site.hunk, lines, &choices[choice])
             }
         }
     }
 
     /// The moves that rungs 2 and 4 could make in this hunk.
-    pub fn moves_inside(&self, hunk: usize) -> Vec<MutantId> {
-        let moves = self.hunk(hunk);
+    pub fn moves_inside(&self, hunk: HunkId) -> Vec<MutantId> {
+        let moves = self.contents(hunk);
         let guards = moves.guards.iter().enumerate().flat_map(|(guard, moves)| {
             (0..moves.edits).map(move |edit| MutantId::Guard { hunk, guard, edit })
         });
         guards
-            .chain(moves.functions.iter().flat_map(Choices::moves))
+            .chain(moves.functions.iter().copied().flat_map(StandIns::mutants))
             .collect()
     }
 
     /// Whether all of a hunk's logic is in new functions that the parent's code never names. Tests can then reach
     /// them only by a lookup, whose failure is no bug of the parent's.
-    pub fn only_adds_api(&self, index: usize) -> bool {
-        let (hunk, moves) = (&self.change.hunks[index], self.hunk(index));
+    pub fn only_adds_api(&self, index: HunkId) -> bool {
+        let (hunk, moves) = (&self.change.hunks[index], self.contents(index));
         let mut own = self
             .functions
             .new_in(hunk.file)
@@ -106,14 +111,14 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The parts of a hunk that would have had rows, had they not been waived.
-    pub fn waived_inside(&self, hunk: usize) -> &[(LineRange, Skip)] {
+    pub fn waived_inside(&self, hunk: HunkId) -> &[(LineRange, Skip)] {
         &self.inside(hunk).waived
     }
 
-    fn inside(&self, hunk: usize) -> &Inside {
+    fn inside(&self, hunk: HunkId) -> &Inside {
         self.hunks[hunk].get_or_init(|| {
             let mut inside = Inside::default();
-            if !self.classic {
+            if self.rules.has_groups_and_placebos {
                 self.add_logic(hunk, &mut inside);
             }
             self.add_guards(hunk, &mut inside);
@@ -121,7 +126,7 @@ impl<'a> Catalogue<'a> {
         })
     }
 
-    fn add_logic(&self, index: usize, inside: &mut Inside) {
+    fn add_logic(&self, index: HunkId, inside: &mut Inside) {
         let hunk = &self.change.hunks[index];
         let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
         let logic = self.open_logic(hunk.file, &cut.new);
@@ -139,25 +144,24 @@ impl<'a> Catalogue<'a> {
                     .push((function.lines.clone(), Skip::waived(why)));
             } else if logic.iter().any(|line| function.lines.contains(line)) {
                 // A function that spans several hunks is known by the first.
-                let is_first = |&other: &usize| {
+                let is_first = |&other: &HunkId| {
                     self.change.hunks[other]
                         .cut
                         .new
                         .contains(&function.lines.start)
                 };
-                let spot = StandInSite {
+                let site = StandInSite {
                     hunk: self
                         .change
                         .hunks_of(hunk.file)
                         .find(is_first)
                         .unwrap_or(index),
                     line: function.lines.start,
-                    is_value: false,
+                    kind: StandInKind::Body,
                 };
-                inside.moves.functions.push(Choices {
-                    spot,
+                inside.moves.functions.push(StandIns {
+                    site,
                     count: file.new.stand_ins(function).len(),
-                    function: None,
                 });
             }
         }
@@ -167,14 +171,14 @@ impl<'a> Catalogue<'a> {
             .iter()
             .filter(|function| cut.new.contains(&function.lines.start))
         {
-            let spot = StandInSite {
+            let site = StandInSite {
                 hunk: index,
                 line: function.lines.start,
-                is_value: false,
+                kind: StandInKind::Body,
             };
             inside
                 .stand_ins
-                .insert(spot, (function.lines.clone(), file.new.stand_ins(function)));
+                .insert(site, (function.lines.clone(), file.new.stand_ins(function)));
         }
 
         let old: Vec<usize> = logic
@@ -198,7 +202,7 @@ impl<'a> Catalogue<'a> {
             }
             () if old.is_empty() && loses_logic() => OldLogic::InFunction,
             () if old.is_empty() => OldLogic::None,
-            () => OldLogic::Loose,
+            () => OldLogic::OutsideFunctions,
         };
 
         // A stand-in for an arm or field that the parent had would grade the old code.
@@ -211,28 +215,28 @@ impl<'a> Catalogue<'a> {
             .collect();
         let is_inherited = |lines: &LineRange| known.contains(&head(&file.new, lines));
         for (lines, choices) in file.new.value_stand_ins(&cut.new) {
-            let spot = StandInSite {
+            let site = StandInSite {
                 hunk: index,
                 line: lines.start,
-                is_value: true,
+                kind: StandInKind::Value,
             };
             if logic.iter().any(|line| lines.contains(line))
                 && !is_inherited(&lines)
-                && !inside.stand_ins.contains_key(&spot)
+                && !inside.stand_ins.contains_key(&site)
             {
-                let function = self.function_holding(hunk.file, inside, lines.start);
-                inside.moves.values.push(Choices {
-                    spot,
+                let part = self.part_holding(hunk.file, inside, lines.start);
+                let stand_ins = StandIns {
+                    site,
                     count: choices.len(),
-                    function,
-                });
-                inside.stand_ins.insert(spot, (lines, choices));
+                };
+                inside.moves.values.push(NewValue { stand_ins, part });
+                inside.stand_ins.insert(site, (lines, choices));
             }
         }
     }
 
     /// The lines of logic that are neither waived nor carried over from another place.
-    fn open_logic(&self, index: usize, lines: &LineRange) -> Vec<usize> {
+    fn open_logic(&self, index: FileId, lines: &LineRange) -> Vec<usize> {
         let file = &self.change.files[index];
         let is_open = |&line: &usize| {
             file.waiver(&(line..line + 1)).is_none() && !self.functions.is_carried(index, line)
@@ -244,15 +248,20 @@ impl<'a> Catalogue<'a> {
             .collect()
     }
 
-    fn is_in_new_function(&self, file: usize, line: usize) -> bool {
+    fn is_in_new_function(&self, file: FileId, line: usize) -> bool {
         self.functions
             .new_in(file)
             .iter()
             .any(|function| function.lines.contains(&line))
     }
 
+    fn part_holding(&self, file: FileId, inside: &Inside, line: usize) -> Part {
+        self.function_holding(file, inside, line)
+            .map_or(Part::OldCode, Part::NewFunction)
+    }
+
     /// Which of a hunk's new functions holds this line.
-    fn function_holding(&self, file: usize, inside: &Inside, line: usize) -> Option<usize> {
+    fn function_holding(&self, file: FileId, inside: &Inside, line: usize) -> Option<usize> {
         let function = self
             .functions
             .new_in(file)
@@ -262,15 +271,16 @@ impl<'a> Catalogue<'a> {
             .moves
             .functions
             .iter()
-            .position(|choices| choices.spot.line == function.lines.start)
+            .position(|choices| choices.site.line == function.lines.start)
     }
 
-    fn add_guards(&self, index: usize, inside: &mut Inside) {
+    fn add_guards(&self, index: HunkId, inside: &mut Inside) {
         let hunk = &self.change.hunks[index];
         let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
+        let only_new = self.rules.guards == GuardRule::DisarmNew;
         let all = file.new.guards(&cut.new);
         let mut descents = vec![Descent::New; all.len()];
-        if !self.classic {
+        if only_new {
             let traffic = self.traffic.get_or_init(|| Traffic::of(self.change));
             descents = guards::descents(&all, &file.old.guards(&cut.old), traffic, |guard| {
                 !self.is_in_new_function(hunk.file, guard.lines.start)
@@ -278,14 +288,14 @@ impl<'a> Catalogue<'a> {
         }
         let is_inherited = |number: usize| {
             descents[number] == Descent::Inherited
-                || !self.classic && guards::was_a_tail(&all[number], &file.old, &cut.old)
+                || only_new && guards::was_a_tail(&all[number], &file.old, &cut.old)
         };
         for (number, guard) in all
             .iter()
             .enumerate()
             .filter(|(number, _)| !is_inherited(*number))
         {
-            let edits = if self.classic {
+            let edits = if !only_new {
                 Vec::from_iter(guard.removal.clone())
             } else {
                 guard.edits.clone()
@@ -299,7 +309,7 @@ impl<'a> Catalogue<'a> {
                 self.functions.is_carried(hunk.file, guard.lines.start)
                     || file.new.logic_lines(&guard.lines).is_empty()
             };
-            if edits.is_empty() || is_covered || !self.classic && is_idle() {
+            if edits.is_empty() || is_covered || only_new && is_idle() {
                 continue;
             }
             match file.waiver(&guard.lines) {
@@ -316,32 +326,34 @@ impl<'a> Catalogue<'a> {
             }
         }
         for (number, guard) in inside.guards.iter().enumerate() {
-            let function = (!self.classic)
-                .then(|| self.function_holding(hunk.file, inside, guard.lines.start))
-                .flatten();
-            inside.moves.guards.push(GuardMoves {
+            let part = if self.rules.has_groups_and_placebos {
+                self.part_holding(hunk.file, inside, guard.lines.start)
+            } else {
+                Part::OldCode
+            };
+            inside.moves.guards.push(GuardSite {
                 edits: guard.edits.len(),
                 holder: guards::holder(&inside.guards, number),
-                function,
+                part,
             });
         }
         let is_outside = |line: &usize| {
             !self.is_in_new_function(hunk.file, *line)
                 && !inside.guards.iter().any(|guard| guard.lines.contains(line))
         };
-        inside.moves.is_all_guards = !self.classic
+        inside.moves.is_all_guards = only_new
             && !inside.guards.is_empty()
             && !descents.contains(&Descent::Doubtful)
             && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
     }
 }
 
-impl Moves for Catalogue<'_> {
-    fn hunk(&self, hunk: usize) -> &HunkMoves {
+impl Candidates for Catalogue<'_> {
+    fn contents(&self, hunk: HunkId) -> &HunkContents {
         &self.inside(hunk).moves
     }
 
-    fn groups(&self, hunk: usize) -> &[Vec<usize>; 4] {
+    fn groups(&self, hunk: HunkId) -> &Groups {
         self.groups[hunk].get_or_init(|| {
             self.ties
                 .get_or_init(|| Ties::new(self.change))

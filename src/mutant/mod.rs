@@ -16,6 +16,7 @@ pub use excuse::{apparent_reason, excuse};
 pub use patch::patch;
 
 use crate::change::Change;
+use crate::ids::{FileId, HunkId};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::syntax::{LineRange, Source, Splice};
@@ -23,7 +24,7 @@ use crate::syntax::{LineRange, Source, Splice};
 /// Some splices in one of the change's files.
 #[derive(Clone)]
 pub struct Edit {
-    pub file: usize,
+    pub file: FileId,
     pub splices: Vec<Splice>,
     /// The lines that it stands for, in the commit's text.
     pub lines: Vec<LineRange>,
@@ -36,7 +37,7 @@ pub struct Mutant<'a> {
 }
 
 impl<'a> Mutant<'a> {
-    pub fn of(change: &'a Change, file: usize, lines: LineRange, splices: Vec<Splice>) -> Self {
+    pub fn of(change: &'a Change, file: FileId, lines: LineRange, splices: Vec<Splice>) -> Self {
         Self {
             change,
             edits: vec![Edit {
@@ -48,8 +49,8 @@ impl<'a> Mutant<'a> {
     }
 
     /// These hunks, which are in order, undone together.
-    pub fn revert(change: &'a Change, hunks: &[usize]) -> Self {
-        let edit = |of_file: &[usize]| {
+    pub fn revert(change: &'a Change, hunks: &[HunkId]) -> Self {
+        let edit = |of_file: &[HunkId]| {
             let (splices, lines) = of_file
                 .iter()
                 .map(|&index| &change.hunks[index].cut)

@@ -1,11 +1,11 @@
 use super::*;
-use crate::grade::Moves;
-use crate::grade::SkipReason;
+use crate::grade::Candidates;
+use crate::grade::{Rules, SkipReason};
 use crate::testing::Sample;
 
 /// The lines that each guard removal and stand-in in the last hunk puts in.
 fn inner_edits(change: &Change) -> Vec<String> {
-    let catalogue = Catalogue::new(change, false);
+    let catalogue = Catalogue::new(change, Rules::STANDARD);
     let text = |action| {
         let mutant = catalogue.mutant(&action);
         let line = mutant.edits[0].lines[0].start + 1;
@@ -15,7 +15,7 @@ fn inner_edits(change: &Change) -> Vec<String> {
         )
     };
     catalogue
-        .moves_inside(change.hunks.len() - 1)
+        .moves_inside(change.hunks.last_key().unwrap())
         .into_iter()
         .map(text)
         .collect()
@@ -54,7 +54,11 @@ fn a_guard_in_the_place_of_an_unlike_one_gets_a_row_and_still_needs_its_group() 
         "def f(n, name):\n    if name is None:\n        h()\n",
     );
     assert_eq!(inner_edits(&change), ["2: pass", "2: False"]);
-    assert!(!Catalogue::new(&change, false).hunk(0).is_all_guards);
+    assert!(
+        !Catalogue::new(&change, Rules::STANDARD)
+            .contents(0.into())
+            .is_all_guards
+    );
 }
 
 #[test]
@@ -100,7 +104,7 @@ fn a_survivor_is_excused_only_where_no_test_should_mind() {
         (body("h()"), body("return None"), None),
     ] {
         assert_eq!(
-            excuse(&Mutant::revert(&sample.python(&old, &new), &[0])),
+            excuse(&Mutant::revert(&sample.python(&old, &new), &[0.into()])),
             expected,
             "{new}"
         );
@@ -113,7 +117,7 @@ fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
         "x = 0\ndef f():\n    g()\n",
         "import os\nx = 0\ndef f():\n    g(os.sep)\n",
     );
-    let unbound = |hunk| Mutant::revert(&change, &[hunk]).unbound_name();
+    let unbound = |hunk: usize| Mutant::revert(&change, &[hunk.into()]).unbound_name();
     assert_eq!([unbound(0), unbound(1)], [Some("os".to_owned()), None]);
 }
 

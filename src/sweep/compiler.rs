@@ -1,8 +1,7 @@
-//! What the compiler can say for a survivor: that its code is never built, or is built the same either way.
+//! Asks the compiler about a mutant: whether its lines are built, and whether it changes the code.
 
 use std::collections::HashMap;
 
-use super::RunContext;
 use crate::engine::Executor;
 use crate::error::Result;
 use crate::mutant::{Edit, Mutant};
@@ -10,90 +9,100 @@ use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Presence;
+use crate::receipt::Logs;
 use crate::syntax::Splice;
 
 pub struct Compiler<'a> {
-    context: &'a RunContext<'a>,
-    /// What it makes of each file as the commit has it.
+    logs: &'a Logs,
+    /// This is what it makes of each file as the commit has it, where that can be had.
     originals: HashMap<RepoPath, Option<String>>,
 }
 
-/// Whether the compiler may make the same code with and without this mutant, as far as the source tells.
-pub fn may_be_equivalent(mutant: &Mutant) -> bool {
+/// Whether the source leaves it open that the compiler makes the same code with this mutant.
+pub fn may_compile_the_same(mutant: &Mutant) -> bool {
     mutant.edits.iter().all(|edit| {
-        mutant
-            .source(edit)
-            .may_compile_alike(&mutant.source(edit).edited(&edit.splices), &edit.lines)
+        let commit = mutant.source(edit);
+        commit.may_compile_alike(&commit.edited(&edit.splices), &edit.lines)
     })
 }
 
+/// Says how to learn whether the lines of this edit are part of the program on this machine.
 pub fn presence(mutant: &Mutant, edit: &Edit) -> Result<Presence> {
     let lines = edit.lines[0].start..edit.lines[edit.lines.len() - 1].end;
-    mutant
-        .change
-        .new
-        .presence(&mutant.change.files[edit.file].path, &lines)
+    mutant.change.new.presence(path(mutant, edit), &lines)
 }
 
-fn probed(mutant: &Mutant, edit: &Edit, probes: &[Splice]) -> Overlay {
-    [(
-        mutant.change.files[edit.file].path.clone(),
-        Some(Splice::apply(mutant.source(edit).text(), probes)),
-    )]
-    .into()
+fn path<'a>(mutant: &Mutant<'a>, edit: &Edit) -> &'a RepoPath {
+    &mutant.change.files[edit.file].path
+}
+
+/// Returns the commit's version of the edit's file, with these errors put in.
+fn with_errors(mutant: &Mutant, edit: &Edit, errors: &[Splice]) -> Overlay {
+    let text = Splice::apply(mutant.source(edit).text(), errors);
+    Overlay::from([(path(mutant, edit).clone(), Some(text))])
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(context: &'a RunContext) -> Self {
+    pub fn new(logs: &'a Logs) -> Self {
         Self {
-            context,
+            logs,
             originals: HashMap::new(),
         }
     }
 
-    /// Whether the build is none the worse for errors put on the mutant's lines.
-    pub fn is_unbuilt(
+    /// Whether the build is none the worse for these errors on the mutant's lines.
+    pub fn builds_despite(
         &self,
-        executor: &mut dyn Executor,
+        errors: &[Splice],
         mutant: &Mutant,
-        probes: &[Splice],
+        executor: &mut dyn Executor,
         log_name: &str,
     ) -> Result<bool> {
         let mut log = Log::default();
         log.note("with an error on these lines, to see whether they are built");
-        let built = executor.builds(&probed(mutant, &mutant.edits[0], probes), &mut log)?;
-        self.context.logs.append(log_name, &log).map(|()| built)
+        let builds = executor.builds(&with_errors(mutant, &mutant.edits[0], errors), &mut log)?;
+        self.logs.append(log_name, &log)?;
+        Ok(builds)
     }
 
-    pub fn is_equivalent(
+    pub fn compiles_the_same(
         &mut self,
-        executor: &mut dyn Executor,
         mutant: &Mutant,
+        executor: &mut dyn Executor,
         log_name: &str,
     ) -> Result<bool> {
         let mut log = Log::default();
         log.note("comparing what the compiler makes");
         let mut is_same = true;
         for edit in &mutant.edits {
-            let path = &mutant.change.files[edit.file].path;
-            if !self.originals.contains_key(path) {
-                self.originals.insert(
-                    path.clone(),
-                    executor.compiled(&Overlay::new(), path, &mut log)?,
-                );
-            }
-            let original = &self.originals[path];
-            is_same = is_same
-                && original.is_some()
-                && executor.compiled(&mutant.overlay(), path, &mut log)? == *original;
-            // Code that this build leaves out would compare equal whatever it said.
-            if let Presence::IfBuildBreaks(probes) = presence(mutant, edit)? {
-                is_same = is_same
-                    && executor
-                        .compiled(&probed(mutant, edit, &probes), path, &mut log)?
-                        .is_none();
-            }
+            is_same = is_same && self.is_file_the_same(mutant, edit, executor, &mut log)?;
         }
-        self.context.logs.append(log_name, &log).map(|()| is_same)
+        self.logs.append(log_name, &log)?;
+        Ok(is_same)
+    }
+
+    fn is_file_the_same(
+        &mut self,
+        mutant: &Mutant,
+        edit: &Edit,
+        executor: &mut dyn Executor,
+        log: &mut Log,
+    ) -> Result<bool> {
+        let path = path(mutant, edit);
+        if !self.originals.contains_key(path) {
+            let original = executor.compiled(&Overlay::new(), path, log)?;
+            self.originals.insert(path.clone(), original);
+        }
+        let original = &self.originals[path];
+        if original.is_none() || executor.compiled(&mutant.overlay(), path, log)? != *original {
+            return Ok(false);
+        }
+
+        // Code that this build leaves out would compare equal whatever it said.
+        let Presence::IfBuildBreaks(errors) = presence(mutant, edit)? else {
+            return Ok(true);
+        };
+        let despite_errors = executor.compiled(&with_errors(mutant, edit, &errors), path, log)?;
+        Ok(despite_errors.is_none())
     }
 }

@@ -1,291 +1,264 @@
-//! Whether any test runs some lines: they are given probes that make a file, and the tests are run.
+//! Learns whether any test runs some lines, by running the tests with probes on them.
+//!
+//! An answer is `None` where that cannot be told.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::RunContext;
+use super::probes::{self, FileLine, Probes};
 use super::test_set::TestSet;
 use crate::change::Change;
-
 use crate::error::Result;
+use crate::folder::empty_folder;
+use crate::grade::MutantId;
 use crate::mutant::Mutant;
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
-use crate::syntax::{LineRange, Source, Splice};
-
-/// A line of one of the change's files.
-pub type Line = (usize, usize);
-
-/// The commit's files with a probe on some lines.
-#[derive(Default)]
-pub struct Probes {
-    pub overlay: Overlay,
-    /// The name of the file that each line makes. Lines of one statement share a probe.
-    marks: HashMap<Line, String>,
-}
-
-impl Probes {
-    pub fn new(change: &Change, lines: impl IntoIterator<Item = Line>, folder: &Path) -> Self {
-        Self::in_sources(change, lines, folder, &|file| &change.files[file].new)
-    }
-
-    fn in_sources<'s>(
-        change: &Change,
-        lines: impl IntoIterator<Item = Line>,
-        folder: &Path,
-        source: &dyn Fn(usize) -> &'s Source,
-    ) -> Self {
-        let (mut marks, mut by_place, mut splices) = (
-            HashMap::new(),
-            HashMap::new(),
-            BTreeMap::<usize, Vec<Splice>>::new(),
-        );
-        for (file, line) in lines {
-            let mark = format!("{file}-{line}");
-            let Some(probe) = source(file).reach_probe(line, &folder.join(&mark).to_string_lossy())
-            else {
-                continue;
-            };
-            let place = (
-                file,
-                probe
-                    .iter()
-                    .map(|splice| splice.range.start)
-                    .collect::<Vec<_>>(),
-            );
-            let shared = by_place.entry(place).or_insert_with(|| {
-                splices.entry(file).or_default().extend(probe);
-                mark
-            });
-            marks.insert((file, line), shared.clone());
-        }
-        let probed = |(file, splices): (usize, Vec<Splice>)| {
-            (
-                change.files[file].path.clone(),
-                Some(Splice::apply(source(file).text(), &splices)),
-            )
-        };
-        Self {
-            overlay: splices.into_iter().map(probed).collect(),
-            marks,
-        }
-    }
-}
-
-/// The lines whose running means that this mutant's code ran. A guard or function runs if its first line does.
-pub fn lines_of(mutant: &Mutant, only_first: bool) -> Vec<Line> {
-    let of_edit = |edit: &crate::mutant::Edit| -> Vec<Line> {
-        let source = mutant.source(edit);
-        let lines = edit.lines.iter().flat_map(|lines| {
-            if only_first {
-                vec![lines.start]
-            } else {
-                telling_lines(source, lines)
-            }
-        });
-        lines.map(|line| (edit.file, line)).collect()
-    };
-    mutant.edits.iter().flat_map(of_edit).collect()
-}
-
-fn telling_lines(source: &Source, lines: &LineRange) -> Vec<usize> {
-    let all = [
-        source.logic_lines(lines),
-        source.code_lines(lines),
-        lines.clone().collect(),
-    ];
-    all.into_iter()
-        .find(|lines| !lines.is_empty())
-        .unwrap_or_default()
-}
+use crate::receipt::Logs;
+use crate::syntax::Splice;
 
 pub struct Reach<'a> {
     change: &'a Change,
-    context: &'a RunContext<'a>,
-    /// Probes that were built ahead with the mutants.
-    pub ready: Probes,
-    known: HashMap<Line, Option<bool>>,
+    logs: &'a Logs,
+    /// The executor was told of these along with the first mutants.
+    prepared: Probes,
+    known: HashMap<FileLine, LineReach>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineReach {
+    Reached,
+    Unreached,
+    /// It was asked about, and the probes could not tell.
+    Unknown,
+}
+
+/// What the tests left behind, after running with some probes.
+#[derive(Default)]
+struct MarksMade {
+    names: HashSet<String>,
+    /// Whether every test ran and passed, so that a missing mark means something.
+    is_complete: bool,
+}
+
+impl MarksMade {
+    fn reach_of(&self, line: &FileLine, probes: &Probes) -> LineReach {
+        match probes.marks.get(line) {
+            Some(mark) if self.names.contains(mark) => LineReach::Reached,
+            Some(_) if self.is_complete => LineReach::Unreached,
+            _ => LineReach::Unknown,
+        }
+    }
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(change: &'a Change, context: &'a RunContext) -> Self {
+    pub fn new(change: &'a Change, logs: &'a Logs, prepared: Probes) -> Self {
         Self {
             change,
-            context,
-            ready: Probes::default(),
+            logs,
+            prepared,
             known: HashMap::new(),
         }
     }
 
-    /// Whether asking about these lines takes no build.
-    pub fn is_ready_for(&self, test_set: &TestSet, lines: &[Line]) -> bool {
-        !lines.is_empty()
-            && lines.iter().all(|line| self.ready.marks.contains_key(line))
-            && !test_set.executor.needs_build(&self.ready.overlay)
+    pub fn prepared(&self) -> &Probes {
+        &self.prepared
     }
 
-    /// For each set of lines, whether any of them runs; `None` where that cannot be told.
-    pub fn ask(&mut self, test_set: &mut TestSet, sets: &[Vec<Line>]) -> Result<Vec<Option<bool>>> {
-        let open: Vec<&[Line]> = sets
+    /// Whether the prepared probes cover these lines, so that asking about them takes no build.
+    pub fn is_prepared_for(&self, tests: &TestSet, lines: &[FileLine]) -> bool {
+        !lines.is_empty()
+            && lines
+                .iter()
+                .all(|line| self.prepared.marks.contains_key(line))
+            && !tests.executor.needs_build(&self.prepared.overlay)
+    }
+
+    /// Says, for each mutant, whether a test runs its code.
+    pub fn of_mutants(
+        &mut self,
+        tests: &mut TestSet,
+        mutants: &[(&MutantId, Mutant)],
+    ) -> Result<Vec<Option<bool>>> {
+        let sets: Vec<_> = mutants
             .iter()
-            .filter(|set| {
-                self.answer(set).is_none() && set.iter().any(|line| !self.known.contains_key(line))
-            })
-            .map(Vec::as_slice)
+            .map(|(id, mutant)| probes::lines_of(id, mutant))
             .collect();
-        let lines = open.concat();
-        if !lines.is_empty() {
-            let own = (!self.is_ready_for(test_set, &lines)).then(|| {
-                Probes::new(
-                    self.change,
-                    lines.iter().copied(),
-                    &test_set.executor.marks_folder(),
-                )
-            });
-            let (reached, is_complete) =
-                self.run(test_set, own.as_ref().unwrap_or(&self.ready), &open)?;
-            let marks = &own.as_ref().unwrap_or(&self.ready).marks;
-            for line in marks.keys().chain(&lines) {
-                let is_reached = marks.get(line).and_then(|mark| {
-                    if reached.contains(mark) {
-                        Some(true)
-                    } else {
-                        is_complete.then_some(false)
-                    }
-                });
-                if is_reached.is_some() || is_complete || lines.contains(line) {
-                    self.known.insert(*line, is_reached);
-                }
+        let mut answers = self.of_line_sets(tests, &sets)?;
+        for (index, (id, mutant)) in mutants.iter().enumerate() {
+            let restores_a_deletion = matches!(id, MutantId::Revert(_)) && sets[index].is_empty();
+            if restores_a_deletion {
+                answers[index] = self.of_restored_lines(tests, mutant)?;
             }
         }
-        sets.iter()
-            .map(|set| {
-                self.answer(set).map_or_else(
-                    || self.in_const_function(test_set, set),
-                    |known| Ok(Some(known)),
-                )
-            })
-            .collect()
+        Ok(answers)
     }
 
-    fn answer(&self, set: &[Line]) -> Option<bool> {
-        let known = || {
-            set.iter()
-                .map(|line| self.known.get(line).copied().flatten())
-        };
-        if known().any(|known| known == Some(true)) {
+    /// Says whether a test runs any of these lines.
+    pub fn of_lines(&mut self, tests: &mut TestSet, lines: Vec<FileLine>) -> Result<Option<bool>> {
+        Ok(self.of_line_sets(tests, &[lines])?[0])
+    }
+
+    fn of_line_sets(
+        &mut self,
+        tests: &mut TestSet,
+        sets: &[Vec<FileLine>],
+    ) -> Result<Vec<Option<bool>>> {
+        let mut open: Vec<&[FileLine]> = Vec::new();
+        for set in sets {
+            let has_new_line = set.iter().any(|line| !self.known.contains_key(line));
+            if has_new_line && self.known_answer(set).is_none() {
+                open.push(set);
+            }
+        }
+        if !open.is_empty() {
+            self.learn(tests, &open)?;
+        }
+
+        let mut answers = Vec::new();
+        for set in sets {
+            answers.push(match self.known_answer(set) {
+                Some(answer) => Some(answer),
+                None => self.by_failing_probe(tests, set)?,
+            });
+        }
+        Ok(answers)
+    }
+
+    fn known_answer(&self, set: &[FileLine]) -> Option<bool> {
+        let is = |line, reach| self.known.get(line) == Some(&reach);
+        if set.iter().any(|line| is(line, LineReach::Reached)) {
             Some(true)
+        } else if !set.is_empty() && set.iter().all(|line| is(line, LineReach::Unreached)) {
+            Some(false)
         } else {
-            (!set.is_empty() && known().all(|known| known.is_some())).then_some(false)
+            None
         }
     }
 
-    /// Whether the lines that this mutant brings back would run.
-    pub fn ask_restored(&self, test_set: &mut TestSet, mutant: &Mutant) -> Result<Option<bool>> {
-        let edit = &mutant.edits[0];
-        let (restored, start) = (
-            mutant.source(edit).edited(&edit.splices),
-            edit.lines[0].start,
-        );
-        let count = restored
-            .lines
-            .count()
-            .saturating_sub(mutant.source(edit).lines.count());
-        let lines: Vec<Line> = telling_lines(&restored, &(start..start + count))
-            .into_iter()
-            .map(|line| (edit.file, line))
-            .collect();
-        let probes = Probes::in_sources(
-            self.change,
-            lines.iter().copied(),
-            &test_set.executor.marks_folder(),
-            &|_| &restored,
-        );
-        let (reached, is_complete) = self.run(test_set, &probes, &[&lines])?;
-        Ok(if reached.is_empty() {
-            (is_complete && probes.marks.len() == lines.len()).then_some(false)
+    /// Probes the lines of all these sets at once, and notes what that shows.
+    fn learn(&mut self, tests: &mut TestSet, sets: &[&[FileLine]]) -> Result<()> {
+        let asked = sets.concat();
+        let probes = if self.is_prepared_for(tests, &asked) {
+            &self.prepared
         } else {
-            Some(true)
+            &Probes::new(self.change, asked.clone(), &tests.executor.marks_folder())
+        };
+        let marks = self.run_probes(tests, probes, sets)?;
+        for line in probes.marks.keys().chain(&asked) {
+            let reach = marks.reach_of(line, probes);
+            if reach != LineReach::Unknown || asked.contains(line) {
+                self.known.insert(*line, reach);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the lines that this mutant brings back would run.
+    fn of_restored_lines(&self, tests: &mut TestSet, mutant: &Mutant) -> Result<Option<bool>> {
+        let edit = &mutant.edits[0];
+        let commit = mutant.source(edit);
+        let restored = commit.edited(&edit.splices);
+        let start = edit.lines[0].start;
+        let count = restored.lines.count().saturating_sub(commit.lines.count());
+        let lines = probes::lines_to_probe(&restored, &(start..start + count));
+
+        let mut probes = Probes::default();
+        probes.add_file(
+            self.change,
+            edit.file,
+            &restored,
+            &lines,
+            &tests.executor.marks_folder(),
+        );
+        let probed: Vec<FileLine> = probes.marks.keys().copied().collect();
+        let marks = self.run_probes(tests, &probes, &[&probed])?;
+        if !marks.names.is_empty() {
+            Ok(Some(true))
+        } else if marks.is_complete && probed.len() == lines.len() {
+            Ok(Some(false))
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Runs the edited tests, and then all of them unless each set of lines has made a mark.
+    fn run_probes(
+        &self,
+        tests: &mut TestSet,
+        probes: &Probes,
+        sets: &[&[FileLine]],
+    ) -> Result<MarksMade> {
+        let folder = tests.executor.marks_folder();
+        empty_folder(&folder)?;
+        let mut marks = MarksMade::default();
+        if probes.overlay.is_empty() {
+            return Ok(marks);
+        }
+        for filter in tests.tests.edited_then_all() {
+            let run = self.run(tests, &probes.overlay, &filter)?;
+            marks = MarksMade {
+                names: file_names(&folder),
+                is_complete: filter == TestFilter::All && is_green(tests, &run),
+            };
+            let is_reached = |line| marks.reach_of(line, probes) == LineReach::Reached;
+            if sets.iter().all(|set| set.iter().any(is_reached)) {
+                break;
+            }
+        }
+        Ok(marks)
+    }
+
+    /// Some code, such as what a compiler may evaluate, cannot make a file. Its probe fails
+    /// instead: during the build, or in a test.
+    fn by_failing_probe(&self, tests: &mut TestSet, set: &[FileLine]) -> Result<Option<bool>> {
+        let Some(first) = set.first() else {
+            return Ok(None);
+        };
+        if set.iter().any(|at| at.file != first.file) {
+            return Ok(None);
+        }
+        let file = &self.change.files[first.file];
+        let dialect = file.new.dialect;
+        let lines: Vec<usize> = set.iter().map(|at| at.line).collect();
+        let Some(probe) = dialect.failing_probe(&file.new, &lines) else {
+            return Ok(None);
+        };
+
+        let text = Splice::apply(file.new.text(), &probe);
+        let overlay = Overlay::from([(file.path.clone(), Some(text))]);
+        let run = self.run(tests, &overlay, &TestFilter::All)?;
+        Ok(match &run.failure {
+            Some(RunFailure::Broken(why)) if dialect.is_probe_failure(why) => Some(true),
+            None | Some(RunFailure::Died(_)) => Some(!is_green(tests, &run)),
+            Some(_) => None,
         })
     }
 
-    /// The marks that were made, and whether every test ran and passed. It ends early once each set has a mark.
     fn run(
         &self,
-        test_set: &mut TestSet,
-        probes: &Probes,
-        sets: &[&[Line]],
-    ) -> Result<(HashSet<String>, bool)> {
-        let (folder, mut reached) = (test_set.executor.marks_folder(), HashSet::new());
-        crate::folder::empty_folder(&folder)?;
-        let picks = test_set.tests.edited_then_all().into_iter();
-        for filter in picks.filter(|_| !probes.overlay.is_empty()) {
-            let run = self.observe(test_set, &probes.overlay, &filter)?;
-            reached = std::fs::read_dir(&folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.file_name().to_string_lossy().into_owned())
-                .collect();
-            let has_mark = |set: &&[Line]| {
-                set.iter()
-                    .filter_map(|line| probes.marks.get(line))
-                    .any(|mark| reached.contains(mark))
-            };
-            if filter == TestFilter::All || sets.iter().all(has_mark) {
-                return Ok((
-                    reached,
-                    filter == TestFilter::All && all_pass(test_set, &run),
-                ));
-            }
-        }
-        Ok((reached, false))
-    }
-
-    fn observe(
-        &self,
-        test_set: &mut TestSet,
+        tests: &mut TestSet,
         overlay: &Overlay,
         filter: &TestFilter,
     ) -> Result<Observation> {
         let mut log = Log::default();
-        let run = test_set.run(overlay, filter, &mut log)?;
-        self.context.logs.append("reach", &log).map(|()| run)
-    }
-
-    /// A `const fn` can make no file, so its probe is a panic: at build time, or in a test.
-    fn in_const_function(&self, test_set: &mut TestSet, set: &[Line]) -> Result<Option<bool>> {
-        let Some(&(index, _)) = set
-            .first()
-            .filter(|first| set.iter().all(|line| line.0 == first.0))
-        else {
-            return Ok(None);
-        };
-        let file = &self.change.files[index];
-        let Some(probe) = file.new.dialect.failing_probe(
-            &file.new,
-            &set.iter().map(|line| line.1).collect::<Vec<_>>(),
-        ) else {
-            return Ok(None);
-        };
-        let run = self.observe(
-            test_set,
-            &[(
-                file.path.clone(),
-                Some(Splice::apply(file.new.text(), &probe)),
-            )]
-            .into(),
-            &TestFilter::All,
-        )?;
-        Ok(match &run.failure {
-            Some(RunFailure::Broken(why)) => file.new.dialect.is_probe_failure(why).then_some(true),
-            Some(RunFailure::Timeout | RunFailure::Memory | RunFailure::WrongCopy(_)) => None,
-            _ => Some(!all_pass(test_set, &run)),
-        })
+        let run = tests.run(overlay, filter, &mut log)?;
+        self.logs.append("reach", &log)?;
+        Ok(run)
     }
 }
 
-fn all_pass(test_set: &TestSet, run: &Observation) -> bool {
-    run.failure.is_none() && test_set.tests.all_pass_in(run)
+fn is_green(tests: &TestSet, run: &Observation) -> bool {
+    run.failure.is_none() && tests.tests.all_pass_in(run)
+}
+
+fn file_names(folder: &Path) -> HashSet<String> {
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return HashSet::new();
+    };
+    entries
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect()
 }

@@ -1,13 +1,13 @@
-//! Turns the ladder's entries into a receipt's rows.
+//! Writes graded rows and skips as a receipt has them.
 
-use super::Judged;
 use crate::change::{Change, Skip};
-use crate::grade::{Entry, Grade, MutantId, Unit};
-use crate::mutant::Mutant;
+use crate::grade::{GradedRow, LateSkip, MutantId, SkipReason, StandInKind, Unit};
+use crate::ids::{FileId, HunkId};
+use crate::mutant::{Catalogue, Mutant};
 use crate::receipt::{Row, Skipped, Span};
 use crate::syntax::LineRange;
 
-pub fn span(change: &Change, file: usize, lines: &LineRange) -> Span {
+fn span(change: &Change, file: FileId, lines: &LineRange) -> Span {
     let file = &change.files[file];
     let shown = file.new.lines.shown(lines);
     Span {
@@ -17,8 +17,9 @@ pub fn span(change: &Change, file: usize, lines: &LineRange) -> Span {
     }
 }
 
-pub fn hunk_span(change: &Change, hunk: usize) -> Span {
-    span(change, change.hunks[hunk].file, &change.hunks[hunk].cut.new)
+pub fn hunk_span(change: &Change, hunk: HunkId) -> Span {
+    let hunk = &change.hunks[hunk];
+    span(change, hunk.file, &hunk.cut.new)
 }
 
 pub fn skipped(span: Span, skip: &Skip) -> Skipped {
@@ -29,66 +30,78 @@ pub fn skipped(span: Span, skip: &Skip) -> Skipped {
     }
 }
 
-/// Where an entry is shown.
-pub fn place(entry: &Entry, mutant: &Mutant) -> (usize, LineRange) {
-    let hunk = &mutant.change.hunks[entry.hunk];
-    match entry.shown {
-        MutantId::Revert(_) | MutantId::Group(_) => (hunk.file, hunk.cut.new.clone()),
-        MutantId::Guard { .. } | MutantId::StandIn { .. } => {
-            (hunk.file, mutant.edits[0].lines[0].clone())
+pub fn late_skips(change: &Change, catalogue: &Catalogue, skip: &LateSkip) -> Vec<Skipped> {
+    match skip {
+        LateSkip::Hunk(hunk, reason) => {
+            vec![skipped(hunk_span(change, *hunk), &Skip::new(*reason))]
+        }
+        LateSkip::Unbuilt(id) => {
+            let edit = &catalogue.mutant(id).edits[0];
+            let span = span(change, edit.file, &edit.lines[0]);
+            vec![skipped(span, &Skip::new(SkipReason::NotBuilt))]
+        }
+        LateSkip::WaivedInside(hunk) => {
+            let file = change.hunks[*hunk].file;
+            let waived = catalogue.waived_inside(*hunk).iter();
+            waived
+                .map(|(lines, skip)| skipped(span(change, file, lines), skip))
+                .collect()
         }
     }
 }
 
-pub fn row(entry: &Entry, mutant: &Mutant, judged: &Judged, log: String) -> Row {
-    let (change, finding) = (mutant.change, &judged.finding);
-    let (file, lines) = place(entry, mutant);
-    let source = &change.files[file].new;
-    let first = source
-        .logic_lines(&lines)
-        .first()
-        .copied()
-        .unwrap_or(lines.start);
-    let function = source.function_at(first).map(|function| function.name);
-    let members = if let MutantId::Group(members) = &entry.shown {
-        members
-            .iter()
-            .map(|&hunk| hunk_span(change, hunk))
-            .collect()
+/// `mutant` is the one that stands for the row, and `log` is the path of its log in the store.
+pub fn row(graded: &GradedRow, mutant: &Mutant, log: String) -> Row {
+    let change = mutant.change;
+    let hunk = &change.hunks[graded.hunk];
+    let lines = if graded.mutant.reverts_hunks() {
+        &hunk.cut.new
     } else {
-        Vec::new()
+        &mutant.edits[0].lines[0]
     };
-    let reason = match (entry.unit, &entry.shown) {
-        (Unit::Hunk, _) if lines.is_empty() => "deleted lines restored".to_owned(),
-        (Unit::Hunk, _) => "reverted alone".to_owned(),
-        (Unit::Statement, _) => format!("guard in {}", hunk_span(change, entry.hunk).label()),
-        (Unit::Group, _) => format!("{} hunks reverted together", members.len()),
-        (Unit::Placebo, MutantId::StandIn { spot, .. }) if spot.is_value => {
-            "value replaced by a stand-in".to_owned()
-        }
-        (Unit::Placebo, _) => "body replaced by a stand-in".to_owned(),
-        (Unit::Declaration, _) => "other code needs it, and it holds nothing to grade".to_owned(),
+    let source = &change.files[hunk.file].new;
+    let first_logic = source.logic_lines(lines).first().copied();
+    let function = source.function_at(first_logic.unwrap_or(lines.start));
+    let members = match &graded.mutant {
+        MutantId::Group(members) => members.iter().map(|&id| hunk_span(change, id)).collect(),
+        _ => Vec::new(),
     };
-    let cause = if let Grade::Inconclusive(cause) = finding.grade {
-        Some(cause)
-    } else {
-        None
-    };
-    let span = span(change, file, &lines);
+
+    let finding = &graded.finding;
+    let span = span(change, hunk.file, lines);
     Row {
         label: span.label(),
         span,
-        unit: entry.unit,
+        unit: graded.unit,
         outcome: finding.grade.outcome(),
-        reason,
-        function,
+        reason: reason(graded, change),
+        function: function.map(|function| function.name),
         evidence: finding.evidence,
         killed_by: finding.killed_by.iter().map(ToString::to_string).collect(),
         reached: None,
-        cause,
+        cause: finding.grade.cause(),
         message: finding.message.clone(),
         members,
         diff: mutant.diff(),
         log,
+    }
+}
+
+/// Says what was done to get the row.
+fn reason(graded: &GradedRow, change: &Change) -> String {
+    match &graded.mutant {
+        MutantId::Revert(_) if graded.unit == Unit::Declaration => {
+            "other code needs it, and it holds nothing to grade".to_owned()
+        }
+        MutantId::Revert(hunk) if change.hunks[*hunk].cut.new.is_empty() => {
+            "deleted lines restored".to_owned()
+        }
+        MutantId::Revert(_) => "reverted alone".to_owned(),
+        MutantId::Guard { hunk, .. } => format!("guard in {}", hunk_span(change, *hunk).label()),
+        MutantId::Group(members) => format!("{} hunks reverted together", members.len()),
+        MutantId::StandIn { site, .. } => match site.kind {
+            StandInKind::Body => "body replaced by a stand-in".to_owned(),
+            StandInKind::Value => "value replaced by a stand-in".to_owned(),
+        },
     }
 }

@@ -1,84 +1,86 @@
-//! A family's hunks where the commit has no test for them.
+//! Sweeps the hunks of a language for which the commit has no test. No test runs.
 
-use super::compiler::{Compiler, may_be_equivalent};
-use super::{RunContext, Swept, plan, rows};
-use crate::change::{Change, Skip, Tests};
-use crate::engine::Engine;
+use std::collections::HashMap;
+
+use super::compiler::{self, Compiler};
+use super::input::{Sweep, SweepResult};
+use super::rows;
+use super::whole_change::harmless_together;
+use crate::change::{Skip, Tests};
+use crate::engine::Executor;
 use crate::error::{ErrorKind, Result};
-use crate::grade::SkipReason;
+use crate::grade::{self, SkipReason, UntestedFacts};
+use crate::ids::{FileId, HunkId};
 use crate::mutant::{self, Mutant};
-use crate::project::LanguageId;
 
-/// Skips them all, unrun, if no test could be expected to mind any of them.
-pub fn sweep(
-    change: &Change,
-    language: LanguageId,
-    hunks: &[usize],
-    context: &RunContext,
-) -> Result<Swept> {
-    let lacking = Swept {
-        untested: hunks
-            .iter()
-            .map(|&hunk| rows::hunk_span(change, hunk))
-            .collect(),
-        ..Swept::default()
+pub fn sweep<'a>(sweep: &'a Sweep<'a>) -> Result<SweepResult> {
+    let mut facts = UntestedHunks {
+        sweep,
+        harmless_by_file: HashMap::new(),
+        compiler: Compiler::new(sweep.context.logs),
+        executor: None,
     };
-    if context.settings.grading.classic {
-        return Ok(lacking);
-    }
-    let (mut reasons, mut unsure) = (Vec::new(), Vec::new());
-    for of_file in hunks.chunk_by(|&a, &b| change.hunks[a].file == change.hunks[b].file) {
-        let jointly = quiet_reasons(change, of_file);
-        for (place, &hunk) in of_file.iter().enumerate() {
-            let alone = Mutant::revert(change, &[hunk]);
-            match jointly
-                .as_ref()
-                .map(|reasons| reasons[place])
-                .or_else(|| mutant::excuse(&alone))
-            {
-                Some(reason) => reasons.push((hunk, reason)),
-                None if may_be_equivalent(&alone) => unsure.push((hunk, alone)),
-                None => return Ok(lacking),
+    let span = |hunk| rows::hunk_span(sweep.change, hunk);
+    let mut result = SweepResult::default();
+    match grade::excuse_untested(sweep.hunks, &sweep.rules, &mut facts)? {
+        Some(skips) => {
+            for (hunk, reason) in skips {
+                result
+                    .skipped
+                    .push(rows::skipped(span(hunk), &Skip::new(reason)));
             }
         }
+        None => result.untested = sweep.hunks.iter().copied().map(span).collect(),
     }
-    if !unsure.is_empty() {
-        context
-            .progress
-            .stage("asking the compiler whether anything changed");
-        let mut executor = match Engine::open(
-            context,
-            &change.new,
-            language,
-            &plan(change, hunks, &Tests::new(change.new.language(language))),
-        ) {
-            Err(error) if error.kind == ErrorKind::NoRunner => return Ok(lacking),
-            executor => executor?,
-        };
-        let mut compiler = Compiler::new(context);
-        for (hunk, alone) in unsure {
-            if !compiler.is_equivalent(&mut executor, &alone, "equivalence")? {
-                return Ok(lacking);
-            }
-            reasons.push((hunk, SkipReason::Equivalent));
-        }
-    }
-    let skipped = reasons
-        .into_iter()
-        .map(|(hunk, reason)| rows::skipped(rows::hunk_span(change, hunk), &Skip::new(reason)));
-    Ok(Swept {
-        skipped: skipped.collect(),
-        ..Swept::default()
-    })
+    Ok(result)
 }
 
-/// A reason for each of these hunks, if undoing them all changes nothing that a test should mind.
-pub fn quiet_reasons(change: &Change, hunks: &[usize]) -> Option<Vec<SkipReason>> {
-    let whole = mutant::excuse(&Mutant::revert(change, hunks))?;
-    Some(
-        hunks
-            .iter()
-            .map(|&hunk| mutant::apparent_reason(&Mutant::revert(change, &[hunk])).unwrap_or(whole))
-            .collect(),
-    )
+struct UntestedHunks<'a> {
+    sweep: &'a Sweep<'a>,
+    /// This has the reasons for a file's hunks where they are harmless together, and else none.
+    harmless_by_file: HashMap<FileId, HashMap<HunkId, SkipReason>>,
+    compiler: Compiler<'a>,
+    /// This is opened only if the compiler must be asked.
+    executor: Option<Box<dyn Executor + 'a>>,
+}
+
+impl UntestedFacts for UntestedHunks<'_> {
+    fn harmless_reason(&mut self, hunk: HunkId) -> Option<SkipReason> {
+        let change = self.sweep.change;
+        let file = change.hunks[hunk].file;
+        let together = self.harmless_by_file.entry(file).or_insert_with(|| {
+            let mut of_file = self.sweep.hunks.to_vec();
+            of_file.retain(|&other| change.hunks[other].file == file);
+            HashMap::from_iter(harmless_together(change, &of_file).unwrap_or_default())
+        });
+        match together.get(&hunk) {
+            Some(&reason) => Some(reason),
+            None => mutant::excuse(&Mutant::revert(change, &[hunk])),
+        }
+    }
+
+    fn may_compile_the_same(&self, hunk: HunkId) -> bool {
+        compiler::may_compile_the_same(&Mutant::revert(self.sweep.change, &[hunk]))
+    }
+
+    fn compiles_the_same(&mut self, hunk: HunkId) -> Result<bool> {
+        let sweep = self.sweep;
+        let executor = match &mut self.executor {
+            Some(executor) => executor,
+            None => {
+                sweep
+                    .context
+                    .progress
+                    .stage("asking the compiler whether anything changed");
+                let no_tests = Tests::new(sweep.change.new.language(sweep.language));
+                match (sweep.open_executor)(&sweep.plan(&no_tests)) {
+                    Err(error) if error.kind == ErrorKind::NoRunner => return Ok(false),
+                    opened => self.executor.insert(opened?),
+                }
+            }
+        };
+        let mutant = Mutant::revert(sweep.change, &[hunk]);
+        self.compiler
+            .compiles_the_same(&mutant, &mut **executor, "equivalence")
+    }
 }

@@ -206,10 +206,13 @@ fn hunks_are_tied_by_a_name_that_one_defines_and_not_by_a_shared_use() {
     let old = "import os\nA = 0\ndef f():\n    return 1\ndef g():\n    return 2\n";
     let new = "import os\nA = 0\nLIMIT = 9\ndef f():\n    return len(LIMIT)\ndef g():\n    return len(A)\n";
     let change = Sample::new().python(old, new);
+    let groups = Ties::new(&change).groups(&change, 1.into());
+    let hunks = Vec::from_iter(change.hunks.keys());
     assert_eq!(
-        Ties::new(&change).groups(&change, 1),
-        [vec![0, 1], vec![0, 1], vec![0, 1], vec![0, 1, 2]]
+        [groups.by_name, groups.by_value, groups.function],
+        [&hunks[..2]; 3]
     );
+    assert_eq!(groups.file, hunks);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn git_applies_each_mutants_diff_and_gets_the_mutant() {
     let text = || any_file().prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     proptest!(seeded(60), |(old in text(), new in text())| {
         let change = sample.change(&[(name, &old)], &[(name, &new)]);
-        let (catalogue, all) = (Catalogue::new(&change, false), Vec::from_iter(0..change.hunks.len()));
+        let (catalogue, all) = (Catalogue::new(&change, crate::grade::Rules::STANDARD), Vec::from_iter(change.hunks.keys()));
         let inner = all.iter().flat_map(|&hunk| catalogue.moves_inside(hunk)).map(|action| catalogue.mutant(&action));
         let reverts = all.chunks(1).chain(all.chunks(all.len().max(1))).map(|hunks| Mutant::revert(&change, hunks));
         for mutant in reverts.chain(inner) {
@@ -95,7 +95,7 @@ fn without_inert_hunks(change: &Change) -> Option<String> {
         .filter(|hunk| hunk.skip.as_ref().is_some_and(|skip| is_inert(skip.reason)));
     let reverts: Vec<&Splice> = inert.map(|hunk| &hunk.cut.revert).collect();
     (!reverts.is_empty())
-        .then(|| String::from_utf8(Splice::apply(change.files[0].new.text(), reverts)).unwrap())
+        .then(|| String::from_utf8(Splice::apply(change.files.raw[0].new.text(), reverts)).unwrap())
 }
 
 fn output_of(mut command: Command, input: &str) -> String {

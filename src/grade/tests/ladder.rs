@@ -1,218 +1,310 @@
-use std::collections::HashMap;
+//! Tests of the ladder, on hunks that are only described.
+
+use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::TestRunner;
 
 use crate::grade::*;
+use crate::ids::HunkId;
 use crate::testing::seeded;
 
 const BROKEN: Grade = Grade::Inconclusive(Cause::Broken);
 
-#[derive(Clone, Debug)]
-struct Made(Vec<(HunkMoves, [Vec<usize>; 4])>);
+fn ids(numbers: impl IntoIterator<Item = usize>) -> Vec<HunkId> {
+    numbers.into_iter().map(HunkId::from).collect()
+}
 
-impl Moves for Made {
-    fn hunk(&self, hunk: usize) -> &HunkMoves {
-        &self.0[hunk].0
+/// Hunks of one file. Hunks 0 and 1 are tied by a name, as are 2 and 3.
+#[derive(Clone, Debug)]
+struct Described {
+    contents: Vec<HunkContents>,
+    groups: Vec<Groups>,
+}
+
+impl Candidates for Described {
+    fn contents(&self, hunk: HunkId) -> &HunkContents {
+        &self.contents[usize::from(hunk)]
     }
 
-    fn groups(&self, hunk: usize) -> &[Vec<usize>; 4] {
-        &self.0[hunk].1
+    fn groups(&self, hunk: HunkId) -> &Groups {
+        &self.groups[usize::from(hunk)]
     }
 }
 
-impl Made {
-    /// Each hunk is tied by name to its pair, and shares a file with all.
-    fn of(hunks: Vec<HunkMoves>) -> Self {
-        let all = Vec::from_iter(0..hunks.len());
-        let groups = |hunk: usize| {
-            let pair: Vec<usize> = all
-                .iter()
-                .copied()
-                .filter(|other| other / 2 == hunk / 2)
-                .collect();
-            [pair.clone(), pair.clone(), pair, all.clone()]
+impl Described {
+    fn new(contents: Vec<HunkContents>) -> Self {
+        let all = 0..contents.len();
+        let groups_of = |hunk: usize| {
+            let pair = ids(all.clone().filter(|other| other / 2 == hunk / 2));
+            Groups {
+                by_name: pair.clone(),
+                by_value: pair.clone(),
+                function: pair,
+                file: ids(all.clone()),
+            }
         };
-        Self(
-            hunks
-                .into_iter()
-                .enumerate()
-                .map(|(hunk, moves)| (moves, groups(hunk)))
-                .collect(),
-        )
+        let groups = all.clone().map(groups_of).collect();
+        Self { contents, groups }
     }
 
+    /// Climbs to the end, where `grade` says what becomes of each mutant.
     fn climb(
         &self,
-        rungs: Rungs,
+        rules: Rules,
         mut grade: impl FnMut(&MutantId) -> Grade,
-    ) -> (Vec<Entry>, HashMap<MutantId, Grade>) {
-        let (hunks, mut grades) = (Vec::from_iter(0..self.0.len()), HashMap::new());
+    ) -> (Vec<GradedRow>, Findings) {
+        let hunks = ids(0..self.contents.len());
+        let mut findings = Findings::new();
         loop {
-            match climb(&hunks, self, rungs, &grades) {
-                Climb::Done(entries) => return (entries, grades),
-                Climb::Try(moves) => {
-                    assert!(
-                        !moves.is_empty()
-                            && moves.iter().all(|action| !grades.contains_key(action))
-                    );
-                    grades.extend(
-                        moves
-                            .into_iter()
-                            .map(|action| (action.clone(), grade(&action))),
-                    );
-                }
+            let pending = match climb(&hunks, self, &rules, &findings) {
+                Ok(rows) => return (rows, findings),
+                Err(pending) => pending.into_mutants(),
+            };
+            assert!(!pending.is_empty());
+            for mutant in pending {
+                let finding = Finding::new(grade(&mutant), "");
+                assert!(findings.insert(mutant, finding).is_none(), "asked twice");
             }
         }
     }
 
-    fn units(&self, grade: impl FnMut(&MutantId) -> Grade) -> Vec<Unit> {
-        self.climb(Rungs::default(), grade)
-            .0
-            .iter()
-            .map(|entry| entry.unit)
-            .collect()
+    /// Returns the units of the rows where every revert is broken, and all else has this grade.
+    fn units(&self, rules: Rules, below_revert: Grade) -> Vec<Unit> {
+        let (rows, _) = self.climb(rules, |mutant| match mutant {
+            MutantId::Revert(_) => BROKEN,
+            _ => below_revert,
+        });
+        rows.iter().map(|row| row.unit).collect()
     }
 }
 
-fn logic(guards: &[Option<usize>]) -> HunkMoves {
-    let guards: Vec<_> = guards
-        .iter()
-        .map(|&holder| GuardMoves {
-            edits: 2,
-            holder,
-            function: None,
-        })
-        .collect();
-    HunkMoves {
-        is_all_guards: !guards.is_empty(),
-        guards,
+/// Describes an edit to an old function, with a guard for each item of `holders`.
+fn old_logic(holders: &[Option<usize>]) -> HunkContents {
+    let guard = |&holder| GuardSite {
+        edits: 2,
+        holder,
+        part: Part::OldCode,
+    };
+    HunkContents {
+        guards: holders.iter().map(guard).collect(),
+        is_all_guards: !holders.is_empty(),
         old_logic: OldLogic::InFunction,
-        ..HunkMoves::default()
+        ..HunkContents::default()
     }
+}
+
+fn stand_ins(hunk: usize, kind: StandInKind, count: usize) -> StandIns {
+    let site = StandInSite {
+        hunk: hunk.into(),
+        line: 0,
+        kind,
+    };
+    StandIns { site, count }
 }
 
 #[test]
 fn a_graded_group_takes_the_place_of_its_members_rows() {
-    let made = Made::of(vec![HunkMoves::default(), logic(&[])]);
-    assert_eq!(
-        made.units(|action| if matches!(action, MutantId::Group(_)) {
-            Grade::Killed
-        } else {
-            BROKEN
-        }),
-        [Unit::Group]
-    );
-    assert_eq!(made.units(|_| BROKEN), [Unit::Declaration, Unit::Hunk]);
+    let hunks = Described::new(vec![HunkContents::default(), old_logic(&[])]);
+    assert_eq!(hunks.units(Rules::STANDARD, Grade::Killed), [Unit::Group]);
 }
 
 #[test]
-fn a_guard_inside_a_survivor_gets_no_row() {
-    let made = Made::of(vec![logic(&[None, Some(0)])]);
-    let guards = |grade| {
-        move |action: &MutantId| {
-            if matches!(action, MutantId::Revert(_)) {
-                BROKEN
-            } else {
-                grade
-            }
-        }
-    };
-    assert_eq!(made.units(guards(Grade::Survived)), [Unit::Statement]);
+fn logic_that_no_rung_grades_is_no_declaration() {
+    let hunks = Described::new(vec![HunkContents::default(), old_logic(&[])]);
     assert_eq!(
-        made.units(guards(Grade::Killed)),
-        [Unit::Statement, Unit::Statement]
+        hunks.units(Rules::STANDARD, BROKEN),
+        [Unit::Declaration, Unit::Hunk]
     );
+}
+
+#[test]
+fn a_guard_inside_a_survivor_gets_a_row_only_under_the_classic_rules() {
+    let hunks = Described::new(vec![old_logic(&[None, Some(0)])]);
+    assert_eq!(
+        hunks.units(Rules::STANDARD, Grade::Survived),
+        [Unit::Statement]
+    );
+    assert_eq!(
+        hunks.units(Rules::STANDARD, Grade::Killed),
+        [Unit::Statement; 2]
+    );
+    assert_eq!(
+        hunks.units(Rules::CLASSIC, Grade::Survived),
+        [Unit::Statement; 2]
+    );
+}
+
+#[test]
+fn a_function_has_survived_if_any_of_its_stand_ins_did() {
+    let hunks = Described::new(vec![HunkContents {
+        functions: vec![stand_ins(0, StandInKind::Body, 3)],
+        ..HunkContents::default()
+    }]);
+    let (rows, _) = hunks.climb(Rules::STANDARD, |mutant| match mutant {
+        MutantId::Revert(_) => BROKEN,
+        MutantId::StandIn { choice: 1, .. } => Grade::Survived,
+        _ => Grade::Killed,
+    });
+    let rows: Vec<_> = rows
+        .iter()
+        .map(|row| (row.unit, row.finding.grade))
+        .collect();
+    assert_eq!(rows, [(Unit::Placebo, Grade::Survived)]);
 }
 
 #[test]
 fn a_crash_borrows_no_kill_from_the_rest_of_the_file() {
-    let made = Made::of(vec![logic(&[]), HunkMoves::default(), logic(&[])]);
-    let (_, grades) = made.climb(Rungs::default(), |action| match action {
-        MutantId::Revert(2) => Grade::Killed,
-        _ => Grade::Inconclusive(Cause::Crash),
+    let hunks = Described::new(vec![
+        old_logic(&[]),
+        HunkContents::default(),
+        old_logic(&[]),
+    ]);
+    let (_, findings) = hunks.climb(Rules::STANDARD, |mutant| {
+        if *mutant == MutantId::Revert(2.into()) {
+            Grade::Killed
+        } else {
+            Grade::Inconclusive(Cause::Crash)
+        }
     });
-    assert!(
-        grades.contains_key(&MutantId::Group(vec![0, 1]))
-            && !grades.contains_key(&MutantId::Group(vec![0, 1, 2]))
-    );
+    assert!(findings.contains_key(&MutantId::Group(ids([0, 1]))));
+    assert!(!findings.contains_key(&MutantId::Group(ids([0, 1, 2]))));
 }
 
-fn any_change() -> impl Strategy<Value = Made> {
+fn any_hunk(hunk: usize) -> impl Strategy<Value = HunkContents> {
     let guard = (1..3usize, any::<bool>(), any::<bool>());
-    let old_logic = select(&[OldLogic::None, OldLogic::Loose, OldLogic::InFunction][..]);
-    let hunk = (
+    let old_logic = select(
+        &[
+            OldLogic::None,
+            OldLogic::OutsideFunctions,
+            OldLogic::InFunction,
+        ][..],
+    );
+    let choices = (
         prop::collection::vec(guard, 0..3),
         old_logic,
         any::<bool>(),
         prop::option::of(0..3usize),
-        0..2usize,
+        any::<bool>(),
     );
-    prop::collection::vec(hunk, 1..5).prop_map(|hunks| {
-        let mut made = Vec::new();
-        for (hunk, (guards, old_logic, is_all_guards, stand_ins, values)) in
-            hunks.into_iter().enumerate()
-        {
-            let choices = |is_value, count| Choices {
-                spot: StandInSite {
-                    hunk,
-                    line: 0,
-                    is_value,
-                },
-                count,
-                function: None,
-            };
-            let guard = |(number, (edits, is_nested, is_new)): (usize, _)| GuardMoves {
-                edits,
-                holder: number.checked_sub(1).filter(|_| is_nested),
-                function: stand_ins.filter(|_| is_new).map(|_| 0),
-            };
-            let guards: Vec<_> = guards.into_iter().enumerate().map(guard).collect();
-            made.push(HunkMoves {
-                is_all_guards: is_all_guards && !guards.is_empty(),
-                guards,
+    choices.prop_map(
+        move |(guards, old_logic, is_all_guards, body_stand_ins, has_value)| {
+            let mut contents = HunkContents {
                 old_logic,
-                functions: stand_ins
-                    .map(|count| choices(false, count))
-                    .into_iter()
-                    .collect(),
-                values: (0..values).map(|_| choices(true, 2)).collect(),
-            });
-        }
-        Made::of(made)
-    })
+                is_all_guards: is_all_guards && !guards.is_empty(),
+                ..HunkContents::default()
+            };
+            if let Some(count) = body_stand_ins {
+                contents
+                    .functions
+                    .push(stand_ins(hunk, StandInKind::Body, count));
+            }
+            for (index, (edits, is_nested, is_in_function)) in guards.into_iter().enumerate() {
+                let holder = if is_nested {
+                    index.checked_sub(1)
+                } else {
+                    None
+                };
+                let part = if is_in_function && body_stand_ins.is_some() {
+                    Part::NewFunction(0)
+                } else {
+                    Part::OldCode
+                };
+                contents.guards.push(GuardSite {
+                    edits,
+                    holder,
+                    part,
+                });
+            }
+            if has_value {
+                let stand_ins = stand_ins(hunk, StandInKind::Value, 2);
+                contents.values.push(NewValue {
+                    stand_ins,
+                    part: Part::OldCode,
+                });
+            }
+            contents
+        },
+    )
+}
+
+fn any_change() -> impl Strategy<Value = Described> {
+    let hunks = (1..5usize).prop_flat_map(|count| Vec::from_iter((0..count).map(any_hunk)));
+    hunks.prop_map(Described::new)
 }
 
 fn any_grade() -> impl Strategy<Value = Grade> {
     let causes = select(&[Cause::Crash, Cause::Timeout, Cause::Flaky, Cause::DidNotRun][..]);
-    prop_oneof![6 => Just(Grade::Killed), 6 => Just(BROKEN), 1 => Just(Grade::Survived), 2 => causes.prop_map(Grade::Inconclusive)]
+    prop_oneof![
+        6 => Just(Grade::Killed),
+        6 => Just(BROKEN),
+        1 => Just(Grade::Survived),
+        1 => Just(Grade::Excused(SkipReason::Logging)),
+        2 => causes.prop_map(Grade::Inconclusive),
+    ]
 }
 
-proptest! {
-    #![proptest_config(seeded(4000))]
+fn is_driven(rows: &[GradedRow]) -> bool {
+    let kept = rows
+        .iter()
+        .filter(|row| !matches!(row.finding.grade, Grade::Excused(_)));
+    let tally = Tally {
+        rows: kept
+            .map(|row| (row.unit, row.finding.grade.outcome()))
+            .collect(),
+        ..Tally::default()
+    };
+    tally.verdict() == Verdict::Driven
+}
 
-    #[test]
-    fn driven_needs_a_kill_no_survivor_and_no_ungraded_logic(
-        made in any_change(),
-        script in prop::collection::vec(any_grade(), 1..30),
-        deep: bool,
-    ) {
+fn edits(mutant: &MutantId, hunk: HunkId) -> bool {
+    match mutant {
+        MutantId::Revert(own) | MutantId::Guard { hunk: own, .. } => *own == hunk,
+        MutantId::StandIn { site, .. } => site.hunk == hunk,
+        MutantId::Group(members) => members.contains(&hunk),
+    }
+}
+
+#[test]
+fn driven_needs_a_kill_no_survivor_and_no_ungraded_logic() {
+    let driven = Cell::new(0);
+    let driven_with_an_excuse = Cell::new(0);
+    let cases = (
+        any_change(),
+        prop::collection::vec(any_grade(), 1..30),
+        any::<bool>(),
+    );
+    let check = |(hunks, script, looks_inside_kills): (Described, Vec<Grade>, bool)| {
+        let rules = Rules {
+            looks_inside_kills,
+            ..Rules::STANDARD
+        };
         let mut script = script.into_iter().cycle();
-        let (entries, grades) = made.climb(Rungs { classic: false, deep }, |_| script.next().unwrap());
-        let rows = entries.iter().map(|entry| (entry.unit, grades[&entry.shown].outcome())).collect();
-        if (Tally { rows, ..Tally::default() }).verdict() != Verdict::Driven {
+        let (rows, findings) = hunks.climb(rules, |_| script.next().unwrap());
+        if !is_driven(&rows) {
             return Ok(());
         }
-        let killed: Vec<&MutantId> = grades.iter().filter(|(_, grade)| **grade == Grade::Killed).map(|(action, _)| action).collect();
-        prop_assert!(!killed.is_empty());
-        prop_assert!(!grades.values().any(|grade| grade.may_be_a_gap()));
-        for (number, (moves, _)) in made.0.iter().enumerate() {
-            let is_tried = |action: &&MutantId| match action {
-                MutantId::Revert(hunk) | MutantId::Guard { hunk, .. } | MutantId::StandIn { spot: StandInSite { hunk, .. }, .. } => *hunk == number,
-                MutantId::Group(members) => members.contains(&number),
-            };
-            let has_logic = moves.old_logic != OldLogic::None || !moves.functions.is_empty();
-            prop_assert!(!has_logic || killed.iter().any(is_tried), "hunk {number} was never graded");
+        let grades = || findings.values().map(|finding| finding.grade);
+        driven.set(driven.get() + 1);
+        if grades().any(|grade| matches!(grade, Grade::Excused(_))) {
+            driven_with_an_excuse.set(driven_with_an_excuse.get() + 1);
         }
-    }
+
+        prop_assert!(grades().any(|grade| grade == Grade::Killed));
+        prop_assert!(!grades().any(Grade::may_be_a_gap));
+        for (hunk, contents) in hunks.contents.iter().enumerate() {
+            let has_logic = contents.old_logic != OldLogic::None || !contents.functions.is_empty();
+            let is_graded = findings
+                .iter()
+                .any(|(mutant, finding)| edits(mutant, hunk.into()) && finding.grade.is_graded());
+            prop_assert!(!has_logic || is_graded, "hunk {hunk} was never graded");
+        }
+        Ok(())
+    };
+    TestRunner::new(seeded(4000)).run(&cases, check).unwrap();
+    assert!(
+        driven.get() > 500 && driven_with_an_excuse.get() > 50,
+        "too few cases were checked"
+    );
 }

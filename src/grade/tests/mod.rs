@@ -5,6 +5,7 @@ mod ladder;
 mod red;
 mod trial;
 
+use super::rules::CrashRules;
 use super::*;
 use crate::observation::{CrashSite, Observation, Status, TestFilter, TestResult};
 use crate::path::RepoPath;

@@ -1,0 +1,119 @@
+//! Tells the executor which overlays are coming, so that it can get many ready at once.
+//!
+//! A wrong guess here costs time, and never changes an outcome.
+
+use std::collections::BTreeSet;
+
+use super::input::Sweep;
+use super::probes::{self, Probes};
+use super::reach::Reach;
+use super::test_set::TestSet;
+use crate::engine::Executor;
+use crate::error::Result;
+use crate::grade::{Findings, MutantId};
+use crate::mutant::Catalogue;
+use crate::overlay::Overlay;
+use crate::process::Log;
+
+/// Mutants are tried this many at a time, which bounds memory and what is prepared at once.
+pub const BATCH: usize = 100;
+/// Probes for more lines than this are made only once they are needed.
+const MOST_PROBES_AHEAD: usize = 80;
+
+/// Has the first reverts prepared, with all that they are likely to lead to. Returns the probes
+/// that were prepared with them.
+pub fn before_baseline(
+    sweep: &Sweep,
+    catalogue: &Catalogue,
+    parent: &Overlay,
+    executor: &mut dyn Executor,
+    log: &mut Log,
+) -> Result<Probes> {
+    if !executor.can_prepare() {
+        return Ok(Probes::default());
+    }
+    let mutants = first_mutants(sweep, catalogue);
+    let probes = probes_for(&mutants, sweep, catalogue, executor);
+
+    let mut likely = Vec::new();
+    if sweep.rules.runs_parent {
+        likely.push(parent.clone());
+    }
+    likely.push(probes.overlay.clone());
+    likely.retain(|overlay| !overlay.is_empty());
+
+    let mut needed = mutants.iter().map(|id| catalogue.mutant(id).overlay());
+    executor.prepare(&mut needed, &mut likely.into_iter(), log)?;
+    Ok(probes)
+}
+
+fn first_mutants(sweep: &Sweep, catalogue: &Catalogue) -> Vec<MutantId> {
+    let hunks = &sweep.hunks[..sweep.hunks.len().min(BATCH)];
+    let mut mutants: Vec<MutantId> = hunks.iter().copied().map(MutantId::Revert).collect();
+    for &id in hunks {
+        if mutants.len() >= 2 * BATCH {
+            break;
+        }
+        // A hunk inside a function can mostly be reverted alone, and then goes no further.
+        let hunk = &sweep.change.hunks[id];
+        let source = &sweep.change.files[hunk.file].new;
+        if sweep.rules.looks_inside_kills || !source.is_inside_function(&hunk.cut.new) {
+            mutants.extend(catalogue.moves_inside(id));
+        }
+    }
+    mutants.truncate(2 * BATCH);
+    mutants
+}
+
+/// Returns the probes that would tell, of any of these mutants that survives, if a test reaches it.
+fn probes_for(
+    mutants: &[MutantId],
+    sweep: &Sweep,
+    catalogue: &Catalogue,
+    executor: &dyn Executor,
+) -> Probes {
+    if !sweep.rules.reports_reach {
+        return Probes::default();
+    }
+    let lines: BTreeSet<_> = mutants
+        .iter()
+        .flat_map(|id| probes::lines_of(id, &catalogue.mutant(id)))
+        .filter(|at| executor.can_prepare_edit_at(&sweep.change.files[at.file].new, at.line))
+        .collect();
+    if lines.len() > MOST_PROBES_AHEAD {
+        return Probes::default();
+    }
+    Probes::new(sweep.change, lines, &executor.marks_folder())
+}
+
+/// Returns what is worth preparing together with this batch: the untried mutants inside each hunk
+/// whose guards it tries, and the probes again.
+pub fn likely_after(
+    batch: &[MutantId],
+    catalogue: &Catalogue,
+    findings: &Findings,
+    tests: &TestSet,
+    reach: &Reach,
+) -> Vec<Overlay> {
+    let was_prepared_before_baseline = findings.is_empty();
+    if !tests.executor.can_prepare() || was_prepared_before_baseline {
+        return Vec::new();
+    }
+    let mut hunks = BTreeSet::new();
+    for id in batch {
+        if let MutantId::Guard { hunk, .. } = id {
+            hunks.insert(*hunk);
+        }
+    }
+    let mut likely: Vec<Overlay> = hunks
+        .into_iter()
+        .flat_map(|hunk| catalogue.moves_inside(hunk))
+        .filter(|id| !findings.contains_key(id))
+        .take(BATCH)
+        .map(|id| catalogue.mutant(&id).overlay())
+        .collect();
+    if !reach.prepared().overlay.is_empty() {
+        likely.push(reach.prepared().overlay.clone());
+    }
+    likely
+}

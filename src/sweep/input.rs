@@ -1,0 +1,61 @@
+//! What a sweep is given, and what it gives back.
+
+use std::collections::BTreeMap;
+
+use crate::change::{Change, Tests};
+use crate::engine::{Executor, RunContext};
+use crate::error::Result;
+use crate::grade::{Baseline, Rules, RunStatus};
+use crate::ids::HunkId;
+use crate::project::LanguageId;
+use crate::receipt::{Row, Skipped, Span};
+use crate::runner::TestPlan;
+
+pub struct Sweep<'a> {
+    pub context: &'a RunContext<'a>,
+    pub change: &'a Change,
+    pub language: LanguageId,
+    /// These are the language's hunks to witness, in order.
+    pub hunks: &'a [HunkId],
+    pub rules: Rules,
+    /// This gives an executor for some of the language's tests, on the commit's tree.
+    pub open_executor: &'a dyn Fn(&TestPlan) -> Result<Box<dyn Executor + 'a>>,
+}
+
+#[derive(Default)]
+pub struct SweepResult {
+    pub rows: Vec<Row>,
+    pub skipped: Vec<Skipped>,
+    /// The commit touches no test module for these hunks.
+    pub untested: Vec<Span>,
+    pub baseline: Baseline,
+    pub parent: RunStatus,
+    /// This holds the version of each tool that ran, by its name.
+    pub versions: BTreeMap<String, String>,
+}
+
+impl Sweep<'_> {
+    /// Returns the plan to run these tests for the sake of the sweep's hunks.
+    pub(super) fn plan(&self, tests: &Tests) -> TestPlan {
+        let mut places = Vec::new();
+        for &id in self.hunks {
+            let hunk = &self.change.hunks[id];
+            places.push((
+                self.change.files[hunk.file].path.clone(),
+                hunk.cut.new.clone(),
+            ));
+        }
+        for (module, test) in &tests.edited {
+            places.push((module.clone(), test.lines.clone()));
+        }
+        TestPlan {
+            modules: tests.modules.clone(),
+            with_doctests: tests.with_doctests.clone(),
+            places,
+        }
+    }
+
+    pub(super) fn baseline_log(&self) -> String {
+        format!("baseline-{}", self.language)
+    }
+}

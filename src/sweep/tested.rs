@@ -1,0 +1,295 @@
+//! Sweeps the hunks of a language for which the commit has tests.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::compiler::Compiler;
+use super::hints::{self, BATCH};
+use super::input::{Sweep, SweepResult};
+use super::reach::Reach;
+use super::rest_of_suite::RestOfSuite;
+use super::rows;
+use super::survivor::Survivor;
+use super::test_set::TestSet;
+use super::whole_change::WholeChange;
+use crate::change::{self, Tests};
+use crate::engine::{BaselineRequest, TestSetup};
+use crate::error::Result;
+use crate::grade::{
+    self, Baseline, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, RunStatus,
+};
+use crate::mutant::{Catalogue, Mutant};
+use crate::process::Log;
+use crate::receipt::Row;
+
+/// Runs the baseline and, if that is green, grades the hunks.
+pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a Tests) -> Result<SweepResult> {
+    let (context, change, rules) = (sweep.context, sweep.change, &sweep.rules);
+    let name = change.new.language(sweep.language).about().name;
+    context
+        .progress
+        .stage(&format!("running the commit's {name} tests"));
+    let mut executor = (sweep.open_executor)(&sweep.plan(tests))?;
+    let setup = executor.setup();
+    if let Some(caveat) = &setup.caveat {
+        context.logs.remark(caveat.clone());
+    }
+
+    let catalogue = Catalogue::new(change, *rules);
+    let parent = change::graft(&change.old, &change.new, Some(sweep.language))?;
+    let mut log = Log::default();
+    let probes = hints::before_baseline(sweep, &catalogue, &parent, &mut *executor, &mut log)?;
+    let request = BaselineRequest {
+        may_set_aside: &|test| rules.may_set_aside(tests.is_edited(test)),
+        expected_runs: sweep.hunks.len() + 1,
+    };
+    let baseline = executor.baseline(request, &mut log)?;
+    context.logs.append(&sweep.baseline_log(), &log)?;
+    if baseline.summary.status != RunStatus::Green {
+        return Ok(without_rows(baseline.summary, setup));
+    }
+
+    let judges = BaselineTests::new(&baseline.summary, rules.crashes, |test| {
+        tests.is_edited(test)
+    });
+    let grader = Grader {
+        sweep,
+        catalogue,
+        skipped_test: tests.skipped_in(&baseline.run),
+        own_tests: TestSet::new(
+            context,
+            &sweep.language.to_string(),
+            executor,
+            baseline,
+            judges,
+            parent,
+        ),
+        rest_of_suite: RestOfSuite::new(sweep, tests),
+        reach: Reach::new(change, context.logs, probes),
+        compiler: Compiler::new(context.logs),
+        findings: Findings::new(),
+        log_names: HashMap::new(),
+    };
+    Ok(SweepResult {
+        versions: setup.versions,
+        ..grader.grade()?
+    })
+}
+
+fn without_rows(mut baseline: Baseline, setup: TestSetup) -> SweepResult {
+    if let Some(path) = setup.empty_submodules.first() {
+        baseline.detail += &format!(
+            " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
+        );
+    }
+    SweepResult {
+        baseline,
+        versions: setup.versions,
+        ..SweepResult::default()
+    }
+}
+
+/// A sweep that has a green baseline.
+struct Grader<'a> {
+    sweep: &'a Sweep<'a>,
+    catalogue: Catalogue<'a>,
+    /// The commit added or edited this test, and the baseline skipped it.
+    skipped_test: Option<String>,
+    own_tests: TestSet<'a>,
+    rest_of_suite: RestOfSuite<'a>,
+    reach: Reach<'a>,
+    compiler: Compiler<'a>,
+    findings: Findings,
+    log_names: HashMap<MutantId, String>,
+}
+
+/// A mutant of the batch that is being tried.
+struct BatchMutant<'a> {
+    id: MutantId,
+    mutant: Mutant<'a>,
+    log_name: String,
+}
+
+impl<'a> Grader<'a> {
+    fn grade(mut self) -> Result<SweepResult> {
+        let Sweep {
+            context,
+            change,
+            hunks,
+            rules,
+            ..
+        } = self.sweep;
+        let rows = loop {
+            match grade::climb(hunks, &self.catalogue, rules, &self.findings) {
+                Ok(rows) => break rows,
+                Err(pending) => {
+                    let mutants = pending.into_mutants();
+                    context.progress.expect(mutants.len(), "mutants");
+                    for batch in mutants.chunks(BATCH) {
+                        self.try_batch(batch)?;
+                    }
+                }
+            }
+        };
+
+        context.progress.stage("looking into what survived");
+        let mut facts = WholeChange {
+            sweep: self.sweep,
+            own_tests: &mut self.own_tests,
+            rest_of_suite: self.rest_of_suite.if_used(),
+            skipped_test: self.skipped_test.as_deref(),
+        };
+        let conclusion = grade::conclude(hunks, rows, &self.findings, rules, &mut facts)?;
+
+        let skips = conclusion.skips.iter();
+        Ok(SweepResult {
+            skipped: skips
+                .flat_map(|skip| rows::late_skips(change, &self.catalogue, skip))
+                .collect(),
+            rows: self.receipt_rows(&conclusion)?,
+            parent: conclusion.parent,
+            baseline: self.own_tests.baseline.summary,
+            ..SweepResult::default()
+        })
+    }
+
+    /// Gives each of these mutants its finding.
+    fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
+        let mut batch = Vec::new();
+        for id in ids {
+            let log_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
+            self.log_names.insert(id.clone(), log_name.clone());
+            batch.push(BatchMutant {
+                id: id.clone(),
+                mutant: self.catalogue.mutant(id),
+                log_name,
+            });
+        }
+        let likely = hints::likely_after(
+            ids,
+            &self.catalogue,
+            &self.findings,
+            &self.own_tests,
+            &self.reach,
+        );
+
+        let batch = self.settle_unbound_names(batch)?;
+        let mut log = Log::default();
+        let mut needed = batch.iter().map(|item| item.mutant.overlay());
+        self.own_tests
+            .executor
+            .prepare(&mut needed, &mut likely.into_iter(), &mut log)?;
+        self.sweep
+            .context
+            .logs
+            .append(&self.sweep.baseline_log(), &log)?;
+
+        let findings = self.own_tests.judge(&with_log_names(&batch))?;
+        let mut survivors = Vec::new();
+        for (item, finding) in batch.into_iter().zip(findings) {
+            let mut finding =
+                finding.unless_only_new_api(&item.id, |hunk| self.catalogue.only_adds_api(hunk));
+            if finding.grade == Grade::Survived {
+                let Some(reason) = self.excuse(&item)? else {
+                    survivors.push(item);
+                    continue;
+                };
+                finding.grade = Grade::Excused(reason);
+            }
+            self.findings.insert(item.id, finding);
+        }
+        self.settle_survivors(survivors)
+    }
+
+    /// Gives a finding to each mutant that is broken on its face, and returns the others.
+    fn settle_unbound_names(
+        &mut self,
+        batch: Vec<BatchMutant<'a>>,
+    ) -> Result<Vec<BatchMutant<'a>>> {
+        let context = self.sweep.context;
+        let names: Vec<_> = batch
+            .par_iter()
+            .map(|item| item.mutant.unbound_name())
+            .collect();
+        let mut others = Vec::new();
+        for (item, name) in batch.into_iter().zip(names) {
+            let Some(name) = name else {
+                others.push(item);
+                continue;
+            };
+            let finding = Finding::of_unbound_name(&name);
+            context
+                .logs
+                .note(&item.log_name, &format!("not run: {}", finding.message))?;
+            context.progress.advance();
+            self.findings.insert(item.id, finding);
+        }
+        Ok(others)
+    }
+
+    fn excuse(&mut self, item: &BatchMutant) -> Result<Option<grade::SkipReason>> {
+        let mut facts = Survivor {
+            id: &item.id,
+            mutant: &item.mutant,
+            log_name: &item.log_name,
+            tests: &mut self.own_tests,
+            reach: &mut self.reach,
+            compiler: &mut self.compiler,
+        };
+        grade::excuse(&item.id, &self.sweep.rules, &mut facts)
+    }
+
+    /// Gives a finding to each mutant that survived the commit's tests and has no excuse.
+    fn settle_survivors(&mut self, survivors: Vec<BatchMutant>) -> Result<()> {
+        let parent = &self.own_tests.parent.overlay;
+        let findings = match self
+            .rest_of_suite
+            .judge(&with_log_names(&survivors), parent)?
+        {
+            Some(findings) => findings,
+            None => vec![Finding::new(Grade::Survived, ""); survivors.len()],
+        };
+        for (item, finding) in survivors.into_iter().zip(findings) {
+            let finding = finding.unless_skipped(self.skipped_test.as_deref());
+            self.findings.insert(item.id, finding);
+        }
+        Ok(())
+    }
+
+    fn receipt_rows(&mut self, conclusion: &Conclusion) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        let mut survivors = Vec::new();
+        let mut survivor_rows = Vec::new();
+        for graded in &conclusion.rows {
+            let mutant = self.catalogue.mutant(&graded.mutant);
+            let log_name = if graded.is_from_parent_run {
+                &self.own_tests.parent.log_name
+            } else {
+                &self.log_names[&graded.mutant]
+            };
+            rows.push(rows::row(
+                graded,
+                &mutant,
+                self.sweep.context.logs.path(log_name),
+            ));
+            if self.sweep.rules.reports_reach && graded.finding.grade == Grade::Survived {
+                survivors.push((&graded.mutant, mutant));
+                survivor_rows.push(rows.len() - 1);
+            }
+        }
+
+        let answers = self.reach.of_mutants(&mut self.own_tests, &survivors)?;
+        for (index, reached) in survivor_rows.into_iter().zip(answers) {
+            rows[index].reached = reached;
+        }
+        Ok(rows)
+    }
+}
+
+fn with_log_names<'b>(batch: &'b [BatchMutant]) -> Vec<(&'b Mutant<'b>, &'b str)> {
+    batch
+        .iter()
+        .map(|item| (&item.mutant, &*item.log_name))
+        .collect()
+}
