@@ -14,6 +14,8 @@ mod rows;
 mod survivor;
 mod test_set;
 mod tested;
+#[cfg(test)]
+mod tests;
 mod untested;
 mod whole_change;
 
