@@ -6,7 +6,7 @@ use crate::syntax::{LineRange, Source, Splice};
 
 /// A run of changed lines, and what stood in their place.
 #[derive(Clone, Debug)]
-pub struct Cut {
+pub struct ChangedLines {
     /// Test lines may lie between those that count.
     pub old: LineRange,
     pub new: LineRange,
@@ -47,7 +47,7 @@ impl<'a> Side<'a> {
     }
 }
 
-pub fn cut(old: &Source, new: &Source) -> Vec<Cut> {
+pub fn cut(old: &Source, new: &Source) -> Vec<ChangedLines> {
     let (before, after) = (Side::of(old), Side::of(new));
     let mut cuts = Vec::new();
     for (removed, added) in changed_runs(&before.lines, &after.lines) {
@@ -81,7 +81,7 @@ pub fn cut(old: &Source, new: &Source) -> Vec<Cut> {
                 }
                 std::cmp::Ordering::Greater => (old_lines.end..old_lines.end, Vec::new()),
             };
-            cuts.push(Cut {
+            cuts.push(ChangedLines {
                 old: lines,
                 revert: whole_lines(new, &piece, text),
                 new: piece,

@@ -1,6 +1,6 @@
 //! Finds the hunks that leave the syntax tree as it was.
 
-use super::{ChangedFile, Hunk, Skip};
+use super::{ChangedFile, Hunk, WhySkipped};
 use crate::grade::SkipReason;
 use crate::syntax::Normalization;
 
@@ -19,10 +19,10 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
             normalization,
         };
         for index in search.inert(&search.candidates()) {
-            let cut = &hunks[index].cut;
+            let cut = &hunks[index].lines;
             let only_comments = normalization == Normalization::Format
                 && file.old.uncommented(&cut.old) == file.new.uncommented(&cut.new);
-            hunks[index].skip = Some(Skip::new(if only_comments {
+            hunks[index].skip = Some(WhySkipped::new(if only_comments {
                 SkipReason::Comment
             } else {
                 reason
@@ -46,7 +46,7 @@ impl Search<'_> {
             .collect();
         let statement = |line: usize| self.file.new.statement_at(line);
         let together = |&a: &usize, &b: &usize| {
-            let (first, second) = (&self.hunks[a].cut.new, &self.hunks[b].cut.new);
+            let (first, second) = (&self.hunks[a].lines.new, &self.hunks[b].lines.new);
             statement(first.end.saturating_sub(1).max(first.start)) == statement(second.start)
         };
         let mut sets = Vec::new();
@@ -72,7 +72,7 @@ impl Search<'_> {
     }
 
     fn keeps_words(&self, set: &[usize]) -> bool {
-        let cuts = || set.iter().map(|&index| &self.hunks[index].cut);
+        let cuts = || set.iter().map(|&index| &self.hunks[index].lines);
         let old = cuts().flat_map(|cut| self.file.old.words(&cut.old, self.normalization));
         let new = cuts().flat_map(|cut| self.file.new.words(&cut.new, self.normalization));
         // A string that spans several hunks is one word in each.
@@ -86,7 +86,7 @@ impl Search<'_> {
 
     fn keeps_tree(&self, set: &[usize]) -> bool {
         let new = &self.file.new;
-        let reverted = new.edited(set.iter().map(|&index| &self.hunks[index].cut.revert));
+        let reverted = new.edited(set.iter().map(|&index| &self.hunks[index].lines.revert));
         reverted.parsed_cleanly
             && reverted.shape().fingerprint(self.normalization)
                 == new.shape().fingerprint(self.normalization)

@@ -17,10 +17,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use typed_index_collections::TiVec;
 
-pub use cut::{Cut, changed_runs};
+pub use cut::{ChangedLines, changed_runs};
 pub use graft::graft;
-pub use ties::Ties;
-pub use touched::Tests;
+pub use ties::HunkLinks;
+pub use touched::TouchedTests;
 pub use waiver::Trailers;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -33,12 +33,12 @@ use crate::settings::{Only, Settings};
 use crate::syntax::{LineRange, Source, Waiver};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Skip {
+pub struct WhySkipped {
     pub reason: SkipReason,
     pub note: Option<String>,
 }
 
-impl Skip {
+impl WhySkipped {
     pub fn new(reason: SkipReason) -> Self {
         Self { reason, note: None }
     }
@@ -82,8 +82,8 @@ impl ChangedFile {
 #[derive(Clone, Debug)]
 pub struct Hunk {
     pub file: FileId,
-    pub cut: Cut,
-    pub skip: Option<Skip>,
+    pub lines: ChangedLines,
+    pub skip: Option<WhySkipped>,
     /// False for one that `--only` leaves out.
     pub is_wanted: bool,
 }
@@ -110,7 +110,7 @@ pub struct Change {
     pub files: TiVec<FileId, ChangedFile>,
     /// In the order of files and lines.
     pub hunks: TiVec<HunkId, Hunk>,
-    pub tests: BTreeMap<LanguageId, Tests>,
+    pub tests: BTreeMap<LanguageId, TouchedTests>,
     /// Changed source that no runner here knows.
     pub unknown: Vec<RepoPath>,
     /// The names of definitions that moved unchanged.
@@ -224,7 +224,7 @@ impl Change {
         let is_quiet = |hunk: &Hunk| {
             self.files[hunk.file]
                 .new
-                .first_equal_under(&self.files[hunk.file].new.edited([&hunk.cut.revert]))
+                .first_equal_under(&self.files[hunk.file].new.edited([&hunk.lines.revert]))
                 .is_some()
         };
         let is_deletion = |hunk: &Hunk| {
@@ -254,7 +254,7 @@ impl Change {
             let counts = |hunk: &Hunk| {
                 let file = &self.files[hunk.file];
                 let is_logic =
-                    || file.old.is_inside_function(&hunk.cut.old) || !file.old.parsed_cleanly;
+                    || file.old.is_inside_function(&hunk.lines.old) || !file.old.parsed_cleanly;
                 !file.is_removed && (rule == RestoredDeletions::All || is_the_fix && is_logic())
             };
             restored.extend(
@@ -267,14 +267,14 @@ impl Change {
             let (hunk, file) = (&self.hunks[index], &self.files[self.hunks[index].file]);
             self.hunks[index].skip = trailers
                 .why(&file.path)
-                .or_else(|| file.waiver(&hunk.cut.new))
-                .map(Skip::waived);
+                .or_else(|| file.waiver(&hunk.lines.new))
+                .map(WhySkipped::waived);
         }
     }
 
     fn keep_only(&mut self, places: &[Only]) -> Result<()> {
         let holds = |place: &Only, hunk: &Hunk| {
-            let (file, lines) = (&self.files[hunk.file], &hunk.cut.new);
+            let (file, lines) = (&self.files[hunk.file], &hunk.lines.new);
             file.path.is_within(&place.path)
                 && place
                     .line
@@ -335,7 +335,7 @@ fn hunks_of(file: &ChangedFile, trailers: &Trailers, rules: &Rules) -> Vec<Hunk>
         .into_iter()
         .map(|cut| Hunk {
             file: FileId::from(0),
-            cut,
+            lines: cut,
             skip: None,
             is_wanted: true,
         })
@@ -343,19 +343,19 @@ fn hunks_of(file: &ChangedFile, trailers: &Trailers, rules: &Rules) -> Vec<Hunk>
     inert::mark(file, &mut hunks);
     let for_whole_file = trailers.why(&file.path);
     for hunk in hunks.iter_mut().filter(|hunk| hunk.skip.is_none()) {
-        let lines = &hunk.cut.new;
+        let lines = &hunk.lines.new;
         // A comment or a blank line inside a string is no such thing, and has a word.
         let is_code_removed = file.new.parsed_cleanly
             && file.new.uncommented(lines).is_empty()
             && file.new.code_lines(lines).is_empty()
-            && !file.old.code_lines(&hunk.cut.old).is_empty();
+            && !file.old.code_lines(&hunk.lines.old).is_empty();
         hunk.skip = if lines.is_empty() || is_code_removed {
-            Some(Skip::new(SkipReason::Deletion))
+            Some(WhySkipped::new(SkipReason::Deletion))
         } else {
             for_whole_file
                 .clone()
                 .or_else(|| file.waiver(lines))
-                .map(Skip::waived)
+                .map(WhySkipped::waived)
         };
     }
     if rules.skips_moves_and_renames {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ChangedFile, Hunk, Skip};
+use super::{ChangedFile, Hunk, WhySkipped};
 use crate::grade::SkipReason;
 use crate::ids::FileId;
 use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
@@ -14,9 +14,9 @@ type Removed<'a> = HashMap<(Vec<String>, u64), &'a ChangedFile>;
 /// Gives the names of the definitions that moved and kept their meaning.
 pub fn mark(files: &TiSlice<FileId, ChangedFile>, hunks: &mut [Hunk]) -> HashSet<String> {
     // Test code splits a run of changed lines, and a definition may hold some, as an `impl` holds doctests.
-    let is_same_run = |a: &Hunk, b: &Hunk| a.file == b.file && a.cut.old.end == b.cut.old.start;
+    let is_same_run = |a: &Hunk, b: &Hunk| a.file == b.file && a.lines.old.end == b.lines.old.start;
     let sides = |run: &[Hunk]| {
-        let (first, last) = (&run[0].cut, &run[run.len() - 1].cut);
+        let (first, last) = (&run[0].lines, &run[run.len() - 1].lines);
         let file = &files[run[0].file];
         (file.old.parsed_cleanly && file.new.parsed_cleanly).then_some((
             file,
@@ -63,10 +63,10 @@ pub fn mark(files: &TiSlice<FileId, ChangedFile>, hunks: &mut [Hunk]) -> HashSet
         for hunk in run.iter_mut().filter(|hunk| hunk.skip.is_none()) {
             if arrived
                 .iter()
-                .any(|found| overlap(&found.lines, &hunk.cut.new))
+                .any(|found| overlap(&found.lines, &hunk.lines.new))
                 && holds_only(
                     &file.new,
-                    &hunk.cut.new,
+                    &hunk.lines.new,
                     &arrived,
                     if file.is_new() {
                         Normalization::Import
@@ -74,9 +74,9 @@ pub fn mark(files: &TiSlice<FileId, ChangedFile>, hunks: &mut [Hunk]) -> HashSet
                         Normalization::Annotation
                     },
                 )
-                && holds_only(&file.old, &hunk.cut.old, &left, Normalization::Annotation)
+                && holds_only(&file.old, &hunk.lines.old, &left, Normalization::Annotation)
             {
-                hunk.skip = Some(Skip::new(SkipReason::Moved));
+                hunk.skip = Some(WhySkipped::new(SkipReason::Moved));
             }
         }
         // An import may take the very place of what moved away: that hunk is then no more than an import.
@@ -84,17 +84,17 @@ pub fn mark(files: &TiSlice<FileId, ChangedFile>, hunks: &mut [Hunk]) -> HashSet
             .iter_mut()
             .filter(|hunk| hunk.skip.is_none() && !left.is_empty())
         {
-            let imports = file.new.imports(&hunk.cut.new);
+            let imports = file.new.imports(&hunk.lines.new);
             let is_replaced = |import: &Import| {
                 left.iter()
                     .any(|found| found.path.last() == Some(&import.name))
             };
             if !imports.is_empty()
                 && imports.iter().all(is_replaced)
-                && holds_only(&file.new, &hunk.cut.new, &[], Normalization::Import)
-                && holds_only(&file.old, &hunk.cut.old, &left, Normalization::Annotation)
+                && holds_only(&file.new, &hunk.lines.new, &[], Normalization::Import)
+                && holds_only(&file.old, &hunk.lines.old, &left, Normalization::Annotation)
             {
-                hunk.skip = Some(Skip::new(SkipReason::Moved));
+                hunk.skip = Some(WhySkipped::new(SkipReason::Moved));
             }
         }
     }

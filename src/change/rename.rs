@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ChangedFile, Hunk, Skip};
+use super::{ChangedFile, Hunk, WhySkipped};
 use crate::grade::SkipReason;
 use crate::syntax::{Function, Normalization, Source, Splice};
 
@@ -12,8 +12,8 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
     }
     let functions = |hunk: &Hunk| {
         let (old, new) = (
-            file.old.outermost_function_at(hunk.cut.old.start)?,
-            file.new.outermost_function_at(hunk.cut.new.start)?,
+            file.old.outermost_function_at(hunk.lines.old.start)?,
+            file.new.outermost_function_at(hunk.lines.new.start)?,
         );
         (hunk.skip.is_none() && old.name == new.name).then_some((old, new))
     };
@@ -40,7 +40,7 @@ pub fn mark(file: &ChangedFile, hunks: &mut [Hunk]) {
         };
         for index in members {
             if is_explained(&renamed, &file.new, &hunks[index]) {
-                hunks[index].skip = Some(Skip::new(SkipReason::Rename));
+                hunks[index].skip = Some(WhySkipped::new(SkipReason::Rename));
             }
         }
     }
@@ -60,8 +60,8 @@ fn renamed_names<'a>(
     let mut pairs = BTreeSet::new();
     for hunk in hunks {
         let (was, is) = (
-            file.old.spelling(&hunk.cut.old),
-            file.new.spelling(&hunk.cut.new),
+            file.old.spelling(&hunk.lines.old),
+            file.new.spelling(&hunk.lines.new),
         );
         if was.len() == is.len() {
             let is_swap = |(was, is): &(String, String)| {
@@ -86,12 +86,12 @@ fn renamed_names<'a>(
 /// Whether the old lines, once renamed, are the new ones.
 fn is_explained(renamed: &Source, new: &Source, hunk: &Hunk) -> bool {
     let edit = Splice::new(
-        hunk.cut.revert.range.clone(),
-        renamed.lines.slice(&hunk.cut.old),
+        hunk.lines.revert.range.clone(),
+        renamed.lines.slice(&hunk.lines.old),
     );
     renamed
-        .words(&hunk.cut.old, Normalization::Annotation)
-        .eq(new.words(&hunk.cut.new, Normalization::Annotation))
+        .words(&hunk.lines.old, Normalization::Annotation)
+        .eq(new.words(&hunk.lines.new, Normalization::Annotation))
         && new
             .edited([&edit])
             .shape()

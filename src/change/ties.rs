@@ -9,18 +9,23 @@ use crate::syntax::{NameScope, Source};
 use typed_index_collections::TiVec;
 
 /// Which other hunks each hunk must be reverted with.
-pub struct Ties {
+pub struct HunkLinks {
     /// By names that come, go or are declared anew.
     by_name: TiVec<HunkId, Vec<HunkId>>,
     /// By locals that stay, and are given another value.
     by_value: TiVec<HunkId, Vec<HunkId>>,
 }
 
-impl Ties {
+impl HunkLinks {
     pub fn new(change: &Change) -> Self {
         let hunks = &change.hunks;
         let names: TiVec<HunkId, _> = (hunks.iter().map(|hunk| (hunk, &change.files[hunk.file])))
-            .map(|(hunk, file)| (file.old.names(&hunk.cut.old), file.new.names(&hunk.cut.new)))
+            .map(|(hunk, file)| {
+                (
+                    file.old.names(&hunk.lines.old),
+                    file.new.names(&hunk.lines.new),
+                )
+            })
             .collect();
         let mut users: HashMap<&str, Vec<(HunkId, &NameScope)>> = HashMap::new();
         for (index, (old, new)) in names
@@ -83,15 +88,15 @@ impl Ties {
         let hunk = &change.hunks[index];
         let source: &Source = &change.files[hunk.file].new;
         let function = source
-            .outermost_function_at(hunk.cut.new.start)
-            .or(source.outermost_function_at(hunk.cut.new.end.saturating_sub(1)));
+            .outermost_function_at(hunk.lines.new.start)
+            .or(source.outermost_function_at(hunk.lines.new.end.saturating_sub(1)));
         let in_file = || {
             change
                 .hunks_of(hunk.file)
                 .filter(|&other| change.hunks[other].may_matter())
         };
         let in_function = in_file().filter(|&other| {
-            let lines = &change.hunks[other].cut.new;
+            let lines = &change.hunks[other].lines.new;
             function.as_ref().is_some_and(|function| {
                 lines.start <= function.lines.end
                     && function.lines.start < lines.end.max(lines.start + 1)

@@ -14,7 +14,7 @@ use crate::test_id::TestKind;
 
 /// The commit's tests of one family.
 #[derive(Clone)]
-pub struct Tests {
+pub struct TouchedTests {
     language: Arc<dyn Language>,
     pub modules: BTreeSet<RepoPath>,
     /// The modules whose documentation examples count too.
@@ -26,7 +26,7 @@ pub struct Tests {
     new_lines: BTreeMap<RepoPath, Vec<u8>>,
 }
 
-impl Tests {
+impl TouchedTests {
     /// Returns a set that holds no test yet.
     pub fn new(language: &Arc<dyn Language>) -> Self {
         Self {
@@ -103,8 +103,8 @@ pub fn touched(
     old: &Project,
     new: &Project,
     changes: &[FileChange],
-) -> Result<BTreeMap<LanguageId, Tests>> {
-    let mut found: BTreeMap<LanguageId, Tests> = BTreeMap::new();
+) -> Result<BTreeMap<LanguageId, TouchedTests>> {
+    let mut found: BTreeMap<LanguageId, TouchedTests> = BTreeMap::new();
     for change in changes {
         let Some((path, entry)) = &change.new else {
             continue;
@@ -122,7 +122,7 @@ pub fn touched(
         }
         let tests = found
             .entry(language)
-            .or_insert_with(|| Tests::new(new.language(language)));
+            .or_insert_with(|| TouchedTests::new(new.language(language)));
         if matches!(role, FileRole::TestSupport(_)) {
             tests.modules.extend(new.users_of(language, path)?);
             tests.adds_code = true;

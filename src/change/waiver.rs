@@ -3,7 +3,7 @@
 use crate::path::RepoPath;
 use crate::syntax::{LineRange, Source, Waiver};
 
-/// The `Witness-Skip: <path> <why>` lines of commit messages.
+/// The `Witness-WhySkipped: <path> <why>` lines of commit messages.
 #[derive(Clone, Debug, Default)]
 pub struct Trailers(Vec<String>);
 

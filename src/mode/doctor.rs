@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::Context;
-use crate::change::{Change, Tests, Trailers};
+use crate::change::{Change, TouchedTests, Trailers};
 use crate::engine::{BaselineRequest, BaselineResult, Engine, Executor, RunContext};
 use crate::error::{ErrorKind, Result};
 use crate::grade::RunStatus;
@@ -143,7 +143,7 @@ fn examine(context: &Context, found: &mut Findings) -> Result<()> {
             ),
         );
         let tests = change.tests.get(&language).cloned().unwrap_or_else(|| {
-            let mut tests = Tests::new(project.language(language));
+            let mut tests = TouchedTests::new(project.language(language));
             tests.modules.insert(first.clone());
             tests
         });

@@ -8,7 +8,7 @@ use crate::ids::FileId;
 use crate::syntax::{Function, LineRange, Normalization, Source};
 use typed_index_collections::TiVec;
 
-pub struct Arrivals<'a> {
+pub struct AddedFunctions<'a> {
     change: &'a Change,
     files: TiVec<FileId, OnceLock<InFile>>,
     /// The words of each function that left a file, by its name.
@@ -29,7 +29,7 @@ fn words(source: &Source, function: &Function) -> Vec<u64> {
         .collect()
 }
 
-impl<'a> Arrivals<'a> {
+impl<'a> AddedFunctions<'a> {
     pub fn new(change: &'a Change) -> Self {
         Self {
             change,
@@ -75,7 +75,7 @@ impl<'a> Arrivals<'a> {
             let mut is_changed = vec![false; file.new.lines.count() + 1];
             change
                 .hunks_of(index)
-                .flat_map(|hunk| change.hunks[hunk].cut.new.clone())
+                .flat_map(|hunk| change.hunks[hunk].lines.new.clone())
                 .for_each(|line| is_changed[line] = true);
             let (mut found, mut covered) = (InFile::default(), 0);
             for function in functions {

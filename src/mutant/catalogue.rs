@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use bstr::ByteSlice;
 
 use super::Mutant;
-use super::arrivals::Arrivals;
-use super::guards::{self, Descent, Traffic};
-use crate::change::{Change, Skip, Ties};
+use super::arrivals::AddedFunctions;
+use super::guards::{self, GuardDiff, GuardOrigin};
+use crate::change::{Change, HunkLinks, WhySkipped};
 use crate::grade::{
     Candidates, GuardSite, HunkContents, MutantId, OldLogic, StandInSite, StandIns,
 };
@@ -22,9 +22,9 @@ pub struct Catalogue<'a> {
     rules: Rules,
     hunks: TiVec<HunkId, OnceLock<Inside>>,
     groups: TiVec<HunkId, OnceLock<Groups>>,
-    functions: Arrivals<'a>,
-    ties: OnceLock<Ties>,
-    traffic: OnceLock<Traffic>,
+    functions: AddedFunctions<'a>,
+    ties: OnceLock<HunkLinks>,
+    traffic: OnceLock<GuardDiff>,
 }
 
 /// What lies inside one hunk.
@@ -33,7 +33,7 @@ struct Inside {
     moves: HunkContents,
     guards: Vec<Guard>,
     stand_ins: HashMap<StandInSite, (LineRange, Vec<Splice>)>,
-    waived: Vec<(LineRange, Skip)>,
+    waived: Vec<(LineRange, WhySkipped)>,
 }
 
 fn slots<T>(count: usize) -> TiVec<HunkId, OnceLock<T>> {
@@ -48,7 +48,7 @@ impl<'a> Catalogue<'a> {
             rules,
             hunks: slots(hunks),
             groups: slots(hunks),
-            functions: Arrivals::new(change),
+            functions: AddedFunctions::new(change),
             ties: OnceLock::new(),
             traffic: OnceLock::new(),
         }
@@ -78,7 +78,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The moves that rungs 2 and 4 could make in this hunk.
-    pub fn moves_inside(&self, hunk: HunkId) -> Vec<MutantId> {
+    pub fn mutants_inside(&self, hunk: HunkId) -> Vec<MutantId> {
         let moves = self.contents(hunk);
         let guards = moves.guards.iter().enumerate().flat_map(|(guard, moves)| {
             (0..moves.edits).map(move |edit| MutantId::Guard { hunk, guard, edit })
@@ -96,7 +96,7 @@ impl<'a> Catalogue<'a> {
             .functions
             .new_in(hunk.file)
             .iter()
-            .filter(|function| overlap(&function.lines, &hunk.cut.new));
+            .filter(|function| overlap(&function.lines, &hunk.lines.new));
         let is_unknown = |name: &str| {
             !self.change.files[hunk.file]
                 .new
@@ -104,14 +104,14 @@ impl<'a> Catalogue<'a> {
                 .is_called_implicitly(name)
                 && !self.change.files[hunk.file].old.text().contains_str(name)
         };
-        hunk.cut.old.is_empty()
+        hunk.lines.old.is_empty()
             && moves.old_logic == OldLogic::None
             && !moves.functions.is_empty()
             && own.all(|function| function.name.rsplit("::").next().is_some_and(is_unknown))
     }
 
     /// The parts of a hunk that would have had rows, had they not been waived.
-    pub fn waived_inside(&self, hunk: HunkId) -> &[(LineRange, Skip)] {
+    pub fn waived_inside(&self, hunk: HunkId) -> &[(LineRange, WhySkipped)] {
         &self.inside(hunk).waived
     }
 
@@ -128,7 +128,7 @@ impl<'a> Catalogue<'a> {
 
     fn add_logic(&self, index: HunkId, inside: &mut Inside) {
         let hunk = &self.change.hunks[index];
-        let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
+        let (file, cut) = (&self.change.files[hunk.file], &hunk.lines);
         let logic = self.open_logic(hunk.file, &cut.new);
         let functions = self
             .functions
@@ -141,12 +141,12 @@ impl<'a> Catalogue<'a> {
             if let Some(why) = file.waiver(&function.lines) {
                 inside
                     .waived
-                    .push((function.lines.clone(), Skip::waived(why)));
+                    .push((function.lines.clone(), WhySkipped::waived(why)));
             } else if logic.iter().any(|line| function.lines.contains(line)) {
                 // A function that spans several hunks is known by the first.
                 let is_first = |&other: &HunkId| {
                     self.change.hunks[other]
-                        .cut
+                        .lines
                         .new
                         .contains(&function.lines.start)
                 };
@@ -276,18 +276,18 @@ impl<'a> Catalogue<'a> {
 
     fn add_guards(&self, index: HunkId, inside: &mut Inside) {
         let hunk = &self.change.hunks[index];
-        let (file, cut) = (&self.change.files[hunk.file], &hunk.cut);
+        let (file, cut) = (&self.change.files[hunk.file], &hunk.lines);
         let only_new = self.rules.guards == GuardRule::DisarmNew;
         let all = file.new.guards(&cut.new);
-        let mut descents = vec![Descent::New; all.len()];
+        let mut descents = vec![GuardOrigin::New; all.len()];
         if only_new {
-            let traffic = self.traffic.get_or_init(|| Traffic::of(self.change));
+            let traffic = self.traffic.get_or_init(|| GuardDiff::of(self.change));
             descents = guards::descents(&all, &file.old.guards(&cut.old), traffic, |guard| {
                 !self.is_in_new_function(hunk.file, guard.lines.start)
             });
         }
         let is_inherited = |number: usize| {
-            descents[number] == Descent::Inherited
+            descents[number] == GuardOrigin::Inherited
                 || only_new && guards::was_a_tail(&all[number], &file.old, &cut.old)
         };
         for (number, guard) in all
@@ -318,7 +318,9 @@ impl<'a> Catalogue<'a> {
                         .waived
                         .iter()
                         .any(|(lines, _)| lines.contains(&guard.lines.start)) => {}
-                Some(why) => inside.waived.push((guard.lines.clone(), Skip::waived(why))),
+                Some(why) => inside
+                    .waived
+                    .push((guard.lines.clone(), WhySkipped::waived(why))),
                 None => inside.guards.push(Guard {
                     edits,
                     ..guard.clone()
@@ -343,7 +345,7 @@ impl<'a> Catalogue<'a> {
         };
         inside.moves.is_all_guards = only_new
             && !inside.guards.is_empty()
-            && !descents.contains(&Descent::Doubtful)
+            && !descents.contains(&GuardOrigin::Doubtful)
             && !self.open_logic(hunk.file, &cut.new).iter().any(is_outside);
     }
 }
@@ -356,7 +358,7 @@ impl Candidates for Catalogue<'_> {
     fn groups(&self, hunk: HunkId) -> &Groups {
         self.groups[hunk].get_or_init(|| {
             self.ties
-                .get_or_init(|| Ties::new(self.change))
+                .get_or_init(|| HunkLinks::new(self.change))
                 .groups(self.change, hunk)
         })
     }

@@ -11,7 +11,7 @@ const NEAR: usize = 400;
 const FAR: usize = 700;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Descent {
+pub enum GuardOrigin {
     New,
     /// The parent may have had it. It gets a row, but removing it cannot show that the old code was wrong.
     Doubtful,
@@ -21,16 +21,16 @@ pub enum Descent {
 
 /// The guards that a whole change removes and adds: for each head, their bodies.
 #[derive(Default)]
-pub struct Traffic(HashMap<Vec<u64>, [Vec<Option<u64>>; 2]>);
+pub struct GuardDiff(HashMap<Vec<u64>, [Vec<Option<u64>>; 2]>);
 
-impl Traffic {
+impl GuardDiff {
     pub fn of(change: &Change) -> Self {
         let mut traffic = Self::default();
         for hunk in change.hunks.iter().filter(|hunk| hunk.may_matter()) {
             let file = &change.files[hunk.file];
             for (side, guards) in [
-                file.old.guards(&hunk.cut.old),
-                file.new.guards(&hunk.cut.new),
+                file.old.guards(&hunk.lines.old),
+                file.new.guards(&hunk.lines.new),
             ]
             .into_iter()
             .enumerate()
@@ -44,7 +44,7 @@ impl Traffic {
     }
 
     /// What the rest of the change says of an added guard; `None` if no guard with its head was removed.
-    fn descent(&self, guard: &Guard) -> Option<Descent> {
+    fn descent(&self, guard: &Guard) -> Option<GuardOrigin> {
         let [removed, added] = self
             .0
             .get(&guard.head)
@@ -53,9 +53,9 @@ impl Traffic {
             |bodies: &[Option<u64>]| bodies.iter().filter(|body| **body == guard.body).count();
         let is_accounted_for = added.len() <= removed.len() || twins(added) <= twins(removed);
         Some(if is_accounted_for {
-            Descent::Inherited
+            GuardOrigin::Inherited
         } else {
-            Descent::Doubtful
+            GuardOrigin::Doubtful
         })
     }
 }
@@ -71,9 +71,9 @@ pub fn holder(guards: &[Guard], index: usize) -> Option<usize> {
 pub fn descents(
     new: &[Guard],
     old: &[Guard],
-    traffic: &Traffic,
+    traffic: &GuardDiff,
     may_be_edited: impl Fn(&Guard) -> bool,
-) -> Vec<Descent> {
+) -> Vec<GuardOrigin> {
     let mut pairs = Vec::new();
     for (index, guard) in new
         .iter()
@@ -95,9 +95,9 @@ pub fn descents(
         }));
     }
     pairs.sort();
-    let (mut descents, mut is_taken) = (vec![Descent::New; new.len()], vec![false; old.len()]);
+    let (mut descents, mut is_taken) = (vec![GuardOrigin::New; new.len()], vec![false; old.len()]);
     for (distance, has_other_body, index, earlier) in pairs {
-        if descents[index] != Descent::New || is_taken[earlier] {
+        if descents[index] != GuardOrigin::New || is_taken[earlier] {
             continue;
         }
         let guard = &new[index];
@@ -116,9 +116,9 @@ pub fn descents(
             || is_return(guard)
             || guard.body.is_some() && !has_other_body;
         descents[index] = if is_edit {
-            traffic.descent(guard).unwrap_or(Descent::Inherited)
+            traffic.descent(guard).unwrap_or(GuardOrigin::Inherited)
         } else {
-            Descent::Doubtful
+            GuardOrigin::Doubtful
         };
         is_taken[earlier] = true;
     }
@@ -127,7 +127,7 @@ pub fn descents(
         let is_distinct =
             guard.head.len() > if guard.body.is_some() { 1 } else { 4 } && !is_return(guard);
         let is_telling = is_distinct
-            || holder(new, index).is_some_and(|outer| descents[outer] == Descent::Inherited);
+            || holder(new, index).is_some_and(|outer| descents[outer] == GuardOrigin::Inherited);
         descents[index] = traffic
             .descent(guard)
             .filter(|_| is_telling)

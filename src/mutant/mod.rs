@@ -2,8 +2,8 @@
 
 mod arrivals;
 mod catalogue;
-mod excuse;
 mod guards;
+mod harmless;
 mod patch;
 #[cfg(test)]
 mod tests;
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use catalogue::Catalogue;
-pub use excuse::{apparent_reason, excuse};
+pub use harmless::{apparent_harmless_reason, harmless_reason};
 pub use patch::patch;
 
 use crate::change::Change;
@@ -23,7 +23,7 @@ use crate::syntax::{LineRange, Source, Splice};
 
 /// Some splices in one of the change's files.
 #[derive(Clone)]
-pub struct Edit {
+pub struct FileEdit {
     pub file: FileId,
     pub splices: Vec<Splice>,
     /// The lines that it stands for, in the commit's text.
@@ -33,14 +33,14 @@ pub struct Edit {
 #[derive(Clone)]
 pub struct Mutant<'a> {
     pub change: &'a Change,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<FileEdit>,
 }
 
 impl<'a> Mutant<'a> {
     pub fn of(change: &'a Change, file: FileId, lines: LineRange, splices: Vec<Splice>) -> Self {
         Self {
             change,
-            edits: vec![Edit {
+            edits: vec![FileEdit {
                 file,
                 splices,
                 lines: vec![lines],
@@ -53,10 +53,10 @@ impl<'a> Mutant<'a> {
         let edit = |of_file: &[HunkId]| {
             let (splices, lines) = of_file
                 .iter()
-                .map(|&index| &change.hunks[index].cut)
+                .map(|&index| &change.hunks[index].lines)
                 .map(|cut| (cut.revert.clone(), cut.new.clone()))
                 .unzip();
-            Edit {
+            FileEdit {
                 file: change.hunks[of_file[0]].file,
                 splices,
                 lines,
@@ -71,12 +71,12 @@ impl<'a> Mutant<'a> {
         }
     }
 
-    pub fn source(&self, edit: &Edit) -> &'a Arc<Source> {
+    pub fn source(&self, edit: &FileEdit) -> &'a Arc<Source> {
         &self.change.files[edit.file].new
     }
 
     pub fn overlay(&self) -> Overlay {
-        let file = |edit: &Edit| {
+        let file = |edit: &FileEdit| {
             (
                 self.change.files[edit.file].path.clone(),
                 Some(Splice::apply(self.source(edit).text(), &edit.splices)),
@@ -87,7 +87,7 @@ impl<'a> Mutant<'a> {
 
     /// A patch that `git apply` takes on the commit.
     pub fn diff(&self) -> String {
-        let of_file = |edit: &Edit| {
+        let of_file = |edit: &FileEdit| {
             let file = &self.change.files[edit.file];
             let before = (!file.is_removed).then(|| file.new.text());
             patch(
@@ -101,11 +101,11 @@ impl<'a> Mutant<'a> {
 
     /// Whether one of its edits lies on this line, or stands for a hunk that does.
     pub fn touches(&self, path: &RepoPath, line: usize) -> bool {
-        let in_hunk = |edit: &Edit, lines: &LineRange| {
+        let in_hunk = |edit: &FileEdit, lines: &LineRange| {
             let mut hunks = self
                 .change
                 .hunks_of(edit.file)
-                .map(|hunk| &self.change.hunks[hunk].cut.new);
+                .map(|hunk| &self.change.hunks[hunk].lines.new);
             hunks.any(|hunk| {
                 [line, lines.start]
                     .iter()

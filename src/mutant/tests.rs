@@ -15,7 +15,7 @@ fn inner_edits(change: &Change) -> Vec<String> {
         )
     };
     catalogue
-        .moves_inside(change.hunks.last_key().unwrap())
+        .mutants_inside(change.hunks.last_key().unwrap())
         .into_iter()
         .map(text)
         .collect()
@@ -104,7 +104,7 @@ fn a_survivor_is_excused_only_where_no_test_should_mind() {
         (body("h()"), body("return None"), None),
     ] {
         assert_eq!(
-            excuse(&Mutant::revert(&sample.python(&old, &new), &[0.into()])),
+            harmless_reason(&Mutant::revert(&sample.python(&old, &new), &[0.into()])),
             expected,
             "{new}"
         );

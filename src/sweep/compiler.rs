@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::engine::Executor;
 use crate::error::Result;
-use crate::mutant::{Edit, Mutant};
+use crate::mutant::{FileEdit, Mutant};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
@@ -27,17 +27,17 @@ pub fn may_compile_the_same(mutant: &Mutant) -> bool {
 }
 
 /// Says how to learn whether the lines of this edit are part of the program on this machine.
-pub fn presence(mutant: &Mutant, edit: &Edit) -> Result<Presence> {
+pub fn presence(mutant: &Mutant, edit: &FileEdit) -> Result<Presence> {
     let lines = edit.lines[0].start..edit.lines[edit.lines.len() - 1].end;
     mutant.change.new.presence(path(mutant, edit), &lines)
 }
 
-fn path<'a>(mutant: &Mutant<'a>, edit: &Edit) -> &'a RepoPath {
+fn path<'a>(mutant: &Mutant<'a>, edit: &FileEdit) -> &'a RepoPath {
     &mutant.change.files[edit.file].path
 }
 
 /// Returns the commit's version of the edit's file, with these errors put in.
-fn with_errors(mutant: &Mutant, edit: &Edit, errors: &[Splice]) -> Overlay {
+fn with_errors(mutant: &Mutant, edit: &FileEdit, errors: &[Splice]) -> Overlay {
     let text = Splice::apply(mutant.source(edit).text(), errors);
     Overlay::from([(path(mutant, edit).clone(), Some(text))])
 }
@@ -84,7 +84,7 @@ impl<'a> Compiler<'a> {
     fn is_file_the_same(
         &mut self,
         mutant: &Mutant,
-        edit: &Edit,
+        edit: &FileEdit,
         executor: &mut dyn Executor,
         log: &mut Log,
     ) -> Result<bool> {

@@ -57,8 +57,8 @@ fn first_mutants(sweep: &Sweep, catalogue: &Catalogue) -> Vec<MutantId> {
         // A hunk inside a function can mostly be reverted alone, and then goes no further.
         let hunk = &sweep.change.hunks[id];
         let source = &sweep.change.files[hunk.file].new;
-        if sweep.rules.looks_inside_kills || !source.is_inside_function(&hunk.cut.new) {
-            mutants.extend(catalogue.moves_inside(id));
+        if sweep.rules.looks_inside_kills || !source.is_inside_function(&hunk.lines.new) {
+            mutants.extend(catalogue.mutants_inside(id));
         }
     }
     mutants.truncate(2 * BATCH);
@@ -107,7 +107,7 @@ pub fn likely_after(
     }
     let mut likely: Vec<Overlay> = hunks
         .into_iter()
-        .flat_map(|hunk| catalogue.moves_inside(hunk))
+        .flat_map(|hunk| catalogue.mutants_inside(hunk))
         .filter(|id| !findings.contains_key(id))
         .take(BATCH)
         .map(|id| catalogue.mutant(&id).overlay())

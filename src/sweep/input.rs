@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::change::{Change, Tests};
+use crate::change::{Change, TouchedTests};
 use crate::engine::{Executor, RunContext};
 use crate::error::Result;
 use crate::grade::{Baseline, Rules, RunStatus};
@@ -36,13 +36,13 @@ pub struct SweepResult {
 
 impl Sweep<'_> {
     /// Returns the plan to run these tests for the sake of the sweep's hunks.
-    pub(super) fn plan(&self, tests: &Tests) -> TestPlan {
+    pub(super) fn plan(&self, tests: &TouchedTests) -> TestPlan {
         let mut places = Vec::new();
         for &id in self.hunks {
             let hunk = &self.change.hunks[id];
             places.push((
                 self.change.files[hunk.file].path.clone(),
-                hunk.cut.new.clone(),
+                hunk.lines.new.clone(),
             ));
         }
         for (module, test) in &tests.edited {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::input::Sweep;
 use super::test_set::TestSet;
-use crate::change::Tests;
+use crate::change::TouchedTests;
 use crate::engine::BaselineRequest;
 use crate::error::Result;
 use crate::grade::{BaselineTests, Finding};
@@ -16,7 +16,7 @@ use crate::runner::TestPlan;
 
 pub struct RestOfSuite<'a> {
     sweep: &'a Sweep<'a>,
-    commits_tests: &'a Tests,
+    commits_tests: &'a TouchedTests,
     state: RestState<'a>,
 }
 
@@ -29,7 +29,7 @@ enum RestState<'a> {
 }
 
 impl<'a> RestOfSuite<'a> {
-    pub fn new(sweep: &'a Sweep<'a>, commits_tests: &'a Tests) -> Self {
+    pub fn new(sweep: &'a Sweep<'a>, commits_tests: &'a TouchedTests) -> Self {
         Self {
             sweep,
             commits_tests,

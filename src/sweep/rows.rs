@@ -1,6 +1,6 @@
 //! Writes graded rows and skips as a receipt has them.
 
-use crate::change::{Change, Skip};
+use crate::change::{Change, WhySkipped};
 use crate::grade::{GradedRow, LateSkip, MutantId, SkipReason, StandInKind, Unit};
 use crate::ids::{FileId, HunkId};
 use crate::mutant::{Catalogue, Mutant};
@@ -19,10 +19,10 @@ fn span(change: &Change, file: FileId, lines: &LineRange) -> Span {
 
 pub fn hunk_span(change: &Change, hunk: HunkId) -> Span {
     let hunk = &change.hunks[hunk];
-    span(change, hunk.file, &hunk.cut.new)
+    span(change, hunk.file, &hunk.lines.new)
 }
 
-pub fn skipped(span: Span, skip: &Skip) -> Skipped {
+pub fn skipped(span: Span, skip: &WhySkipped) -> Skipped {
     Skipped {
         span,
         reason: skip.reason,
@@ -33,12 +33,12 @@ pub fn skipped(span: Span, skip: &Skip) -> Skipped {
 pub fn late_skips(change: &Change, catalogue: &Catalogue, skip: &LateSkip) -> Vec<Skipped> {
     match skip {
         LateSkip::Hunk(hunk, reason) => {
-            vec![skipped(hunk_span(change, *hunk), &Skip::new(*reason))]
+            vec![skipped(hunk_span(change, *hunk), &WhySkipped::new(*reason))]
         }
         LateSkip::Unbuilt(id) => {
             let edit = &catalogue.mutant(id).edits[0];
             let span = span(change, edit.file, &edit.lines[0]);
-            vec![skipped(span, &Skip::new(SkipReason::NotBuilt))]
+            vec![skipped(span, &WhySkipped::new(SkipReason::NotBuilt))]
         }
         LateSkip::WaivedInside(hunk) => {
             let file = change.hunks[*hunk].file;
@@ -55,7 +55,7 @@ pub fn row(graded: &GradedRow, mutant: &Mutant, log: String) -> Row {
     let change = mutant.change;
     let hunk = &change.hunks[graded.hunk];
     let lines = if graded.mutant.reverts_hunks() {
-        &hunk.cut.new
+        &hunk.lines.new
     } else {
         &mutant.edits[0].lines[0]
     };
@@ -93,7 +93,7 @@ fn reason(graded: &GradedRow, change: &Change) -> String {
         MutantId::Revert(_) if graded.unit == Unit::Declaration => {
             "other code needs it, and it holds nothing to grade".to_owned()
         }
-        MutantId::Revert(hunk) if change.hunks[*hunk].cut.new.is_empty() => {
+        MutantId::Revert(hunk) if change.hunks[*hunk].lines.new.is_empty() => {
             "deleted lines restored".to_owned()
         }
         MutantId::Revert(_) => "reverted alone".to_owned(),

@@ -44,7 +44,7 @@ impl SurvivorFacts for Survivor<'_, '_> {
     }
 
     fn harmless_reason(&self) -> Option<SkipReason> {
-        mutant::excuse(self.mutant)
+        mutant::harmless_reason(self.mutant)
     }
 
     fn compiles_the_same(&mut self) -> Result<bool> {

@@ -13,7 +13,7 @@ use super::rows;
 use super::survivor::Survivor;
 use super::test_set::TestSet;
 use super::whole_change::WholeChange;
-use crate::change::{self, Tests};
+use crate::change::{self, TouchedTests};
 use crate::engine::{BaselineRequest, TestSetup};
 use crate::error::Result;
 use crate::grade::{
@@ -24,7 +24,7 @@ use crate::process::Log;
 use crate::receipt::Row;
 
 /// Runs the baseline and, if that is green, grades the hunks.
-pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a Tests) -> Result<SweepResult> {
+pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepResult> {
     let (context, change, rules) = (sweep.context, sweep.change, &sweep.rules);
     let name = change.new.language(sweep.language).about().name;
     context

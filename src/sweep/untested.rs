@@ -6,7 +6,7 @@ use super::compiler::{self, Compiler};
 use super::input::{Sweep, SweepResult};
 use super::rows;
 use super::whole_change::harmless_together;
-use crate::change::{Skip, Tests};
+use crate::change::{TouchedTests, WhySkipped};
 use crate::engine::Executor;
 use crate::error::{ErrorKind, Result};
 use crate::grade::{self, SkipReason, UntestedFacts};
@@ -27,7 +27,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>) -> Result<SweepResult> {
             for (hunk, reason) in skips {
                 result
                     .skipped
-                    .push(rows::skipped(span(hunk), &Skip::new(reason)));
+                    .push(rows::skipped(span(hunk), &WhySkipped::new(reason)));
             }
         }
         None => result.untested = sweep.hunks.iter().copied().map(span).collect(),
@@ -55,7 +55,7 @@ impl UntestedFacts for UntestedHunks<'_> {
         });
         match together.get(&hunk) {
             Some(&reason) => Some(reason),
-            None => mutant::excuse(&Mutant::revert(change, &[hunk])),
+            None => mutant::harmless_reason(&Mutant::revert(change, &[hunk])),
         }
     }
 
@@ -72,7 +72,7 @@ impl UntestedFacts for UntestedHunks<'_> {
                     .context
                     .progress
                     .stage("asking the compiler whether anything changed");
-                let no_tests = Tests::new(sweep.change.new.language(sweep.language));
+                let no_tests = TouchedTests::new(sweep.change.new.language(sweep.language));
                 match (sweep.open_executor)(&sweep.plan(&no_tests)) {
                     Err(error) if error.kind == ErrorKind::NoRunner => return Ok(false),
                     opened => self.executor.insert(opened?),

@@ -57,9 +57,9 @@ impl ParentFacts for WholeChange<'_, '_> {
 /// Returns a reason for each of these hunks, if undoing them all changes nothing that a test should
 /// mind.
 pub fn harmless_together(change: &Change, hunks: &[HunkId]) -> Option<Vec<(HunkId, SkipReason)>> {
-    let reason_of_all = mutant::excuse(&Mutant::revert(change, hunks))?;
+    let reason_of_all = mutant::harmless_reason(&Mutant::revert(change, hunks))?;
     let with_reason = |&hunk: &HunkId| {
-        let own = mutant::apparent_reason(&Mutant::revert(change, &[hunk]));
+        let own = mutant::apparent_harmless_reason(&Mutant::revert(change, &[hunk]));
         (hunk, own.unwrap_or(reason_of_all))
     };
     Some(hunks.iter().map(with_reason).collect())

@@ -163,7 +163,7 @@ fn a_hunk_that_spans_production_and_test_code_is_split() {
         change
             .hunks
             .iter()
-            .map(|hunk| hunk.cut.new.clone())
+            .map(|hunk| hunk.lines.new.clone())
             .collect::<Vec<_>>(),
         [0..1, 3..4]
     );
@@ -206,7 +206,7 @@ fn hunks_are_tied_by_a_name_that_one_defines_and_not_by_a_shared_use() {
     let old = "import os\nA = 0\ndef f():\n    return 1\ndef g():\n    return 2\n";
     let new = "import os\nA = 0\nLIMIT = 9\ndef f():\n    return len(LIMIT)\ndef g():\n    return len(A)\n";
     let change = Sample::new().python(old, new);
-    let groups = Ties::new(&change).groups(&change, 1.into());
+    let groups = HunkLinks::new(&change).groups(&change, 1.into());
     let hunks = Vec::from_iter(change.hunks.keys());
     assert_eq!(
         [groups.by_name, groups.by_value, groups.function],

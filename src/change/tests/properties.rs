@@ -34,7 +34,7 @@ fn reverting_every_hunk_gives_the_parents_bytes() {
     let sample = Sample::new();
     proptest!(seeded(600), |(old in any_file(), new in any_file())| {
         let change = sample.change(&[("a.py", &old)], &[("a.py", &new)]);
-        prop_assert_eq!(Splice::apply(&new, change.hunks.iter().map(|hunk| &hunk.cut.revert)), old);
+        prop_assert_eq!(Splice::apply(&new, change.hunks.iter().map(|hunk| &hunk.lines.revert)), old);
     });
 }
 
@@ -50,7 +50,7 @@ fn git_applies_each_mutants_diff_and_gets_the_mutant() {
     proptest!(seeded(60), |(old in text(), new in text())| {
         let change = sample.change(&[(name, &old)], &[(name, &new)]);
         let (catalogue, all) = (Catalogue::new(&change, crate::grade::Rules::STANDARD), Vec::from_iter(change.hunks.keys()));
-        let inner = all.iter().flat_map(|&hunk| catalogue.moves_inside(hunk)).map(|action| catalogue.mutant(&action));
+        let inner = all.iter().flat_map(|&hunk| catalogue.mutants_inside(hunk)).map(|action| catalogue.mutant(&action));
         let reverts = all.chunks(1).chain(all.chunks(all.len().max(1))).map(|hunks| Mutant::revert(&change, hunks));
         for mutant in reverts.chain(inner) {
             std::fs::write(&file, &new).unwrap();
@@ -93,7 +93,7 @@ fn without_inert_hunks(change: &Change) -> Option<String> {
         .hunks
         .iter()
         .filter(|hunk| hunk.skip.as_ref().is_some_and(|skip| is_inert(skip.reason)));
-    let reverts: Vec<&Splice> = inert.map(|hunk| &hunk.cut.revert).collect();
+    let reverts: Vec<&Splice> = inert.map(|hunk| &hunk.lines.revert).collect();
     (!reverts.is_empty())
         .then(|| String::from_utf8(Splice::apply(change.files.raw[0].new.text(), reverts)).unwrap())
 }

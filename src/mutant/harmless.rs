@@ -6,14 +6,14 @@ use super::Mutant;
 use crate::grade::SkipReason;
 use crate::syntax::{Import, Normalization, Source};
 
-pub fn excuse(mutant: &Mutant) -> Option<SkipReason> {
+pub fn harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
     reason(mutant, |commit, edited| {
         keeps_origins(commit, edited, &mutant.change.moved)
     })
 }
 
 /// What kind of change this is, even if it could not be undone alone: an import that annotations need, say.
-pub fn apparent_reason(mutant: &Mutant) -> Option<SkipReason> {
+pub fn apparent_harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
     reason(mutant, |_, _| true)
 }
 
