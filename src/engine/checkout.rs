@@ -134,7 +134,7 @@ impl Checkout {
 
         let blueprint = self.blueprint.clone();
         for (path, item) in blueprint
-            .items()
+            .files()
             .iter()
             .filter(|(path, _)| !intact.contains(*path) && !overlay.contains_key(*path))
         {
@@ -148,7 +148,7 @@ impl Checkout {
         for (path, text) in overlay.iter().filter(|(path, _)| !intact.contains(*path)) {
             let Some(text) = text else { continue };
             let kind = blueprint
-                .items()
+                .files()
                 .get(path)
                 .map(|item| item.kind)
                 .filter(|kind| *kind == FileKind::Executable);
@@ -214,7 +214,7 @@ impl Checkout {
         self.laid
             .get(path)
             .copied()
-            .or_else(|| Some(self.blueprint.items().get(path)?.key))
+            .or_else(|| Some(self.blueprint.files().get(path)?.key))
             .unwrap_or(0)
     }
 

@@ -1,12 +1,16 @@
-//! Commits: naming them and finding their parents.
+//! Finds single commits: by name, as a parent, or as the base of two.
 
 use bstr::ByteSlice;
 
-use super::{Id, Reading, Repo, explain, missing};
+use super::errors::{NOT_FOUND, Reading, missing_object, root_cause};
+use super::{Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 
-const DEEPEN: &str =
+const DEEPEN_HINT: &str =
     "fetch more history: `git fetch --deepen=1`, or `git fetch --unshallow` for all of it";
+
+/// Git shortens an id to no fewer digits than this, unless it is told to.
+const SHORTEST_ID: usize = 7;
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -14,7 +18,7 @@ pub struct Commit {
     pub tree: Id,
     pub parents: Vec<Id>,
     pub message: String,
-    /// When it was committed, in seconds since 1970.
+    /// This is when it was committed, in seconds since 1970.
     pub time: i64,
 }
 
@@ -22,47 +26,26 @@ impl Commit {
     pub fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
+
+    pub(super) fn is_merge(&self) -> bool {
+        self.parents.len() > 1
+    }
 }
 
 impl Repo {
+    /// Returns the commit that a revision such as `main~2` names.
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
-        let id = {
-            let repo = self.gix();
-            let peeled = repo
-                .rev_parse_single(revision)
-                .and_then(|id| Ok(id.object()?.peel_to_commit()?.id));
-            peeled.map_err(|cause| {
-                let why = Some(explain(&cause))
-                    .filter(|why| why != "NotFound")
-                    .map(|why| format!(": {why}"));
-                let message = format!(
-                    "`{revision}` names no commit here{}",
-                    why.unwrap_or_default()
-                );
-                let is_an_id =
-                    revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
-                let walks_back = is_an_id || revision.contains(['~', '^']);
-                if walks_back && repo.is_shallow().unwrap_or(false) {
-                    Error::new(
-                        ErrorKind::MissingHistory,
-                        format!("{message} (this is a shallow clone)"),
-                        DEEPEN,
-                    )
-                } else {
-                    Error::new(
-                        ErrorKind::BadRevision,
-                        message,
-                        "`git log --oneline --all` lists the commits",
-                    )
-                }
-            })?
-        };
-        self.commit(id)
+        match self.commit_id(revision) {
+            Ok(id) => self.commit(id),
+            Err(cause) => Err(self.no_such_commit(revision, &root_cause(&cause))),
+        }
     }
 
     pub fn commit(&self, id: Id) -> Result<Commit> {
         let repo = self.gix();
-        let commit = repo.find_commit(id).map_err(|cause| missing(id, &cause))?;
+        let commit = repo
+            .find_commit(id)
+            .map_err(|cause| missing_object(id, &cause))?;
         Ok(Commit {
             id,
             tree: commit.tree_id().reading("a commit")?.detach(),
@@ -72,67 +55,94 @@ impl Repo {
         })
     }
 
-    /// `None` before the first commit.
+    /// Returns the commit that is checked out, or `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
-        let unborn = self.gix().head().reading("HEAD")?.is_unborn();
-        (!unborn).then(|| self.resolve("HEAD")).transpose()
+        let is_unborn = self.gix().head().reading("HEAD")?.is_unborn();
+        if is_unborn {
+            return Ok(None);
+        }
+        self.resolve("HEAD").map(Some)
     }
 
-    /// The branch that is checked out, if one is.
+    /// Returns the branch that is checked out, if one is.
     pub fn branch(&self) -> Option<String> {
-        Some(self.gix().head_name().ok()??.shorten().to_string())
+        match self.gix().head_name() {
+            Ok(Some(name)) => Some(name.shorten().to_string()),
+            Ok(None) | Err(_) => None,
+        }
     }
 
-    /// `None` for a root commit. A commit at the edge of a shallow clone is an error, never a root.
+    /// Returns `None` for a root commit. A commit at the edge of a shallow clone is an error, and
+    /// never taken for a root.
     pub fn first_parent(&self, commit: &Commit) -> Result<Option<Commit>> {
         let Some(&parent) = commit.parents.first() else {
             return Ok(None);
         };
         if !self.gix().has_object(parent) {
-            let message = format!(
-                "this clone lacks the parent of commit {}",
-                commit.id.to_hex_with_len(12)
-            );
-            return Err(Error::new(ErrorKind::MissingHistory, message, DEEPEN));
+            let short_id = commit.id.to_hex_with_len(12);
+            return Err(Error::new(
+                ErrorKind::MissingHistory,
+                format!("this clone lacks the parent of commit {short_id}"),
+                DEEPEN_HINT,
+            ));
         }
         self.commit(parent).map(Some)
     }
 
     pub fn merge_base(&self, one: &Commit, other: &Commit) -> Result<Commit> {
-        let id = {
-            let repo = self.gix();
-            let bases = repo
-                .merge_bases_many(one.id, &[other.id])
-                .unwrap_or_default();
-            bases.first().map(|id| id.detach()).ok_or_else(|| {
-                let message = format!("commits {} and {} share no history here", one.id, other.id);
-                if repo.is_shallow().unwrap_or(false) {
-                    Error::new(ErrorKind::MissingHistory, message, DEEPEN)
-                } else {
-                    Error::new(
-                        ErrorKind::BadRevision,
-                        message,
-                        "name the branch that this one started from",
-                    )
-                }
-            })?
-        };
-        self.commit(id)
+        if let Some(id) = self.merge_base_id(one.id, other.id) {
+            return self.commit(id);
+        }
+        let message = format!("commits {} and {} share no history here", one.id, other.id);
+        if self.is_shallow() {
+            return Err(Error::new(ErrorKind::MissingHistory, message, DEEPEN_HINT));
+        }
+        Err(Error::new(
+            ErrorKind::BadRevision,
+            message,
+            "name the branch that this one started from",
+        ))
     }
 
-    /// The commits that `tip` reaches and `base` does not, newest first.
-    pub fn commits_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
-        let ids: Vec<Id> = {
-            let repo = self.gix();
-            let walk = repo
-                .rev_walk([tip])
-                .with_hidden(base)
-                .all()
-                .reading("the history")?;
-            walk.map(|info| info.map(|info| info.id))
-                .collect::<gix::Result<_>>()
-                .reading("the history")?
-        };
-        ids.into_iter().map(|id| self.commit(id)).collect()
+    fn commit_id(&self, revision: &str) -> gix::Result<Id> {
+        let repo = self.gix();
+        let object = repo.rev_parse_single(revision)?.object()?;
+        Ok(object.peel_to_commit()?.id)
     }
+
+    fn merge_base_id(&self, one: Id, other: Id) -> Option<Id> {
+        let repo = self.gix();
+        let bases = repo.merge_bases_many(one, &[other]).ok()?;
+        bases.first().map(|base| base.detach())
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.gix().is_shallow().unwrap_or(false)
+    }
+
+    fn no_such_commit(&self, revision: &str, cause: &str) -> Error {
+        let mut message = format!("`{revision}` names no commit here");
+        if cause != NOT_FOUND {
+            message += &format!(": {cause}");
+        }
+        if may_name_an_ancestor(revision) && self.is_shallow() {
+            return Error::new(
+                ErrorKind::MissingHistory,
+                format!("{message} (this is a shallow clone)"),
+                DEEPEN_HINT,
+            );
+        }
+        Error::new(
+            ErrorKind::BadRevision,
+            message,
+            "`git log --oneline --all` lists the commits",
+        )
+    }
+}
+
+/// Whether a deeper clone might hold this revision: it is an id, or steps back from another commit.
+fn may_name_an_ancestor(revision: &str) -> bool {
+    let is_an_id =
+        revision.len() >= SHORTEST_ID && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_an_id || revision.contains(['~', '^'])
 }

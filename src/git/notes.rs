@@ -1,19 +1,17 @@
-//! Notes under `refs/notes/witness`: the one thing that witness ever writes to a repository.
+//! Reads and writes `refs/notes/witness`, the one thing that witness ever writes to a repository.
 
-use super::{Id, Reading, Repo, explain};
+use bstr::ByteSlice;
+
+use super::errors::{Reading, root_cause};
+use super::{Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 
 pub const NOTES_REF: &str = "refs/notes/witness";
 
 impl Repo {
-    /// The text of every note.
+    /// Returns the text of every note.
     pub fn notes(&self) -> Result<Vec<Vec<u8>>> {
-        if self
-            .gix()
-            .try_find_reference(NOTES_REF)
-            .reading("the notes")?
-            .is_none()
-        {
+        if !self.has_notes()? {
             return Ok(Vec::new());
         }
         let tree = self.tree(self.resolve(NOTES_REF)?.tree)?;
@@ -23,48 +21,57 @@ impl Repo {
             .collect()
     }
 
-    /// Adds a line to a commit's note, unless it is there. One record a line lets `git notes merge -s cat_sort_uniq`
-    /// join the notes of two clones.
+    /// Adds a line to a commit's note, unless it is there. With one record on each line,
+    /// `git notes merge -s cat_sort_uniq` can join the notes of two clones.
     pub fn add_to_note(&self, commit: Id, line: &str) -> Result<()> {
-        let failed = |cause: gix::Error| {
+        self.write_note_line(commit, line).map_err(|cause| {
             Error::new(
                 ErrorKind::Io,
-                format!("cannot write {NOTES_REF}: {}", explain(&cause)),
+                format!("cannot write {NOTES_REF}: {}", root_cause(&cause)),
                 "check that the repository can be written, and try again",
             )
-        };
-        // The usual handle keeps what it writes in memory.
-        let mut repo = gix::open(self.gix().git_dir()).map_err(failed)?;
-        repo.committer_or_set_fallback("witness", "witness@localhost")
-            .map_err(failed)?;
-        if repo.author().is_none() {
-            let mut config = repo.config_snapshot_mut();
-            config
-                .append_config(
-                    ["author.name=witness", "author.email=witness@localhost"],
-                    gix::config::Source::Api,
-                )
-                .map_err(failed)?;
-        }
+        })
+    }
+
+    fn has_notes(&self) -> Result<bool> {
+        let repo = self.gix();
+        let reference = repo.try_find_reference(NOTES_REF).reading("the notes")?;
+        Ok(reference.is_some())
+    }
+
+    fn write_note_line(&self, commit: Id, line: &str) -> gix::Result<()> {
+        let repo = self.open_for_writing()?;
         let mut notes = repo
-            .notes()
-            .and_then(|notes| notes.with_refs([NOTES_REF]))
-            .map_err(failed)?
+            .notes()?
+            .with_refs([NOTES_REF])?
             .with_commit_message("Publish a receipt");
-        let mut text = notes
-            .get(commit)
-            .map_err(failed)?
-            .first()
-            .map(|note| note.blob.data.clone())
-            .unwrap_or_default();
-        if text
-            .split(|&byte| byte == b'\n')
-            .all(|known| known != line.as_bytes())
-        {
-            text.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-            text.extend(line.bytes().chain([b'\n']));
-            notes.replace(NOTES_REF, commit, text).map_err(failed)?;
+        let mut text = match notes.get(commit)?.first() {
+            Some(note) => note.blob.data.clone(),
+            None => Vec::new(),
+        };
+        if text.split_str("\n").any(|known| known == line.as_bytes()) {
+            return Ok(());
         }
+        if !text.is_empty() && !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
+        text.extend_from_slice(line.as_bytes());
+        text.push(b'\n');
+        notes.replace(NOTES_REF, commit, text)?;
         Ok(())
+    }
+
+    /// Opens a second handle, since the usual one keeps what it writes in memory. It can commit
+    /// even where the user has set no name.
+    fn open_for_writing(&self) -> gix::Result<gix::Repository> {
+        let mut repo = gix::open(self.gix().git_dir())?;
+        repo.committer_or_set_fallback("witness", "witness@localhost")?;
+        if repo.author().is_none() {
+            repo.config_snapshot_mut().append_config(
+                ["author.name=witness", "author.email=witness@localhost"],
+                gix::config::Source::Api,
+            )?;
+        }
+        Ok(repo)
     }
 }

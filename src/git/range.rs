@@ -2,81 +2,91 @@
 
 use std::collections::HashMap;
 
-use super::{Commit, Id, Reading, Repo};
+use super::errors::Reading;
+use super::{Commit, Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
-use crate::path::RepoPath;
 
 impl Repo {
-    /// The commits of `A..B`, each after its parents. Merges are left out, unless only first parents are followed.
+    /// Returns the commits of `A..B`, each after its parents. Merges are left out, unless only
+    /// first parents are followed.
     pub fn range(&self, range: &str, first_parent: bool) -> Result<Vec<Commit>> {
-        let (from, to) = range
-            .split_once("..")
-            .filter(|(_, to)| !to.starts_with('.'))
-            .ok_or_else(|| {
-                Error::new(
-                    ErrorKind::BadRevision,
-                    format!("`{range}` is not a range"),
-                    "write it as A..B, such as main..HEAD or HEAD~20..HEAD",
-                )
-            })?;
-        let [from, to] =
-            [from, to].map(|end| self.resolve(if end.is_empty() { "HEAD" } else { end }));
-        let (from, to) = (from?, to?);
-        let mut left: HashMap<Id, Commit> = self
-            .commits_between(Some(from.id), to.id)?
-            .into_iter()
-            .map(|commit| (commit.id, commit))
-            .collect();
-        let (mut ordered, mut path) = (Vec::new(), Vec::from_iter(left.remove(&to.id)));
-        while let Some(commit) = path.pop() {
-            match commit
-                .parents
-                .iter()
-                .take(if first_parent { 1 } else { usize::MAX })
-                .find_map(|parent| left.remove(parent))
-            {
-                Some(parent) => path.extend([commit, parent]),
-                None => ordered.push(commit),
-            }
+        let (base, tip) = split_range(range)?;
+        let base = self.resolve(base)?;
+        let tip = self.resolve(tip)?;
+        let commits = self.commits_between(Some(base.id), tip.id)?;
+        if first_parent {
+            return Ok(parents_first(commits, tip.id, 1));
         }
-        ordered.retain(|commit| first_parent || commit.parents.len() < 2);
+        let mut ordered = parents_first(commits, tip.id, usize::MAX);
+        ordered.retain(|commit| !commit.is_merge());
         Ok(ordered)
     }
 
-    /// The commits that `tip` reaches, by their trees.
-    pub fn history_by_tree(&self, tip: Id) -> Result<HashMap<Id, Vec<Id>>> {
-        let (repo, mut found) = (self.gix(), HashMap::<Id, Vec<Id>>::new());
-        for info in repo.rev_walk([tip]).all().reading("the history")? {
-            let commit = info.and_then(|info| info.object()).reading("the history")?;
-            found
-                .entry(commit.tree_id().reading("a commit")?.detach())
-                .or_default()
-                .push(commit.id);
-        }
-        Ok(found)
+    /// Returns the commits that `tip` reaches and `base` does not, newest first.
+    pub fn commits_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
+        let ids = self.ids_between(base, tip)?;
+        ids.into_iter().map(|id| self.commit(id)).collect()
     }
 
-    /// The content at one path of a tree, found without listing the rest.
-    pub fn file_id(&self, tree: Id, path: &RepoPath) -> Result<Option<Id>> {
+    /// Returns the commits that `tip` reaches, by the ids of their trees.
+    pub fn history_by_tree(&self, tip: Id) -> Result<HashMap<Id, Vec<Id>>> {
         let repo = self.gix();
-        let entry = repo
-            .find_tree(tree)
-            .and_then(|tree| tree.lookup_entry_by_path(path.as_path()))
-            .reading("a tree")?;
-        Ok(entry
-            .filter(|entry| entry.mode().is_blob())
-            .map(|entry| entry.object_id()))
+        let mut by_tree: HashMap<Id, Vec<Id>> = HashMap::new();
+        for step in repo.rev_walk([tip]).all().reading("the history")? {
+            let commit = step.and_then(|step| step.object()).reading("the history")?;
+            let tree = commit.tree_id().reading("a commit")?.detach();
+            by_tree.entry(tree).or_default().push(commit.id);
+        }
+        Ok(by_tree)
+    }
+
+    fn ids_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Id>> {
+        let repo = self.gix();
+        let walk = repo.rev_walk([tip]).with_hidden(base).all();
+        let mut ids = Vec::new();
+        for step in walk.reading("the history")? {
+            ids.push(step.reading("the history")?.id);
+        }
+        Ok(ids)
     }
 }
 
-/// Seconds since 1970, of a date as git takes it: `2025-06-01`, or `2 weeks ago`.
-pub fn parse_date(text: &str) -> Result<i64> {
-    let parsed = gix::date::parse(text, Some(gix::date::ZonedDateTime::now()));
-    parsed.map(|time| time.seconds).map_err(|_| {
-        Error::new(
-            ErrorKind::Usage,
-            format!("`{text}` is not a date"),
-            "write one such as 2025-06-01 or \"2 weeks ago\"",
-        )
-    })
+/// Returns the two ends of `A..B`. The form `A...B` means something else, and is refused.
+fn split_range(range: &str) -> Result<(&str, &str)> {
+    match range.split_once("..") {
+        Some((base, tip)) if !tip.starts_with('.') => Ok((or_head(base), or_head(tip))),
+        _ => Err(Error::new(
+            ErrorKind::BadRevision,
+            format!("`{range}` is not a range"),
+            "write it as A..B, such as main..HEAD or HEAD~20..HEAD",
+        )),
+    }
+}
+
+fn or_head(revision: &str) -> &str {
+    if revision.is_empty() {
+        "HEAD"
+    } else {
+        revision
+    }
+}
+
+/// Orders these commits so that each comes after its parents. It keeps only those that `tip`
+/// reaches through the first `most_parents` parents of each commit.
+fn parents_first(commits: Vec<Commit>, tip: Id, most_parents: usize) -> Vec<Commit> {
+    let mut unvisited: HashMap<Id, Commit> = commits
+        .into_iter()
+        .map(|commit| (commit.id, commit))
+        .collect();
+    let mut ordered = Vec::new();
+    // A history can be too deep for recursion.
+    let mut stack = Vec::from_iter(unvisited.remove(&tip));
+    while let Some(commit) = stack.pop() {
+        let mut parents = commit.parents.iter().take(most_parents);
+        match parents.find_map(|parent| unvisited.remove(parent)) {
+            Some(parent) => stack.extend([commit, parent]),
+            None => ordered.push(commit),
+        }
+    }
+    ordered
 }

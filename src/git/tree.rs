@@ -1,10 +1,12 @@
-//! A tree as a flat list of files, and the difference between two.
+//! Reads a tree as a flat list of files, and makes new trees in memory.
 
 use std::collections::BTreeMap;
 
+use bstr::ByteSlice;
 use gix::objs::tree::{EntryKind, EntryMode};
 
-use super::{Id, Reading, Repo, explain, missing};
+use super::errors::{Reading, missing_object};
+use super::{Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
@@ -13,18 +15,20 @@ pub enum FileKind {
     Plain,
     Executable,
     Link,
-    /// A submodule in a tree; an empty folder in a checkout.
+    /// In a tree this is a submodule. In a checkout it is an empty folder.
     Folder,
 }
 
+/// What a tree holds at one path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TreeEntry {
     pub kind: FileKind,
     pub id: Id,
 }
 
-impl Entry {
-    fn new(mode: EntryMode, id: Id) -> Option<Self> {
+impl TreeEntry {
+    /// Returns `None` for a subtree.
+    pub(super) fn new(mode: EntryMode, id: Id) -> Option<Self> {
         let kind = match mode.kind() {
             EntryKind::Blob => FileKind::Plain,
             EntryKind::BlobExecutable => FileKind::Executable,
@@ -35,6 +39,7 @@ impl Entry {
         Some(Self { kind, id })
     }
 
+    /// Whether this is a regular file, and not a link or a submodule.
     pub fn is_file(&self) -> bool {
         matches!(self.kind, FileKind::Plain | FileKind::Executable)
     }
@@ -49,14 +54,15 @@ impl Entry {
     }
 }
 
+/// Every file, link and submodule of a tree, in path order.
 #[derive(Clone)]
 pub struct Tree {
     pub id: Id,
-    files: BTreeMap<RepoPath, Entry>,
+    files: BTreeMap<RepoPath, TreeEntry>,
 }
 
 impl Tree {
-    pub fn get(&self, path: &RepoPath) -> Option<Entry> {
+    pub fn get(&self, path: &RepoPath) -> Option<TreeEntry> {
         self.files.get(path).copied()
     }
 
@@ -64,25 +70,19 @@ impl Tree {
         self.files.contains_key(path)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&RepoPath, &Entry)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&RepoPath, &TreeEntry)> {
         self.files.iter()
     }
 
-    /// Every path below `folder`, at any depth.
+    /// Returns every path below `folder`, at any depth.
     pub fn below<'a>(&'a self, folder: &RepoPath) -> impl Iterator<Item = &'a RepoPath> + use<'a> {
+        // The final slash keeps `src` from taking in `src2`.
         let prefix = folder.join("");
         self.files
             .range(prefix.clone()..)
             .map(|(path, _)| path)
             .take_while(move |path| path.bytes().starts_with(prefix.bytes()))
     }
-}
-
-/// One regular file that differs. Links and submodules count as absent.
-#[derive(Clone, Debug)]
-pub struct FileChange {
-    pub old: Option<(RepoPath, Entry)>,
-    pub new: Option<(RepoPath, Entry)>,
 }
 
 impl Repo {
@@ -94,29 +94,17 @@ impl Repo {
         let repo = self.gix();
         let mut files = Vec::new();
         let mut pending = vec![(RepoPath::default(), id)];
-        while let Some((folder, id)) = pending.pop() {
-            for entry in repo
-                .find_tree(id)
-                .map_err(|cause| missing(id, &cause))?
-                .iter()
-            {
+        while let Some((folder, folder_id)) = pending.pop() {
+            let subtree = repo
+                .find_tree(folder_id)
+                .map_err(|cause| missing_object(folder_id, &cause))?;
+            for entry in subtree.iter() {
                 let entry = entry.reading("a tree")?;
-                let (name, path) = (entry.filename(), folder.join(entry.filename()));
-                // A crafted tree could otherwise write outside the checkout, or into its git folder.
-                if matches!(&**name, b"" | b"." | b"..")
-                    || name.eq_ignore_ascii_case(b".git")
-                    || name.contains(&b'/')
-                {
-                    let message = format!(
-                        "the tree holds the path {path:?}, which git itself refuses to check out"
-                    );
-                    return Err(Error::new(
-                        ErrorKind::UnsupportedRepository,
-                        message,
-                        "`git fsck` names the commit",
-                    ));
+                let path = folder.join(entry.filename());
+                if is_forbidden_name(entry.filename()) {
+                    return Err(forbidden_path(&path));
                 }
-                match Entry::new(entry.mode(), entry.object_id()) {
+                match TreeEntry::new(entry.mode(), entry.object_id()) {
                     Some(file) => files.push((path, file)),
                     None => pending.push((path, entry.object_id())),
                 }
@@ -128,108 +116,55 @@ impl Repo {
         })
     }
 
-    /// The tree `id` with some entries replaced, or removed for `None`. It exists in memory only.
+    /// Returns the id of the regular file at one path of a tree, without listing the rest.
+    pub fn file_id(&self, tree: Id, path: &RepoPath) -> Result<Option<Id>> {
+        let repo = self.gix();
+        let tree = repo.find_tree(tree).reading("a tree")?;
+        let entry = tree.lookup_entry_by_path(path.as_path());
+        match entry.reading("a tree")? {
+            Some(entry) if entry.mode().is_blob() => Ok(Some(entry.object_id())),
+            _ => Ok(None),
+        }
+    }
+
+    /// Makes the tree `id` with some entries replaced, or removed for `None`. The new tree exists
+    /// in memory only.
     pub fn amend(
         &self,
         id: Id,
-        entries: impl IntoIterator<Item = (RepoPath, Option<Entry>)>,
+        entries: impl IntoIterator<Item = (RepoPath, Option<TreeEntry>)>,
     ) -> Result<Id> {
         let repo = self.gix();
         let mut editor = repo.edit_tree(id).reading("a tree")?;
         for (path, entry) in entries {
-            let path = bstr::BStr::new(path.bytes());
-            match entry {
+            let path = path.bytes().as_bstr();
+            let edited = match entry {
                 Some(entry) => editor.upsert(path, entry.git_kind(), entry.id),
                 None => editor.remove(path),
-            }
-            .reading("a tree")?;
+            };
+            edited.reading("a tree")?;
         }
         Ok(editor.write().reading("a tree")?.detach())
     }
 
-    /// A regular file with this content. It exists in memory only.
-    pub fn file_of(&self, content: &[u8]) -> Result<Entry> {
-        Ok(Entry {
+    /// Makes a regular file with this content. It exists in memory only.
+    pub fn file_of(&self, content: &[u8]) -> Result<TreeEntry> {
+        Ok(TreeEntry {
             kind: FileKind::Plain,
             id: self.gix().write_blob(content).reading("a file")?.detach(),
         })
     }
-
-    /// The files that differ, with renames followed, in path order.
-    pub fn changes(&self, old: Id, new: Id) -> Result<Vec<FileChange>> {
-        use gix::object::tree::diff::ChangeDetached as Change;
-
-        let repo = self.gix();
-        let tree = |id| repo.find_tree(id).map_err(|cause| missing(id, &cause));
-        let options =
-            gix::diff::Options::default().with_rewrites(Some(gix::diff::Rewrites::default()));
-        let changes = repo
-            .diff_tree_to_tree(&tree(old)?, &tree(new)?, options)
-            .map_err(|cause| {
-                let message = format!("cannot compare the two trees: {}", explain(&cause));
-                Error::new(
-                    ErrorKind::MissingHistory,
-                    message,
-                    "in a partial clone, run `git fetch --refetch --no-filter`",
-                )
-            })?;
-        let side = |path: &bstr::BString, mode, id| {
-            Entry::new(mode, id)
-                .filter(Entry::is_file)
-                .map(|entry| (RepoPath::new(path), entry))
-        };
-        let mut files: Vec<FileChange> = (changes.iter())
-            .map(|change| match *change {
-                Change::Addition {
-                    ref location,
-                    entry_mode,
-                    id,
-                    ..
-                } => (None, side(location, entry_mode, id)),
-                Change::Deletion {
-                    ref location,
-                    entry_mode,
-                    id,
-                    ..
-                } => (side(location, entry_mode, id), None),
-                Change::Modification {
-                    ref location,
-                    previous_entry_mode,
-                    previous_id,
-                    entry_mode,
-                    id,
-                } => (
-                    side(location, previous_entry_mode, previous_id),
-                    side(location, entry_mode, id),
-                ),
-                Change::Rewrite {
-                    ref source_location,
-                    source_entry_mode,
-                    source_id,
-                    ref location,
-                    entry_mode,
-                    id,
-                    ..
-                } => (
-                    side(source_location, source_entry_mode, source_id),
-                    side(location, entry_mode, id),
-                ),
-            })
-            .filter(|(old, new)| old.is_some() || new.is_some())
-            .map(|(old, new)| FileChange { old, new })
-            .collect();
-        files.sort_by_key(FileChange::path);
-        Ok(files)
-    }
 }
 
-impl FileChange {
-    /// Where the file is now or, if it was removed, where it was.
-    pub fn path(&self) -> RepoPath {
-        self.new
-            .as_ref()
-            .or(self.old.as_ref())
-            .map(|(path, _)| path.clone())
-            .unwrap_or_default()
-    }
+/// With such a name, a crafted tree could write outside the checkout, or into its git folder.
+fn is_forbidden_name(name: &[u8]) -> bool {
+    matches!(name, b"" | b"." | b"..") || name.eq_ignore_ascii_case(b".git") || name.contains(&b'/')
+}
+
+fn forbidden_path(path: &RepoPath) -> Error {
+    Error::new(
+        ErrorKind::UnsupportedRepository,
+        format!("the tree holds the path {path:?}, which git itself refuses to check out"),
+        "`git fsck` names the commit",
+    )
 }

@@ -1,0 +1,87 @@
+//! Opens a repository, and reads single objects from it.
+
+use std::path::{Path, PathBuf};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::Id;
+use super::errors::{NOT_FOUND, missing_object, root_cause};
+use crate::error::{At, Error, ErrorKind, Result};
+
+pub struct Repo {
+    inner: Mutex<gix::Repository>,
+    workdir: Option<PathBuf>,
+    common_dir: PathBuf,
+}
+
+impl Repo {
+    /// Finds the repository around `folder`. Variables such as `GIT_DIR` count as they do for git.
+    pub fn discover(folder: &Path) -> Result<Self> {
+        let inner = gix::discover_with_environment_overrides(folder)
+            .map_err(|cause| no_repository(folder, &root_cause(&cause)))?;
+        let ref_format = inner.config_snapshot().string("extensions.refStorage");
+        if ref_format.is_some_and(|format| format != "files") {
+            return Err(Error::new(
+                ErrorKind::UnsupportedRepository,
+                "this repository keeps its refs in the reftable format, which witness cannot read",
+                "convert it with `git refs migrate --ref-format=files`, or witness a clone of it",
+            ));
+        }
+        Self::from_gix(inner)
+    }
+
+    pub(super) fn from_gix(inner: gix::Repository) -> Result<Self> {
+        let absolute = |path: &Path| path.canonicalize().at("open", path);
+        Ok(Self {
+            workdir: inner.workdir().map(absolute).transpose()?,
+            common_dir: absolute(inner.common_dir())?,
+            inner: Mutex::new(inner.with_object_memory()),
+        })
+    }
+
+    /// Returns the root of the user's working tree. A bare repository has none.
+    pub fn workdir(&self) -> Option<&Path> {
+        self.workdir.as_deref()
+    }
+
+    /// Returns the git folder that all linked worktrees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    pub fn has_sha1_ids(&self) -> bool {
+        self.gix().object_hash() == gix::hash::Kind::Sha1
+    }
+
+    pub fn blob(&self, id: Id) -> Result<Vec<u8>> {
+        match self.gix().find_blob(id) {
+            Ok(mut blob) => Ok(blob.take_data()),
+            Err(cause) => Err(missing_object(id, &cause)),
+        }
+    }
+
+    pub fn blob_size(&self, id: Id) -> Result<u64> {
+        match self.gix().find_header(id) {
+            Ok(header) => Ok(header.size()),
+            Err(cause) => Err(missing_object(id, &cause)),
+        }
+    }
+
+    /// Locks the handle. A method that is called while the lock is held must not lock it again.
+    pub(super) fn gix(&self) -> MutexGuard<'_, gix::Repository> {
+        self.inner.lock()
+    }
+}
+
+fn no_repository(folder: &Path, cause: &str) -> Error {
+    let message = if cause == NOT_FOUND {
+        format!("{} is not inside a git repository", folder.display())
+    } else {
+        format!("no git repository at {}: {cause}", folder.display())
+    };
+    Error::new(
+        ErrorKind::NotARepository,
+        message,
+        "run witness inside a repository, or name one with -C DIR",
+    )
+}
