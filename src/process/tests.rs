@@ -123,3 +123,18 @@ fn a_flood_keeps_its_first_and_last_lines() {
 fn a_missing_program_is_an_error() {
     assert!(Running::start(command("no-such-program-anywhere")).is_err());
 }
+
+#[test]
+fn the_first_error_is_one_of_the_latest_command() {
+    let mut log = Log::default();
+    log.note("$ earlier");
+    log.line(b"error: stale");
+    log.note("$ build --deny-errors");
+    log.line(b"usage: build [--deny-errors]");
+    log.line(b"  gave up  ");
+    assert_eq!(log.first_error(), "gave up");
+
+    log.line(b"main.x:3:14: undefined: total");
+    log.line(b"Error: one more");
+    assert_eq!(log.first_error(), "main.x:3:14: undefined: total");
+}
