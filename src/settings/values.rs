@@ -1,4 +1,6 @@
-//! The values that settings take, read alike from a flag and from a file.
+//! The values that settings take, which are read alike from a flag and from a file.
+//!
+//! The doc comments of these types are published in the schemas.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -6,6 +8,12 @@ use std::time::Duration;
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+
+/// This is about thirty years, and well within what a `Duration` holds.
+const MOST_SECONDS: f64 = 1e9;
+
+/// A bare `512` is more likely a forgotten unit than half a kilobyte.
+const SMALLEST_SIZE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -32,13 +40,6 @@ pub enum EngineChoice {
     Plain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum PythonRunner {
-    Pytest,
-    Unittest,
-}
-
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema,
 )]
@@ -58,7 +59,7 @@ impl TryFrom<f64> for Seconds {
     type Error = String;
 
     fn try_from(seconds: f64) -> Result<Self, String> {
-        if seconds > 0.0 && seconds < 1e9 {
+        if seconds > 0.0 && seconds < MOST_SECONDS {
             Ok(Self(seconds))
         } else {
             Err("expected a number of seconds above 0".into())
@@ -70,7 +71,8 @@ impl FromStr for Seconds {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().unwrap_or(f64::NAN).try_into()
+        // Text that is no number gets the same message as a number that is out of range.
+        Self::try_from(text.parse().unwrap_or(f64::NAN))
     }
 }
 
@@ -95,15 +97,10 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // A bare `512` is more likely a forgotten unit than half a kilobyte.
-        let bytes = parse_size::Config::new()
-            .with_binary()
-            .parse_size(text)
-            .ok()
-            .filter(|&bytes| bytes >= 1 << 20);
-        bytes
-            .map(Self)
-            .ok_or_else(|| "expected a size of at least 1M, such as 512M or 4G".into())
+        match parse_size::Config::new().with_binary().parse_size(text) {
+            Ok(bytes) if bytes >= SMALLEST_SIZE => Ok(Self(bytes)),
+            _ => Err("expected a size of at least 1M, such as 512M or 4G".into()),
+        }
     }
 }
 
@@ -119,12 +116,13 @@ impl TryFrom<String> for Size {
 pub fn list_or_text<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a list of names")]
-    enum Written {
+    enum ListOrText {
         List(Vec<String>),
         Text(String),
     }
-    Ok(match Written::deserialize(input)? {
-        Written::List(names) => names,
-        Written::Text(text) => text.split(',').map(str::to_owned).collect(),
+
+    Ok(match ListOrText::deserialize(input)? {
+        ListOrText::List(names) => names,
+        ListOrText::Text(text) => text.split(',').map(str::to_owned).collect(),
     })
 }

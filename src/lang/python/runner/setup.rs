@@ -49,7 +49,7 @@ impl PythonSetup {
         let files: BTreeSet<&RepoPath> = changed_files.chain(&plan.modules).collect();
 
         let folders = environment_folders(project, &files);
-        let interpreter = Interpreter::find(settings.python.as_deref(), &folders)?;
+        let interpreter = Interpreter::find(settings.interpreter.as_deref(), &folders)?;
         let runner = interpreter.runner(settings.grading.runner)?;
         if interpreter.pytest.is_none() && settings.grading.runner.is_none() {
             refuse_pytest_modules(project, plan, &interpreter)?;
