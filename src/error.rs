@@ -1,6 +1,9 @@
 //! The one error type: a kind that scripts can match, the cause, and the next step.
+//!
+//! An error is printed as JSON too, so the doc comments of its types are published in a schema.
 
 use std::fmt::Display;
+use std::io;
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -42,21 +45,29 @@ pub struct Error {
     pub hint: String,
 }
 
+impl ErrorKind {
+    fn exit_status(self) -> u8 {
+        match self {
+            // This is a finding about the tests, and not a failure to look at them.
+            Self::NoCoveringTest => 1,
+            // This is `EX_TEMPFAIL` of sysexits.h, which asks the caller to try again later.
+            Self::LockTimeout => 75,
+            _ => 2,
+        }
+    }
+}
+
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        let code = match kind {
-            ErrorKind::NoCoveringTest => 1,
-            ErrorKind::LockTimeout => 75,
-            _ => 2,
-        };
         Self {
             kind,
-            code,
+            code: kind.exit_status(),
             message: message.into(),
             hint: hint.into(),
         }
     }
 
+    /// Makes an error for something that only a fault in witness can cause.
     pub fn internal(message: impl Display) -> Self {
         Self::new(
             ErrorKind::Internal,
@@ -65,6 +76,7 @@ impl Error {
         )
     }
 
+    /// Makes an error with the exit status that a shell reports for this signal.
     pub fn interrupted(signal: u8) -> Self {
         let error = Self::new(
             ErrorKind::Interrupted,
@@ -80,14 +92,15 @@ impl Error {
 
 /// Says which file an I/O error was about.
 pub trait At<T> {
+    /// The message reads "cannot `action` `path`", and then gives the cause.
     fn at(self, action: &str, path: &Path) -> Result<T>;
 }
 
-impl<T> At<T> for std::io::Result<T> {
+impl<T> At<T> for io::Result<T> {
     fn at(self, action: &str, path: &Path) -> Result<T> {
         self.map_err(|cause| {
             let hint = match cause.kind() {
-                std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => {
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                     "free some space on that disk"
                 }
                 _ => "check the path and its permissions",

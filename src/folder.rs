@@ -9,7 +9,8 @@ use crate::error::{At, Result};
 
 /// Removes all that a folder holds, and makes the folder if it is not there.
 pub fn empty_folder(folder: &Path) -> Result<()> {
-    if fs::read_dir(folder).is_ok_and(|mut inside| inside.next().is_none()) {
+    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    if is_empty {
         return Ok(());
     }
     remove_folder(folder)?;
@@ -32,7 +33,10 @@ pub fn remove_folder(folder: &Path) -> Result<()> {
 /// A failure here is not reported, since the removal that follows reports it better.
 fn make_writable(folder: &Path) {
     let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o755));
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             make_writable(&entry.path());
         }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-/// Bytes with `/` between components, as git keeps them. The root is empty.
+/// A path from the repository's root, as git keeps it: bytes, with `/` between components. The root
+/// itself is empty.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RepoPath(Arc<[u8]>);
 
@@ -18,9 +19,10 @@ impl RepoPath {
         Self(bytes.as_ref().into())
     }
 
-    /// Where `path` lies below `root`, if it does.
+    /// Returns where `path` lies below `root`, if it does.
     pub fn within(root: &Path, path: &Path) -> Option<Self> {
-        Self::default().resolve(path.strip_prefix(root).ok()?.as_os_str().as_bytes())
+        let relative = path.strip_prefix(root).ok()?;
+        Self::default().resolve(relative.as_os_str().as_bytes())
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -35,13 +37,15 @@ impl RepoPath {
         self.0.is_empty()
     }
 
+    /// Returns the last component.
     pub fn name(&self) -> Cow<'_, str> {
-        self.0
-            .rsplit_once_str("/")
-            .map_or(self.bytes(), |(_, name)| name)
-            .to_str_lossy()
+        match self.0.rsplit_once_str("/") {
+            Some((_, name)) => name.to_str_lossy(),
+            None => self.0.to_str_lossy(),
+        }
     }
 
+    /// Returns the name without its extension.
     pub fn stem(&self) -> Cow<'_, str> {
         self.as_path()
             .file_stem()
@@ -49,6 +53,7 @@ impl RepoPath {
             .to_string_lossy()
     }
 
+    /// Returns the extension without its dot, which is empty if there is none.
     pub fn extension(&self) -> &str {
         self.as_path()
             .extension()
@@ -56,24 +61,27 @@ impl RepoPath {
             .unwrap_or_default()
     }
 
-    /// The folder that holds this path; the root holds itself.
+    /// Returns the folder that holds this path. The root holds itself.
     pub fn parent(&self) -> Self {
-        Self::new(
-            self.0
-                .rsplit_once_str("/")
-                .map_or(&[][..], |(folder, _)| folder),
-        )
+        match self.0.rsplit_once_str("/") {
+            Some((folder, _)) => Self::new(folder),
+            None => Self::default(),
+        }
     }
 
-    /// Each folder above this path, nearest first, the root last.
+    /// Returns each folder above this path, the nearest first and the root last.
     pub fn folders(&self) -> impl Iterator<Item = Self> + use<> {
         self.parent().upwards()
     }
 
-    /// This folder, then each above it.
+    /// Returns this path, and then each folder above it.
     pub fn upwards(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(Some(self.clone()), |folder| {
-            (!folder.is_root()).then(|| folder.parent())
+            if folder.is_root() {
+                None
+            } else {
+                Some(folder.parent())
+            }
         })
     }
 
@@ -85,31 +93,33 @@ impl RepoPath {
         }
     }
 
-    /// Joins a relative path that may hold `.` and `..`; `None` if it leaves the repository.
+    /// Joins a relative path that may hold `.` and `..`. Returns `None` if it leaves the repository.
     pub fn resolve(&self, relative: impl AsRef<[u8]>) -> Option<Self> {
-        if relative.as_ref().starts_with(b"/") {
+        let relative = relative.as_ref();
+        if relative.starts_with(b"/") {
             return None;
         }
-        relative
-            .as_ref()
-            .split_str("/")
-            .try_fold(self.clone(), |path, part| match part {
-                b"" | b"." => Some(path),
-                b".." => (!path.is_root()).then(|| path.parent()),
-                name => Some(path.join(name)),
-            })
+        let mut path = self.clone();
+        for part in relative.split_str("/") {
+            match part {
+                b"" | b"." => {}
+                b".." if path.is_root() => return None,
+                b".." => path = path.parent(),
+                name => path = path.join(name),
+            }
+        }
+        Some(path)
     }
 
     /// Whether this is `folder` or lies below it.
     pub fn is_within(&self, folder: &Self) -> bool {
-        folder.is_root()
-            || self
-                .0
-                .strip_prefix(folder.bytes())
-                .is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
+        match self.0.strip_prefix(folder.bytes()) {
+            Some(rest) => folder.is_root() || rest.is_empty() || rest.starts_with(b"/"),
+            None => false,
+        }
     }
 
-    /// The components that follow `folder`, which must hold this path.
+    /// Returns the components that follow `folder`, which must hold this path.
     pub fn parts_below(&self, folder: &Self) -> Vec<String> {
         let rest = self.0.strip_prefix(folder.bytes()).unwrap_or_default();
         rest.split_str("/")
@@ -143,10 +153,9 @@ mod tests {
 
     #[test]
     fn a_folder_holds_only_whole_components() {
-        let path = RepoPath::new("src/library/a.py");
-        assert!(
-            path.is_within(&RepoPath::new("src/library")) && path.is_within(&RepoPath::default())
-        );
+        let path = RepoPath::new("src/library/file");
+        assert!(path.is_within(&RepoPath::new("src/library")));
+        assert!(path.is_within(&RepoPath::default()));
         assert!(!path.is_within(&RepoPath::new("src/lib")));
     }
 

@@ -1,9 +1,12 @@
-//! What is being done, on stderr, and only when that is a terminal.
+//! Shows what is being done, on stderr, and only when that is a terminal.
 
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+const SPINNER_TICK: Duration = Duration::from_millis(120);
+
+/// One line of the display.
 #[derive(Clone)]
 pub struct Progress {
     screen: MultiProgress,
@@ -23,27 +26,15 @@ impl Progress {
         } else {
             ProgressDrawTarget::hidden()
         };
-        Self {
-            screen: MultiProgress::with_draw_target(target),
-            bar: ProgressBar::hidden(),
-        }
-        .below()
+        Self::new_line(MultiProgress::with_draw_target(target))
     }
 
-    /// Another line, for a part of this work. It goes when the value is dropped.
+    /// Adds another line, for a part of this work. It goes when the value is dropped.
     pub fn below(&self) -> Self {
-        let bar = self.screen.add(
-            ProgressBar::new(0)
-                .with_style(style(""))
-                .with_finish(ProgressFinish::AndClear),
-        );
-        Self {
-            screen: self.screen.clone(),
-            bar,
-        }
+        Self::new_line(self.screen.clone())
     }
 
-    /// Work whose length is not known.
+    /// Shows work whose length is not known.
     pub fn stage(&self, what: &str) {
         self.show("{spinner} {msg} ({elapsed})", what);
     }
@@ -60,15 +51,24 @@ impl Progress {
         );
     }
 
+    /// Counts one step as done.
     pub fn advance(&self) {
         self.bar.inc(1);
+    }
+
+    fn new_line(screen: MultiProgress) -> Self {
+        let blank = ProgressBar::new(0)
+            .with_style(style(""))
+            .with_finish(ProgressFinish::AndClear);
+        let bar = screen.add(blank);
+        Self { screen, bar }
     }
 
     fn show(&self, template: &str, what: &str) {
         self.bar.set_style(style(template));
         self.bar.set_message(what.to_owned());
         if !self.screen.is_hidden() {
-            self.bar.enable_steady_tick(Duration::from_millis(120));
+            self.bar.enable_steady_tick(SPINNER_TICK);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::path::RepoPath;
 const SOURCE_EXTENSIONS: &str = include_str!("source_extensions.txt");
 
 /// A file with one of these extensions is source code only if it is shipped with the product.
-const SCRIPT_EXTENSIONS: &[&str] = &["sh", "sql"];
+const SCRIPT_EXTENSIONS: &str = include_str!("script_extensions.txt");
 
 /// The code in these folders is never the product.
 const SIDE_FOLDERS: &[&str] = &[
@@ -140,16 +140,17 @@ impl Project {
     }
 
     fn is_source_of_some_kind(&self, path: &RepoPath) -> bool {
-        if SCRIPT_EXTENSIONS.contains(&path.extension()) {
+        if is_listed(SCRIPT_EXTENSIONS, path.extension()) {
             return path
                 .folders()
                 .any(|folder| folder.name() == "src" || self.is_package(&folder));
         }
-        let extension = path.extension().to_lowercase();
-        SOURCE_EXTENSIONS
-            .split_whitespace()
-            .any(|known| known == extension)
+        is_listed(SOURCE_EXTENSIONS, &path.extension().to_lowercase())
     }
+}
+
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
 }
 
 /// Whether a folder of this name holds code that is not the product, such as examples.
