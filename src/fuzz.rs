@@ -14,11 +14,11 @@ fn sources(input: &[u8]) -> Vec<Source> {
 }
 
 pub fn libtest(input: &[u8]) {
-    let mut reader = rust::runner::libtest::Reader::default();
+    let mut reader = rust::runner::libtest::LibtestReader::default();
     String::from_utf8_lossy(input)
         .lines()
-        .for_each(|line| reader.line(line));
-    reader.into_tests();
+        .for_each(|line| reader.read_line(line));
+    reader.into_results();
 }
 
 pub fn events(input: &[u8]) {

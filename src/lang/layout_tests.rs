@@ -5,14 +5,11 @@ use crate::path::RepoPath;
 use crate::project::FileRole;
 use crate::testing::{MANIFEST, Sample};
 
+/// Makes one project of these paths and texts, and checks the role of each file.
 fn assert_roles(files: &[(&str, &str, FileRole)]) {
+    let contents: Vec<_> = files.iter().map(|(path, text, _)| (*path, *text)).collect();
     let sample = Sample::new();
-    let project = sample.project(
-        &files
-            .iter()
-            .map(|(path, text, _)| (*path, *text))
-            .collect::<Vec<_>>(),
-    );
+    let project = sample.project(&contents);
     for (path, _, role) in files {
         assert_eq!(project.role(&RepoPath::new(path)).unwrap(), *role, "{path}");
     }
@@ -20,12 +17,9 @@ fn assert_roles(files: &[(&str, &str, FileRole)]) {
 
 #[test]
 fn python_files_get_their_roles() {
-    let [production, module, support] = [
-        FileRole::Production,
-        FileRole::TestModule,
-        FileRole::TestSupport,
-    ]
-    .map(|role| role(python::ID));
+    let production = FileRole::Production(python::ID);
+    let module = FileRole::TestModule(python::ID);
+    let support = FileRole::TestSupport(python::ID);
     assert_roles(&[
         (
             "pyproject.toml",
@@ -49,20 +43,21 @@ fn python_files_get_their_roles() {
         ("src/a/ab_test.py", "class ABTest: ...", production),
         ("benchmarks/__init__.py", "", FileRole::Other),
     ]);
+}
+
+#[test]
+fn a_python_package_may_have_the_name_of_a_side_folder() {
     assert_roles(&[
-        ("demo/__init__.py", "", production),
+        ("demo/__init__.py", "", FileRole::Production(python::ID)),
         ("examples/show.py", "", FileRole::Other),
     ]);
 }
 
 #[test]
 fn rust_files_get_their_roles_from_the_module_tree() {
-    let [production, module, support] = [
-        FileRole::Production,
-        FileRole::TestModule,
-        FileRole::TestSupport,
-    ]
-    .map(|role| role(rust::ID));
+    let production = FileRole::Production(rust::ID);
+    let module = FileRole::TestModule(rust::ID);
+    let support = FileRole::TestSupport(rust::ID);
     assert_roles(&[
         (MANIFEST.0, MANIFEST.1, FileRole::Other),
         (
@@ -99,8 +94,25 @@ fn a_line_sits_behind_the_features_of_its_module_and_its_item() {
             "#[cfg(all(feature = \"inner\", not(feature = \"off\")))]\nfn f() {\n    g();\n}\n",
         ),
     ]);
-    assert_eq!(
-        rust::layout::features_for(&project, &RepoPath::new("src/b.rs"), &(2..3)).unwrap(),
-        ["outer", "inner"]
-    );
+    let features = rust::layout::features_for(&project, &RepoPath::new("src/b.rs"), &(2..3));
+    assert_eq!(features.unwrap(), ["outer", "inner"]);
+}
+
+#[test]
+fn a_cargo_package_is_read_though_its_edition_is_unknown() {
+    let manifest = "[package]\nname = \"a\"\nedition = \"2099\"\n";
+    assert_roles(&[
+        ("Cargo.toml", manifest, FileRole::Other),
+        ("src/lib.rs", "", FileRole::Production(rust::ID)),
+    ]);
+}
+
+#[test]
+fn a_listed_test_is_found_by_its_name_when_cargo_discovers_none() {
+    let manifest = "[package]\nname = \"a\"\nautotests = false\n[[test]]\nname = \"all\"\n";
+    assert_roles(&[
+        ("Cargo.toml", manifest, FileRole::Other),
+        ("tests/all.rs", "", FileRole::TestModule(rust::ID)),
+        ("tests/unlisted.rs", "", FileRole::TestSupport(rust::ID)),
+    ]);
 }

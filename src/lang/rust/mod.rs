@@ -40,13 +40,8 @@ impl Language for Rust {
         &syntax::RustDialect
     }
 
-    /// libtest names a test by its path, and rustdoc an example as `src/a.rs - f (line 3)`.
     fn test_name(&self, spelled: &str) -> TestName {
-        if spelled.contains("(line ") {
-            TestName::doctest(spelled)
-        } else {
-            TestName::function(spelled.split("::").map(str::to_owned).collect())
-        }
+        runner::test_name(spelled)
     }
 
     fn runner(
@@ -55,6 +50,7 @@ impl Language for Rust {
         plan: &TestPlan,
         settings: &Settings,
     ) -> Result<Box<dyn Runner>> {
-        Ok(Box::new(runner::Cargo::detect(project, plan, settings)?))
+        let runner = runner::CargoRunner::detect(project, plan, settings)?;
+        Ok(Box::new(runner))
     }
 }

@@ -15,6 +15,7 @@ impl MutantSwitch for RustSwitch {
         syntax::is_switchable(source, line)
     }
 
+    /// Writes `{ match NUMBER { 1 => return BODY, _ => {} }; ORIGINAL }`.
     fn switched_body(
         &self,
         original: &[u8],
@@ -37,18 +38,24 @@ impl MutantSwitch for RustSwitch {
     }
 }
 
-/// Returns an expression for the number of the mutant in force. It takes no lock, and allocates
-/// nothing for a path of ordinary length.
+/// Returns an expression for the number of the mutant in force, on one line so that no code moves.
+///
+/// It reads the number once, and keeps it in a static where `!0` stands for "not read yet". It takes
+/// no lock, and allocates nothing for a path of ordinary length. Every path is written in full,
+/// since the crate may be `no_std` or may have names of its own.
 fn number_reader(files: &SwitchFiles) -> String {
+    let SwitchFiles { number, read_early } = files;
+    let atomic = "witness_std::sync::atomic::AtomicUsize";
+    let relaxed = "witness_std::sync::atomic::Ordering::Relaxed";
+    let read_number = format!(
+        "match witness_std::fs::metadata({number:?}) {{ \
+         witness_std::result::Result::Ok(witness_file) => witness_file.len() as usize, \
+         _ => {{ let _ = witness_std::fs::File::create({read_early:?}); 0 }} }}"
+    );
     format!(
         "{{ extern crate std as witness_std; \
-             static WITNESS: witness_std::sync::atomic::AtomicUsize = witness_std::sync::atomic::AtomicUsize::new(!0); \
-             if WITNESS.load(witness_std::sync::atomic::Ordering::Relaxed) == !0 {{ \
-             WITNESS.store(match witness_std::fs::metadata({:?}) {{ \
-             witness_std::result::Result::Ok(witness_file) => witness_file.len() as usize, \
-             _ => {{ let _ = witness_std::fs::File::create({:?}); 0 }} \
-             }}, witness_std::sync::atomic::Ordering::Relaxed) }} \
-             WITNESS.load(witness_std::sync::atomic::Ordering::Relaxed) }}",
-        files.number, files.read_early,
+         static WITNESS: {atomic} = {atomic}::new(!0); \
+         if WITNESS.load({relaxed}) == !0 {{ WITNESS.store({read_number}, {relaxed}) }} \
+         WITNESS.load({relaxed}) }}"
     )
 }

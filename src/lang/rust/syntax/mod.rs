@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 
 pub use body::{is_switchable, other_bodies};
 pub use cfg::{build_probes, features_around, is_gated};
-pub use module::{module_folders, modules};
+pub use module::{Module, module_folders, modules};
 pub use test_code::{is_all_test_code, may_define_tests};
 
 use crate::syntax::{

@@ -1,0 +1,134 @@
+//! A cargo package as its manifest and its `mod` items describe it, read without running cargo.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use typed_index_collections::TiVec;
+
+use super::manifest::CargoManifest;
+use super::module_tree::{ModulePlacement, files_of_target};
+use super::target::{CargoTarget, TargetFinder, TargetId, TargetKind};
+use crate::error::Result;
+use crate::path::RepoPath;
+use crate::project::Project;
+
+#[derive(Debug)]
+pub struct CargoPackage {
+    pub folder: RepoPath,
+    pub name: String,
+    pub features: BTreeSet<String>,
+    pub dependencies: BTreeSet<String>,
+    pub targets: TiVec<TargetId, CargoTarget>,
+    /// Each file has one placement for each target that holds it, in the order of the targets.
+    files: BTreeMap<RepoPath, Vec<ModulePlacement>>,
+}
+
+/// Returns the nearest package above this path, or an outer one whose targets reach into it.
+pub fn package_of(project: &Project, path: &RepoPath) -> Result<Option<Arc<CargoPackage>>> {
+    let mut nearest = None;
+    for folder in path.folders() {
+        if !project.tree.has(&folder.join("Cargo.toml")) {
+            continue;
+        }
+        let is_sample = folder
+            .upwards()
+            .any(|above| is_sample_folder(&above.name()));
+        if is_sample {
+            continue;
+        }
+        let read = || CargoPackage::read(project, &folder);
+        let Some(package) = project.remember(&folder, read)? else {
+            continue;
+        };
+        if package.files.contains_key(path) {
+            return Ok(Some(package));
+        }
+        nearest.get_or_insert(package);
+    }
+    Ok(nearest)
+}
+
+/// Whether a folder of this name holds samples that tests work on, which may be whole packages.
+pub fn is_sample_folder(name: &str) -> bool {
+    ["fixtures", "testdata", "test_data", "test-data"].contains(&name)
+}
+
+impl CargoPackage {
+    /// Returns `None` where the folder's manifest describes no package.
+    fn read(project: &Project, folder: &RepoPath) -> Result<Option<Arc<Self>>> {
+        let manifest = CargoManifest::read(project, folder)?;
+        let Some(name) = manifest.package_name() else {
+            return Ok(None);
+        };
+        let finder = TargetFinder {
+            tree: &project.tree,
+            folder,
+            package_name: name,
+            manifest: &manifest,
+        };
+        let targets = finder.find_all();
+
+        let mut files: BTreeMap<RepoPath, Vec<ModulePlacement>> = BTreeMap::new();
+        for (id, target) in targets.iter_enumerated() {
+            for (path, placement) in files_of_target(project, folder, id, target)? {
+                files.entry(path).or_default().push(placement);
+            }
+        }
+        Ok(Some(Arc::new(Self {
+            folder: folder.clone(),
+            name: name.to_owned(),
+            features: manifest.features(),
+            dependencies: manifest.dependencies(),
+            targets,
+            files,
+        })))
+    }
+
+    pub fn library(&self) -> Option<&CargoTarget> {
+        let mut targets = self.targets.iter();
+        targets.find(|target| target.kind == TargetKind::Lib)
+    }
+
+    pub fn integration_tests(&self) -> impl Iterator<Item = &CargoTarget> {
+        let targets = self.targets.iter();
+        targets.filter(|target| target.kind == TargetKind::Test)
+    }
+
+    pub fn placements(&self, path: &RepoPath) -> &[ModulePlacement] {
+        self.files.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn placement_in(&self, target: TargetId, path: &RepoPath) -> Option<&ModulePlacement> {
+        let mut placements = self.placements(path).iter();
+        placements.find(|placement| placement.target == target)
+    }
+
+    pub fn targets_holding(&self, path: &RepoPath) -> impl Iterator<Item = &CargoTarget> {
+        let placements = self.placements(path).iter();
+        placements.map(|placement| &self.targets[placement.target])
+    }
+
+    /// Returns the file that holds the test which libtest calls `name` in this target. That is the
+    /// file of the innermost module on the test's path that has one.
+    pub fn file_of_test(&self, target: TargetId, name: &str) -> &RepoPath {
+        let mut test_module: Vec<String> = name
+            .split("::")
+            .map(|part| part.trim_start_matches("r#").to_owned())
+            .collect();
+        test_module.pop();
+
+        let mut innermost = &self.targets[target].root;
+        let mut depth = 0;
+        for (path, placements) in &self.files {
+            for placement in placements {
+                let holds_test =
+                    placement.target == target && test_module.starts_with(&placement.module);
+                if holds_test && placement.module.len() >= depth {
+                    innermost = path;
+                    depth = placement.module.len();
+                }
+            }
+        }
+        innermost
+    }
+}

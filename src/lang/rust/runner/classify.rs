@@ -1,0 +1,184 @@
+//! Tells a failed check from a crash by where a Rust test panicked.
+
+use super::output::last_line;
+use super::panic::{self, PanicReport};
+use super::sources::BuiltSources;
+use crate::error::Result;
+use crate::observation::{CrashSite, Status};
+use crate::path::RepoPath;
+
+pub struct FailedTest<'a> {
+    pub output: &'a str,
+    pub package_folder: &'a RepoPath,
+    pub is_doctest: bool,
+    /// libtest always shows why a test failed. Any other test may fail without a word.
+    pub is_libtest: bool,
+}
+
+/// How a test failed, with one line to show for it.
+pub struct FailureCause {
+    pub status: Status,
+    pub message: String,
+}
+
+/// Returns `None` where only a backtrace can tell, and the output holds none.
+pub fn classify(test: &FailedTest, sources: &mut BuiltSources) -> Result<Option<FailureCause>> {
+    let output = panic::in_current_format(test.output);
+    let with_last_line = |status| {
+        let line = last_line(&output).unwrap_or("the test failed");
+        let message = line.trim().to_owned();
+        Some(FailureCause { status, message })
+    };
+    if test.is_doctest && output.contains("Couldn't compile the test") {
+        return Ok(with_last_line(Status::Broken));
+    }
+    let Some(panic) = panic::fatal_panic(&output) else {
+        return Ok(with_last_line(status_without_panic(test, &output)));
+    };
+    let Some(status) = status_of_panic(test, &panic, sources)? else {
+        return Ok(None);
+    };
+    let message = format!(
+        "panicked at {}:{}: {}",
+        panic.file, panic.line, panic.message
+    );
+    Ok(Some(FailureCause { status, message }))
+}
+
+fn status_without_panic(test: &FailedTest, output: &str) -> Status {
+    if output.contains("has overflowed its stack") {
+        crash("abort", "")
+    } else if test.is_libtest && !panic::shows_other_reason(output) {
+        // A panic hook of the project's own has hidden where it happened.
+        crash("panic", "")
+    } else {
+        Status::Assertion
+    }
+}
+
+fn status_of_panic(
+    test: &FailedTest,
+    panic: &PanicReport,
+    sources: &mut BuiltSources,
+) -> Result<Option<Status>> {
+    // A panic's path starts at the workspace. For a doctest, only the backtrace is trusted.
+    let file = if test.is_doctest {
+        None
+    } else {
+        sources.find(panic.file, &sources.workspace_of(test.package_folder))
+    };
+    if let Some(file) = &file {
+        if let Some(function) = sources.production_function(file, panic.line)? {
+            return Ok(Some(crash("panic", &function)));
+        }
+        let code = sources.text_at(file, panic.line, panic.column);
+        if is_plain_check(&code, panic.message) {
+            return Ok(Some(Status::Assertion));
+        }
+    }
+
+    // The panic lies in a library, or `#[track_caller]` may have moved it. The innermost frame in
+    // the project decides. A frame's path starts at the package.
+    let Some(frames) = panic.backtrace() else {
+        return Ok(None);
+    };
+    for frame in frames.iter().take_while(|frame| !frame.is_doctest()) {
+        if let Some(file) = sources.find(frame.file, test.package_folder) {
+            return Ok(Some(
+                match sources.production_function(&file, frame.line)? {
+                    Some(function) => crash("panic", &function),
+                    None => Status::Assertion,
+                },
+            ));
+        }
+    }
+
+    if file.is_some() || test.is_doctest {
+        return Ok(Some(Status::Assertion));
+    }
+    // A build without debug information names no file in its frames, and then nothing shows that
+    // the test's own check failed.
+    Ok(Some(crash("panic", panic.file)))
+}
+
+/// Whether this test code starts with the call of a macro, or of the standard `unwrap`.
+fn is_plain_check(code: &str, panic_message: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+    let after_name = code.trim_start_matches(is_in_name);
+    let is_macro_call = after_name.starts_with('!') && !after_name.starts_with("!=");
+    let is_standard_unwrap = code.starts_with("unwrap") && panic_message.starts_with("called `");
+    is_macro_call || is_standard_unwrap
+}
+
+fn crash(kind: &str, function: &str) -> Status {
+    Status::Crash(CrashSite {
+        kind: kind.to_owned(),
+        function: function.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{MANIFEST, Sample};
+
+    const LIBRARY: &str = "fn f() { panic!() }\n#[test]\nfn t() { assert!(f()) }\n";
+
+    /// Classifies the output of a test that failed in a checkout of `LIBRARY`.
+    fn status_of(output: &str) -> Option<Status> {
+        let sample = Sample::new();
+        let project = sample.project(&[MANIFEST, ("src/lib.rs", LIBRARY)]);
+        let root = sample.folder.path();
+        std::fs::create_dir(root.join("src")).unwrap();
+        std::fs::write(root.join("src/lib.rs"), LIBRARY).unwrap();
+
+        let test = FailedTest {
+            output,
+            package_folder: &RepoPath::default(),
+            is_doctest: false,
+            is_libtest: true,
+        };
+        let mut sources = BuiltSources::new(project, root.to_owned());
+        let cause = classify(&test, &mut sources).unwrap();
+        cause.map(|cause| cause.status)
+    }
+
+    #[test]
+    fn a_failure_that_is_shown_to_be_the_tests_own_is_an_assertion() {
+        for output in [
+            "thread 't' (7) panicked at src/lib.rs:3:10:\nassertion failed",
+            "thread 't' panicked at 'left: 1,\nright: 2', src/lib.rs:3:10",
+            "Error: Empty",
+            "note: test did not panic as expected",
+        ] {
+            assert_eq!(status_of(output), Some(Status::Assertion), "{output}");
+        }
+    }
+
+    #[test]
+    fn a_panic_in_production_code_is_a_crash_of_its_function() {
+        for output in [
+            "thread 't' panicked at src/lib.rs:1:10:\nno",
+            "thread 't' panicked at 'no', src/lib.rs:1:10",
+        ] {
+            assert_eq!(status_of(output), Some(crash("panic", "f")), "{output}");
+        }
+    }
+
+    #[test]
+    fn a_panic_whose_place_is_hidden_is_a_crash() {
+        let output = "The application panicked (crashed).";
+        assert_eq!(status_of(output), Some(crash("panic", "")));
+    }
+
+    #[test]
+    fn a_panic_in_a_library_is_judged_by_its_backtrace() {
+        let panic = "thread 't' panicked at /library/vec.rs:9:1:\nno";
+        let called_from = |line: usize| {
+            format!("{panic}\nstack backtrace:\n   0: a::x\n      at ./src/lib.rs:{line}:10")
+        };
+        assert_eq!(status_of(panic), None);
+        assert_eq!(status_of(&called_from(1)), Some(crash("panic", "f")));
+        assert_eq!(status_of(&called_from(3)), Some(Status::Assertion));
+    }
+}

@@ -1,0 +1,118 @@
+//! Runs one test program once, and collects what it printed about each test.
+
+use std::process::Command;
+
+use bstr::ByteSlice;
+
+use super::commands::{Cargo, CargoVerb};
+use super::libtest::{LibtestOutcome, LibtestReader, LibtestResult};
+use super::output::push_line;
+use super::program::{TestHarness, TestProgram, binary_command};
+use crate::error::Result;
+use crate::process::{Bounds, Ending, Flow, Log, Running};
+use crate::test_id::TestId;
+
+/// Whether a panic prints a backtrace, which is slow.
+#[derive(Clone, Copy)]
+pub enum Backtraces {
+    Off,
+    On,
+}
+
+/// What one process showed.
+pub struct ProgramRun {
+    pub tests: Vec<LibtestResult>,
+    pub ending: Ending,
+    /// Whether it got through all its tests, and its exit status agrees with what it printed.
+    pub is_complete: bool,
+    pub output: String,
+}
+
+/// Runs these tests of a program. Rustdoc is given none, and runs every example of its file.
+pub fn launch(
+    cargo: &Cargo,
+    program: &TestProgram,
+    tests: &[&TestId],
+    backtraces: Backtraces,
+    bounds: Bounds,
+    log: &mut Log,
+) -> Result<ProgramRun> {
+    let mut command = test_command(cargo, program, tests);
+    let backtrace_level = match backtraces {
+        Backtraces::Off => "0",
+        Backtraces::On => "1",
+    };
+    command
+        .env("RUST_BACKTRACE", backtrace_level)
+        .env("RUST_LIB_BACKTRACE", "0");
+
+    let mut reader = if program.is_rustdoc() {
+        LibtestReader::default()
+    } else {
+        LibtestReader::expecting(tests.iter().map(|test| test.name().to_owned()))
+    };
+    let mut output = String::new();
+    log.command(&command);
+    let ending = Running::start(command)?.watch(bounds, &mut |line| {
+        log.line(line);
+        let line = line.to_str_lossy();
+        reader.read_line(&line);
+        push_line(&mut output, &line);
+        Flow::Continue
+    })?;
+
+    if let TestHarness::Custom { test, .. } = &program.harness {
+        return Ok(judge_by_exit_status(test, ending, output));
+    }
+    let status_agrees = reader.has_failure() != ending.is_success();
+    Ok(ProgramRun {
+        is_complete: reader.has_ended() && status_agrees,
+        tests: reader.into_results(),
+        ending,
+        output,
+    })
+}
+
+fn test_command(cargo: &Cargo, program: &TestProgram, wanted: &[&TestId]) -> Command {
+    let package = &program.package;
+    match &program.harness {
+        TestHarness::Libtest { binary, tests } => {
+            let mut command = binary_command(&cargo.dirs, package, binary);
+            command.args(["--test-threads=1", "--color=never", "--exact"]);
+            if wanted.len() < tests.len() {
+                command.args(wanted.iter().map(|test| test.name()));
+            }
+            command
+        }
+        TestHarness::Custom { binary, .. } => binary_command(&cargo.dirs, package, binary),
+        TestHarness::Rustdoc { file } => {
+            // rustdoc splits its arguments at spaces, and matches any part of a name.
+            let path = file.parts_below(&package.folder).join("/");
+            let after_last_space = path.rsplit(' ').next().unwrap_or_default();
+            let mut command = cargo.command(CargoVerb::Test, package);
+            command
+                .args(["--doc", "--", "--test-threads=1", "--color=never"])
+                .arg(after_last_space);
+            command
+        }
+    }
+}
+
+/// A binary with a harness of its own may print anything, so only its exit status counts.
+fn judge_by_exit_status(test: &TestId, ending: Ending, output: String) -> ProgramRun {
+    let outcome = match ending {
+        Ending::Exited(0) => LibtestOutcome::Passed,
+        // A higher status stands for a signal.
+        Ending::Exited(1..128) => LibtestOutcome::Failed(Some(output.clone())),
+        _ => LibtestOutcome::Unfinished,
+    };
+    ProgramRun {
+        is_complete: outcome != LibtestOutcome::Unfinished,
+        tests: vec![LibtestResult {
+            name: test.name().to_owned(),
+            outcome,
+        }],
+        ending,
+        output,
+    }
+}

@@ -1,0 +1,115 @@
+//! The programs that run tests, and which tests each one holds.
+
+use std::collections::HashMap;
+use std::process::Command;
+use std::sync::Arc;
+
+use super::messages::TestBinary;
+use crate::error::Result;
+use crate::lang::rust::layout::{CargoPackage, TargetId};
+use crate::path::RepoPath;
+use crate::process;
+use crate::runner::WorkerDirs;
+use crate::test_id::{TestId, TestName};
+
+/// Something that runs tests: a test binary, or rustdoc for the examples of one file.
+pub struct TestProgram {
+    pub package: Arc<CargoPackage>,
+    pub harness: TestHarness,
+}
+
+pub enum TestHarness {
+    /// The tests are in the order that the binary runs them.
+    Libtest {
+        binary: TestBinary,
+        tests: Vec<TestId>,
+    },
+    /// The target has `harness = false`, so the whole binary is one test.
+    Custom { binary: TestBinary, test: TestId },
+    /// The tests are not known until they have run.
+    Rustdoc { file: RepoPath },
+}
+
+impl TestProgram {
+    pub fn for_binary(
+        dirs: &WorkerDirs,
+        package: &Arc<CargoPackage>,
+        target_id: TargetId,
+        binary: TestBinary,
+    ) -> Result<Self> {
+        let target = &package.targets[target_id];
+        let harness = if target.has_harness {
+            let tests = list_tests(dirs, package, target_id, &binary)?;
+            TestHarness::Libtest { binary, tests }
+        } else {
+            let test = TestId::new(target.root.clone(), test_name(&target.name));
+            TestHarness::Custom { binary, test }
+        };
+        Ok(Self {
+            package: package.clone(),
+            harness,
+        })
+    }
+
+    pub fn for_doctests(package: &Arc<CargoPackage>, file: &RepoPath) -> Self {
+        Self {
+            package: package.clone(),
+            harness: TestHarness::Rustdoc { file: file.clone() },
+        }
+    }
+
+    pub fn is_rustdoc(&self) -> bool {
+        matches!(self.harness, TestHarness::Rustdoc { .. })
+    }
+}
+
+/// libtest names a test by its path, and rustdoc names an example as `src/a.rs - f (line 3)`.
+pub fn test_name(spelled: &str) -> TestName {
+    if spelled.contains("(line ") {
+        TestName::doctest(spelled)
+    } else {
+        TestName::function(spelled.split("::").map(str::to_owned).collect())
+    }
+}
+
+/// Returns a command that starts this binary as cargo would.
+pub fn binary_command(dirs: &WorkerDirs, package: &CargoPackage, binary: &TestBinary) -> Command {
+    let mut command = dirs.command(&binary.path, &package.folder);
+    if binary.environment.is_empty() {
+        let folder = dirs.root.join(package.folder.as_path());
+        command.env("CARGO_MANIFEST_DIR", folder);
+    } else {
+        command.env_clear().envs(binary.environment.iter().cloned());
+    }
+    command
+}
+
+/// Asks a libtest binary for its tests.
+fn list_tests(
+    dirs: &WorkerDirs,
+    package: &CargoPackage,
+    target: TargetId,
+    binary: &TestBinary,
+) -> Result<Vec<TestId>> {
+    let mut command = binary_command(dirs, package, binary);
+    command.args(["--list", "--format=terse"]);
+    let listing = process::ask(command)?.unwrap_or_default();
+
+    // Finding a file means searching the package, so it is done once for each module.
+    let mut file_of_module: HashMap<&str, &RepoPath> = HashMap::new();
+    let mut tests = Vec::new();
+    for name in listing.lines().filter_map(listed_name) {
+        let (module, _) = name.rsplit_once("::").unwrap_or_default();
+        let file = *file_of_module
+            .entry(module)
+            .or_insert_with(|| package.file_of_test(target, name));
+        tests.push(TestId::new(file.clone(), test_name(name)));
+    }
+    tests.dedup();
+    Ok(tests)
+}
+
+fn listed_name(line: &str) -> Option<&str> {
+    line.strip_suffix(": test")
+        .or(line.strip_suffix(": benchmark"))
+}
