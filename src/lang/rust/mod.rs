@@ -1,6 +1,7 @@
 //! Rust, built with cargo and tested with libtest and rustdoc.
 
 pub mod layout;
+mod lists;
 pub mod runner;
 pub mod syntax;
 

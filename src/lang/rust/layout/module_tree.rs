@@ -8,7 +8,8 @@ use regex::bytes::Regex;
 use super::target::{CargoTarget, TargetId, TargetKind};
 use crate::error::Result;
 use crate::git::Tree;
-use crate::lang::rust::syntax::{self, Module, RustDialect};
+use crate::lang::rust::lists::NAMES;
+use crate::lang::rust::syntax::{self, ModuleDeclaration, RustDialect};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::syntax::Source;
@@ -56,9 +57,9 @@ pub fn files_of_target(
         let text = project.text(&file.path)?;
         if MAY_DECLARE_MODULES.is_match(&text) {
             let source = Source::parse(&RustDialect, text);
-            for (holders, written) in syntax::module_folders(&source) {
-                if let Some(folder) = package_folder.resolve(written) {
-                    pending.extend(file.children_in_folder(&project.tree, &folder, &holders));
+            for call in syntax::module_folders(&source) {
+                if let Some(folder) = package_folder.resolve(&call.path) {
+                    pending.extend(file.children_in_folder(&project.tree, &folder, &call.holders));
                 }
             }
             for declaration in syntax::modules(&source) {
@@ -91,7 +92,7 @@ impl ModuleFile {
         let mut children = Vec::new();
         for path in tree.below(folder) {
             let stem = path.stem();
-            let stands_for_folder = matches!(&*stem, "mod" | "lib" | "main");
+            let stands_for_folder = NAMES.folder_stems.contains(&stem);
             if path.parent() != *folder || path.extension() != "rs" || stands_for_folder {
                 continue;
             }
@@ -108,8 +109,8 @@ impl ModuleFile {
     }
 
     /// Returns the file that a `mod` item of this file stands for, if one can be named.
-    fn declared_child(&self, tree: &Tree, declaration: &Module) -> Option<Self> {
-        let (name, holders) = declaration.names.split_last()?;
+    fn declared_child(&self, tree: &Tree, declaration: &ModuleDeclaration) -> Option<Self> {
+        let ModuleDeclaration { holders, name, .. } = declaration;
         let mut folder = self.children_folder.clone();
         for holder in holders {
             folder = folder.join(holder);
@@ -144,10 +145,13 @@ impl ModuleFile {
 }
 
 impl ModulePlacement {
-    fn of_child(&self, declaration: &Module) -> Self {
+    fn of_child(&self, declaration: &ModuleDeclaration) -> Self {
+        let mut module = self.module.clone();
+        module.extend_from_slice(&declaration.holders);
+        module.push(declaration.name.clone());
         Self {
             target: self.target,
-            module: [&self.module[..], &declaration.names].concat(),
+            module,
             is_test: self.is_test || declaration.is_test,
             is_conditional: self.is_conditional || declaration.is_conditional,
             features: [&self.features[..], &declaration.features].concat(),

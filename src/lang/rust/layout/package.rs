@@ -9,6 +9,7 @@ use super::manifest::CargoManifest;
 use super::module_tree::{ModulePlacement, files_of_target};
 use super::target::{CargoTarget, TargetFinder, TargetId, TargetKind};
 use crate::error::Result;
+use crate::lang::rust::lists::NAMES;
 use crate::path::RepoPath;
 use crate::project::Project;
 
@@ -32,7 +33,7 @@ pub fn package_of(project: &Project, path: &RepoPath) -> Result<Option<Arc<Cargo
         }
         let is_sample = folder
             .upwards()
-            .any(|above| is_sample_folder(&above.name()));
+            .any(|above| NAMES.sample_folders.contains(&above.name()));
         if is_sample {
             continue;
         }
@@ -46,11 +47,6 @@ pub fn package_of(project: &Project, path: &RepoPath) -> Result<Option<Arc<Cargo
         nearest.get_or_insert(package);
     }
     Ok(nearest)
-}
-
-/// Whether a folder of this name holds samples that tests work on, which may be whole packages.
-pub fn is_sample_folder(name: &str) -> bool {
-    ["fixtures", "testdata", "test_data", "test-data"].contains(&name)
 }
 
 impl CargoPackage {

@@ -2,8 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::package::{CargoPackage, is_sample_folder, package_of};
+use super::package::{CargoPackage, package_of};
 use crate::error::Result;
+use crate::lang::rust::lists::NAMES;
 use crate::lang::rust::{ID, syntax};
 use crate::path::RepoPath;
 use crate::project::{FileRole, Project, is_side_folder};
@@ -51,7 +52,8 @@ fn role_outside_module_tree(package: &CargoPackage, path: &RepoPath) -> Option<F
     let is_test_data = if top_folder == Some("tests") {
         package.integration_tests().next().is_some()
     } else {
-        let holds_test_data = |name: &String| name == "snapshots" || is_sample_folder(name);
+        let holds_test_data =
+            |name: &String| name == "snapshots" || NAMES.sample_folders.contains(name);
         folders.iter().any(holds_test_data)
     };
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::lang::rust::layout::{self, CargoPackage};
+use crate::lang::rust::lists::NAMES;
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::TestPlan;
@@ -141,6 +142,6 @@ impl Features {
 
 /// Whether the name suggests that the feature needs a nightly compiler or another platform.
 fn is_exotic(feature: &str) -> bool {
-    let words = ["nightly", "simd", "bench", "wasm"];
-    feature == "unstable" || words.iter().any(|word| feature.contains(word))
+    let mut words = NAMES.exotic_feature_words.iter();
+    NAMES.exotic_features.contains(feature) || words.any(|word| feature.contains(word))
 }

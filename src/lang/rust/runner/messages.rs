@@ -12,14 +12,11 @@ use cargo_metadata::{Artifact, Message};
 use super::commands::Cargo;
 use crate::error::Result;
 use crate::lang::rust::layout::CargoPackage;
+use crate::lang::rust::lists::NAMES;
 use crate::observation::RunFailure;
 use crate::path::RepoPath;
 use crate::process::{Bounds, Ending, Flow, Log, Running};
 use crate::runner::{BuildFailure, CompileError, overrun};
-
-/// These errors are about duplicate definitions, which can come of putting two versions of a
-/// function side by side.
-const CLASHES: &[&str] = &["E0119", "E0201", "E0428", "E0592", "E0034"];
 
 pub type CargoResult = Result<BuildOutput, BuildFailure>;
 
@@ -145,7 +142,7 @@ impl MessageReader<'_> {
     fn locate(&self, error: &Diagnostic) -> Option<CompileError> {
         let primary = error.spans.iter().find(|span| span.is_primary)?;
         let code = error.code.as_ref().map(|code| code.code.as_str());
-        let is_clash = code.is_some_and(|code| CLASHES.contains(&code));
+        let is_clash = code.is_some_and(|code| NAMES.clash_errors.contains(code));
 
         let mut places = Vec::new();
         if !is_clash {

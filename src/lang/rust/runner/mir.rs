@@ -17,7 +17,7 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a fixed pattern")
 });
 
-/// Returns the MIR without positions or the names of locals, and with its constants in a fixed order.
+/// Returns the MIR without positions or the names of locals, and with its constants in order.
 ///
 /// The compiler numbers and lists constants as it meets them, which its cache affects. So they are
 /// numbered afresh as the code names them, and listed in that order. Those that the code does not

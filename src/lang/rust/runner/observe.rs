@@ -100,7 +100,7 @@ impl ProgramObserver<'_> {
         })
     }
 
-    /// If the test's output is lost or does not tell, it runs once more, alone and with a backtrace.
+    /// If the output is lost or does not tell, the test runs again, alone and with a backtrace.
     fn cause_of_failure(&mut self, id: &TestId, output: Option<&str>) -> Result<FailureCause> {
         if let Some(output) = output
             && let Some(cause) = self.classify(output)?

@@ -1,4 +1,4 @@
-//! Gives a new worker a copy of another's target folder, so that it need not build the dependencies.
+//! Copies another worker's target folder, so that a new worker need not build the dependencies.
 
 use std::fs::{self, File};
 use std::io;

@@ -121,7 +121,7 @@ impl Session for CargoSession {
     }
 
     fn test(&mut self, request: &TestRequest, log: &mut Log) -> Result<Observation> {
-        let wanted = WantedRustTests::new(request);
+        let wanted = RequestedTests::new(request);
         let bound = SharedBound::new(request.bounds);
         let mut observation = Observation::default();
         for program in &self.programs {
@@ -189,13 +189,13 @@ fn should_stop(request: &TestRequest, so_far: &Observation) -> bool {
 }
 
 /// The tests that a request asks for, in a form that is quick to search.
-struct WantedRustTests<'a> {
+struct RequestedTests<'a> {
     modules: &'a BTreeSet<RepoPath>,
     /// This is `None` if every test of the modules is wanted.
     only: Option<HashSet<&'a TestId>>,
 }
 
-impl<'a> WantedRustTests<'a> {
+impl<'a> RequestedTests<'a> {
     fn new(request: &TestRequest<'a>) -> Self {
         let only = match request.filter {
             TestFilter::All => None,

@@ -40,7 +40,7 @@ impl MutantSwitch for RustSwitch {
 
 /// Returns an expression for the number of the mutant in force, on one line so that no code moves.
 ///
-/// It reads the number once, and keeps it in a static where `!0` stands for "not read yet". It takes
+/// It reads the number once, and keeps it in a static where `!0` means "not read yet". It takes
 /// no lock, and allocates nothing for a path of ordinary length. Every path is written in full,
 /// since the crate may be `no_std` or may have names of its own.
 fn number_reader(files: &SwitchFiles) -> String {

@@ -1,165 +1,120 @@
-//! The function bodies in which two versions of a file differ.
+//! Finds the function bodies in which two versions of a file differ, where a switch can hold both.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::attribute_parts;
+use super::attribute::AttributeParts;
+use super::one_line::one_line;
 use super::reach::is_const;
-use super::shape::string_value;
-use crate::syntax::{Node, NodeRole};
-use crate::syntax::{Splice, SyntaxTree};
+use crate::lang::rust::lists::NAMES;
+use crate::syntax::{Node, NodeRole, Splice, SyntaxTree};
 
-/// Attributes that leave a function's body as it is written.
-const INERT: &[&str] = &[
-    "cfg",
-    "cfg_attr",
-    "deprecated",
-    "track_caller",
-    "no_mangle",
-    "automatically_derived",
-];
-
-/// `None` unless `other` differs only in bodies that could sit beside their originals and be chosen at run time.
-/// Each body is put on one line, so that no other line moves.
-pub fn other_bodies(tree: &SyntaxTree, other: &SyntaxTree) -> Option<Vec<Splice>> {
-    let tells_its_lines = ["line!", "column!", "Location::caller"]
-        .iter()
-        .any(|word| tree.text().contains_str(word));
-    let (own, theirs) = (outermost_bodies(tree), outermost_bodies(other));
-    if !tree.parsed_cleanly || !other.parsed_cleanly || tells_its_lines || own.len() != theirs.len()
-    {
+/// Returns `None` unless `edited` differs only in bodies that could sit beside their originals and
+/// be chosen at run time. Each body is put on one line, so that no other line moves.
+pub fn other_bodies(original: &SyntaxTree, edited: &SyntaxTree) -> Option<Vec<Splice>> {
+    if !original.parsed_cleanly || !edited.parsed_cleanly || reads_its_positions(original) {
         return None;
     }
-    let (mut bodies, mut done) = (Vec::new(), (0, 0));
-    let is_same = |own: Range<usize>, theirs: Range<usize>| {
-        tree.text()[own.clone()] == other.text()[theirs.clone()]
-            || one_line(tree, own).is_some_and(|text| Some(text) == one_line(other, theirs))
-    };
-    for (own, theirs) in own.into_iter().zip(theirs) {
-        is_same(done.0..own.range().start, done.1..theirs.range().start).then_some(())?;
-        if !is_same(own.range(), theirs.range()) {
-            (can_switch(own) && can_switch(theirs)).then_some(())?;
-            bodies.push(Splice {
-                range: own.range(),
-                text: one_line(other, theirs.range())?,
-            });
-        }
-        done = (own.range().end, theirs.range().end);
+    let original_bodies = outermost_bodies(original);
+    let edited_bodies = outermost_bodies(edited);
+    if original_bodies.len() != edited_bodies.len() {
+        return None;
     }
-    is_same(done.0..tree.text().len(), done.1..other.text().len()).then_some(bodies)
+
+    let mut splices = Vec::new();
+    let mut old_done = 0;
+    let mut new_done = 0;
+    for (old, new) in original_bodies.into_iter().zip(edited_bodies) {
+        let before_old = old_done..old.range().start;
+        let before_new = new_done..new.range().start;
+        if !is_same_code(original, before_old, edited, before_new) {
+            return None;
+        }
+        if !is_same_code(original, old.range(), edited, new.range()) {
+            splices.push(switchable_body(old, new)?);
+        }
+        old_done = old.range().end;
+        new_done = new.range().end;
+    }
+    let old_rest = old_done..original.text().len();
+    let new_rest = new_done..edited.text().len();
+    if !is_same_code(original, old_rest, edited, new_rest) {
+        return None;
+    }
+    Some(splices)
+}
+
+/// Returns the edit that puts the new body in place of the old, if a switch can hold both.
+fn switchable_body(old: Node, new: Node) -> Option<Splice> {
+    if !can_switch(old) || !can_switch(new) {
+        return None;
+    }
+    Some(Splice::new(old.range(), one_line(new.tree, new.range())?))
 }
 
 /// Whether the function around this line could hold a switch.
 pub fn is_switchable(tree: &SyntaxTree, line: usize) -> bool {
-    let function = tree
-        .node_on(line)
-        .upwards()
-        .filter(|node| node.is(NodeRole::Function))
-        .last();
-    function
-        .and_then(|function| function.child("body"))
-        .is_some_and(can_switch)
+    let holders = tree.node_on(line).upwards();
+    let Some(outermost) = holders.filter(|node| node.is(NodeRole::Function)).last() else {
+        return false;
+    };
+    outermost.child("body").is_some_and(can_switch)
+}
+
+/// Such a file would see that a body has been put on one line.
+fn reads_its_positions(tree: &SyntaxTree) -> bool {
+    let mut readers = NAMES.position_readers.iter();
+    readers.any(|name| tree.text().contains_str(name))
 }
 
 fn outermost_bodies(tree: &SyntaxTree) -> Vec<Node<'_>> {
-    let functions = tree
-        .root()
+    tree.root()
         .descendants()
-        .filter(|node| node.is(NodeRole::Function) && node.function().is_none());
-    functions
+        .filter(|node| node.is(NodeRole::Function) && node.function().is_none())
         .filter_map(|function| function.child("body"))
         .collect()
+}
+
+/// Whether two stretches of source are the same, comments and white space aside.
+fn is_same_code(
+    original: &SyntaxTree,
+    old: Range<usize>,
+    edited: &SyntaxTree,
+    new: Range<usize>,
+) -> bool {
+    if original.text()[old.clone()] == edited.text()[new.clone()] {
+        return true;
+    }
+    let old = one_line(original, old);
+    old.is_some() && old == one_line(edited, new)
 }
 
 fn can_switch(body: Node) -> bool {
     let Some(function) = body.parent() else {
         return false;
     };
-    let is_inert = |attribute: Node| {
-        attribute.is(NodeRole::Annotation)
-            || attribute_parts(attribute).is_some_and(|(name, _)| INERT.contains(&&*name))
-    };
-    // Two bodies may give two types for one `impl Trait`, and an `impl` holds outside its block.
-    let has_opaque_type = function.child("return_type").is_some_and(|kind| {
-        kind.descendants()
-            .any(|part| part.kind() == "abstract_type")
-    });
+    let mut attributes = function.upwards().flat_map(Node::attributes);
+    let is_unswitchable = |node: Node| NAMES.unswitchable_kinds.contains(node.kind());
     !is_const(function)
-        && !has_opaque_type
-        && function
-            .upwards()
-            .flat_map(Node::attributes)
-            .all(|attribute| is_inert(attribute) || attribute.bytes().starts_with(b"#[macro_use"))
-        && !body
-            .descendants()
-            .any(|node| matches!(node.kind(), "impl_item" | "inner_attribute_item"))
+        && !returns_impl_trait(function)
+        && attributes.all(leaves_bodies_alone)
+        && !body.descendants().any(is_unswitchable)
 }
 
-/// These bytes without comments or line breaks. `None` if they hold a raw string of several lines.
-fn one_line(tree: &SyntaxTree, range: Range<usize>) -> Option<Vec<u8>> {
-    let (mut text, mut done) = (Vec::new(), range.start);
-    let squeeze = |text: &mut Vec<u8>, code: &[u8]| {
-        for &byte in code {
-            match byte.is_ascii_whitespace() {
-                true => text.extend(text.last().filter(|&&last| last != b' ').map(|_| b' ')),
-                false => text.push(byte),
-            }
-        }
+/// Two bodies may give two types for one `impl Trait`.
+fn returns_impl_trait(function: Node) -> bool {
+    let Some(result) = function.child("return_type") else {
+        return false;
     };
-    for node in tree.nodes_in(range.clone()) {
-        let replacement = match node.kind() {
-            _ if node.range().start < done => continue,
-            _ if node.is(NodeRole::Comment) => None,
-            "string_literal" => Some(string_value(node.bytes()).replace("\n", "\\n")),
-            "raw_string_literal" if node.bytes().contains(&b'\n') => return None,
-            "raw_string_literal" | "char_literal" => Some(node.bytes().to_vec()),
-            _ => continue,
-        };
-        squeeze(&mut text, &tree.text()[done..node.range().start]);
-        match replacement {
-            Some(literal) => text.extend(literal),
-            None => squeeze(&mut text, b" "),
-        }
-        done = node.range().end.min(range.end);
-    }
-    squeeze(&mut text, &tree.text()[done..range.end]);
-    Some(text)
+    result
+        .descendants()
+        .any(|part| part.kind() == "abstract_type")
 }
 
-/// What no rewriting with the same MIR adds or takes away: numbers, operators and the functions called.
-pub fn operations(tree: &SyntaxTree) -> Vec<String> {
-    let operation = |node: Node| match node.kind() {
-        "integer_literal"
-            if !node
-                .upwards()
-                .any(|holder| matches!(holder.kind(), "token_tree" | "array_type")) =>
-        {
-            let text = node.text().replace('_', "");
-            let digits = text.split(['u', 'i']).next()?;
-            let (radix, digits) = [("0x", 16), ("0o", 8), ("0b", 2)]
-                .into_iter()
-                .find_map(|(mark, radix)| Some((radix, digits.strip_prefix(mark)?)))
-                .unwrap_or((10, digits));
-            u128::from_str_radix(digits, radix)
-                .ok()
-                .map(|number| number.to_string())
-        }
-        "binary_expression" => Some(node.child_text("operator").into_owned()),
-        "call_expression" => {
-            let callee = node.child("function")?;
-            let callee = callee.child("function").unwrap_or(callee);
-            let name = callee
-                .child("field")
-                .or(callee.child("name"))
-                .unwrap_or(callee)
-                .text()
-                .into_owned();
-            name.starts_with(char::is_lowercase).then_some(name)
-        }
-        _ => None,
-    };
-    let mut found: Vec<String> = tree.root().descendants().filter_map(operation).collect();
-    found.sort();
-    found
+fn leaves_bodies_alone(attribute: Node) -> bool {
+    attribute.is(NodeRole::Annotation)
+        || attribute.bytes().starts_with(b"#[macro_use")
+        || AttributeParts::of(attribute)
+            .is_some_and(|parts| NAMES.inert_attributes.contains(&parts.name))
 }

@@ -1,171 +1,132 @@
-//! Conditional compilation: what a piece of Rust sits behind.
+//! Reads the conditions of `cfg`: whether one means a test build, and which features it asks for.
+//!
+//! They are read from the syntax tree, since one may hold comments or the variables of a macro.
 
-use super::{attribute_parts, attributes_of};
-use crate::syntax::{LineRange, Source, Splice, SyntaxTree};
-use crate::syntax::{Node, NodeRole};
+use super::attribute::arguments_of;
+use crate::syntax::{LineRange, Node, NodeRole, SyntaxTree};
 
-/// The predicates of the `cfg` attributes on this node.
+/// Conditions are followed only this deep, so that no source can overflow the stack.
+const DEEPEST_NESTING: usize = 16;
+
+/// One term of a condition: `unix`, `feature = "a"` or `all(..)`.
+struct CfgTerm<'a> {
+    name: Node<'a>,
+    /// This is the string or the parenthesised list that follows the name.
+    argument: Option<Node<'a>>,
+}
+
+/// Returns the parenthesised condition of each `cfg` attribute on this node.
 pub fn conditions(node: Node) -> impl Iterator<Item = Node> {
-    attributes_of(node)
-        .filter_map(attribute_parts)
-        .filter(|(name, _)| name == "cfg")
-        .filter_map(|(_, group)| group)
+    arguments_of(node, "cfg")
 }
 
-/// The terms of a predicate list, each as its name and what follows: a group or a string.
-fn terms(group: Node) -> impl Iterator<Item = (Node, Option<Node>)> {
-    group
-        .children()
-        .filter(|term| term.kind() == "identifier")
-        .map(|name| {
-            (
-                name,
-                name.later()
-                    .take_while(|node| node.kind() != ",")
-                    .find(|node| node.is_named() && !node.is(NodeRole::Comment)),
-            )
-        })
+pub fn has_condition(node: Node) -> bool {
+    conditions(node).next().is_some()
 }
 
-/// Whether this predicate can hold only in a build for tests.
-pub fn needs_test(group: Node) -> bool {
-    fn is_test_only((name, argument): (Node, Option<Node>), depth: usize) -> bool {
-        match (name.bytes(), argument) {
-            (b"test" | b"doctest", None) => true,
-            (b"all", Some(group)) if depth < 16 => {
-                terms(group).any(|term| is_test_only(term, depth + 1))
-            }
-            (b"any", Some(group)) if depth < 16 => {
-                terms(group).next().is_some()
-                    && terms(group).all(|term| is_test_only(term, depth + 1))
-            }
+/// Whether this condition can hold only in a build for tests.
+pub fn needs_test(condition: Node) -> bool {
+    terms(condition).iter().any(|term| term.needs_test(0))
+}
+
+fn terms(list: Node) -> Vec<CfgTerm> {
+    let mut terms = Vec::new();
+    for name in list.children().filter(|node| node.kind() == "identifier") {
+        let mut rest_of_term = name.later().take_while(|node| node.kind() != ",");
+        let argument = rest_of_term.find(|node| node.is_named() && !node.is(NodeRole::Comment));
+        terms.push(CfgTerm { name, argument });
+    }
+    terms
+}
+
+impl CfgTerm<'_> {
+    fn needs_test(&self, depth: usize) -> bool {
+        let Some(list) = self.argument else {
+            return matches!(self.name.bytes(), b"test" | b"doctest");
+        };
+        if depth >= DEEPEST_NESTING {
+            return false;
+        }
+        let inner = terms(list);
+        let needs_test = |term: &CfgTerm| term.needs_test(depth + 1);
+        match self.name.bytes() {
+            b"all" => inner.iter().any(needs_test),
+            b"any" => !inner.is_empty() && inner.iter().all(needs_test),
             _ => false,
         }
     }
-    terms(group).any(|term| is_test_only(term, 0))
 }
 
-/// The features that would make this predicate hold. Of the choices in an `any`, the first.
-pub fn features(group: Node) -> Vec<String> {
-    let is_wanted = |term: &Node| {
-        let mut groups = term.ancestors().take_while(|holder| *holder != group);
-        groups.all(|holder| match holder.previous().map(Node::bytes) {
-            Some(b"not") => false,
-            Some(b"any") => !holder
-                .descendants()
-                .take_while(|node| node != term)
-                .any(|node| node.bytes() == b"feature"),
-            _ => true,
-        })
-    };
-    (group
-        .descendants()
-        .filter(|term| term.bytes() == b"feature" && is_wanted(term)))
-    .filter_map(|term| Some(term.next()?.next()?.text().trim_matches('"').to_owned()))
-    .collect()
+/// Returns the features that would make this condition hold. Of the choices in an `any`, only the
+/// first is taken.
+pub fn features(condition: Node) -> Vec<String> {
+    let mut features = Vec::new();
+    for key in condition.descendants() {
+        if is_feature_key(key)
+            && is_asked_for(key, condition)
+            && let Some(equals_sign) = key.next()
+            && let Some(name) = equals_sign.next()
+        {
+            features.push(name.text().trim_matches('"').to_owned());
+        }
+    }
+    features
 }
 
-/// The features that these lines sit behind, or that they ask for themselves.
+fn is_feature_key(node: Node) -> bool {
+    node.bytes() == b"feature"
+}
+
+/// Whether this feature stands in no `not`, and after no other feature of an `any`.
+fn is_asked_for(key: Node, condition: Node) -> bool {
+    for list in key.ancestors().take_while(|list| *list != condition) {
+        let mut before_key = list.descendants().take_while(|node| *node != key);
+        match list.previous().map(Node::bytes) {
+            Some(b"not") => return false,
+            Some(b"any") if before_key.any(is_feature_key) => return false,
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Returns the features that these lines sit behind, or that they ask for themselves.
 pub fn features_around(tree: &SyntaxTree, lines: &LineRange) -> Vec<String> {
+    let around = || tree.node_on(lines.start).upwards();
     let inside = || tree.nodes_in(tree.lines.bytes_of(lines));
-    let gates = tree
-        .node_on(lines.start)
-        .upwards()
-        .chain(inside())
-        .flat_map(conditions);
-    // In a macro, `#[cfg(..)]` is only tokens.
-    let in_macros = inside().filter(|node| {
-        node.kind() == "token_tree"
-            && node.parent_kind() == "token_tree"
-            && node.previous().is_some_and(|name| name.bytes() == b"cfg")
-    });
-    let branches = tree
-        .node_on(lines.start)
-        .upwards()
-        .filter(|node| is_macro_block(*node))
-        .filter_map(Node::previous);
-    gates
-        .chain(in_macros)
-        .chain(branches.filter(|node| node.bytes().starts_with(b"[cfg")))
-        .flat_map(features)
-        .collect()
+
+    let mut found: Vec<Node> = around().chain(inside()).flat_map(conditions).collect();
+    found.extend(inside().filter(|node| is_condition_in_macro(*node)));
+    for block in around().filter(|node| is_conditional_macro_block(*node)) {
+        // In `cfg_if!`, the condition of a branch stands just before its braces.
+        if let Some(attribute) = block.previous()
+            && attribute.bytes().starts_with(b"[cfg")
+        {
+            found.push(attribute);
+        }
+    }
+    found.into_iter().flat_map(features).collect()
 }
 
-/// The braces of `cfg_if!`, or of a macro that wraps items in a condition.
-fn is_macro_block(node: Node) -> bool {
-    let call = node
-        .ancestors()
-        .find(|holder| holder.kind() != "token_tree");
+/// In a macro, `#[cfg(..)]` is only tokens.
+fn is_condition_in_macro(node: Node) -> bool {
     node.kind() == "token_tree"
-        && node.bytes().starts_with(b"{")
-        && call.is_some_and(|call| {
-            call.child_text("macro")
-                .rsplit("::")
-                .next()
-                .is_some_and(|name| name.starts_with("cfg_"))
-        })
+        && node.parent_kind() == "token_tree"
+        && node.previous().is_some_and(|name| name.bytes() == b"cfg")
 }
 
-/// Whether a `cfg` may leave out some of these lines.
-pub fn is_gated(source: &Source, lines: &LineRange) -> bool {
-    let end = source.text().len();
-    conditions(source.root()).next().is_some()
-        || build_probes(source, lines)
-            .iter()
-            .any(|probe| probe.range.start < end)
-}
-
-/// Whether these lines lie in a function body of which the compiler's MIR tells everything. It leaves out type
-/// definitions, and code that a `cfg` drops.
-pub fn is_plain_body(tree: &SyntaxTree, lines: &LineRange) -> bool {
-    let body = tree
-        .node_on(lines.start)
-        .function()
-        .and_then(|function| function.child("body"));
-    body.is_some_and(|body| {
-        let is_touched = |item: Node| {
-            let own = tree.lines.lines_of(&item.attributed_range());
-            own.start <= lines.end && lines.start <= own.end
-        };
-        let is_untold = |node: Node| {
-            node.kind().ends_with("_item") && !node.is(NodeRole::Attribute) && is_touched(node)
-                || node.bytes() == b"cfg"
-        };
-        lines.end <= body.lines().end && !body.descendants().any(is_untold)
-    })
-}
-
-/// Edits that break the build exactly when some code on these lines is compiled.
-pub fn build_probes(source: &Source, lines: &LineRange) -> Vec<Splice> {
-    const ERROR: &str = "\ncompile_error!{\"witness: this is built\"}\n";
-    let probe = |line: usize| {
-        let mut first = source.node_on(line);
-        // An attribute goes with the node that it is on.
-        if let Some(attribute) = first.upwards().find(|node| node.is(NodeRole::Attribute)) {
-            first = attribute
-                .later()
-                .find(|node| !node.is(NodeRole::Attribute) && !node.is(NodeRole::Comment))
-                .unwrap_or(first);
-        }
-        let is_gate = |node: &Node| {
-            node.index > 0 && (conditions(*node).next().is_some() || is_macro_block(*node))
-        };
-        match first.upwards().find(is_gate) {
-            Some(block) if is_macro_block(block) => {
-                Splice::new(block.range().start + 1..block.range().start + 1, ERROR)
-            }
-            // The compiler drops what `cfg` leaves out before it looks up attributes.
-            Some(node) => Splice::new(
-                node.range().start..node.range().start,
-                "#[witness_is_built] ",
-            ),
-            None => Splice::new(source.text().len()..source.text().len(), ERROR),
-        }
+/// Whether these are braces in `cfg_if!`, or in another macro that wraps items in a condition.
+pub fn is_conditional_macro_block(node: Node) -> bool {
+    if node.kind() != "token_tree" || !node.bytes().starts_with(b"{") {
+        return false;
+    }
+    let Some(call) = node
+        .ancestors()
+        .find(|holder| holder.kind() != "token_tree")
+    else {
+        return false;
     };
-    let mut code = source.code_lines(lines);
-    code.extend(code.is_empty().then_some(lines.start));
-    let mut probes: Vec<Splice> = code.into_iter().map(probe).collect();
-    probes.sort_by_key(|probe| probe.range.start);
-    probes.dedup();
-    probes
+    let path = call.child_text("macro");
+    let name = path.rsplit("::").next().unwrap_or_default();
+    name.starts_with("cfg_")
 }

@@ -1,156 +1,124 @@
-//! Rust's guards, and how to take one away.
+//! Finds Rust's guards, and the edits that disarm them.
 
-use crate::syntax::{GuardDescription, GuardForm, Splice};
-use crate::syntax::{Node, NodeRole};
+use super::flow::{gives_value, is_idle_jump};
+use crate::syntax::{GuardDescription, GuardForm, Node, NodeRole, Splice};
 
 pub fn guard(node: Node) -> Option<GuardDescription> {
     if node.kind() == "match_arm" {
-        return never_matches(node).map(|edit| GuardDescription {
-            kind: "match_arm",
+        return Some(GuardDescription {
+            kind: node.kind(),
             form: GuardForm::Arm,
             removal: None,
-            edits: vec![edit],
+            edits: vec![never_matching(node)?],
         });
     }
-    let is_whole_statement = |node: Node| node.parent_kind() == "block" && node.is_statement();
-    let statement = node
-        .upwards()
-        .take(2)
-        .find(|holder| is_whole_statement(*holder))
-        .filter(|holder| {
-            let is_wrapper = holder.kind() == "expression_statement";
-            is_wrapper == (*holder != node) && (!is_wrapper || holder.only_child() == Some(node))
-        });
-    let ends_in_try =
+    let statement = statement_made_of(node);
+    // `check()?;` decides whether the code after it runs, as an early return does.
+    let is_try_statement =
         statement.is_some_and(|statement| statement != node) && node.bytes().ends_with(b"?");
-    if !(node.is(NodeRole::Guard) || ends_in_try) {
+    if !node.is(NodeRole::Guard) && !is_try_statement {
         return None;
     }
-    let removal = statement.filter(|_| !gives_value(node)).map(removal);
-    let is_idle = match node.kind() {
-        "return_expression" => node.only_child().is_none() && ends(node, &["function_item"]),
-        "continue_expression" => {
-            node.only_child().is_none()
-                && ends(
-                    node,
-                    &["for_expression", "while_expression", "loop_expression"],
-                )
-        }
-        _ => false,
+
+    let removal = match statement {
+        Some(statement) if !gives_value(node) => Some(removal_of(statement)),
+        _ => None,
     };
-    let edits: Vec<Splice> = removal
-        .iter()
-        .cloned()
-        .chain(forced_false(node))
-        .filter(|_| !is_idle)
-        .collect();
-    let form = match node.kind() {
-        "return_expression" => GuardForm::Return,
-        "match_expression" => GuardForm::Match,
-        _ => GuardForm::Other,
-    };
-    (removal.is_some() || !edits.is_empty()).then(|| GuardDescription {
+    let mut edits = Vec::new();
+    if !is_idle_jump(node) {
+        edits.extend(removal.clone());
+        edits.extend(forced_false(node));
+    }
+    if removal.is_none() && edits.is_empty() {
+        return None;
+    }
+    Some(GuardDescription {
         kind: node.kind(),
-        form,
+        form: form_of(node),
         removal,
         edits,
     })
 }
 
+fn form_of(node: Node) -> GuardForm {
+    match node.kind() {
+        "return_expression" => GuardForm::Return,
+        "match_expression" => GuardForm::Match,
+        _ => GuardForm::Other,
+    }
+}
+
+/// Returns the statement of a block that consists of this expression alone, which may be the
+/// expression itself.
+fn statement_made_of(expression: Node) -> Option<Node> {
+    let is_in_block = |node: Node| node.parent_kind() == "block" && node.is_statement();
+    let is_wrapper = |node: Node| node.kind() == "expression_statement";
+    if is_in_block(expression) && !is_wrapper(expression) {
+        return Some(expression);
+    }
+    let parent = expression.parent()?;
+    if is_wrapper(parent) && is_in_block(parent) && parent.only_child() == Some(expression) {
+        return Some(parent);
+    }
+    None
+}
+
+/// Takes the statement's attributes with it, and its lines too if it has them to itself.
+fn removal_of(statement: Node) -> Splice {
+    let lines = &statement.tree.lines;
+    let own_bytes = statement.attributed_range();
+    let own_lines = lines.lines_of(&own_bytes);
+    let stands_alone = lines.slice(&own_lines).trim_ascii().len() == own_bytes.len();
+    if stands_alone {
+        Splice::new(lines.bytes_of(&own_lines), "")
+    } else {
+        Splice::new(own_bytes, "")
+    }
+}
+
+/// Returns the edit that keeps an `if` from ever taking its first branch.
 fn forced_false(node: Node) -> Option<Splice> {
-    let condition = node
-        .child("condition")
-        .filter(|_| node.kind() == "if_expression")?;
+    if node.kind() != "if_expression" {
+        return None;
+    }
+    let condition = node.child("condition")?;
     if !matches!(condition.kind(), "let_condition" | "let_chain") {
         return Some(Splice::new(condition.range(), "false"));
     }
     // The first branch needs what the pattern binds, so it goes too.
-    let otherwise = node.child("alternative").and_then(Node::only_child);
-    Some(Splice::new(
-        node.range(),
-        otherwise.map_or(&b"{}"[..], Node::bytes),
-    ))
+    let replacement = match node.child("alternative").and_then(Node::only_child) {
+        Some(other_branch) => other_branch.bytes(),
+        None => b"{}",
+    };
+    Some(Splice::new(node.range(), replacement))
 }
 
 /// Only an arm whose values a later one may take can be made never to match.
-fn never_matches(arm: Node) -> Option<Splice> {
+fn never_matching(arm: Node) -> Option<Splice> {
     let pattern = arm.child("pattern")?;
     if let Some(condition) = pattern.child("condition") {
         return Some(Splice::new(condition.range(), "false"));
     }
-    let head = |pattern: Node| {
-        pattern
-            .text()
-            .split(['(', '{'])
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .to_owned()
-    };
-    let takes_over = |later: Node| {
-        let is_catch_all = later
-            .bytes()
-            .iter()
-            .all(|byte| byte.is_ascii_lowercase() || *byte == b'_');
-        later.child("condition").is_none() && (is_catch_all || head(later) == head(pattern))
-    };
+    let mut later_patterns = arm.later().filter_map(|later| later.child("pattern"));
+    if !later_patterns.any(|later| may_take_over(later, pattern)) {
+        return None;
+    }
     let end = pattern.range().end;
-    arm.later()
-        .filter_map(|arm| arm.child("pattern"))
-        .any(takes_over)
-        .then(|| Splice::new(end..end, " if false"))
+    Some(Splice::new(end..end, " if false"))
 }
 
-/// Whether nothing runs between this expression and the end of the body of the nearest holder of these kinds.
-fn ends(expression: Node, holders: &[&str]) -> bool {
-    for node in expression.upwards() {
-        match node.parent_kind() {
-            kind if holders.contains(&kind) => return true,
-            "block" if node.is_last_statement() => {}
-            "expression_statement"
-            | "if_expression"
-            | "else_clause"
-            | "match_arm"
-            | "match_block"
-            | "match_expression" => {}
-            _ => break,
-        }
+fn may_take_over(later: Node, pattern: Node) -> bool {
+    if later.child("condition").is_some() {
+        return false;
     }
-    false
+    let is_in_variable = |byte: &u8| byte.is_ascii_lowercase() || *byte == b'_';
+    let catches_all = later.bytes().iter().all(is_in_variable);
+    catches_all || variant_of(later) == variant_of(pattern)
 }
 
-/// Whether something takes the value of this expression.
-pub fn gives_value(expression: Node) -> bool {
-    let is_unit = match expression.kind() {
-        "if_expression" => expression.child("alternative").is_none(),
-        kind => matches!(kind, "for_expression" | "while_expression"),
-    };
-    for node in expression.upwards().take_while(|_| !is_unit) {
-        let Some(parent) = node.parent() else { break };
-        match (parent.kind(), node.field()) {
-            ("expression_statement", _) if parent.has_child(";") => break,
-            ("block", _) if !node.is_last_statement() => break,
-            ("for_expression" | "while_expression" | "loop_expression", "body") => break,
-            ("if_expression", "consequence") if parent.child("alternative").is_none() => break,
-            ("function_item", _) => return parent.child("return_type").is_some(),
-            (
-                "expression_statement" | "block" | "unsafe_block" | "else_clause" | "match_block",
-                _,
-            )
-            | ("if_expression", "consequence" | "alternative")
-            | ("match_arm", "value")
-            | ("match_expression", "body") => {}
-            _ => return true,
-        }
-    }
-    false
-}
-
-/// Takes the statement's attributes with it, and its lines too if it has them to itself.
-pub fn removal(statement: Node) -> Splice {
-    let text = &statement.tree.lines;
-    let bytes = statement.attributed_range();
-    let whole = text.bytes_of(&text.lines_of(&bytes));
-    let stands_alone = text.text()[whole.clone()].trim_ascii().len() == bytes.len();
-    Splice::new(if stands_alone { whole } else { bytes }, "")
+/// Returns `Some` for `Some(1)`.
+fn variant_of(pattern: Node) -> String {
+    let text = pattern.text();
+    let before_fields = text.split(['(', '{']).next().unwrap_or_default();
+    before_fields.trim().to_owned()
 }

@@ -1,85 +1,101 @@
 //! Edits that show whether a line of Rust runs.
 
-use crate::syntax::{Node, NodeRole};
-use crate::syntax::{Splice, SyntaxTree};
+use crate::lang::rust::lists::NAMES;
+use crate::syntax::{Node, NodeRole, Splice, SyntaxTree};
 
+/// Returns edits that create the file `mark` the first time that this token's line runs.
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
-    let touch = format!(
+    if is_const(function_around(token)?) {
+        return None;
+    }
+    // Every path is written in full, since the crate may be `no_std` or have names of its own.
+    let flag = "witness_std::sync::atomic::AtomicBool";
+    let relaxed = "witness_std::sync::atomic::Ordering::Relaxed";
+    let create_mark = format!(
         "{{ extern crate std as witness_std; \
-         static SEEN: witness_std::sync::atomic::AtomicBool = witness_std::sync::atomic::AtomicBool::new(false); \
-         if !SEEN.swap(true, witness_std::sync::atomic::Ordering::Relaxed) {{ let _ = witness_std::fs::File::create({mark:?}); }} }}; "
+         static SEEN: {flag} = {flag}::new(false); \
+         if !SEEN.swap(true, {relaxed}) {{ let _ = witness_std::fs::File::create({mark:?}); }} }}; "
     );
-    let function = token.upwards().find(|node| node.is(NodeRole::Function))?;
-    place(token, &touch).filter(|_| !is_const(function))
+    put_before(token, &create_mark)
 }
 
-/// A `const fn` can write no file, so it panics where these lines run: at build time, or in a test.
+/// A `const fn` can write no file, so it is made to panic where these lines run: at build time, or
+/// in a test. Returns `None` unless every line is in one.
 pub fn const_probe(tree: &SyntaxTree, lines: &[usize]) -> Option<Vec<Splice>> {
-    let probe = |&line: &usize| {
+    let mut probes = Vec::new();
+    for &line in lines {
         let token = tree.node_on(line);
-        token
-            .upwards()
-            .find(|node| node.is(NodeRole::Function))
-            .filter(|function| is_const(*function))?;
-        place(token, "if true { panic!() }; ")
-    };
-    let mut probes: Vec<_> = lines.iter().map(probe).collect::<Option<_>>()?;
+        if !is_const(function_around(token)?) {
+            return None;
+        }
+        probes.push(put_before(token, "if true { panic!() }; ")?);
+    }
+    if probes.is_empty() {
+        return None;
+    }
     probes.dedup();
-    (!probes.is_empty()).then(|| probes.concat())
+    Some(probes.concat())
 }
 
 pub fn is_const(function: Node) -> bool {
-    function
-        .children()
-        .any(|part| part.kind() == "function_modifiers" && part.has_child("const"))
+    let mut parts = function.children();
+    parts.any(|part| part.kind() == "function_modifiers" && part.has_child("const"))
+}
+
+/// Unlike [`Node::function`], this finds a function from its signature too.
+fn function_around(token: Node) -> Option<Node> {
+    token.upwards().find(|node| node.is(NodeRole::Function))
 }
 
 /// Puts a statement as close before this token as one can stand.
-fn place(token: Node, statement: &str) -> Option<Vec<Splice>> {
-    let insert = |at: usize, text: &str| Splice::new(at..at, text);
-    let wrap = |value: Node| {
-        vec![
-            insert(value.range().start, &format!("{{ {statement}")),
-            insert(value.range().end, " }"),
-        ]
-    };
-    let enter = |block: Node| {
-        let opening = block.children().take_while(|part| {
-            part.kind() == "{"
-                || part.kind() == "label"
-                || part.kind() == ":"
-                || part.kind() == "inner_attribute_item"
-        });
-        Some(vec![insert(opening.last()?.range().end, statement)])
-    };
-    // `} else {` belongs to the branch that it opens.
-    let otherwise = token
-        .parent()
-        .filter(|_| token.kind() == "}")
-        .and_then(Node::next)
-        .filter(|next| next.kind() == "else_clause");
-    for node in otherwise.unwrap_or(token).upwards() {
+fn put_before(token: Node, statement: &str) -> Option<Vec<Splice>> {
+    for node in else_after(token).unwrap_or(token).upwards() {
         match node.kind() {
             "else_clause" => {
-                return node.only_child().and_then(|branch| {
-                    if branch.kind() == "block" {
-                        enter(branch)
-                    } else {
-                        Some(wrap(branch))
-                    }
-                });
+                let branch = node.only_child()?;
+                if branch.kind() == "block" {
+                    return put_first_in(branch, statement);
+                }
+                return Some(wrap_in_block(branch, statement));
             }
-            "match_arm" => return node.child("value").map(wrap),
-            "function_item" => return enter(node.child("body")?),
-            "block" if !node.is_statement() => return enter(node),
-            _ if node.field() == "body" && node.parent_kind() == "closure_expression" => {
-                return Some(wrap(node));
-            }
-            _ if node.is_statement() && node.parent_kind() == "block" => {
-                return Some(vec![insert(node.attributed_range().start, statement)]);
-            }
+            "match_arm" => return Some(wrap_in_block(node.child("value")?, statement)),
+            "function_item" => return put_first_in(node.child("body")?, statement),
+            "block" if !node.is_statement() => return put_first_in(node, statement),
             _ => {}
+        }
+        if node.field() == "body" && node.parent_kind() == "closure_expression" {
+            return Some(wrap_in_block(node, statement));
+        }
+        if node.is_statement() && node.parent_kind() == "block" {
+            return Some(vec![insert(node.attributed_range().start, statement)]);
         }
     }
     None
+}
+
+/// The line `} else {` belongs to the branch that it opens.
+fn else_after(token: Node) -> Option<Node> {
+    if token.kind() != "}" {
+        return None;
+    }
+    let after_block = token.parent()?.next();
+    after_block.filter(|next| next.kind() == "else_clause")
+}
+
+fn put_first_in(block: Node, statement: &str) -> Option<Vec<Splice>> {
+    let is_opener = |part: &Node| NAMES.block_openers.contains(part.kind());
+    let last_opener = block.children().take_while(is_opener).last()?;
+    Some(vec![insert(last_opener.range().end, statement)])
+}
+
+/// Turns `value` into `{ statement value }`.
+fn wrap_in_block(value: Node, statement: &str) -> Vec<Splice> {
+    vec![
+        insert(value.range().start, &format!("{{ {statement}")),
+        insert(value.range().end, " }"),
+    ]
+}
+
+fn insert(at: usize, text: &str) -> Splice {
+    Splice::new(at..at, text)
 }

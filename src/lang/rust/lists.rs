@@ -1,0 +1,55 @@
+//! The lists of node kinds and names in `grammars/names.toml`, which explains each of them.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::syntax::{NameList, load_lists};
+
+pub static NAMES: LazyLock<RustNames> =
+    LazyLock::new(|| load_lists(include_str!("grammars/names.toml")));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RustNames {
+    pub comma_makes_a_tuple: NameList,
+    pub identifiers: NameList,
+    pub declaring_kinds: NameList,
+    pub holders_of_own_attributes: NameList,
+    pub jumps: NameList,
+    pub loops: NameList,
+    pub loops_without_value: NameList,
+    pub branching_kinds: NameList,
+    pub value_wrappers: NameList,
+    pub block_openers: NameList,
+    pub macro_repetitions: NameList,
+    pub acting_tokens: NameList,
+    pub unswitchable_kinds: NameList,
+    pub holders_of_uncounted_numbers: NameList,
+    pub inert_attributes: NameList,
+    pub position_readers: NameList,
+    pub file_dependent_names: NameList,
+    pub folder_stems: NameList,
+    pub standard_crates: NameList,
+    pub empty_values: NameList,
+    pub logging_crates: NameList,
+    pub logging_macros: NameList,
+    pub ambiguous_logging_macros: NameList,
+    pub reading_methods: NameList,
+    pub doctest_tags: NameList,
+    pub doctest_tag_prefixes: NameList,
+    pub sample_folders: NameList,
+    pub exotic_features: NameList,
+    pub exotic_feature_words: NameList,
+    pub clash_errors: NameList,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::NAMES;
+
+    #[test]
+    fn the_lists_load() {
+        assert!(NAMES.comma_makes_a_tuple.contains("tuple_pattern"));
+    }
+}
