@@ -1,5 +1,6 @@
 //! The lists of node kinds and names in `grammars/names.toml`, which explains each of them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -13,6 +14,37 @@ pub static NAMES: LazyLock<PythonNames> =
 #[serde(deny_unknown_fields)]
 pub struct PythonNames {
     pub comma_makes_a_tuple: NameList,
+    pub tuples: NameList,
+    pub parentheses_are_optional: NameList,
+    pub transparent: NameList,
+    pub colon_opens_annotation: NameList,
+    pub spaces_matter_in_field: NameList,
+    pub decorators_ignoring_annotations: NameList,
+    pub bases_ignoring_annotations: NameList,
+    pub casts: NameList,
+    pub type_makers: NameList,
+    pub generic_types: NameList,
+    pub typing_modules: NameList,
+    pub loggers: NameList,
+    pub log_methods: NameList,
+    pub pure_functions: NameList,
+    pub has_effects: NameList,
+    pub ends_with_its_branch: NameList,
+    pub platform_tests: NameList,
+    pub plain_values: NameList,
+    pub collections: NameList,
+    pub boolean_expressions: NameList,
+    pub boolean_functions: NameList,
+    pub unpacking: NameList,
+    pub capturing_patterns: NameList,
+    pub reading_patterns: NameList,
+    pub reflection: NameList,
+    pub depends_on_its_file: NameList,
+    pub stands_for_its_folder: NameList,
+    pub builtins: NameList,
+    pub empty_of_type: BTreeMap<String, String>,
+    pub type_of_kind: BTreeMap<String, String>,
+    pub type_of_call: BTreeMap<String, String>,
 }
 
 #[cfg(test)]
@@ -20,7 +52,13 @@ mod tests {
     use super::NAMES;
 
     #[test]
-    fn the_lists_load() {
-        assert!(NAMES.comma_makes_a_tuple.contains("tuple_pattern"));
+    fn each_type_that_an_expression_can_have_has_an_empty_value() {
+        for name in NAMES
+            .type_of_kind
+            .values()
+            .chain(NAMES.type_of_call.values())
+        {
+            assert!(NAMES.empty_of_type.contains_key(name), "{name}");
+        }
     }
 }

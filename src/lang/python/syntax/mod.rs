@@ -1,23 +1,33 @@
-//! Python.
+//! How Python source is read. Each method of the dialect is answered by one file here.
 
+mod annotation;
+mod body;
+mod flow;
 mod guard;
 mod lists;
+mod logging;
 mod logic;
 mod names;
-mod quiet;
+mod platform;
 mod reach;
+mod rename;
 mod scope;
 mod shape;
+mod spelling;
+mod stand_in;
+mod string;
+mod typing;
+mod usage;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use bstr::ByteSlice;
-
 use crate::syntax::{
-    Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node, NodeRole, Source, Splice,
-    SyntaxTree, Visit,
+    Dialect, Grammar, GuardDescription, Import, Mention, Node, Splice, SyntaxTree, Visit,
 };
+use lists::NAMES;
+
+pub use platform::platform_bound;
 
 pub struct PythonDialect;
 
@@ -35,9 +45,9 @@ impl Dialect for PythonDialect {
 
     /// Python ends a line, and so a comment, at a lone carriage return. The grammar does not.
     fn prepare(&self, text: &mut [u8]) {
-        for at in 0..text.len() {
-            if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
-                text[at] = b'\n';
+        for index in 0..text.len() {
+            if text[index] == b'\r' && text.get(index + 1) != Some(&b'\n') {
+                text[index] = b'\n';
             }
         }
     }
@@ -47,11 +57,12 @@ impl Dialect for PythonDialect {
     }
 
     fn is_test(&self, function: Node) -> bool {
-        function.child_text("name").starts_with("test") && function.function().is_none()
+        let is_nested = function.function().is_some();
+        function.child_text("name").starts_with("test") && !is_nested
     }
 
     fn guard(&self, node: Node) -> Option<GuardDescription> {
-        guard::guard(node)
+        guard::describe(node)
     }
 
     fn is_logic(&self, token: Node) -> bool {
@@ -59,7 +70,7 @@ impl Dialect for PythonDialect {
     }
 
     fn stand_ins(&self, node: Node) -> Vec<Splice> {
-        logic::stand_ins(node).unwrap_or_default()
+        stand_in::stand_ins(node)
     }
 
     fn mention(&self, token: Node) -> Option<Mention> {
@@ -71,7 +82,7 @@ impl Dialect for PythonDialect {
     }
 
     fn rename(&self, function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
-        names::rename(function, names)
+        rename::rename_locals(function, names)
     }
 
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {
@@ -79,13 +90,11 @@ impl Dialect for PythonDialect {
     }
 
     fn unbound(&self, tree: &SyntaxTree) -> BTreeSet<String> {
-        let mut names = scope::unbound(tree);
-        names.retain(|name| !is_builtin(name));
-        names
+        names::unbound(tree)
     }
 
     fn defers_annotations(&self, tree: &SyntaxTree) -> bool {
-        defers_annotations(tree)
+        annotation::imports_future_annotations(tree)
     }
 
     fn binds_late(&self) -> bool {
@@ -97,77 +106,10 @@ impl Dialect for PythonDialect {
     }
 
     fn may_depend_on_its_file(&self, name: &str) -> bool {
-        matches!(
-            name,
-            "__name__" | "__file__" | "globals" | "module_path" | "file"
-        )
+        NAMES.depends_on_its_file.contains(name)
     }
 
     fn may_stand_for_its_folder(&self, stem: &str) -> bool {
-        matches!(stem, "__init__" | "mod" | "lib" | "main")
+        NAMES.stands_for_its_folder.contains(stem)
     }
-}
-
-/// Whether Python knows this name with no import. Only those that a module might bind as its own are listed.
-fn is_builtin(name: &str) -> bool {
-    const NAMES: &str = "abs aiter all anext any ascii bin bool bytearray bytes callable chr compile complex dict dir divmod enumerate \
-        eval filter float format frozenset hash help hex id input int iter len list map max min next object oct open ord pow print \
-        property range repr reversed round set slice sorted str sum super tuple type vars zip BaseExceptionGroup ConnectionError \
-        ExceptionGroup FileNotFoundError ImportError ModuleNotFoundError PermissionError TimeoutError Warning";
-    NAMES.split(' ').any(|builtin| builtin == name)
-}
-
-fn defers_annotations(tree: &SyntaxTree) -> bool {
-    let mut imports = tree
-        .root()
-        .children()
-        .filter(|node| node.kind() == "future_import_statement");
-    imports.any(|import| {
-        import
-            .named_children()
-            .any(|name| name.bytes() == b"annotations")
-    })
-}
-
-/// The lines among these that sit under a test of the platform or the interpreter's version, if all the rest are
-/// only those tests themselves.
-pub fn platform_bound(source: &Source, lines: &LineRange) -> Option<Vec<usize>> {
-    let asks = |clause: Node| {
-        let names = [
-            "sys.platform",
-            "os.name",
-            "sys.version_info",
-            "platform.system()",
-        ];
-        clause
-            .child("condition")
-            .is_some_and(|test| names.iter().any(|name| test.bytes().contains_str(name)))
-    };
-    // An `else` or `elif` sits under the tests before it too.
-    let is_bound = |node: Node| {
-        let clause = if node.field() == "alternative" {
-            Some(node)
-        } else {
-            node.parent().filter(|_| node.is(NodeRole::List))
-        };
-        clause.is_some_and(|clause| match node.field() {
-            "consequence" => asks(clause),
-            "alternative" => clause.parent().is_some_and(asks) || clause.earlier().any(asks),
-            _ => false,
-        })
-    };
-    let is_head = |line: &usize| {
-        source
-            .node_on(*line)
-            .parent()
-            .is_some_and(|clause| asks(clause) && clause.lines().start == *line)
-    };
-    let mut code = source.code_lines(lines);
-    code.extend(code.is_empty().then_some(lines.start));
-    code.retain(|line| !is_head(line));
-    (!code.is_empty()
-        && code
-            .iter()
-            .all(|&line| source.node_on(line).upwards().any(is_bound)))
-    .then_some(code)
 }

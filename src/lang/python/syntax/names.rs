@@ -1,126 +1,131 @@
-//! What Python does with a name: binding, importing and renaming.
+//! Says what a Python file does with names: which it declares, imports, reads and leaves unbound.
 
-use super::scope::{Bindings, Usage, is_evaluated, parameter_of, scopes, usage};
-use crate::syntax::Mention;
-use crate::syntax::{Import, Splice};
-use crate::syntax::{Node, NodeRole};
+use std::collections::{BTreeSet, HashSet};
 
-/// Modules that hand out one and the same thing under a name.
-const TYPING_HOMES: &[&str] = &["typing", "typing_extensions", "collections.abc"];
+use super::annotation::is_evaluated;
+use super::lists::NAMES;
+use super::scope::{Bindings, is_at_class_level, is_at_module_level};
+use super::usage::{Usage, identifiers, usage};
+use crate::syntax::{Import, Mention, Node, NodeRole, SyntaxTree};
+
+/// A name that an import binds lies at most this far inside the statement.
+const IMPORT_DEPTH: usize = 3;
 
 pub fn mention(token: Node) -> Option<Mention> {
     if token.kind() != "identifier" {
         return None;
     }
-    let in_import = token
-        .ancestors()
-        .take(3)
-        .any(|node| node.is(NodeRole::Import));
     Some(match usage(token) {
-        Usage::Binds if in_import => Mention::Imports,
-        Usage::Binds
-            if scopes(token)
-                .next()
-                .is_none_or(|scope| scope.is(NodeRole::Container)) =>
-        {
-            Mention::Declares
-        }
-        Usage::Binds => Mention::Local,
+        Usage::Binds => mention_of_binding(token),
         Usage::SetsMember => Mention::Sets,
         Usage::Reads if is_evaluated(token) => Mention::Reads,
         Usage::Reads | Usage::NamesMember => Mention::Refers,
     })
 }
 
-pub fn imports(statement: Node) -> Vec<Import> {
-    let module = statement.child_text("module_name");
-    let module = if TYPING_HOMES.contains(&&*module) {
-        "typing"
+fn mention_of_binding(name: Node) -> Mention {
+    let mut holders = name.ancestors().take(IMPORT_DEPTH);
+    if holders.any(|node| node.is(NodeRole::Import)) {
+        return Mention::Imports;
+    }
+    if is_at_module_level(name) || is_at_class_level(name) {
+        Mention::Declares
     } else {
-        &module
-    };
-    let dots = module.starts_with('.').then(|| ".".to_owned());
-    let from: Vec<String> = dots
-        .into_iter()
-        .chain(
-            module
-                .split('.')
-                .filter(|part| !part.is_empty())
-                .map(str::to_owned),
-        )
-        .collect();
-    let bound = statement
+        Mention::Local
+    }
+}
+
+pub fn imports(statement: Node) -> Vec<Import> {
+    let module = source_module(statement);
+    statement
         .named_children()
-        .filter(|part| part.field() == "name" || part.kind() == "wildcard_import");
-    bound
-        .map(|part| {
-            let mut path: Vec<String> = part
-                .child("name")
-                .unwrap_or(part)
-                .text()
-                .split('.')
-                .map(str::to_owned)
-                .collect();
-            // `import a.b` binds `a`.
-            let name = part
-                .child("alias")
-                .map(|alias| alias.text().into_owned())
-                .unwrap_or_else(|| {
-                    path.truncate(1);
-                    path.concat()
-                });
-            Import {
-                name,
-                origin: [from.clone(), path].concat(),
-            }
-        })
+        .filter(|part| part.field() == "name" || part.kind() == "wildcard_import")
+        .map(|part| import_from(&module, part))
         .collect()
 }
 
-pub fn rename(function: Node, names: &[(String, String)]) -> Option<Vec<Splice>> {
-    let bindings = Bindings::of(function.tree);
-    let mut edits = Vec::new();
-    for token in function
-        .descendants()
-        .filter(|token| token.kind() == "identifier")
-    {
-        if matches!(token.bytes(), b"locals" | b"eval" | b"exec") {
-            return None;
-        }
-        let Some((_, new)) = names
-            .iter()
-            .find(|(old, _)| old.as_bytes() == token.bytes())
-        else {
-            continue;
-        };
-        if matches!(usage(token), Usage::Binds | Usage::Reads) {
-            // Callers may pass a parameter by name, an import names its origin, and `f"{x=}"` prints its own text.
-            let is_known_outside = parameter_of(token)
-                .is_some_and(|owner| owner.kind() != "lambda" && !is_positional(token))
-                || token.parent_kind() == "dotted_name"
-                || token
-                    .parent()
-                    .is_some_and(|field| field.kind() == "interpolation" && field.has_child("="));
-            let is_local = bindings
-                .home(token)
-                .is_some_and(|scope| function.holds(scope) && !scope.is(NodeRole::Container));
-            if is_known_outside || !is_local {
-                return None;
-            }
-            edits.push(Splice::new(token.range(), new.as_str()));
-        }
+/// Returns the parts of the module after `from`. Those of a relative one open with a single dot.
+fn source_module(statement: Node) -> Vec<String> {
+    let module = statement.child_text("module_name");
+    if NAMES.typing_modules.contains(&module) {
+        return vec!["typing".to_owned()];
     }
-    Some(edits)
+    let mut parts = Vec::new();
+    if module.starts_with('.') {
+        parts.push(".".to_owned());
+    }
+    parts.extend(
+        module
+            .split('.')
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned),
+    );
+    parts
 }
 
-fn is_positional(parameter: Node) -> bool {
-    let whole = parameter
-        .upwards()
-        .find(|node| node.parent_kind() == "parameters");
-    parameter.parent_kind().ends_with("_splat_pattern")
-        || whole.is_some_and(|whole| {
-            whole
-                .later()
-                .any(|next| next.kind() == "positional_separator")
-        })
+/// Reads one of the things that an import statement lists.
+fn import_from(module: &[String], listed: Node) -> Import {
+    let dotted = listed.child("name").unwrap_or(listed).text();
+    let mut origin = module.to_vec();
+    if let Some(alias) = listed.child("alias") {
+        origin.extend(dotted.split('.').map(str::to_owned));
+        let name = alias.text().into_owned();
+        return Import { name, origin };
+    }
+    // `import a.b` binds `a`.
+    let name = dotted.split('.').next().unwrap_or_default().to_owned();
+    origin.push(name.clone());
+    Import { name, origin }
+}
+
+/// Returns the names that the file reads and nowhere binds. A member of `self` that the file never
+/// sets is listed as `.name`.
+pub fn unbound(tree: &SyntaxTree) -> BTreeSet<String> {
+    let root = tree.root();
+    let bindings = Bindings::of(tree);
+    // Such an import may bind any name.
+    let has_star_import = root
+        .descendants()
+        .any(|node| node.kind() == "wildcard_import");
+    let members: HashSet<&[u8]> = identifiers(root)
+        .filter(|name| sets_member(*name))
+        .map(Node::bytes)
+        .collect();
+
+    let mut unbound = BTreeSet::new();
+    for name in identifiers(root) {
+        match usage(name) {
+            Usage::Reads if !has_star_import && is_unbound_read(name, &bindings) => {
+                unbound.insert(name.text().into_owned());
+            }
+            Usage::NamesMember if is_own_member(name) && !members.contains(name.bytes()) => {
+                unbound.insert(format!(".{}", name.text()));
+            }
+            _ => {}
+        }
+    }
+    unbound
+}
+
+fn is_unbound_read<'a>(name: Node<'a>, bindings: &Bindings<'a>) -> bool {
+    bindings.scope_of(name).is_none()
+        && is_evaluated(name)
+        && !NAMES.builtins.contains(&name.text())
+}
+
+/// Whether this name gives a class or an object a member.
+fn sets_member(name: Node) -> bool {
+    match usage(name) {
+        Usage::Binds => is_at_class_level(name),
+        Usage::SetsMember => true,
+        Usage::Reads | Usage::NamesMember => false,
+    }
+}
+
+/// Whether this is `x` in `self.x` or in `cls.x`.
+fn is_own_member(name: Node) -> bool {
+    let owner = name
+        .parent()
+        .and_then(|attribute| attribute.child("object"));
+    owner.is_some_and(|owner| matches!(owner.bytes(), b"self" | b"cls"))
 }

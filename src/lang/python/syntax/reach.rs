@@ -1,58 +1,77 @@
 //! Edits that show whether a line of Python runs.
 
-use super::shape::is_constant_text;
-use crate::syntax::Node;
-use crate::syntax::Splice;
+use super::string::is_docstring;
+use crate::syntax::{Node, Splice};
 
+/// Returns edits that create the file `mark` when this token's line runs.
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
-    let holder = token.upwards().find(|node| {
-        node.is_statement() || node.kind().ends_with("_clause") && node.has_child("block")
-    })?;
-    let touch = expression(mark);
-    let insert = |at: usize, text: String| Splice::new(at..at, text);
+    let holder = token
+        .upwards()
+        .find(|node| node.is_statement() || is_clause_with_block(*node))?;
+    let create_mark = expression_creating(mark);
+
     if holder.kind() == "elif_clause" {
         let condition = holder.child("condition")?.range();
         return Some(vec![
-            insert(condition.start, format!("{touch} and (")),
-            insert(condition.end, ")".into()),
+            insert(condition.start, format!("{create_mark} and (")),
+            insert(condition.end, ")".to_owned()),
         ]);
     }
-    // The head of a function or clause counts as run when its body does.
-    let opener = holder.child("definition").unwrap_or(holder);
-    let statement = if opener.kind().ends_with("_clause") || opener.kind() == "function_definition"
-    {
-        opener
-            .children()
-            .find(|part| part.kind() == "block")?
-            .named_children()
-            .next()?
-    } else {
-        holder
-    };
-    if statement.kind() == "future_import_statement"
-        || statement.only_child().is_some_and(is_constant_text)
-            && statement.kind() == "expression_statement"
-    {
-        return Some(vec![insert(statement.range().end, format!("; {touch}"))])
-            .filter(|_| statement.function().is_some());
+
+    let statement = first_to_run(holder)?;
+    let must_stay_first = statement.kind() == "future_import_statement" || is_docstring(statement);
+    if !must_stay_first {
+        return Some(vec![insert_before(statement, &create_mark)]);
     }
-    let indent = statement.tree.lines.before(statement.range().start);
-    let gap = if indent.trim_ascii().is_empty() {
-        format!("\n{}", String::from_utf8_lossy(indent))
-    } else {
-        "; ".into()
-    };
-    Some(vec![insert(statement.range().start, touch + &gap)])
+    // Outside a function, an import from `__future__` may follow, and no statement may precede one.
+    let is_in_function = statement.function().is_some();
+    if !is_in_function {
+        return None;
+    }
+    Some(vec![insert(
+        statement.range().end,
+        format!("; {create_mark}"),
+    )])
 }
 
-/// Always true. It goes straight to the system, past anything that a test may have mocked, and only once.
-fn expression(mark: &str) -> String {
-    let path: String = mark.bytes().map(|byte| format!("\\x{byte:02x}")).collect();
-    let (seen, posix) = (
-        "__import__('sys').__dict__.setdefault('_witness_seen', {})",
-        "__import__('posix')",
-    );
-    format!(
-        "(b'{path}' in {seen} or [{seen}.setdefault(b'{path}'), {posix}.close({posix}.open(b'{path}', {posix}.O_CREAT))])"
-    )
+fn is_clause_with_block(node: Node) -> bool {
+    node.kind().ends_with("_clause") && node.has_child("block")
+}
+
+/// Returns the statement whose running shows that `holder` ran. The head of a function or a clause
+/// counts as run when its body does.
+fn first_to_run(holder: Node) -> Option<Node> {
+    let undecorated = holder.child("definition").unwrap_or(holder);
+    if undecorated.kind().ends_with("_clause") || undecorated.kind() == "function_definition" {
+        let block = undecorated.children().find(|part| part.kind() == "block")?;
+        return block.named_children().next();
+    }
+    Some(holder)
+}
+
+fn insert(offset: usize, text: String) -> Splice {
+    Splice::new(offset..offset, text)
+}
+
+/// Puts code on a line of its own if the statement opens its line, and else on the same line.
+fn insert_before(statement: Node, code: &str) -> Splice {
+    let start = statement.range().start;
+    let before = statement.tree.lines.before(start);
+    if before.trim_ascii().is_empty() {
+        let indent = String::from_utf8_lossy(before);
+        insert(start, format!("{code}\n{indent}"))
+    } else {
+        insert(start, format!("{code}; "))
+    }
+}
+
+/// Returns an expression that is always true. It creates the file only once, and goes straight to
+/// the system, past anything that a test may have mocked.
+fn expression_creating(file: &str) -> String {
+    let escaped: String = file.bytes().map(|byte| format!("\\x{byte:02x}")).collect();
+    let path = format!("b'{escaped}'");
+    let seen = "__import__('sys').__dict__.setdefault('_witness_seen', {})";
+    let posix = "__import__('posix')";
+    let create = format!("{posix}.close({posix}.open({path}, {posix}.O_CREAT))");
+    format!("({path} in {seen} or [{seen}.setdefault({path}), {create}])")
 }

@@ -1,204 +1,108 @@
-//! Where each Python name is bound.
+//! Finds the scope that binds each Python name.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::shape::annotated_function;
-use crate::syntax::SyntaxTree;
-use crate::syntax::{Node, NodeRole};
+use super::usage::{Usage, identifiers, parameter_of, usage};
+use crate::syntax::{Node, NodeRole, SyntaxTree};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Usage {
-    Binds,
-    Reads,
-    /// `x` in `self.x = 1`.
-    SetsMember,
-    /// `x` in `a.x`, `f(x=1)` or `from a import x as y`.
-    NamesMember,
-}
-
-pub fn usage(name: Node) -> Usage {
-    let Some(parent) = name.parent() else {
-        return Usage::Reads;
-    };
-    let is_first = name.previous().is_none();
-    match (parent.kind(), name.field()) {
-        ("attribute", "attribute") if is_target(parent) => Usage::SetsMember,
-        ("attribute", "attribute") | ("keyword_argument", "name") | ("keyword_pattern", _) => {
-            Usage::NamesMember
-        }
-        ("member_type", _) => Usage::NamesMember,
-        ("function_definition" | "class_definition" | "named_expression", "name")
-        | ("aliased_import", "alias") => Usage::Binds,
-        ("splat_pattern", _) => Usage::Binds,
-        ("as_pattern", _) if !is_first => Usage::Binds,
-        ("dotted_name", _) => match parent.parent_kind() {
-            _ if !is_first => Usage::NamesMember,
-            "import_statement" | "import_from_statement" if parent.field() == "name" => {
-                Usage::Binds
-            }
-            "case_pattern" | "keyword_pattern" | "union_pattern"
-                if parent.only_child().is_some() =>
-            {
-                Usage::Binds
-            }
-            "case_pattern" | "keyword_pattern" | "union_pattern" | "class_pattern"
-            | "dict_pattern" => Usage::Reads,
-            _ => Usage::NamesMember,
-        },
-        _ if is_target(name) || parameter_of(name).is_some() || declares_a_type(name) => {
-            Usage::Binds
-        }
-        _ => Usage::Reads,
-    }
-}
-
-fn is_target(node: Node) -> bool {
-    let unpacks = |kind: &str| {
-        kind.ends_with("_pattern") && kind != "as_pattern"
-            || matches!(
-                kind,
-                "pattern_list" | "tuple" | "list" | "list_splat" | "parenthesized_expression"
-            )
-    };
-    let whole = node
-        .upwards()
-        .find(|node| !unpacks(node.parent_kind()))
-        .unwrap_or(node);
-    match (whole.parent_kind(), whole.field()) {
-        ("assignment", "left") => whole
-            .parent()
-            .is_some_and(|all| all.child("right").is_some() || all.function().is_none()),
-        ("for_statement" | "for_in_clause", "left")
-        | ("as_pattern_target", _)
-        | ("except_clause", "alias") => true,
-        _ => false,
-    }
-}
-
-/// The function or lambda that this name is a parameter of.
-pub fn parameter_of(name: Node) -> Option<Node> {
-    let wraps = |node: &Node| {
-        node.kind().ends_with("_parameter") || node.kind().ends_with("_splat_pattern")
-    };
-    let list = name
-        .ancestors()
-        .find(|node| !wraps(node))
-        .filter(|_| name.field() != "value")?;
-    matches!(list.kind(), "parameters" | "lambda_parameters").then(|| list.parent())?
-}
-
-/// `X` and `T` in `type X[T] = ..` and `def f[T]()`.
-fn declares_a_type(name: Node) -> bool {
-    name.upwards().take(6).any(|node| {
-        node.field() == "type_parameters"
-            || node.field() == "left" && node.parent_kind() == "type_alias_statement"
-    })
-}
-
-/// The functions, classes and comprehensions whose own names this node can be among, innermost first.
-pub fn scopes(node: Node) -> impl Iterator<Item = Node> {
-    let is_comprehension =
-        |kind: &str| kind.ends_with("_comprehension") || kind == "generator_expression";
+/// Returns the functions, classes and comprehensions that this name is inside, innermost first.
+fn scopes(name: Node) -> impl Iterator<Item = Node> {
     // `:=` binds outside the comprehension that it stands in.
-    let escapes = node.parent_kind() == "named_expression" && node.field() == "name";
-    let outer = node.upwards().filter_map(move |inner| {
-        inner.parent().filter(|holder| match holder.kind() {
+    let skips_comprehensions = name.parent_kind() == "named_expression" && name.field() == "name";
+    let around = name.upwards().filter_map(move |inner| {
+        let holder = inner.parent()?;
+        let is_scope = match holder.kind() {
             "function_definition" | "class_definition" | "lambda" => inner.field() == "body",
-            kind => is_comprehension(kind) && !escapes,
-        })
+            kind => is_comprehension(kind) && !skips_comprehensions,
+        };
+        is_scope.then_some(holder)
     });
-    parameter_of(node).into_iter().chain(outer)
+    // A parameter belongs to its function, though it is not in the body.
+    parameter_of(name).into_iter().chain(around)
 }
 
+fn is_comprehension(kind: &str) -> bool {
+    kind.ends_with("_comprehension") || kind == "generator_expression"
+}
+
+/// Whether this name is inside no function, class or comprehension.
+pub fn is_at_module_level(name: Node) -> bool {
+    scopes(name).next().is_none()
+}
+
+/// Whether the innermost scope that this name is inside is a class.
+pub fn is_at_class_level(name: Node) -> bool {
+    innermost_scope(name).is(NodeRole::Container)
+}
+
+/// Returns the innermost scope that this name is inside, which may be the root.
+fn innermost_scope(name: Node) -> Node {
+    scopes(name).next().unwrap_or(name.tree.root())
+}
+
+/// Every name that a file binds, and in which scope.
 pub struct Bindings<'a> {
-    /// The scope's node, the root for the module, and the name.
-    bound: HashSet<(usize, &'a [u8])>,
+    bound: HashSet<ScopedName<'a>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ScopedName<'a> {
+    /// This is the index of the scope's node.
+    scope: usize,
+    name: &'a [u8],
+}
+
+impl<'a> ScopedName<'a> {
+    fn new(scope: Node, name: Node<'a>) -> Self {
+        Self {
+            scope: scope.index,
+            name: name.bytes(),
+        }
+    }
 }
 
 impl<'a> Bindings<'a> {
     pub fn of(tree: &'a SyntaxTree) -> Self {
-        let scope = |name: Node| scopes(name).next().map_or(0, |scope| scope.index);
-        let declared = |kind| -> HashSet<_> {
-            names(tree)
-                .filter(|name| name.parent_kind() == kind)
-                .map(|name| (scope(name), name.bytes()))
-                .collect()
-        };
-        let (global, nonlocal) = (declared("global_statement"), declared("nonlocal_statement"));
-        let bound = (names(tree).filter(|name| usage(*name) == Usage::Binds))
-            .map(|name| (scope(name), name.bytes()))
-            .filter(|binding| !nonlocal.contains(binding))
-            .map(|binding| {
-                if global.contains(&binding) {
-                    (0, binding.1)
-                } else {
-                    binding
-                }
-            });
-        Self {
-            bound: bound.collect(),
+        let globals = declared_by(tree, "global_statement");
+        let nonlocals = declared_by(tree, "nonlocal_statement");
+        let mut bound = HashSet::new();
+        for name in identifiers(tree.root()).filter(|name| usage(*name) == Usage::Binds) {
+            let here = ScopedName::new(innermost_scope(name), name);
+            if nonlocals.contains(&here) {
+                // An outer function binds it too.
+                continue;
+            }
+            if globals.contains(&here) {
+                bound.insert(ScopedName::new(tree.root(), name));
+            } else {
+                bound.insert(here);
+            }
         }
+        Self { bound }
     }
 
-    /// The scope that binds this name: the root for the module, `None` for a built-in or unbound name.
-    pub fn home(&self, name: Node<'a>) -> Option<Node<'a>> {
-        // A function cannot see the names of the class around it.
-        let mut in_function = false;
-        let visible = scopes(name).filter(|scope| {
-            let is_hidden = in_function && scope.is(NodeRole::Container);
-            in_function |= matches!(scope.kind(), "function_definition" | "lambda");
-            !is_hidden
-        });
-        visible
-            .chain([name.tree.root()])
-            .find(|scope| self.bound.contains(&(scope.index, name.bytes())))
+    /// Returns the scope that binds this name, which is the root for a global. A name that is built
+    /// in or unbound has none.
+    pub fn scope_of(&self, name: Node<'a>) -> Option<Node<'a>> {
+        let mut is_in_function = false;
+        for scope in scopes(name).chain([name.tree.root()]) {
+            // A function cannot see the names of the class around it.
+            let is_hidden = is_in_function && scope.is(NodeRole::Container);
+            if !is_hidden && self.bound.contains(&ScopedName::new(scope, name)) {
+                return Some(scope);
+            }
+            if matches!(scope.kind(), "function_definition" | "lambda") {
+                is_in_function = true;
+            }
+        }
+        None
     }
 }
 
-pub fn names(tree: &SyntaxTree) -> impl Iterator<Item = Node<'_>> {
-    tree.root()
-        .descendants()
-        .filter(|node| node.kind() == "identifier")
-}
-
-pub fn is_evaluated(name: Node) -> bool {
-    !name.upwards().any(|node| match node.kind() {
-        "type" if node.parent_kind() == "assignment" => {
-            node.tree.lazy_annotations || node.function().is_some()
-        }
-        "type" => node.tree.lazy_annotations && annotated_function(node).is_some(),
-        "block" => node.field() == "consequence" && node.parent().is_some_and(is_type_checking),
-        _ => false,
-    })
-}
-
-pub fn is_type_checking(statement: Node) -> bool {
-    statement.child_text("condition").rsplit('.').next() == Some("TYPE_CHECKING")
-}
-
-/// A member read from `self` that the file never sets is listed as `.name`.
-pub fn unbound(tree: &SyntaxTree) -> BTreeSet<String> {
-    let bindings = Bindings::of(tree);
-    let has_star_import = tree
-        .root()
-        .descendants()
-        .any(|node| node.kind() == "wildcard_import");
-    let is_member = |name: &Node| match usage(*name) {
-        Usage::Binds => scopes(*name)
-            .next()
-            .is_some_and(|scope| scope.is(NodeRole::Container)),
-        usage => usage == Usage::SetsMember,
-    };
-    let members: HashSet<&[u8]> = names(tree).filter(is_member).map(Node::bytes).collect();
-    let missing = |name: Node| match usage(name) {
-        Usage::Reads if !has_star_import && bindings.home(name).is_none() && is_evaluated(name) => {
-            Some(name.text().into_owned())
-        }
-        Usage::NamesMember if !members.contains(name.bytes()) => {
-            let owner = name.parent()?.child("object")?;
-            matches!(owner.bytes(), b"self" | b"cls").then(|| format!(".{}", name.text()))
-        }
-        _ => None,
-    };
-    names(tree).filter_map(missing).collect()
+/// Returns the names that statements of this kind list.
+fn declared_by<'a>(tree: &'a SyntaxTree, kind: &str) -> HashSet<ScopedName<'a>> {
+    identifiers(tree.root())
+        .filter(|name| name.parent_kind() == kind)
+        .map(|name| ScopedName::new(innermost_scope(name), name))
+        .collect()
 }
