@@ -1,14 +1,17 @@
 //! Makes test results of a report's cases: finds each one's module, and says how it failed.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::Regex;
+use serde::Deserialize;
 
 use super::junit::{CaseEnding, ReportedCase};
 use super::test_name;
 use crate::observation::{CrashSite, RunFailure, Status, TestResult};
 use crate::path::RepoPath;
+use crate::syntax::{NameList, load_lists};
 use crate::test_id::TestId;
 
 const LONGEST_MESSAGE: usize = 2000;
@@ -16,20 +19,16 @@ const LONGEST_MESSAGE: usize = 2000;
 /// gotestsum gives this name to a failure of a whole package.
 const WHOLE_PACKAGE: &str = "TestMain";
 
-/// An error with any of these words is about a name that is not there.
-const MISSING_NAME_WORDS: &[&str] = &[
-    "is not defined",
-    "is not a function",
-    "is not a constructor",
-    "Cannot find module",
-    "does not provide an export",
-    "undefined: ",
-    "NoMethodError",
-    "NameError",
-];
+static PHRASES: LazyLock<ErrorPhrases> =
+    LazyLock::new(|| load_lists(include_str!("grammars/errors.toml")));
 
-/// A line with any of these words names the error.
-const ERROR_WORDS: &[&str] = &["Error: ", "panic: ", "Exception"];
+/// The lists in `grammars/errors.toml`, which explains each of them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ErrorPhrases {
+    missing_name: NameList,
+    error_line: NameList,
+}
 
 /// A test module that the command was to run.
 pub struct SuiteModule<'a> {
@@ -150,13 +149,13 @@ fn message(ending: &CaseEnding) -> String {
 
 /// Returns the status of a test that failed, but not by a check of its own.
 fn error_status(message: &str) -> Status {
-    if holds_any(message, MISSING_NAME_WORDS) {
+    if holds_any(message, &PHRASES.missing_name) {
         return Status::Broken;
     }
     // A report names no function, so the error's own line stands for the place.
     let line = message
         .lines()
-        .find(|line| holds_any(line, ERROR_WORDS))
+        .find(|line| holds_any(line, &PHRASES.error_line))
         .or(message.lines().next())
         .unwrap_or_default();
     Status::Crash(CrashSite {
@@ -168,7 +167,7 @@ fn error_status(message: &str) -> Status {
     })
 }
 
-fn holds_any(text: &str, phrases: &[&str]) -> bool {
+fn holds_any(text: &str, phrases: &NameList) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
 }
 

@@ -1,5 +1,6 @@
 //! Says from where, by what name and by which tests a Python file is imported.
 
+use super::lists::FILE_NAMES;
 use super::manifest;
 use super::packages::{is_package, is_source, root_of};
 use crate::error::Result;
@@ -7,18 +8,16 @@ use crate::lang::python::ID;
 use crate::path::RepoPath;
 use crate::project::Project;
 
-/// By custom, a folder with one of these names holds a project's packages.
-const SOURCE_FOLDERS: &[&str] = &["src", "lib", "python", "source"];
-
 /// Returns the folders to put on the import path, so that this file's project is imported from the
 /// checkout. The likeliest comes first.
 pub fn import_roots(project: &Project, path: &RepoPath) -> Result<Vec<RepoPath>> {
     let root = root_of(project, path);
+    let source_folders = &FILE_NAMES.source_folders;
     let mut folders: Vec<RepoPath> = path
         .folders()
-        .filter(|folder| SOURCE_FOLDERS.contains(&&*folder.name()) && folder.is_within(&root))
+        .filter(|folder| source_folders.contains(&folder.name()) && folder.is_within(&root))
         .collect();
-    folders.extend(SOURCE_FOLDERS.iter().map(|name| root.join(name)));
+    folders.extend(source_folders.iter().map(|name| root.join(name)));
     folders.extend_from_slice(&manifest::settings_of(project, path)?.package_folders);
     folders.retain(|folder| can_be_import_root(project, folder));
     folders.push(root);

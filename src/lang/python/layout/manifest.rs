@@ -9,7 +9,8 @@ use bstr::ByteSlice;
 use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
-use super::packages::{MANIFESTS, root_of};
+use super::lists::FILE_NAMES;
+use super::packages::root_of;
 use super::pyproject::Pyproject;
 use crate::error::Result;
 use crate::path::RepoPath;
@@ -68,7 +69,8 @@ fn read(project: &Project, root: &RepoPath) -> Result<ManifestSettings> {
     let mut python_files = pyproject.python_files();
     let mut folders = pyproject.package_folders();
 
-    for name in MANIFESTS.iter().filter(|name| **name != Pyproject::FILE) {
+    let manifests = FILE_NAMES.manifests.iter();
+    for name in manifests.filter(|name| *name != Pyproject::FILE) {
         let bytes = project.text(&root.join(name))?;
         let text = bytes.to_str_lossy();
         if python_files.is_none() {

@@ -4,6 +4,7 @@
 //! tells tests from production code, and `imports` says how a file is imported.
 
 mod imports;
+mod lists;
 mod manifest;
 mod packages;
 mod pyproject;

@@ -1,17 +1,8 @@
 //! Finds the Python projects and packages of a tree, by the names of their files alone.
 
+use super::lists::FILE_NAMES;
 use crate::path::RepoPath;
 use crate::project::{Project, is_test_folder_name};
-
-/// A folder that holds one of these is the root of a project. They are read in this order.
-pub const MANIFESTS: &[&str] = &[
-    "pyproject.toml",
-    "setup.py",
-    "setup.cfg",
-    "pytest.ini",
-    "tox.ini",
-    "manage.py",
-];
 
 /// A top-level package lies at most this many folders below its project's root.
 const DEEPEST_PACKAGE: usize = 3;
@@ -27,7 +18,8 @@ pub fn is_package(project: &Project, folder: &RepoPath) -> bool {
 /// Returns the root of this file's project, which is the folder that its tests are run from.
 pub fn root_of(project: &Project, path: &RepoPath) -> RepoPath {
     let has_manifest = |folder: &RepoPath| {
-        MANIFESTS
+        FILE_NAMES
+            .manifests
             .iter()
             .any(|name| project.tree.has(&folder.join(name)))
     };

@@ -5,30 +5,13 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
+use super::lists::FILE_NAMES;
 use super::manifest;
 use super::packages::{is_package, is_source, root_of, top_packages};
 use crate::error::Result;
 use crate::lang::python::ID;
 use crate::path::RepoPath;
 use crate::project::{FileRole, Project, is_side_folder};
-
-/// At the top of a project, these scripts do chores.
-const CHORE_SCRIPTS: &[&str] = &[
-    "bench.py",
-    "benchmark.py",
-    "runtests.py",
-    "setup.py",
-    "noxfile.py",
-    "fabfile.py",
-    "dodo.py",
-    "manage.py",
-    "hatch_build.py",
-    "pdm_build.py",
-    "versioneer.py",
-];
-
-/// At the top of a project these hold chores, unless they are packages.
-const CHORE_FOLDERS: &[&str] = &["ci", "scripts", "tasks", "tools"];
 
 /// This matches a module that may define tests, or get them from elsewhere.
 static DEFINES_TESTS: LazyLock<Regex> = LazyLock::new(|| {
@@ -130,9 +113,9 @@ impl PlacedFile<'_> {
         Ok(match &self.path.parts_below(&self.root)[..] {
             // This is as likely to be an application's background tasks.
             [name] if name == "tasks.py" => self.project.text(self.path)?.contains_str("invoke"),
-            [name] => CHORE_SCRIPTS.contains(&name.as_str()),
+            [name] => FILE_NAMES.chore_scripts.contains(name),
             [top, ..] => {
-                CHORE_FOLDERS.contains(&top.as_str())
+                FILE_NAMES.chore_folders.contains(top)
                     && !is_package(self.project, &self.root.join(top))
             }
             [] => false,
