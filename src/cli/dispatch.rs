@@ -6,7 +6,7 @@ use super::args::{Arguments, Command};
 use super::output::{Answer, ErrorFormat};
 use super::{subcommands, witness};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::mode::Context;
+use crate::mode::Invocation;
 use crate::progress::Progress;
 use crate::settings::{Format, Only};
 
@@ -16,7 +16,7 @@ pub fn answer(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result<A
     if let Some(folder) = &arguments.folder {
         enter(folder)?;
     }
-    let mut open = || open_context(arguments, error_format);
+    let mut open = || open_invocation(arguments, error_format);
     let Some(command) = &arguments.command else {
         return witness::answer(&open()?, arguments);
     };
@@ -46,15 +46,15 @@ fn enter(folder: &Path) -> Result<()> {
     })
 }
 
-fn open_context(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result<Context> {
+fn open_invocation(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result<Invocation> {
     let here = std::env::current_dir().at("find", Path::new("the current folder"))?;
-    let mut context = Context::open(
+    let mut invocation = Invocation::open(
         &here,
         arguments.options.clone(),
         arguments.config.as_deref(),
         Progress::new(true),
     )?;
-    *error_format = match context.settings.format {
+    *error_format = match invocation.settings.format {
         Format::Json => ErrorFormat::Json,
         _ => ErrorFormat::Text,
     };
@@ -62,9 +62,9 @@ fn open_context(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result
     // The places of `--only` can be read only once the root of the working tree is known.
     let mut places = Vec::new();
     for place in &arguments.only {
-        places.push(Only::parse(place, context.repo.workdir())?);
+        places.push(Only::parse(place, invocation.repo.workdir())?);
     }
-    context.settings.grading.only = places.iter().map(ToString::to_string).collect();
-    context.settings.only = places;
-    Ok(context)
+    invocation.settings.grading.only = places.iter().map(ToString::to_string).collect();
+    invocation.settings.only = places;
+    Ok(invocation)
 }

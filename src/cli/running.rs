@@ -2,7 +2,7 @@
 
 use super::output::Answer;
 use crate::error::Result;
-use crate::mode::Context;
+use crate::mode::Invocation;
 use crate::process::signal;
 use crate::receipt::Sealed;
 use crate::report;
@@ -16,24 +16,24 @@ pub enum GzkitSchema {
 }
 
 /// Does work that runs tests, which needs the cache and must be able to stop cleanly on a signal.
-pub fn run_tests<T>(context: &Context, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn run_tests<T>(invocation: &Invocation, work: impl FnOnce() -> Result<T>) -> Result<T> {
     signal::catch()?;
-    context.with_the_cache(work)
+    invocation.with_the_cache(work)
 }
 
 /// Does work that makes a receipt, and answers with its report. A format that could not hold the
 /// receipt is refused before anything runs.
 pub fn run_and_report(
-    context: &Context,
+    invocation: &Invocation,
     gzkit_schema: GzkitSchema,
     work: impl FnOnce() -> Result<Sealed>,
 ) -> Result<Answer> {
-    let format = context.settings.format;
-    let fits_gzkit = gzkit_schema == GzkitSchema::Exists && context.repo.has_sha1_ids();
+    let format = invocation.settings.format;
+    let fits_gzkit = gzkit_schema == GzkitSchema::Exists && invocation.repo.has_sha1_ids();
     if format == Format::Gzkit && !fits_gzkit {
         return Err(report::does_not_fit_gzkit());
     }
-    let sealed = run_tests(context, work)?;
+    let sealed = run_tests(invocation, work)?;
     Ok(Answer {
         text: report::render(&sealed, format)?,
         exit_status: sealed.receipt.exit_status,

@@ -12,7 +12,7 @@ use super::output::{Answer, Listing};
 use super::running::{GzkitSchema, run_and_report, run_tests};
 use crate::error::{Error, Result};
 use crate::git::NOTES_REF;
-use crate::mode::{self, Context};
+use crate::mode::{self, Invocation};
 use crate::receipt::short;
 use crate::report::{self, text, words};
 use crate::settings::{Options, Settings};
@@ -20,19 +20,19 @@ use crate::settings::{Options, Settings};
 /// `verify`, `lint` and `doctor` exit with this when they find something wrong.
 const CHECK_FAILED: u8 = 1;
 
-pub fn show(context: &Context, name: &str) -> Result<Answer> {
-    let sealed = mode::find::find(context, name)?;
-    let report = report::render(&sealed, context.settings.format)?;
+pub fn show(invocation: &Invocation, name: &str) -> Result<Answer> {
+    let sealed = mode::find::find(invocation, name)?;
+    let report = report::render(&sealed, invocation.settings.format)?;
     Ok(Answer::success(report))
 }
 
-pub fn list(context: &Context) -> Result<Answer> {
-    let receipts = mode::find::list(context)?;
+pub fn list(invocation: &Invocation) -> Result<Answer> {
+    let receipts = mode::find::list(invocation)?;
     let text = text::list(&receipts);
-    Answer::text_or_json(context.settings.format, text, &Listing { receipts })
+    Answer::text_or_json(invocation.settings.format, text, &Listing { receipts })
 }
 
-pub fn verify(context: &Context, arguments: &VerifyArguments) -> Result<Answer> {
+pub fn verify(invocation: &Invocation, arguments: &VerifyArguments) -> Result<Answer> {
     let demands = mode::verify::Demands {
         names: arguments.names.clone(),
         range: arguments.range.selection()?,
@@ -42,13 +42,13 @@ pub fn verify(context: &Context, arguments: &VerifyArguments) -> Result<Answer> 
         replay: arguments.replay,
     };
     let verification = if demands.replay {
-        run_tests(context, || mode::verify::verify(context, &demands))?
+        run_tests(invocation, || mode::verify::verify(invocation, &demands))?
     } else {
-        mode::verify::verify(context, &demands)?
+        mode::verify::verify(invocation, &demands)?
     };
 
     let text = text::verification(&verification);
-    let mut answer = Answer::text_or_json(context.settings.format, text, &verification)?;
+    let mut answer = Answer::text_or_json(invocation.settings.format, text, &verification)?;
     if !verification.ok {
         answer.exit_status = CHECK_FAILED;
     }
@@ -62,19 +62,19 @@ fn read_text(path: &Path) -> Result<String> {
     Ok(text.into_owned())
 }
 
-pub fn import(context: &Context, files: &[PathBuf]) -> Result<Answer> {
-    let (imported, already_there) = mode::find::import(context, files)?;
+pub fn import(invocation: &Invocation, files: &[PathBuf]) -> Result<Answer> {
+    let (imported, already_there) = mode::find::import(invocation, files)?;
     let text = format!(
         "imported {}; {} already there\n",
         words::count(imported.len(), "receipt"),
         already_there.len()
     );
     let value = json!({ "imported": imported, "already_there": already_there });
-    Answer::text_or_json(context.settings.format, text, &value)
+    Answer::text_or_json(invocation.settings.format, text, &value)
 }
 
-pub fn publish(context: &Context, name: &str) -> Result<Answer> {
-    let (run_id, commit) = mode::find::publish(context, name)?;
+pub fn publish(invocation: &Invocation, name: &str) -> Result<Answer> {
+    let (run_id, commit) = mode::find::publish(invocation, name)?;
     let push = format!("git push origin {NOTES_REF}");
     let fetch = format!("git fetch origin {NOTES_REF}:{NOTES_REF}");
     let text = format!(
@@ -88,34 +88,34 @@ pub fn publish(context: &Context, name: &str) -> Result<Answer> {
         "push": push,
         "fetch": fetch,
     });
-    Answer::text_or_json(context.settings.format, text, &value)
+    Answer::text_or_json(invocation.settings.format, text, &value)
 }
 
-pub fn prove(context: &Context, arguments: &ProveArguments) -> Result<Answer> {
+pub fn prove(invocation: &Invocation, arguments: &ProveArguments) -> Result<Answer> {
     let request = mode::proof::ProofRequest {
         ids: arguments.ids.clone(),
         commit: arguments.commit.clone(),
         file: arguments.file.clone(),
         allow_dirty: arguments.allow_dirty,
     };
-    run_and_report(context, GzkitSchema::Missing, || {
-        mode::proof::prove(context, &request)
+    run_and_report(invocation, GzkitSchema::Missing, || {
+        mode::proof::prove(invocation, &request)
     })
 }
 
-pub fn lint(context: &Context, file: Option<&Path>) -> Result<Answer> {
-    let lint = mode::proof::lint(context, file)?;
-    let mut answer = Answer::text_or_json(context.settings.format, text::lint(&lint), &lint)?;
+pub fn lint(invocation: &Invocation, file: Option<&Path>) -> Result<Answer> {
+    let lint = mode::proof::lint(invocation, file)?;
+    let mut answer = Answer::text_or_json(invocation.settings.format, text::lint(&lint), &lint)?;
     if !lint.violations.is_empty() {
         answer.exit_status = CHECK_FAILED;
     }
     Ok(answer)
 }
 
-pub fn doctor(context: &Context) -> Result<Answer> {
-    let diagnosis = run_tests(context, || mode::doctor::doctor(context))?;
+pub fn doctor(invocation: &Invocation) -> Result<Answer> {
+    let diagnosis = run_tests(invocation, || mode::doctor::doctor(invocation))?;
     let text = text::diagnosis(&diagnosis);
-    let mut answer = Answer::text_or_json(context.settings.format, text, &diagnosis)?;
+    let mut answer = Answer::text_or_json(invocation.settings.format, text, &diagnosis)?;
     if !diagnosis.ok {
         answer.exit_status = CHECK_FAILED;
     }

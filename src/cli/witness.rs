@@ -4,19 +4,19 @@ use super::args::Arguments;
 use super::output::Answer;
 use super::running::{GzkitSchema, run_and_report};
 use crate::error::Result;
-use crate::mode::commit::Subject;
-use crate::mode::{self, Context, red};
+use crate::mode::commit::Comparison;
+use crate::mode::{self, Invocation, red};
 use crate::report::text;
 
-pub fn answer(context: &Context, arguments: &Arguments) -> Result<Answer> {
+pub fn answer(invocation: &Invocation, arguments: &Arguments) -> Result<Answer> {
     let base = match &arguments.base {
-        Some(revision) => Some(context.repo.resolve(revision)?),
+        Some(revision) => Some(invocation.repo.resolve(revision)?),
         None => None,
     };
 
     if let Some(selection) = arguments.range.selection()? {
-        return run_and_report(context, GzkitSchema::Missing, || {
-            mode::audit::audit(context, &selection, arguments.shard, arguments.fresh)
+        return run_and_report(invocation, GzkitSchema::Missing, || {
+            mode::audit::audit(invocation, &selection, arguments.shard, arguments.fresh)
         });
     }
 
@@ -25,43 +25,43 @@ pub fn answer(context: &Context, arguments: &Arguments) -> Result<Answer> {
             Some(_) => GzkitSchema::Exists,
             None => GzkitSchema::Missing,
         };
-        return run_and_report(context, gzkit_schema, || {
-            red::witness(context, &target, base, arguments.obpi.clone())
+        return run_and_report(invocation, gzkit_schema, || {
+            red::witness(invocation, &target, base, arguments.obpi.clone())
         });
     }
 
-    let mut subject = subject(context, arguments)?;
+    let mut comparison = comparison(invocation, arguments)?;
     if let Some(base) = &base {
-        subject = subject.since(context, base)?;
+        comparison = comparison.since(invocation, base)?;
     }
     if arguments.dry_run {
-        let plan = mode::commit::plan(context, &subject)?;
-        return Answer::text_or_json(context.settings.format, text::plan(&plan), &plan);
+        let plan = mode::commit::plan(invocation, &comparison)?;
+        return Answer::text_or_json(invocation.settings.format, text::plan(&plan), &plan);
     }
-    let gzkit_schema = match subject.commit {
+    let gzkit_schema = match comparison.commit {
         Some(_) => GzkitSchema::Exists,
         None => GzkitSchema::Missing,
     };
-    run_and_report(context, gzkit_schema, || {
-        mode::commit::witness(context, &subject)
+    run_and_report(invocation, gzkit_schema, || {
+        mode::commit::witness(invocation, &comparison)
     })
 }
 
-fn red_target(arguments: &Arguments) -> Option<red::Target> {
+fn red_target(arguments: &Arguments) -> Option<red::RedTarget> {
     if let Some(requirement) = &arguments.req {
-        return Some(red::Target::Requirement(requirement.clone()));
+        return Some(red::RedTarget::Requirement(requirement.clone()));
     }
-    arguments.test.clone().map(red::Target::Test)
+    arguments.test.clone().map(red::RedTarget::Test)
 }
 
-fn subject(context: &Context, arguments: &Arguments) -> Result<Subject> {
-    let repo = &context.repo;
+fn comparison(invocation: &Invocation, arguments: &Arguments) -> Result<Comparison> {
+    let repo = &invocation.repo;
     if arguments.staged {
-        Subject::uncommitted(context, repo.staged_tree()?)
+        Comparison::uncommitted(invocation, repo.staged_tree()?)
     } else if arguments.uncommitted {
-        Subject::uncommitted(context, repo.working_tree()?)
+        Comparison::uncommitted(invocation, repo.working_tree()?)
     } else {
         let revision = arguments.commit.as_deref().unwrap_or("HEAD");
-        Subject::commit(context, repo.resolve(revision)?)
+        Comparison::commit(invocation, repo.resolve(revision)?)
     }
 }

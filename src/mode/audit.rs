@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
-use super::commit::{self, Subject};
+use super::commit::{self, Comparison};
 use super::find::Archive;
-use super::{Context, Outcome, short};
+use super::{Invocation, ModeResult, short};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{self, Commit};
 use crate::grade::SkipReason;
@@ -68,8 +68,8 @@ impl Shard {
 
 impl Selection {
     /// Oldest first.
-    pub fn commits(&self, context: &Context) -> Result<Vec<Commit>> {
-        let repo = &context.repo;
+    pub fn commits(&self, invocation: &Invocation) -> Result<Vec<Commit>> {
+        let repo = &invocation.repo;
         let compile = |pattern: &String| {
             let built = regex::RegexBuilder::new(pattern).multi_line(true).build();
             built.map_err(|cause| {
@@ -136,12 +136,12 @@ impl Selection {
 }
 
 pub fn audit(
-    context: &Context,
+    invocation: &Invocation,
     selection: &Selection,
     shard: Option<Shard>,
     fresh: bool,
 ) -> Result<Sealed> {
-    let mut commits = selection.commits(context)?;
+    let mut commits = selection.commits(invocation)?;
     let newest = commits.last().map(|commit| commit.tree).ok_or_else(|| {
         Error::new(
             ErrorKind::BadRevision,
@@ -151,9 +151,9 @@ pub fn audit(
     })?;
     commits.retain(|commit| shard.is_none_or(|shard| shard.holds(commit)));
     let mut earlier = Earlier {
-        context,
-        archive: Archive::open(context)?,
-        project: context.project(newest)?,
+        invocation,
+        archive: Archive::open(invocation)?,
+        project: invocation.project(newest)?,
         versions: HashMap::new(),
     };
     let reusable: Vec<Option<String>> = commits
@@ -161,9 +161,9 @@ pub fn audit(
         .map(|commit| (!fresh).then(|| earlier.receipt_for(commit)).flatten())
         .collect();
 
-    context.record("audit", None, |work| {
+    invocation.record("audit", None, |work| {
         // Reused commits take no time, and would spoil the estimate of what is left.
-        context
+        invocation
             .progress
             .expect(reusable.iter().filter(|id| id.is_none()).count(), "commits");
         let (mut entries, mut versions) = (Vec::new(), BTreeMap::new());
@@ -171,8 +171,8 @@ pub fn audit(
             crate::process::signal::check()?;
             let sealed = match reused {
                 Some(run_id) => earlier.archive.read(run_id),
-                None => Subject::commit(context, commit.clone())
-                    .and_then(|subject| commit::witness(context, &subject)),
+                None => Comparison::commit(invocation, commit.clone())
+                    .and_then(|subject| commit::witness(invocation, &subject)),
             };
             let sealed = match sealed {
                 Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
@@ -182,8 +182,8 @@ pub fn audit(
                 sealed
                     .iter()
                     .for_each(|sealed| work.clock.add(&sealed.receipt.timing));
-                context.progress.advance();
-                context.trim_cache();
+                invocation.progress.advance();
+                invocation.trim_cache();
             }
             entries.push(entry(commit, sealed, reused.is_some()));
         }
@@ -196,11 +196,11 @@ pub fn audit(
         let statuses = entries.iter().map(|entry| {
             entry
                 .verdict
-                .map_or(2, |verdict| verdict.exit_status(context.settings.strict))
+                .map_or(2, |verdict| verdict.exit_status(invocation.settings.strict))
         });
         let exit_status = statuses.max().unwrap_or(0);
         let shard = shard.map(|shard| format!("{}/{}", shard.index, shard.count));
-        Ok(Outcome {
+        Ok(ModeResult {
             body: Body::Audit(AuditReceipt {
                 range: selection.range.clone(),
                 shard,
@@ -253,7 +253,7 @@ fn entry(commit: &Commit, sealed: Result<Sealed>, reused: bool) -> AuditedCommit
 
 /// The receipts that were there when the audit began.
 struct Earlier<'a> {
-    context: &'a Context,
+    invocation: &'a Invocation,
     archive: Archive<'a>,
     project: std::sync::Arc<Project>,
     /// Of each family's tools, by the folder of the tests, since each project may have its own environment.
@@ -283,7 +283,7 @@ impl Earlier<'_> {
                 .any(|skip| skip.reason == SkipReason::Waived)
                 || commit.message.to_lowercase().contains("witness-skip");
             own.verdict != Verdict::Inconclusive
-                && receipt.settings == self.context.settings.grading
+                && receipt.settings == self.invocation.settings.grading
                 && (!has_waivers || own.commit.as_ref().map(short) == Some(short(commit.id)))
                 && receipt
                     .tool
@@ -293,7 +293,7 @@ impl Earlier<'_> {
     }
 
     fn version(&mut self, tool: &str, receipt: &CommitReceipt) -> Option<String> {
-        let mut languages = self.context.languages.iter();
+        let mut languages = self.invocation.languages.iter();
         let Some(language) = languages.find(|language| language.about().tools.contains(&tool))
         else {
             return Some(env!("CARGO_PKG_VERSION").to_owned());
@@ -309,7 +309,7 @@ impl Earlier<'_> {
             if self.project.tree.has(&module) {
                 plan.modules.insert(module.clone());
             }
-            let runner = language.runner(&self.project, &plan, &self.context.settings);
+            let runner = language.runner(&self.project, &plan, &self.invocation.settings);
             runner.map(|runner| runner.versions()).unwrap_or_default()
         };
         self.versions

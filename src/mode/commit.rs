@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Outcome, short};
+use super::{Invocation, ModeResult, short};
 use crate::change::{Change, Trailers};
 use crate::engine::{Engine, RunContext};
 use crate::error::{Error, ErrorKind, Result};
@@ -19,7 +19,7 @@ use crate::sweep::{self, Sweep, SweepResult};
 const LARGEST_DIFF: usize = 512 << 10;
 
 /// The two trees to compare, and where they came from.
-pub struct Subject {
+pub struct Comparison {
     pub commit: Option<Commit>,
     pub base: Option<Commit>,
     pub tree: Id,
@@ -27,10 +27,10 @@ pub struct Subject {
     trailers: Trailers,
 }
 
-impl Subject {
-    pub fn commit(context: &Context, commit: Commit) -> Result<Self> {
+impl Comparison {
+    pub fn commit(invocation: &Invocation, commit: Commit) -> Result<Self> {
         let (base, trailers) = (
-            context.repo.first_parent(&commit)?,
+            invocation.repo.first_parent(&commit)?,
             Trailers::read([&*commit.message]),
         );
         Ok(Self {
@@ -43,10 +43,10 @@ impl Subject {
     }
 
     /// The index or the working tree, given as `tree`, against `HEAD`.
-    pub fn uncommitted(context: &Context, tree: Id) -> Result<Self> {
+    pub fn uncommitted(invocation: &Invocation, tree: Id) -> Result<Self> {
         Ok(Self {
             commit: None,
-            base: context.repo.head()?,
+            base: invocation.repo.head()?,
             tree,
             spans_commits: false,
             trailers: Trailers::default(),
@@ -54,7 +54,7 @@ impl Subject {
     }
 
     /// This change together with the commits since it left `base`.
-    pub fn since(self, context: &Context, base: &Commit) -> Result<Self> {
+    pub fn since(self, invocation: &Invocation, base: &Commit) -> Result<Self> {
         let tip = self.commit.as_ref().or(self.base.as_ref());
         let tip = tip.ok_or_else(|| {
             Error::new(
@@ -63,7 +63,7 @@ impl Subject {
                 "leave out --base",
             )
         })?;
-        let fork = context.repo.merge_base(tip, base)?;
+        let fork = invocation.repo.merge_base(tip, base)?;
         if self.commit.is_some() && fork.id == tip.id {
             let message = format!(
                 "the base already holds commit {}, so there is no change between them",
@@ -75,7 +75,7 @@ impl Subject {
                 "name the branch that this one started from, or leave out --base",
             ));
         }
-        let spanned = context.repo.commits_between(Some(fork.id), tip.id)?;
+        let spanned = invocation.repo.commits_between(Some(fork.id), tip.id)?;
         Ok(Self {
             base: Some(fork),
             spans_commits: true,
@@ -84,10 +84,10 @@ impl Subject {
         })
     }
 
-    fn base_tree(&self, context: &Context) -> Id {
+    fn base_tree(&self, invocation: &Invocation) -> Id {
         self.base
             .as_ref()
-            .map_or_else(|| context.repo.empty_tree(), |base| base.tree)
+            .map_or_else(|| invocation.repo.empty_tree(), |base| base.tree)
     }
 
     fn head(&self) -> Option<Id> {
@@ -97,21 +97,21 @@ impl Subject {
             .map(|commit| commit.id)
     }
 
-    fn change(&self, context: &Context) -> Result<Change> {
+    fn change(&self, invocation: &Invocation) -> Result<Change> {
         let (old, new) = (
-            context.project(self.base_tree(context))?,
-            context.project(self.tree)?,
+            invocation.project(self.base_tree(invocation))?,
+            invocation.project(self.tree)?,
         );
-        let Some(revision) = &context.settings.grading.tests_from else {
-            return Change::new(old, new, &self.trailers, &context.settings);
+        let Some(revision) = &invocation.settings.grading.tests_from else {
+            return Change::new(old, new, &self.trailers, &invocation.settings);
         };
-        let later = context.project(context.repo.resolve(revision)?.tree)?;
-        Change::with_later_tests(old, new, &later, &self.trailers, &context.settings)
+        let later = invocation.project(invocation.repo.resolve(revision)?.tree)?;
+        Change::with_later_tests(old, new, &later, &self.trailers, &invocation.settings)
     }
 }
 
-pub fn plan(context: &Context, subject: &Subject) -> Result<Plan> {
-    let change = subject.change(context)?;
+pub fn plan(invocation: &Invocation, subject: &Comparison) -> Result<Plan> {
+    let change = subject.change(invocation)?;
     let spans = change
         .hunks
         .keys()
@@ -133,25 +133,25 @@ pub fn plan(context: &Context, subject: &Subject) -> Result<Plan> {
     })
 }
 
-pub fn witness(context: &Context, subject: &Subject) -> Result<Sealed> {
-    let change = subject.change(context)?;
+pub fn witness(invocation: &Invocation, subject: &Comparison) -> Result<Sealed> {
+    let change = subject.change(invocation)?;
     let id = short(
         subject
             .commit
             .as_ref()
             .map_or(subject.tree, |commit| commit.id),
     );
-    context.record(&format!("commit-{id}"), subject.head(), |work| {
-        experiment(context, subject, &change, work)
+    invocation.record(&format!("commit-{id}"), subject.head(), |work| {
+        experiment(invocation, subject, &change, work)
     })
 }
 
 fn experiment(
-    context: &Context,
-    subject: &Subject,
+    invocation: &Invocation,
+    subject: &Comparison,
     change: &Change,
     work: &RunContext,
-) -> Result<Outcome> {
+) -> Result<ModeResult> {
     let mut parts: Vec<(String, SweepResult)> = Vec::new();
     for (language, hunks) in change.witnessed() {
         let sweep = Sweep {
@@ -189,7 +189,7 @@ fn experiment(
         commit: subject.commit.as_ref().map(|commit| commit.id.to_string()),
         base: subject.base.as_ref().map(|base| base.id.to_string()),
         tree: subject.tree.to_string(),
-        base_tree: subject.base_tree(context).to_string(),
+        base_tree: subject.base_tree(invocation).to_string(),
         spans_commits: subject.spans_commits,
         subject: subject
             .commit
@@ -219,16 +219,16 @@ fn experiment(
             .logs
             .remarks()
             .into_iter()
-            .chain(uncommitted_note(context, subject, change)?)
+            .chain(uncommitted_note(invocation, subject, change)?)
             .collect(),
         diff: whole_diff(change),
         rows,
         skipped,
     };
     let versions: BTreeMap<_, _> = swept().flat_map(|swept| swept.versions.clone()).collect();
-    Ok(Outcome {
+    Ok(ModeResult {
         body: Body::Commit(receipt),
-        exit_status: verdict.exit_status(context.settings.strict),
+        exit_status: verdict.exit_status(invocation.settings.strict),
         versions,
     })
 }
@@ -359,11 +359,11 @@ fn whole_diff(change: &Change) -> String {
 }
 
 fn uncommitted_note(
-    context: &Context,
-    subject: &Subject,
+    invocation: &Invocation,
+    subject: &Comparison,
     change: &Change,
 ) -> Result<Option<String>> {
-    let head = context.repo.head()?.map(|head| head.id);
+    let head = invocation.repo.head()?.map(|head| head.id);
     if subject
         .commit
         .as_ref()
@@ -371,7 +371,7 @@ fn uncommitted_note(
     {
         return Ok(None);
     }
-    for path in context.uncommitted_paths() {
+    for path in invocation.uncommitted_paths() {
         if change.new.counts_as_code(path)? {
             return Ok(Some(format!(
                 "{path} has uncommitted changes, which were not witnessed; `witness --uncommitted` does that"

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::Context;
+use super::Invocation;
 use crate::change::{Change, TouchedTests, Trailers};
 use crate::engine::{BaselineRequest, BaselineResult, Engine, Executor, RunContext};
 use crate::error::{ErrorKind, Result};
@@ -38,8 +38,8 @@ impl Findings {
     }
 }
 
-pub fn doctor(context: &Context) -> Result<Diagnosis> {
-    let (repo, settings, mut found) = (&context.repo, &context.settings, Findings::default());
+pub fn doctor(invocation: &Invocation) -> Result<Diagnosis> {
+    let (repo, settings, mut found) = (&invocation.repo, &invocation.settings, Findings::default());
     found.fact(
         "repository",
         repo.workdir().unwrap_or(repo.common_dir()).display(),
@@ -53,7 +53,7 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
                 file.display().to_string()
             }),
     );
-    found.fact("store", context.store.folder.display());
+    found.fact("store", invocation.store.folder.display());
     found.fact(
         "cache",
         format!(
@@ -67,18 +67,18 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
             let about = language.about();
             Some(format!("{} for {}", about.fast_engine?, about.name))
         };
-        let parts: Vec<String> = context.languages.iter().filter_map(fast).collect();
+        let parts: Vec<String> = invocation.languages.iter().filter_map(fast).collect();
         format!("auto: {}", parts.join(", "))
     } else {
         "plain".to_owned()
     };
     found.fact("engine", format!("{engine}; {} jobs", settings.jobs));
-    match examine(context, &mut found) {
+    match examine(invocation, &mut found) {
         Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
         Err(error) => found.lack("commit", error.message, error.hint),
         Ok(()) => {}
     }
-    let mask = |text: &String| context.store.secrets.mask_text(text);
+    let mask = |text: &String| invocation.store.secrets.mask_text(text);
     let findings: Vec<_> = found
         .0
         .iter()
@@ -93,24 +93,24 @@ pub fn doctor(context: &Context) -> Result<Diagnosis> {
     })
 }
 
-fn examine(context: &Context, found: &mut Findings) -> Result<()> {
-    let head = context.repo.resolve("HEAD")?;
-    let project = context.project(head.tree)?;
-    let base = context.project(
-        context
+fn examine(invocation: &Invocation, found: &mut Findings) -> Result<()> {
+    let head = invocation.repo.resolve("HEAD")?;
+    let project = invocation.project(head.tree)?;
+    let base = invocation.project(
+        invocation
             .repo
             .first_parent(&head)?
-            .map_or_else(|| context.repo.empty_tree(), |parent| parent.tree),
+            .map_or_else(|| invocation.repo.empty_tree(), |parent| parent.tree),
     )?;
     let settings = crate::settings::Settings {
         max_hunks: usize::MAX,
-        ..context.settings.clone()
+        ..invocation.settings.clone()
     };
     let change = Change::new(base, project.clone(), &Trailers::default(), &settings)?;
-    let logs = context.store.begin(receipt::new_run_id("doctor"))?;
-    let work = context.work(&logs, Some(head.id));
+    let logs = invocation.store.begin(receipt::new_run_id("doctor"))?;
+    let work = invocation.work(&logs, Some(head.id));
     let mut has_tests = false;
-    for known in context.languages.sorted() {
+    for known in invocation.languages.sorted() {
         let language = known.id();
         let modules = project.test_modules(language, &RepoPath::default())?;
         let may_not_run = |module| {

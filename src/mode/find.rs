@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Context, short};
+use super::{Invocation, short};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::git::Commit;
 use crate::receipt::{Body, Sealed, Summary};
@@ -39,7 +39,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
 
 /// Every receipt that can be had here.
 pub struct Archive<'a> {
-    context: &'a Context,
+    invocation: &'a Invocation,
     /// Newest first.
     pub summaries: Vec<Summary>,
     /// The text of those that only a note holds.
@@ -48,23 +48,23 @@ pub struct Archive<'a> {
 }
 
 impl<'a> Archive<'a> {
-    pub fn open(context: &'a Context) -> Result<Self> {
-        Self::of(context, |_| true)
+    pub fn open(invocation: &'a Invocation) -> Result<Self> {
+        Self::of(invocation, |_| true)
     }
 
     /// Only the receipts whose ids are wanted, which spares reading the rest.
-    fn of(context: &'a Context, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        let stored: HashSet<String> = context
+    fn of(invocation: &'a Invocation, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let stored: HashSet<String> = invocation
             .store
             .run_ids()?
             .into_iter()
             .filter(|id| is_wanted(id))
             .collect();
         let (mut summaries, mut noted) = (
-            context.store.summaries(stored.iter().cloned().collect()),
+            invocation.store.summaries(stored.iter().cloned().collect()),
             HashMap::new(),
         );
-        for line in context
+        for line in invocation
             .repo
             .notes()?
             .iter()
@@ -101,7 +101,7 @@ impl<'a> Archive<'a> {
                 .push(place);
         }
         Ok(Self {
-            context,
+            invocation,
             summaries,
             noted,
             by_tree,
@@ -114,7 +114,7 @@ impl<'a> Archive<'a> {
             .noted
             .get(run_id)
             .cloned()
-            .map_or_else(|| self.context.store.text(run_id), |text| Ok(Some(text)))?;
+            .map_or_else(|| self.invocation.store.text(run_id), |text| Ok(Some(text)))?;
         let sealed = Sealed::open(&text.unwrap_or_default(), run_id)?;
         if sealed.receipt.run_id != run_id {
             return Err(Error::new(
@@ -128,7 +128,7 @@ impl<'a> Archive<'a> {
 
     /// The receipts of the change that this commit makes, newest first, whatever commit they were made on.
     pub fn of_change(&self, commit: &Commit) -> Vec<&Summary> {
-        let repo = &self.context.repo;
+        let repo = &self.invocation.repo;
         let base_tree = repo.first_parent(commit).ok().map(|parent| {
             parent
                 .map_or_else(|| repo.empty_tree(), |parent| parent.tree)
@@ -169,12 +169,12 @@ pub fn looks_like_an_id(name: &str) -> bool {
 }
 
 /// Every receipt in the store, newest first.
-pub fn list(context: &Context) -> Result<Vec<Summary>> {
-    Ok(context.store.summaries(context.store.run_ids()?))
+pub fn list(invocation: &Invocation) -> Result<Vec<Summary>> {
+    Ok(invocation.store.summaries(invocation.store.run_ids()?))
 }
 
 /// The receipt with this id or unique start of one, or the newest of this commit.
-pub fn find(context: &Context, name: &str) -> Result<Sealed> {
+pub fn find(invocation: &Invocation, name: &str) -> Result<Sealed> {
     let unknown = |message: String| {
         Error::new(
             ErrorKind::UnknownReceipt,
@@ -183,7 +183,7 @@ pub fn find(context: &Context, name: &str) -> Result<Sealed> {
         )
     };
     if looks_like_an_id(name) {
-        let archive = Archive::of(context, |id| {
+        let archive = Archive::of(invocation, |id| {
             id.starts_with(name) || name.starts_with("arb-red-")
         })?;
         match archive.named(name)[..] {
@@ -197,17 +197,17 @@ pub fn find(context: &Context, name: &str) -> Result<Sealed> {
             }
         }
     }
-    let commit = context
+    let commit = invocation
         .repo
         .resolve(name)
         .map_err(|_| unknown(format!("`{name}` is neither a stored receipt nor a commit")))?;
-    let own = Archive::of(context, |id| {
+    let own = Archive::of(invocation, |id| {
         id.starts_with(&format!("witness-commit-{}-", short(commit.id)))
     })?;
     if let Some(newest) = own.summaries.first() {
         return own.read(&newest.run_id);
     }
-    let archive = Archive::open(context)?;
+    let archive = Archive::open(invocation)?;
     archive.read(
         &archive
             .of_change(&commit)
@@ -218,11 +218,11 @@ pub fn find(context: &Context, name: &str) -> Result<Sealed> {
 }
 
 /// Takes in all of these files or none. Gives the ids that were new, and those that were there already.
-pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<String>)> {
+pub fn import(invocation: &Invocation, files: &[PathBuf]) -> Result<(Vec<String>, Vec<String>)> {
     let read = |file: &PathBuf| {
         let sealed = Sealed::open(&read_input(file)?, &file.to_string_lossy())?;
         let id = &sealed.receipt.run_id;
-        let known = context
+        let known = invocation
             .store
             .text(id)?
             .and_then(|text| Sealed::open(&text, id).ok());
@@ -250,9 +250,10 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
     for (file, held) in files.iter().zip(held) {
         let (sealed, is_known) = held.map_or_else(|| read(file), Ok)?;
         if !is_known {
-            context
-                .store
-                .save(&sealed, context.store.begin(sealed.receipt.run_id.clone())?)?;
+            invocation.store.save(
+                &sealed,
+                invocation.store.begin(sealed.receipt.run_id.clone())?,
+            )?;
         }
         if is_known { &mut known } else { &mut new }.push(sealed.receipt.run_id);
     }
@@ -260,8 +261,8 @@ pub fn import(context: &Context, files: &[PathBuf]) -> Result<(Vec<String>, Vec<
 }
 
 /// Attaches a receipt to its commit. Gives the ids of both.
-pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
-    let Sealed { receipt, json } = find(context, name)?;
+pub fn publish(invocation: &Invocation, name: &str) -> Result<(String, String)> {
+    let Sealed { receipt, json } = find(invocation, name)?;
     let recorded = match &receipt.body {
         Body::Commit(own) => own.commit.clone(),
         Body::Proof(own) => Some(own.commit.clone()),
@@ -269,12 +270,12 @@ pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
     };
     // A receipt of staged work, or of a commit since reworded, goes to the commit that has its tree now.
     let has_its_tree = |commit: &Commit| json["tree"] == commit.tree.to_string();
-    let named = context
+    let named = invocation
         .repo
         .resolve(if looks_like_an_id(name) { "HEAD" } else { name })
         .ok()
         .filter(has_its_tree);
-    let own = || context.repo.resolve(recorded.as_ref()?).ok();
+    let own = || invocation.repo.resolve(recorded.as_ref()?).ok();
     let commit = if looks_like_an_id(name) {
         own().or(named)
     } else {
@@ -287,6 +288,6 @@ pub fn publish(context: &Context, name: &str) -> Result<(String, String)> {
             "commit that work, then publish the commit",
         )
     })?;
-    context.repo.add_to_note(commit.id, &json.to_string())?;
+    invocation.repo.add_to_note(commit.id, &json.to_string())?;
     Ok((receipt.run_id, commit.id.to_string()))
 }

@@ -27,7 +27,7 @@ use crate::settings::{Options, Settings};
 
 /// A repository, the settings in force there, and its store.
 #[derive(Clone)]
-pub struct Context {
+pub struct Invocation {
     pub repo: Arc<Repo>,
     pub settings: Settings,
     pub languages: Arc<Languages>,
@@ -39,13 +39,13 @@ pub struct Context {
 }
 
 /// What a mode found, before it is made a receipt.
-pub struct Outcome {
+pub struct ModeResult {
     pub body: Body,
     pub exit_status: u8,
     pub versions: BTreeMap<String, String>,
 }
 
-impl Context {
+impl Invocation {
     pub fn open(
         folder: &Path,
         flags: Options,
@@ -128,7 +128,7 @@ impl Context {
         &self,
         subject: &str,
         head: Option<Id>,
-        experiment: impl FnOnce(&RunContext) -> Result<Outcome>,
+        experiment: impl FnOnce(&RunContext) -> Result<ModeResult>,
     ) -> Result<Sealed> {
         let logs = self.store.begin(receipt::new_run_id(subject))?;
 
@@ -139,7 +139,7 @@ impl Context {
             dirty: !self.uncommitted_paths().is_empty(),
         };
         let work = self.work(&logs, head);
-        let Outcome {
+        let ModeResult {
             body,
             exit_status,
             mut versions,

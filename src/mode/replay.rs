@@ -1,23 +1,23 @@
 //! Runs a receipt's experiment again, to see whether it was forged. Commands and paths come only from here, never
 //! from the receipt.
 
-use super::commit::{self, Subject};
-use super::{Context, proof, red};
+use super::commit::{self, Comparison};
+use super::{Invocation, proof, red};
 use crate::error::{ErrorKind, Result};
 use crate::git::Commit;
 use crate::receipt::{Body, Receipt, word};
 
 /// How the new run differs, if it does. `place` is the commit and base that a commit receipt stands for.
 pub fn difference(
-    context: &Context,
+    invocation: &Invocation,
     receipt: &Receipt,
     place: Option<(Commit, Option<Commit>)>,
 ) -> Result<Option<String>> {
-    let mut context = Context {
+    let mut invocation = Invocation {
         is_rehearsal: true,
-        ..context.clone()
+        ..invocation.clone()
     };
-    let (own, theirs) = (&mut context.settings.grading, &receipt.settings);
+    let (own, theirs) = (&mut invocation.settings.grading, &receipt.settings);
     (own.deep, own.runner, own.timeout) = (
         theirs.deep,
         own.runner.or(theirs.runner),
@@ -33,28 +33,28 @@ pub fn difference(
 
     let again = match (&receipt.body, place) {
         (Body::Commit(own), Some((commit, base))) => {
-            let subject = Subject::commit(&context, commit)?;
+            let subject = Comparison::commit(&invocation, commit)?;
             let subject = match base.filter(|_| own.spans_commits) {
-                Some(base) => subject.since(&context, &base)?,
+                Some(base) => subject.since(&invocation, &base)?,
                 None => subject,
             };
-            commit::witness(&context, &subject)
+            commit::witness(&invocation, &subject)
         }
         (Body::Red(own), _) => {
             let target = own.req_id.clone().map_or_else(
-                || red::Target::Test(own.tests.first().cloned().unwrap_or_default()),
-                red::Target::Requirement,
+                || red::RedTarget::Test(own.tests.first().cloned().unwrap_or_default()),
+                red::RedTarget::Requirement,
             );
             let base = own
                 .base_commit
                 .as_ref()
                 .and_then(|base| crate::git::Id::from_hex(base.as_bytes()).ok())
-                .map(|base| context.repo.commit(base))
+                .map(|base| invocation.repo.commit(base))
                 .transpose()?;
-            red::witness(&context, &target, base, None)
+            red::witness(&invocation, &target, base, None)
         }
         (Body::Proof(_), _) => proof::prove(
-            &context,
+            &invocation,
             &proof::ProofRequest {
                 allow_dirty: true,
                 ..proof::ProofRequest::default()

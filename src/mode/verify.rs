@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::audit::Selection;
 use super::find::{Archive, looks_like_an_id};
-use super::{Context, replay, short};
+use super::{Invocation, replay, short};
 use crate::error::{ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::grade::SkipReason;
@@ -32,7 +32,7 @@ pub struct Demands {
 }
 
 struct Gate<'a> {
-    context: &'a Context,
+    invocation: &'a Invocation,
     demands: &'a Demands,
     archive: &'a Archive<'a>,
     /// The commits that `HEAD` reaches, by tree.
@@ -56,10 +56,10 @@ pub fn cited_ids(text: &str) -> Vec<String> {
         .collect()
 }
 
-pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
-    let archive = Archive::open(context)?;
+pub fn verify(invocation: &Invocation, demands: &Demands) -> Result<Verification> {
+    let archive = Archive::open(invocation)?;
     let mut gate = Gate {
-        context,
+        invocation,
         demands,
         archive: &archive,
         history: OnceCell::new(),
@@ -69,7 +69,7 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
     let mut commits = demands
         .range
         .as_ref()
-        .map(|range| range.commits(context))
+        .map(|range| range.commits(invocation))
         .transpose()?
         .unwrap_or_default();
     if let Some(range) = demands.range.as_ref().filter(|_| commits.is_empty()) {
@@ -80,7 +80,7 @@ pub fn verify(context: &Context, demands: &Demands) -> Result<Verification> {
         );
     }
     for name in &demands.names {
-        match context.repo.resolve(name) {
+        match invocation.repo.resolve(name) {
             Ok(commit) if archive.named(name).is_empty() || !looks_like_an_id(name) => {
                 commits.push(commit)
             }
@@ -167,7 +167,7 @@ impl<'a> Gate<'a> {
                 continue;
             };
             if let Some((tip, Some(base))) = self.place_in_history(tree, base_tree, true)? {
-                self.context
+                self.invocation
                     .repo
                     .commits_between(Some(base.id), tip.id)?
                     .iter()
@@ -272,7 +272,7 @@ impl<'a> Gate<'a> {
         let found = [
             (
                 ProblemKind::SettingsDiffer,
-                settings_difference(&receipt, &self.context.settings.grading),
+                settings_difference(&receipt, &self.invocation.settings.grading),
             ),
             (ProblemKind::NotPassing, shortfall(&receipt.body)),
             (
@@ -296,7 +296,7 @@ impl<'a> Gate<'a> {
         }
         if self.demands.replay
             && parsed_cleanly
-            && let Some(detail) = replay::difference(self.context, &receipt, place)?
+            && let Some(detail) = replay::difference(self.invocation, &receipt, place)?
         {
             self.problem(ProblemKind::ReplayDiffers, id, detail);
         }
@@ -315,7 +315,7 @@ impl<'a> Gate<'a> {
                 "it stands for no commit that HEAD reaches: that work was amended, rebased or never committed"
                     .to_owned(),
             ),
-            Body::Proof(own) if self.context.repo.head()?.is_none_or(|head| head.tree != own.tree) => {
+            Body::Proof(own) if self.invocation.repo.head()?.is_none_or(|head| head.tree != own.tree) => {
                 Some("it proves another tree than HEAD's".to_owned())
             }
             _ => self
@@ -334,7 +334,7 @@ impl<'a> Gate<'a> {
         base_tree: &str,
         is_span: bool,
     ) -> Result<Option<(Commit, Option<Commit>)>> {
-        let repo = &self.context.repo;
+        let repo = &self.invocation.repo;
         if self.history.get().is_none() {
             let _ = self.history.set(
                 repo.head()?

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::file::ProofsFile;
 use crate::error::Result;
-use crate::mode::Context;
+use crate::mode::Invocation;
 use crate::path::RepoPath;
 use crate::receipt::{Lint, Violation, ViolationKind};
 use crate::test_id::TestId;
 
-pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<Lint> {
-    let project = context.project(context.repo.working_tree()?)?;
+pub fn lint(invocation: &Invocation, named_file: Option<&std::path::Path>) -> Result<Lint> {
+    let project = invocation.project(invocation.repo.working_tree()?)?;
     let proofs = ProofsFile::read(named_file, &project)?;
     let (mut lint, mut cited) = (Lint::default(), HashSet::new());
     let mut violations = Vec::new();
@@ -27,7 +27,7 @@ pub fn lint(context: &Context, named_file: Option<&std::path::Path>) -> Result<L
             .map(|written| written.proofs)
             .unwrap_or_default();
         let name = || Some(test.id.to_string());
-        if context
+        if invocation
             .settings
             .checks
             .as_ref()

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub use file::Written;
 pub use lint::lint;
 
-use super::{Context, Outcome, short};
+use super::{Invocation, ModeResult, short};
 use crate::engine::{Engine, Executor, RunContext, RunOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::mutant::patch;
@@ -38,13 +38,13 @@ pub struct ProofRequest {
     pub allow_dirty: bool,
 }
 
-pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
-    let commit = context
+pub fn prove(invocation: &Invocation, request: &ProofRequest) -> Result<Sealed> {
+    let commit = invocation
         .repo
         .resolve(request.commit.as_deref().unwrap_or("HEAD"))?;
-    let (project, own_file) = (context.project(commit.tree)?, RepoPath::new(file::NAME));
-    if !request.allow_dirty && context.repo.workdir().is_some() {
-        refuse_uncommitted_work(context, &project)?;
+    let (project, own_file) = (invocation.project(commit.tree)?, RepoPath::new(file::NAME));
+    if !request.allow_dirty && invocation.repo.workdir().is_some() {
+        refuse_uncommitted_work(invocation, &project)?;
     }
     if request.file.is_none() && !project.tree.has(&own_file) {
         let message = format!("commit {} has no {own_file}", short(commit.id));
@@ -61,7 +61,7 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
             .is_none_or(|own| own.text != written.text);
     let proofs = written.proofs(&request.ids, &project)?;
 
-    context.record(
+    invocation.record(
         &format!("proof-{}", short(commit.id)),
         Some(commit.id),
         |work| {
@@ -107,7 +107,7 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
             let receipt = ProofReceipt {
                 commit: commit.id.to_string(),
                 tree: commit.tree.to_string(),
-                at_head: context
+                at_head: invocation
                     .repo
                     .head()?
                     .is_some_and(|head| head.id == commit.id),
@@ -122,7 +122,7 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
                 partial: is_stand_in || proofs.len() < written.entries().count(),
                 proofs: proved,
             };
-            Ok(Outcome {
+            Ok(ModeResult {
                 body: Body::Proof(receipt),
                 exit_status: u8::from(!is_proved),
                 versions: engines
@@ -134,7 +134,7 @@ pub fn prove(context: &Context, request: &ProofRequest) -> Result<Sealed> {
     )
 }
 
-fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
+fn refuse_uncommitted_work(invocation: &Invocation, project: &Project) -> Result<()> {
     let dirty = |what: String| {
         let hint = "commit that work, or prove the commit as it is with --allow-dirty";
         Error::new(
@@ -143,7 +143,7 @@ fn refuse_uncommitted_work(context: &Context, project: &Project) -> Result<()> {
             hint,
         )
     };
-    for path in context
+    for path in invocation
         .repo
         .uncommitted_paths()
         .map_err(|conflict| dirty(conflict.message))?

@@ -5,7 +5,7 @@ mod origin;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Context, Outcome};
+use super::{Invocation, ModeResult};
 use crate::change::{self};
 use crate::engine::{Engine, Executor, RunContext, RunOptions};
 use crate::error::{Error, ErrorKind, Result};
@@ -23,7 +23,7 @@ use crate::test_id::TestId;
 
 const LONGEST_TAIL: usize = 4000;
 
-pub enum Target {
+pub enum RedTarget {
     Requirement(String),
     Test(String),
 }
@@ -35,7 +35,7 @@ struct Base {
     introduced_in: Option<Id>,
 }
 
-impl Target {
+impl RedTarget {
     fn not_found(&self) -> Error {
         match self {
             Self::Requirement(id) => Error::new(
@@ -85,14 +85,14 @@ impl Target {
 }
 
 pub fn witness(
-    context: &Context,
-    target: &Target,
+    invocation: &Invocation,
+    target: &RedTarget,
     base: Option<Commit>,
     obpi_id: Option<String>,
 ) -> Result<Sealed> {
     let (project, head) = (
-        context.project(context.repo.working_tree()?)?,
-        context.repo.head()?,
+        invocation.project(invocation.repo.working_tree()?)?,
+        invocation.repo.head()?,
     );
     let tests = target.tests(&project)?;
     let base = match base {
@@ -100,29 +100,29 @@ pub fn witness(
             commit: Some(commit),
             introduced_in: None,
         },
-        None => find_base(context, head.clone(), &tests)?,
+        None => find_base(invocation, head.clone(), &tests)?,
     };
     let (head, base_id) = (
         head.map(|head| head.id),
         base.commit.as_ref().map(|base| base.id),
     );
-    let old = context.project(
+    let old = invocation.project(
         base.commit
             .as_ref()
-            .map_or_else(|| context.repo.empty_tree(), |base| base.tree),
+            .map_or_else(|| invocation.repo.empty_tree(), |base| base.tree),
     )?;
-    let req_id = if let Target::Requirement(id) = target {
+    let req_id = if let RedTarget::Requirement(id) = target {
         Some(id.clone())
     } else {
         None
     };
-    context.record(&format!("req-{}", req_id.as_deref().unwrap_or("test")), head, |work| {
+    invocation.record(&format!("req-{}", req_id.as_deref().unwrap_or("test")), head, |work| {
         let (mut trials, mut versions) = (Vec::new(), BTreeMap::new());
         for language in tests.iter().map(|test| test.language).collect::<BTreeSet<_>>() {
             let own: Vec<&NamedTest> = tests.iter().filter(|test| test.language == language).collect();
             let mut trial = try_family(work, &old, &project, &own, &mut versions)?.ok_or_else(|| target.not_found())?;
             if let Some(tree) = base.introduced_in.filter(|_| trial.red.class == FailureClass::None)
-                && !withholds(&old, &*context.project(tree)?, language)?.0
+                && !withholds(&old, &*invocation.project(tree)?, language)?.0
             {
                 trial.red = Red::not_applicable(RedCause::NothingWithheld, "the commit that added the test changed no production code, so the implementation came earlier; name its parent with --base");
             }
@@ -131,9 +131,9 @@ pub fn witness(
         // The strongest red of any language stands, and a run that shows nothing outranks a pass.
         let order = [FailureClass::Assertion, FailureClass::Error, FailureClass::NotApplicable, FailureClass::None];
         let trial = trials.into_iter().min_by_key(|trial| order.iter().position(|class| *class == trial.red.class)).ok_or_else(|| target.not_found())?;
-        let output = context.store.secrets.mask_text(&String::from_utf8_lossy(&trial.log.bytes()));
+        let output = invocation.store.secrets.mask_text(&String::from_utf8_lossy(&trial.log.bytes()));
         let surplus = output.chars().count().saturating_sub(LONGEST_TAIL);
-        let exit_status = u8::from(trial.red.class == FailureClass::None || trial.red.class == FailureClass::NotApplicable && context.settings.strict);
+        let exit_status = u8::from(trial.red.class == FailureClass::None || trial.red.class == FailureClass::NotApplicable && invocation.settings.strict);
         let receipt = RedReceipt {
             req_id,
             obpi_id,
@@ -148,12 +148,12 @@ pub fn witness(
             output_truncated: surplus > 0,
             graft_exit_status: trial.exit_status,
         };
-        Ok(Outcome { body: Body::Red(receipt), exit_status, versions })
+        Ok(ModeResult { body: Body::Red(receipt), exit_status, versions })
     })
 }
 
 /// `HEAD` if a test is not committed yet; otherwise the parent of the commit that introduced the oldest.
-fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Result<Base> {
+fn find_base(invocation: &Invocation, head: Option<Commit>, tests: &[NamedTest]) -> Result<Base> {
     let Some(head) = head else {
         return Ok(Base {
             commit: None,
@@ -164,17 +164,17 @@ fn find_base(context: &Context, head: Option<Commit>, tests: &[NamedTest]) -> Re
         .iter()
         .map(|test| {
             origin::introduction(
-                &context.repo,
+                &invocation.repo,
                 &head,
                 test,
-                context.languages.get(test.language).dialect(),
+                invocation.languages.get(test.language).dialect(),
             )
         })
         .collect::<Result<Option<Vec<_>>>>()?;
     Ok(
         match origins.and_then(|origins| origins.into_iter().max_by_key(|(steps, _)| *steps)) {
             Some((_, oldest)) => Base {
-                commit: context.repo.first_parent(&oldest)?,
+                commit: invocation.repo.first_parent(&oldest)?,
                 introduced_in: Some(oldest.tree),
             },
             None => Base {
