@@ -108,7 +108,7 @@ fn examine(invocation: &Invocation, found: &mut Findings) -> Result<()> {
     };
     let change = Change::new(base, project.clone(), &Trailers::default(), &settings)?;
     let logs = invocation.store.begin(receipt::new_run_id("doctor"))?;
-    let work = invocation.work(&logs, Some(head.id));
+    let work = invocation.run_context(&logs, Some(head.id));
     let mut has_tests = false;
     for known in invocation.languages.sorted() {
         let language = known.id();

@@ -13,10 +13,7 @@ pub fn difference(
     receipt: &Receipt,
     place: Option<(Commit, Option<Commit>)>,
 ) -> Result<Option<String>> {
-    let mut invocation = Invocation {
-        is_rehearsal: true,
-        ..invocation.clone()
-    };
+    let mut invocation = invocation.without_storing();
     let (own, theirs) = (&mut invocation.settings.grading, &receipt.settings);
     (own.deep, own.runner, own.timeout) = (
         theirs.deep,
