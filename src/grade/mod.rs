@@ -37,7 +37,10 @@ pub use ladder::{
 };
 pub use mutant_id::{MutantId, StandInKind, StandInSite};
 pub use parent::ParentResults;
-pub use red::{FailureClass, Red, RedCause, red_baseline, red_class};
+pub use red::{
+    FailureClass, Red, RedCause, confirm_red, may_need_other_tests, red_baseline, red_class,
+    strongest_red,
+};
 pub use row::{GradedRow, Unit};
 pub use rules::{GuardRule, RestoredDeletions, Rules};
 pub use skip::SkipReason;
