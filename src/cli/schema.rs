@@ -19,7 +19,7 @@ pub fn schema(name: SchemaName) -> Value {
         SchemaName::Verify => tagged::<Verification>("witness.verify.v1"),
         SchemaName::Lint => tagged::<Lint>("witness.lint.v1"),
         SchemaName::Doctor => tagged::<Diagnosis>("witness.doctor.v1"),
-        SchemaName::Proofs => schemars::schema_for!(crate::mode::proof::Written).to_value(),
+        SchemaName::Proofs => schemars::schema_for!(crate::mode::proof::ProofsDocument).to_value(),
         SchemaName::List => printed::<Listing>(),
         SchemaName::Error => printed::<Envelope>(),
         SchemaName::Settings => schemars::schema_for!(Options).to_value(),

@@ -11,6 +11,8 @@
 //! 6. [`Tally`] sums the rows up as the verdict.
 //!
 //! [`Rules`] holds all that the flags change about these steps.
+//!
+//! The other modes have a file of rules each: `red`, `proof` and `audit`.
 
 mod baseline;
 mod conclusion;
@@ -19,6 +21,7 @@ mod finding;
 mod ladder;
 mod mutant_id;
 mod parent;
+mod proof;
 mod red;
 mod row;
 mod rules;
@@ -37,6 +40,10 @@ pub use ladder::{
 };
 pub use mutant_id::{MutantId, StandInKind, StandInSite};
 pub use parent::ParentResults;
+pub use proof::{
+    PhaseName, PhaseStatus, ProofCause, ProofFacts, ProofGrade, ProofResult, ProofVerdict,
+    grade_proof, phase_status,
+};
 pub use red::{
     FailureClass, Red, RedCause, confirm_red, may_need_other_tests, red_baseline, red_class,
     strongest_red,

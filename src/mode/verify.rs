@@ -11,11 +11,11 @@ use super::find::{Archive, looks_like_an_id};
 use super::{Invocation, replay, short};
 use crate::error::{ErrorKind, Result};
 use crate::git::{Commit, Id};
-use crate::grade::SkipReason;
 use crate::grade::{FailureClass, Verdict};
+use crate::grade::{ProofVerdict, SkipReason};
 use crate::receipt::{
-    Body, CommitReceipt, Problem, ProblemKind, ProofVerdict, Receipt, Summary, Verification,
-    Waived, run_id_start, word,
+    Body, CommitReceipt, Problem, ProblemKind, Receipt, Summary, Verification, Waived,
+    run_id_start, word,
 };
 use crate::settings::Grading;
 

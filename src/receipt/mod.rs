@@ -28,9 +28,7 @@ pub use audit::{AuditReceipt, AuditedCommit};
 pub use commit::{BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, Skipped, Span};
 pub use common::{Body, GitState, Receipt};
 pub use logs::Logs;
-pub use proof::{
-    Phase, PhaseName, PhaseStatus, ProofCause, ProofReceipt, ProofResult, ProofVerdict, Proved,
-};
+pub use proof::{Phase, ProofReceipt, Proved};
 pub use red::{Provenance, RedReceipt};
 pub use run_id::{new_run_id, run_id_start};
 pub use sealed::Sealed;

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::grade::{PhaseName, PhaseStatus, ProofCause, ProofResult, ProofVerdict};
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ProofReceipt {
     pub commit: String,
@@ -14,13 +16,6 @@ pub struct ProofReceipt {
     /// Whether some entries were left out, or another file stood in for the commit's own.
     pub partial: bool,
     pub proofs: Vec<Proved>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProofVerdict {
-    Proved,
-    Unproved,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -44,25 +39,6 @@ pub struct Proved {
     pub phases: Vec<Phase>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProofResult {
-    RedProofed,
-    Inert,
-    Vacuous,
-    Unprovable,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProofCause {
-    BaselineRed,
-    CompileError,
-    InfraError,
-    DidNotRun,
-    StillRed,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Phase {
     pub name: PhaseName,
@@ -71,25 +47,4 @@ pub struct Phase {
     pub message: String,
     /// Relative to the store.
     pub log: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum PhaseName {
-    Clean,
-    Inject,
-    Weaken,
-    After,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum PhaseStatus {
-    CompileError,
-    InfraError,
-    DidNotRun,
-    /// Red.
-    Killed,
-    /// Green.
-    Survived,
 }

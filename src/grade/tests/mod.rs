@@ -2,6 +2,7 @@
 
 mod guards;
 mod ladder;
+mod proof;
 mod red;
 mod trial;
 
@@ -69,6 +70,11 @@ fn run(request: &TrialRequest, b: Status) -> Observation {
         run.tests.push(TestResult::new(test, status, ""));
     }
     run
+}
+
+/// Returns a run of all three tests, in which `b` does this and the others pass.
+fn whole_run(b: Status) -> Observation {
+    run(&TrialRequest::Search(TestFilter::All), b)
 }
 
 fn trial(tests: &BaselineTests, mut answer: impl FnMut(&TrialRequest) -> Observation) -> Finding {

@@ -3,11 +3,6 @@
 use super::*;
 use crate::observation::RunFailure;
 
-/// Returns a run of all three tests, in which `b` does this and the others pass.
-fn whole_run(b: Status) -> Observation {
-    run(&TrialRequest::Search(TestFilter::All), b)
-}
-
 /// Returns what it shows that `b` does this on the graft, where `covering` is the covering test.
 fn red(covering: &str, b: Status) -> Red {
     red_class(&whole_run(Status::Passed), &whole_run(b), &[id(covering)])

@@ -1,81 +1,121 @@
 //! Sees that every check cites a proof that names it, or says that it has none.
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use super::file::ProofsFile;
+use super::document::ProofEntry;
+use super::file::{NO_PROOF, ProofsFile};
 use crate::error::Result;
-use crate::mode::Invocation;
+use crate::mode::invocation::Invocation;
 use crate::path::RepoPath;
+use crate::project::{NamedTest, Project};
 use crate::receipt::{Lint, Violation, ViolationKind};
 use crate::test_id::TestId;
 
-pub fn lint(invocation: &Invocation, named_file: Option<&std::path::Path>) -> Result<Lint> {
+pub fn lint(invocation: &Invocation, named_file: Option<&Path>) -> Result<Lint> {
     let project = invocation.project(invocation.repo.working_tree()?)?;
-    let proofs = ProofsFile::read(named_file, &project)?;
-    let (mut lint, mut cited) = (Lint::default(), HashSet::new());
-    let mut violations = Vec::new();
-    let mut violation = |kind, test: Option<String>, proof: Option<&str>| {
-        violations.push(Violation {
+    let file = ProofsFile::read(named_file, &project)?;
+    let mut linter = Linter {
+        project: &project,
+        file: &file,
+        cited: HashSet::new(),
+        answer: Lint::default(),
+    };
+
+    // Every file mentions the empty word.
+    for test in project.tests_mentioning("")? {
+        let markers = match &test.written {
+            Some(written) => &written.proofs[..],
+            None => &[],
+        };
+        let checks = invocation.settings.checks.as_ref();
+        if checks.is_none_or(|checks| checks.matches(&test.id.file)) {
+            linter.count_check(&test, markers);
+        }
+        for marker in markers.iter().filter(|marker| *marker != NO_PROOF) {
+            linter.follow_marker(&test, marker);
+        }
+    }
+    linter.report_uncited_proofs()?;
+    if linter.answer.checks == 0 {
+        linter.report(ViolationKind::NoChecks, None, None);
+    }
+    Ok(linter.answer)
+}
+
+struct Linter<'a> {
+    project: &'a Project,
+    file: &'a ProofsFile,
+    /// The test that each of these proofs names has cited it.
+    cited: HashSet<&'a str>,
+    answer: Lint,
+}
+
+impl Linter<'_> {
+    fn report(&mut self, kind: ViolationKind, test: Option<String>, proof: Option<&str>) {
+        self.answer.violations.push(Violation {
             kind,
             test,
             proof: proof.map(str::to_owned),
-        })
-    };
-    for test in project.tests_mentioning("")? {
-        let markers = test
-            .written
-            .map(|written| written.proofs)
-            .unwrap_or_default();
-        let name = || Some(test.id.to_string());
-        if invocation
-            .settings
-            .checks
-            .as_ref()
-            .is_none_or(|checks| checks.matches(&test.id.file))
-        {
-            lint.checks += 1;
-            lint.none +=
-                usize::from(!markers.is_empty() && markers.iter().all(|marker| marker == "none"));
-            if markers.is_empty() {
-                violation(ViolationKind::MissingMarker, name(), None);
-            }
-        }
-        for marker in markers.iter().filter(|marker| *marker != "none") {
-            let Some(entry) = proofs.entries().find(|entry| entry.id == *marker) else {
-                violation(ViolationKind::UnknownProof, name(), Some(marker));
-                continue;
-            };
-            let named = entry.test.split_once("::").map(|(file, name)| {
-                TestId::new(
-                    RepoPath::new(file.trim_start_matches("./")),
-                    project.language(test.language).test_name(name),
-                )
-            });
-            if !named.is_some_and(|named| named.is_within(&test.id)) {
-                violation(ViolationKind::WrongTest, name(), Some(marker));
-            } else if cited.insert(&entry.id) && !entry.weakens() {
-                violation(ViolationKind::NoWeaken, name(), Some(marker));
-            }
-        }
+        });
     }
-    for entry in proofs.entries().filter(|entry| !cited.contains(&entry.id)) {
-        // A test in a language with no grammar has no place for a marker that could be read.
-        if project.test_named(&entry.test)?.is_none_or(|test| {
-            project
-                .language(test.language)
-                .dialect()
-                .grammar()
-                .is_some()
-        }) {
-            violation(
-                ViolationKind::UncitedProof,
-                Some(entry.test.clone()),
-                Some(&entry.id),
+
+    /// Counts a test that must have a marker.
+    fn count_check(&mut self, test: &NamedTest, markers: &[String]) {
+        self.answer.checks += 1;
+        if markers.is_empty() {
+            self.report(
+                ViolationKind::MissingMarker,
+                Some(test.id.to_string()),
+                None,
             );
+        } else if markers.iter().all(|marker| marker == NO_PROOF) {
+            self.answer.none += 1;
         }
     }
-    if lint.checks == 0 {
-        violation(ViolationKind::NoChecks, None, None);
+
+    fn follow_marker(&mut self, test: &NamedTest, marker: &str) {
+        let kind = match self.file.entry(marker) {
+            None => ViolationKind::UnknownProof,
+            Some(entry) if !self.names_test(entry, test) => ViolationKind::WrongTest,
+            Some(entry) => {
+                let is_first_citation = self.cited.insert(&entry.id);
+                if entry.weakens() || !is_first_citation {
+                    return;
+                }
+                ViolationKind::NoWeaken
+            }
+        };
+        self.report(kind, Some(test.id.to_string()), Some(marker));
     }
-    Ok(Lint { violations, ..lint })
+
+    /// Whether the entry names this test or one of its cases.
+    fn names_test(&self, entry: &ProofEntry, test: &NamedTest) -> bool {
+        let Some((file, name)) = entry.test.split_once("::") else {
+            return false;
+        };
+        let file = RepoPath::new(file.trim_start_matches("./"));
+        let name = self.project.language(test.language).test_name(name);
+        TestId::new(file, name).is_within(&test.id)
+    }
+
+    fn report_uncited_proofs(&mut self) -> Result<()> {
+        for table in &self.file.entries {
+            let entry = table.get_ref();
+            if !self.cited.contains(&*entry.id) && self.could_be_cited(entry)? {
+                let test = Some(entry.test.clone());
+                self.report(ViolationKind::UncitedProof, test, Some(&entry.id));
+            }
+        }
+        Ok(())
+    }
+
+    /// A test in a language with no grammar has no place for a marker that could be read.
+    fn could_be_cited(&self, entry: &ProofEntry) -> Result<bool> {
+        let Some(test) = self.project.test_named(&entry.test)? else {
+            return Ok(true);
+        };
+        let dialect = self.project.language(test.language).dialect();
+        Ok(dialect.grammar().is_some())
+    }
 }

@@ -1,7 +1,7 @@
 //! One entry of an outline, and how a row, an audited commit or a proof becomes one.
 
-use crate::grade::{FailureClass, Outcome, Unit, Verdict};
-use crate::receipt::{AuditedCommit, ProofResult, Proved, Row, Span, short, word};
+use crate::grade::{FailureClass, Outcome, ProofResult, Unit, Verdict};
+use crate::receipt::{AuditedCommit, Proved, Row, Span, short, word};
 use crate::report::words::{self, place, printable};
 
 /// How a result should strike the reader.

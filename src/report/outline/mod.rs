@@ -5,9 +5,9 @@ mod item;
 pub use item::{Level, OutlineItem};
 
 use super::words::{self, count};
+use crate::grade::ProofVerdict;
 use crate::receipt::{
-    AuditReceipt, Body, CommitReceipt, ProofReceipt, ProofVerdict, Receipt, RedReceipt, Span,
-    short, word,
+    AuditReceipt, Body, CommitReceipt, ProofReceipt, Receipt, RedReceipt, Span, short, word,
 };
 
 pub struct Outline {

@@ -2,10 +2,8 @@
 
 use super::phrases::count;
 use crate::error::Error;
-use crate::grade::{FailureClass, RunStatus};
-use crate::receipt::{
-    AuditedCommit, CommitReceipt, ProofReceipt, ProofResult, RedReceipt, short, word,
-};
+use crate::grade::{FailureClass, ProofResult, RunStatus};
+use crate::receipt::{AuditedCommit, CommitReceipt, ProofReceipt, RedReceipt, short, word};
 
 /// Returns the start of the commit's id, or of the tree's for uncommitted work.
 pub fn short_id(receipt: &CommitReceipt) -> String {
