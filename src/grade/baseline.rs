@@ -23,6 +23,13 @@ pub enum RunStatus {
     Red,
 }
 
+impl RunStatus {
+    /// Whether the tests were run, and were not green.
+    pub fn is_worse_than_green(self) -> bool {
+        !matches!(self, Self::NotRun | Self::Green)
+    }
+}
+
 /// What a run of all the commit's tests showed, on its own tree or on its parent's.
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {

@@ -1,0 +1,100 @@
+//! The two trees that a change lies between: those of a commit, a branch, the index or the working
+//! tree, and of its base.
+
+use crate::change::{Change, Trailers};
+use crate::error::{Error, ErrorKind, Result};
+use crate::git::{Commit, Id};
+use crate::mode::invocation::Invocation;
+use crate::receipt::short;
+
+pub struct Comparison {
+    /// There is none for uncommitted work.
+    pub commit: Option<Commit>,
+    /// There is none before the first commit.
+    pub(super) base: Option<Commit>,
+    pub(super) tree: Id,
+    pub(super) spans_commits: bool,
+    trailers: Trailers,
+}
+
+impl Comparison {
+    /// Compares a commit with its first parent.
+    pub fn commit(invocation: &Invocation, commit: Commit) -> Result<Self> {
+        Ok(Self {
+            base: invocation.repo.first_parent(&commit)?,
+            tree: commit.tree,
+            spans_commits: false,
+            trailers: Trailers::read([&*commit.message]),
+            commit: Some(commit),
+        })
+    }
+
+    /// Compares the index or the working tree, given as `tree`, with `HEAD`.
+    pub fn uncommitted(invocation: &Invocation, tree: Id) -> Result<Self> {
+        Ok(Self {
+            commit: None,
+            base: invocation.repo.head()?,
+            tree,
+            spans_commits: false,
+            trailers: Trailers::default(),
+        })
+    }
+
+    /// Widens this to take in every commit since its branch left `base`.
+    pub fn since(self, invocation: &Invocation, base: &Commit) -> Result<Self> {
+        let Some(tip) = self.newest_commit() else {
+            return Err(Error::new(
+                ErrorKind::BadRevision,
+                "there is no commit yet to compare with --base",
+                "leave out --base",
+            ));
+        };
+        let fork = invocation.repo.merge_base(tip, base)?;
+        if self.commit.is_some() && fork.id == tip.id {
+            let message = format!(
+                "the base already holds commit {}, so there is no change between them",
+                short(tip.id)
+            );
+            return Err(Error::new(
+                ErrorKind::BadRevision,
+                message,
+                "name the branch that this one started from, or leave out --base",
+            ));
+        }
+        let spanned = invocation.repo.commits_between(Some(fork.id), tip.id)?;
+        Ok(Self {
+            base: Some(fork),
+            spans_commits: true,
+            trailers: Trailers::read(spanned.iter().map(|commit| &*commit.message)),
+            ..self
+        })
+    }
+
+    /// Returns the commit or, for uncommitted work, the base.
+    pub(super) fn newest_commit(&self) -> Option<&Commit> {
+        self.commit.as_ref().or(self.base.as_ref())
+    }
+
+    pub(super) fn commit_id(&self) -> Option<String> {
+        self.commit.as_ref().map(|commit| commit.id.to_string())
+    }
+
+    pub(super) fn base_id(&self) -> Option<String> {
+        self.base.as_ref().map(|base| base.id.to_string())
+    }
+
+    pub(super) fn base_tree(&self, invocation: &Invocation) -> Id {
+        invocation.tree_or_empty(self.base.as_ref())
+    }
+
+    pub(super) fn change(&self, invocation: &Invocation) -> Result<Change> {
+        let settings = &invocation.settings;
+        let old = invocation.project(self.base_tree(invocation))?;
+        let new = invocation.project(self.tree)?;
+        let Some(revision) = &settings.grading.tests_from else {
+            return Change::new(old, new, &self.trailers, settings);
+        };
+        let later = invocation.project(invocation.repo.resolve(revision)?.tree)?;
+        Change::with_later_tests(old, new, &later, &self.trailers, settings)
+    }
+}

@@ -1,0 +1,136 @@
+//! Witnesses one change: sweeps each of its languages, and makes one receipt of the results.
+
+mod comparison;
+mod describe;
+mod detail;
+mod totals;
+
+pub use comparison::Comparison;
+
+use super::invocation::{Invocation, ModeResult};
+use crate::change::Change;
+use crate::engine::{Engine, RunContext};
+use crate::error::Result;
+use crate::git::Commit;
+use crate::grade::Rules;
+use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, short};
+use crate::sweep::{self, Sweep};
+use totals::Totals;
+
+/// Says what would be witnessed, for `--dry-run`.
+pub fn plan(invocation: &Invocation, comparison: &Comparison) -> Result<Plan> {
+    let change = comparison.change(invocation)?;
+    let mut hunks = Vec::new();
+    for (id, hunk) in change.hunks.iter_enumerated() {
+        if hunk.is_witnessed() {
+            let span = sweep::hunk_span(&change, id);
+            let label = span.label();
+            hunks.push(PlannedHunk { label, span });
+        }
+    }
+    Ok(Plan {
+        commit: comparison.commit_id(),
+        base: comparison.base_id(),
+        tree: comparison.tree.to_string(),
+        test_modules: describe::test_modules(&change),
+        hunks,
+        skipped: describe::early_skips(&change),
+        blind_to: describe::blind_to(&change, &[]),
+    })
+}
+
+pub fn witness(invocation: &Invocation, comparison: &Comparison) -> Result<Sealed> {
+    let change = comparison.change(invocation)?;
+    let id = match &comparison.commit {
+        Some(commit) => commit.id,
+        None => comparison.tree,
+    };
+    let head = comparison.newest_commit().map(|commit| commit.id);
+    invocation.record(&format!("commit-{}", short(id)), head, |run_context| {
+        let totals = sweep_each_language(run_context, &change)?;
+        let mut notes = run_context.logs.remarks();
+        notes.extend(uncommitted_note(invocation, comparison, &change)?);
+        Ok(result(invocation, comparison, &change, totals, notes))
+    })
+}
+
+fn sweep_each_language(run_context: &RunContext, change: &Change) -> Result<Totals> {
+    let mut totals = Totals::new(describe::early_skips(change));
+    for (language, hunks) in change.witnessed() {
+        let sweep = Sweep {
+            context: run_context,
+            change,
+            language,
+            hunks: &hunks,
+            rules: Rules::of(&run_context.settings.grading),
+            open_executor: &|plan| {
+                let engine = Engine::open(run_context, &change.new, language, plan)?;
+                Ok(Box::new(engine))
+            },
+        };
+        totals.add(change.new.language(language).about().name, sweep.run()?);
+    }
+    totals.sort();
+    Ok(totals)
+}
+
+fn result(
+    invocation: &Invocation,
+    comparison: &Comparison,
+    change: &Change,
+    totals: Totals,
+    notes: Vec<String>,
+) -> ModeResult {
+    let verdict = totals.tally().verdict();
+    let subject = comparison
+        .commit
+        .as_ref()
+        .map_or("uncommitted work", Commit::subject);
+    let receipt = CommitReceipt {
+        commit: comparison.commit_id(),
+        base: comparison.base_id(),
+        tree: comparison.tree.to_string(),
+        base_tree: comparison.base_tree(invocation).to_string(),
+        spans_commits: comparison.spans_commits,
+        subject: subject.to_owned(),
+        verdict,
+        detail: detail::detail(&totals),
+        test_modules: describe::test_modules(change),
+        baseline: totals.baseline,
+        parent_run: totals.parent_run,
+        blind_to: describe::blind_to(change, &totals.skipped),
+        untested: totals.untested,
+        notes,
+        diff: describe::whole_diff(change),
+        rows: totals.rows,
+        skipped: totals.skipped,
+    };
+    ModeResult {
+        body: Body::Commit(receipt),
+        exit_status: verdict.exit_status(invocation.settings.strict),
+        versions: totals.versions,
+    }
+}
+
+/// Someone who witnesses `HEAD` may think that their later edits to code were witnessed too.
+fn uncommitted_note(
+    invocation: &Invocation,
+    comparison: &Comparison,
+    change: &Change,
+) -> Result<Option<String>> {
+    let is_of_head = match (&comparison.commit, invocation.repo.head()?) {
+        (Some(commit), Some(head)) => commit.id == head.id,
+        _ => false,
+    };
+    if !is_of_head {
+        return Ok(None);
+    }
+    for path in invocation.uncommitted_paths() {
+        if change.new.counts_as_code(path)? {
+            return Ok(Some(format!(
+                "{path} has uncommitted changes, which were not witnessed; `witness --uncommitted` does that"
+            )));
+        }
+    }
+    Ok(None)
+}
