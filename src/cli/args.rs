@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::mode::audit::{Selection, Shard};
+use crate::mode::Selection;
+use crate::mode::audit::Shard;
 use crate::settings::Options;
 
 // These are headings in the help.

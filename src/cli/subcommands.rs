@@ -12,6 +12,7 @@ use super::output::{Answer, Listing};
 use super::running::{GzkitSchema, run_and_report, run_tests};
 use crate::error::{Error, Result};
 use crate::git::NOTES_REF;
+use crate::mode::stored::Publication;
 use crate::mode::{self, Invocation};
 use crate::receipt::short;
 use crate::report::{self, text, words};
@@ -21,13 +22,13 @@ use crate::settings::{Options, Settings};
 const CHECK_FAILED: u8 = 1;
 
 pub fn show(invocation: &Invocation, name: &str) -> Result<Answer> {
-    let sealed = mode::find::find(invocation, name)?;
+    let sealed = mode::stored::find(invocation, name)?;
     let report = report::render(&sealed, invocation.settings.format)?;
     Ok(Answer::success(report))
 }
 
 pub fn list(invocation: &Invocation) -> Result<Answer> {
-    let receipts = mode::find::list(invocation)?;
+    let receipts = mode::stored::list(invocation)?;
     let text = text::list(&receipts);
     Answer::text_or_json(invocation.settings.format, text, &Listing { receipts })
 }
@@ -57,24 +58,24 @@ pub fn verify(invocation: &Invocation, arguments: &VerifyArguments) -> Result<An
 
 /// Reads a file or stdin as UTF-8, or as what its byte order mark says.
 fn read_text(path: &Path) -> Result<String> {
-    let bytes = mode::find::read_input(path)?;
+    let bytes = mode::stored::read_input(path)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     Ok(text.into_owned())
 }
 
 pub fn import(invocation: &Invocation, files: &[PathBuf]) -> Result<Answer> {
-    let (imported, already_there) = mode::find::import(invocation, files)?;
+    let ids = mode::stored::import(invocation, files)?;
     let text = format!(
         "imported {}; {} already there\n",
-        words::count(imported.len(), "receipt"),
-        already_there.len()
+        words::count(ids.new.len(), "receipt"),
+        ids.already_there.len()
     );
-    let value = json!({ "imported": imported, "already_there": already_there });
+    let value = json!({ "imported": ids.new, "already_there": ids.already_there });
     Answer::text_or_json(invocation.settings.format, text, &value)
 }
 
 pub fn publish(invocation: &Invocation, name: &str) -> Result<Answer> {
-    let (run_id, commit) = mode::find::publish(invocation, name)?;
+    let Publication { run_id, commit } = mode::stored::publish(invocation, name)?;
     let push = format!("git push origin {NOTES_REF}");
     let fetch = format!("git fetch origin {NOTES_REF}:{NOTES_REF}");
     let text = format!(

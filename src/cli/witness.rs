@@ -4,6 +4,7 @@ use super::args::Arguments;
 use super::output::Answer;
 use super::running::{GzkitSchema, run_and_report};
 use crate::error::Result;
+use crate::mode::audit::AuditRequest;
 use crate::mode::commit::Comparison;
 use crate::mode::{self, Invocation, red};
 use crate::report::text;
@@ -15,8 +16,13 @@ pub fn answer(invocation: &Invocation, arguments: &Arguments) -> Result<Answer> 
     };
 
     if let Some(selection) = arguments.range.selection()? {
+        let request = AuditRequest {
+            selection,
+            shard: arguments.shard,
+            fresh: arguments.fresh,
+        };
         return run_and_report(invocation, GzkitSchema::Missing, || {
-            mode::audit::audit(invocation, &selection, arguments.shard, arguments.fresh)
+            mode::audit::audit(invocation, &request)
         });
     }
 

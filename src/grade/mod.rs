@@ -14,6 +14,7 @@
 //!
 //! The other modes have a file of rules each: `red`, `proof` and `audit`.
 
+mod audit;
 mod baseline;
 mod conclusion;
 mod excuse;
@@ -31,6 +32,7 @@ mod tests;
 mod trial;
 mod verdict;
 
+pub use audit::audit_exit_status;
 pub use baseline::{Baseline, BaselineTests, RunStatus};
 pub use conclusion::{Conclusion, LateSkip, ParentFacts, conclude};
 pub use excuse::{SurvivorFacts, UntestedFacts, excuse, excuse_untested};

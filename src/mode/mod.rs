@@ -1,15 +1,17 @@
 //! A module for each thing that witness can be asked to do.
+//!
+//! A mode starts from an [`Invocation`], runs what `grade` asks for, and returns a receipt or an
+//! answer. It holds no rule that makes a verdict, and prints nothing.
 
 pub mod audit;
 pub mod commit;
 pub mod doctor;
-pub mod find;
 mod invocation;
 pub mod proof;
 pub mod red;
-mod replay;
+mod selection;
+pub mod stored;
 pub mod verify;
 
-use crate::receipt::short;
-use invocation::ModeResult;
 pub use invocation::{Invocation, trim_cache};
+pub use selection::Selection;

@@ -1,5 +1,6 @@
 //! Tests of the rules, on runs that the tests make up.
 
+mod audit;
 mod guards;
 mod ladder;
 mod proof;

@@ -1,0 +1,53 @@
+//! Makes a commit's entry in the receipt of an audit.
+
+use crate::error::Error;
+use crate::git::Commit;
+use crate::grade::Outcome;
+use crate::receipt::{AuditedCommit, Body, Receipt, Row};
+
+/// A survivor's patch is copied into the audit's receipt up to this size.
+const LARGEST_DIFF: usize = 4 << 10;
+
+/// This many characters of a row's message are copied.
+const LONGEST_MESSAGE: usize = 200;
+
+pub fn of_receipt(commit: &Commit, receipt: Receipt) -> AuditedCommit {
+    let mut entry = without_result(commit);
+    entry.receipt_id = Some(receipt.run_id);
+    if let Body::Commit(body) = receipt.body {
+        entry.verdict = Some(body.verdict);
+        entry.detail = body.detail;
+        entry.rows = body.rows.into_iter().map(shorten).collect();
+    }
+    entry
+}
+
+pub fn of_error(commit: &Commit, error: Error) -> AuditedCommit {
+    AuditedCommit {
+        error: Some(error),
+        ..without_result(commit)
+    }
+}
+
+fn without_result(commit: &Commit) -> AuditedCommit {
+    let committed = jiff::Timestamp::from_second(commit.time).unwrap_or_default();
+    AuditedCommit {
+        commit: commit.id.to_string(),
+        subject: commit.subject().to_owned(),
+        committed_utc: committed.to_string(),
+        verdict: None,
+        detail: String::new(),
+        receipt_id: None,
+        reused: false,
+        error: None,
+        rows: Vec::new(),
+    }
+}
+
+fn shorten(mut row: Row) -> Row {
+    if row.outcome != Outcome::Survived || row.diff.len() > LARGEST_DIFF {
+        row.diff = String::new();
+    }
+    row.message = row.message.chars().take(LONGEST_MESSAGE).collect();
+    row
+}
