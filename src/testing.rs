@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! Sample repositories and other helpers that the unit tests share.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,8 +11,10 @@ use crate::path::RepoPath;
 use crate::project::Project;
 use crate::settings::{Options, Settings};
 
+/// This file makes a sample into a Rust package.
 pub const MANIFEST: (&str, &str) = ("Cargo.toml", "[package]\nname = \"a\"\n");
 
+/// Returns settings under which a property test tries the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
@@ -22,6 +24,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// Runs git without the user's own settings, and says whether it succeeded.
 pub fn git(folder: &Path, arguments: &[&str]) -> bool {
     let mut command = crate::process::command("git");
     command
@@ -52,27 +55,16 @@ impl Sample {
         }
     }
 
+    /// Returns the project that has these paths with these contents.
     pub fn project<T: AsRef<[u8]>>(&self, files: &[(&str, T)]) -> Arc<Project> {
-        let entry = |(path, text): &(&str, T)| {
-            (
-                RepoPath::new(path),
-                Some(self.repo.file_of(text.as_ref()).unwrap()),
-            )
-        };
-        let tree = self
-            .repo
-            .amend(
-                self.repo.empty_tree(),
-                files.iter().map(entry).collect::<Vec<_>>(),
-            )
-            .unwrap();
-        Project::open(
-            &self.repo,
-            tree,
-            &crate::lang::registry(&self.settings),
-            &self.settings.scope.excluded,
-        )
-        .unwrap()
+        let mut entries = Vec::new();
+        for (path, text) in files {
+            let file = self.repo.file_of(text.as_ref()).unwrap();
+            entries.push((RepoPath::new(path), Some(file)));
+        }
+        let tree = self.repo.amend(self.repo.empty_tree(), entries).unwrap();
+        let languages = crate::lang::registry(&self.settings);
+        Project::open(&self.repo, tree, &languages, &self.settings.scope.excluded).unwrap()
     }
 
     pub fn change<T: AsRef<[u8]>>(&self, old: &[(&str, T)], new: &[(&str, T)]) -> Change {
@@ -85,10 +77,12 @@ impl Sample {
         .unwrap()
     }
 
+    /// Returns a change to one Python module.
     pub fn python(&self, old: &str, new: &str) -> Change {
         self.change(&[("a.py", old)], &[("a.py", new)])
     }
 
+    /// Returns a change to the one source file of a Rust library.
     pub fn rust(&self, old: &str, new: &str) -> Change {
         self.change(
             &[MANIFEST, ("src/lib.rs", old)],
