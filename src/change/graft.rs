@@ -1,73 +1,67 @@
-//! One tree's production code under another's tests.
+//! Grafts, which put one tree's production code under another tree's tests.
 
-use super::cut::cut;
+use super::cut::with_all_reverted;
 use crate::error::Result;
-use crate::git::Id;
+use crate::git::{FileChange, Id};
 use crate::overlay::Overlay;
+use crate::path::RepoPath;
 use crate::project::{FileRole, LanguageId, Project};
-use crate::syntax::Splice;
+use crate::syntax::Source;
 
-/// What turns the production code of `tests`, or one family of it, into that of `production`.
+/// Returns what turns the production code of `tests` into that of `production`. If a language is
+/// given, the code of the others stays.
 pub fn graft(
     production: &Project,
     tests: &Project,
     language: Option<LanguageId>,
 ) -> Result<Overlay> {
-    let mut overlay = Overlay::new();
-    let changes = tests.repo.changes(production.tree.id, tests.tree.id)?;
-    let is_production = |project: &Project, path| -> Result<bool> {
-        Ok(
-            matches!(project.role(path)?, FileRole::Production(own) if language.is_none_or(|language| language == own)),
-        )
+    let is_grafted = |role: FileRole| match role {
+        FileRole::Production(own) => language.is_none_or(|language| language == own),
+        _ => false,
     };
-    for change in &changes {
-        if let Some((path, _)) = change
-            .old
-            .as_ref()
-            .filter(|(path, _)| !tests.tree.has(path))
-            && is_production(production, path)?
+    let mut overlay = Overlay::new();
+    for change in tests.repo.changes(production.tree.id, tests.tree.id)? {
+        if let Some(path) = path_gone_from(tests, &change)
+            && is_grafted(production.role(path)?)
         {
             overlay.insert(path.clone(), Some(production.text(path)?));
         }
-        let Some((path, _)) = &change.new else {
-            continue;
-        };
-        if !is_production(tests, path)? {
-            continue;
-        }
-        let new = tests.source(path)?;
-        let was = change.old.as_ref().map(|(path, _)| path);
-        let reverted = |was| -> Result<Vec<u8>> {
-            Ok(Splice::apply(
-                new.text(),
-                cut(&*production.source(was)?, &new)
-                    .iter()
-                    .map(|cut| &cut.revert),
-            ))
-        };
-        let has_tests = new.test_mask().contains(&true);
-        // Tests in a file that was renamed are known by its new name, so that name has to stay.
-        let content = if was == Some(path) || has_tests {
-            Some(reverted(was.unwrap_or(path))?)
-        } else {
-            None
-        };
-        if content.as_deref() != Some(new.text()) {
-            overlay.insert(path.clone(), content);
+        if let Some((path, _)) = &change.new
+            && is_grafted(tests.role(path)?)
+        {
+            let source = tests.source(path)?;
+            let content = grafted_content(production, &change, path, &source)?;
+            if content.as_deref() != Some(source.text()) {
+                overlay.insert(path.clone(), content);
+            }
         }
     }
     Ok(overlay)
 }
 
-/// The tree of `production` with the test code of `tests` in place of its own.
+/// Returns what the graft has at a production file's path, or `None` if it has no file there.
+fn grafted_content(
+    production: &Project,
+    change: &FileChange,
+    path: &RepoPath,
+    source: &Source,
+) -> Result<Option<Vec<u8>>> {
+    let old_path = change.old.as_ref().map(|(old_path, _)| old_path);
+    // Tests in a file that was added or renamed are known by its new path, so that has to stay.
+    let holds_tests = source.test_mask().contains(&true);
+    if old_path != Some(path) && !holds_tests {
+        return Ok(None);
+    }
+    let old_source = production.source(old_path.unwrap_or(path))?;
+    Ok(Some(with_all_reverted(&old_source, source)))
+}
+
+/// Returns the tree of `production` with the test code of `tests` in place of its own.
 pub fn with_tests_of(production: &Project, tests: &Project) -> Result<Id> {
     let repo = &tests.repo;
     let mut entries = Vec::new();
     for change in repo.changes(production.tree.id, tests.tree.id)? {
-        if let Some((path, _)) = change
-            .old
-            .as_ref()
-            .filter(|(path, _)| !tests.tree.has(path))
+        if let Some(path) = path_gone_from(tests, &change)
             && production.role(path)?.is_test_code()
         {
             entries.push((path.clone(), None));
@@ -75,19 +69,26 @@ pub fn with_tests_of(production: &Project, tests: &Project) -> Result<Id> {
         let Some((path, entry)) = change.new else {
             continue;
         };
-        match tests.role(&path)? {
-            role if role.is_test_code() => entries.push((path, Some(entry))),
-            FileRole::Production(_) if production.tree.has(&path) => {
-                let (old, new) = (production.source(&path)?, tests.source(&path)?);
-                if old.test_text() != new.test_text() || old.doctest_texts() != new.doctest_texts()
-                {
-                    let text =
-                        Splice::apply(new.text(), cut(&old, &new).iter().map(|cut| &cut.revert));
-                    entries.push((path, Some(repo.file_of(&text)?)));
-                }
+        let role = tests.role(&path)?;
+        if role.is_test_code() {
+            entries.push((path, Some(entry)));
+        } else if matches!(role, FileRole::Production(_)) && production.tree.has(&path) {
+            let old = production.source(&path)?;
+            let new = tests.source(&path)?;
+            if old.test_text() != new.test_text() || old.doctest_texts() != new.doctest_texts() {
+                let file = repo.file_of(&with_all_reverted(&old, &new))?;
+                entries.push((path, Some(file)));
             }
-            _ => {}
         }
     }
     repo.amend(production.tree.id, entries)
+}
+
+/// Returns a file's old path, if this project has nothing there.
+fn path_gone_from<'a>(project: &Project, change: &'a FileChange) -> Option<&'a RepoPath> {
+    let (old_path, _) = change.old.as_ref()?;
+    if project.tree.has(old_path) {
+        return None;
+    }
+    Some(old_path)
 }

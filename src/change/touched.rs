@@ -1,4 +1,4 @@
-//! The tests that a change adds or edits.
+//! Finds the commit's tests, which are those that a change adds or edits.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
@@ -8,22 +8,59 @@ use crate::git::FileChange;
 use crate::observation::{Observation, Status, TestResult};
 use crate::path::RepoPath;
 use crate::project::{FileRole, Language, LanguageId, Project};
-use crate::syntax::{Source, TestFunction};
-use crate::test_id::TestId;
-use crate::test_id::TestKind;
+use crate::syntax::{Normalization, Source, TestFunction};
+use crate::test_id::{TestId, TestKind, TestName};
 
-/// The commit's tests of one family.
+/// The commit's tests of one language.
 #[derive(Clone)]
 pub struct TouchedTests {
     language: Arc<dyn Language>,
     pub modules: BTreeSet<RepoPath>,
-    /// The modules whose documentation examples count too.
+    /// These are the modules whose documentation examples count too.
     pub with_doctests: BTreeSet<RepoPath>,
+    /// These are the test functions that are new or different, each with its module.
     pub edited: Vec<(RepoPath, TestFunction)>,
     /// Whether any test code is new, and not only removed.
     pub adds_code: bool,
-    /// The new lines of each module that has no grammar.
+    /// This has the new lines of each module that has no grammar, and so no known functions.
     new_lines: BTreeMap<RepoPath, Vec<u8>>,
+}
+
+/// Returns the commit's tests, for each language that has any.
+pub fn touched_tests(
+    old: &Project,
+    new: &Project,
+    changes: &[FileChange],
+) -> Result<BTreeMap<LanguageId, TouchedTests>> {
+    let mut by_language = BTreeMap::new();
+    for change in changes {
+        let Some((path, entry)) = &change.new else {
+            continue;
+        };
+        let role = new.role(path)?;
+        let Some(language) = role.language() else {
+            continue;
+        };
+        let (old_path, has_same_content) = match &change.old {
+            Some((old_path, old_entry)) => (old_path, old_entry.id == entry.id),
+            None => (path, false),
+        };
+        if has_same_content || new.repo.blob_size(entry.id)? == 0 {
+            continue;
+        }
+
+        let tests = by_language
+            .entry(language)
+            .or_insert_with(|| TouchedTests::new(new.language(language)));
+        if matches!(role, FileRole::TestSupport(_)) {
+            tests.modules.extend(new.users_of(language, path)?);
+            tests.adds_code = true;
+        } else {
+            tests.add_if_touched(path, role, &*old.source(old_path)?, &*new.source(path)?);
+        }
+    }
+    by_language.retain(|_, tests| !tests.modules.is_empty());
+    Ok(by_language)
 }
 
 impl TouchedTests {
@@ -39,161 +76,119 @@ impl TouchedTests {
         }
     }
 
-    fn is_run_of(&self, id: &TestId, file: &RepoPath, test: &TestFunction) -> bool {
-        id.file == *file && id.is_run_of(self.language.path_in_runs(test))
+    /// Adds this file as a module if its test code changed, or if it has a new example.
+    fn add_if_touched(&mut self, path: &RepoPath, role: FileRole, old: &Source, new: &Source) {
+        let (old_code, new_code) = if role.is_test_code() {
+            (old.text().to_vec(), new.text().to_vec())
+        } else {
+            (old.test_text(), new.test_text())
+        };
+        let old_lines = filled_lines(&old_code);
+        let new_lines = filled_lines(&new_code);
+        let has_new_example = !new.doctest_texts().is_subset(&old.doctest_texts());
+        let has_changed_tests = old_lines != new_lines
+            && (role.is_test_code() || new.dialect.may_define_tests(&new_code));
+        if !has_new_example && !has_changed_tests {
+            return;
+        }
+
+        self.modules.insert(path.clone());
+        if has_new_example {
+            self.with_doctests.insert(path.clone());
+        }
+        for test in edited_functions(old, new) {
+            self.edited.push((path.clone(), test));
+        }
+
+        let known: HashSet<&[u8]> = old_lines.iter().copied().collect();
+        let mut added = new_lines.clone();
+        added.retain(|line| !known.contains(line));
+        if has_new_example || new_lines.len() > old_lines.len() || !added.is_empty() {
+            self.adds_code = true;
+        }
+        if !new.has_grammar() {
+            self.new_lines.insert(path.clone(), added.join(&b'\n'));
+        }
     }
 
     /// Whether the change added or edited this test.
     pub fn is_edited(&self, id: &TestId) -> bool {
-        self.edited
-            .iter()
-            .any(|(file, test)| self.is_run_of(id, file, test))
-            || self.with_doctests.contains(&id.file) && id.kind() == TestKind::Doctest
-            || self
-                .new_lines
-                .get(&id.file)
-                .is_some_and(|lines| id.is_titled_in(lines))
+        let mut edited = self.edited.iter();
+        if edited.any(|(file, test)| self.is_run_of(id, file, test)) {
+            return true;
+        }
+        if id.kind() == TestKind::Doctest && self.with_doctests.contains(&id.file) {
+            return true;
+        }
+        let new_lines = self.new_lines.get(&id.file);
+        new_lines.is_some_and(|lines| id.is_titled_in(lines))
     }
 
-    /// A test function that the change added or edited, and that was skipped whole in this run.
-    pub fn skipped_in(&self, run: &Observation) -> Option<String> {
-        let is_skipped = |(file, test): &&(RepoPath, TestFunction)| {
-            let mut runs = run
-                .tests
-                .iter()
-                .filter(|result| self.is_run_of(&result.id, file, test))
-                .peekable();
+    fn is_run_of(&self, id: &TestId, file: &RepoPath, test: &TestFunction) -> bool {
+        id.file == *file && id.is_run_of(self.language.path_in_runs(test))
+    }
 
-            let is_left_out = self.language.about().omits_skipped_tests
-                || run
-                    .tests
-                    .iter()
-                    .any(|result| result.id.file == *file && result.id.kind() == TestKind::Module);
-            if runs.peek().is_none() {
-                is_left_out
-            } else {
-                runs.all(|result| result.status == Status::Skipped)
+    /// Describes a test that the change added or edited, and that this run skipped whole.
+    pub fn skipped_in(&self, run: &Observation) -> Option<String> {
+        for (file, test) in &self.edited {
+            if let Some(description) = self.describe_if_skipped(run, file, test) {
+                return Some(description);
             }
-        };
-        let function = self.edited.iter().find(is_skipped).map(|(file, test)| {
-            let result = run
-                .tests
-                .iter()
-                .find(|result| self.is_run_of(&result.id, file, test));
-            result.map_or_else(
-                || format!("{file}::{}", test.path.join("::")),
-                TestResult::with_reason,
-            )
-        });
+        }
+        // A module with no grammar has no functions to look for.
         let is_new_and_skipped = |result: &&TestResult| {
             result.status == Status::Skipped
                 && self.new_lines.contains_key(&result.id.file)
                 && self.is_edited(&result.id)
         };
-        function.or_else(|| {
-            run.tests
-                .iter()
-                .find(is_new_and_skipped)
-                .map(TestResult::with_reason)
-        })
+        let skipped = run.tests.iter().find(is_new_and_skipped)?;
+        Some(skipped.with_reason())
+    }
+
+    fn describe_if_skipped(
+        &self,
+        run: &Observation,
+        file: &RepoPath,
+        test: &TestFunction,
+    ) -> Option<String> {
+        let is_own = |result: &&TestResult| self.is_run_of(&result.id, file, test);
+        let results: Vec<&TestResult> = run.tests.iter().filter(is_own).collect();
+        if results.iter().any(|one| one.status != Status::Skipped) {
+            return None;
+        }
+        if let Some(first) = results.first() {
+            return Some(first.with_reason());
+        }
+
+        // The test has no result. That means a skip only if the runner says nothing of skipped
+        // tests, or if it gave one result for the whole module.
+        let is_whole_module =
+            |result: &TestResult| result.id.file == *file && result.id.kind() == TestKind::Module;
+        if self.language.about().omits_skipped_tests || run.tests.iter().any(is_whole_module) {
+            let name = TestName::function(test.path.clone());
+            return Some(TestId::new(file.clone(), name).to_string());
+        }
+        None
     }
 }
 
-pub fn touched(
-    old: &Project,
-    new: &Project,
-    changes: &[FileChange],
-) -> Result<BTreeMap<LanguageId, TouchedTests>> {
-    let mut found: BTreeMap<LanguageId, TouchedTests> = BTreeMap::new();
-    for change in changes {
-        let Some((path, entry)) = &change.new else {
-            continue;
-        };
-        let role = new.role(path)?;
-        let Some(language) = role.language() else {
-            continue;
-        };
-        let is_unchanged = change
-            .old
-            .as_ref()
-            .is_some_and(|(_, was)| was.id == entry.id);
-        if is_unchanged || new.repo.blob_size(entry.id)? == 0 {
-            continue;
-        }
-        let tests = found
-            .entry(language)
-            .or_insert_with(|| TouchedTests::new(new.language(language)));
-        if matches!(role, FileRole::TestSupport(_)) {
-            tests.modules.extend(new.users_of(language, path)?);
-            tests.adds_code = true;
-            continue;
-        }
-        let (before, after) = (
-            old.source(change.old.as_ref().map_or(path, |(path, _)| path))?,
-            new.source(path)?,
-        );
-        let code = |source: &Source| {
-            if role.is_test_code() {
-                source.text().to_vec()
-            } else {
-                source.test_text()
-            }
-        };
-        let (was, is) = (code(&before), code(&after));
-        let examples = after.doctest_texts();
-        let has_new_example = !examples.is_subset(&before.doctest_texts());
-        let is_changed = lines(&was) != lines(&is);
-        if has_new_example {
-            tests.with_doctests.insert(path.clone());
-        }
-        if has_new_example
-            || is_changed && (role.is_test_code() || after.dialect.may_define_tests(&is))
-        {
-            tests.modules.insert(path.clone());
-            tests.edited.extend(
-                edited(&before, &after)
-                    .into_iter()
-                    .map(|test| (path.clone(), test)),
-            );
-            let known: BTreeSet<_> = lines(&was).into_iter().collect();
-            let added: Vec<&[u8]> = lines(&is)
-                .into_iter()
-                .filter(|line| !known.contains(line))
-                .collect();
-            tests.adds_code |=
-                has_new_example || lines(&is).len() > lines(&was).len() || !added.is_empty();
-            if !after.has_grammar() {
-                tests.new_lines.insert(path.clone(), added.join(&b'\n'));
-            }
-        }
-    }
-    found.retain(|_, tests| !tests.modules.is_empty());
-    Ok(found)
-}
-
-/// Blank lines come and go with the production code around them.
-fn lines(code: &[u8]) -> Vec<&[u8]> {
+/// Leaves out blank lines, which come and go with the production code around them.
+fn filled_lines(code: &[u8]) -> Vec<&[u8]> {
     code.split(|&byte| byte == b'\n')
         .map(<[u8]>::trim_ascii_end)
         .filter(|line| !line.is_empty())
         .collect()
 }
 
-/// The test functions whose code is new or different.
-fn edited(before: &Source, after: &Source) -> Vec<TestFunction> {
-    let words = |source: &Source, test: &TestFunction| {
-        source
-            .words(&test.lines, crate::syntax::Normalization::Typing)
-            .collect::<Vec<_>>()
+/// Returns the test functions whose code is new or different.
+fn edited_functions(old: &Source, new: &Source) -> Vec<TestFunction> {
+    let identity = |source: &Source, test: &TestFunction| {
+        let words: Vec<u64> = source.words(&test.lines, Normalization::Typing).collect();
+        (test.path.clone(), words)
     };
-    let known: HashSet<_> = before
-        .test_functions()
-        .into_iter()
-        .map(|test| (words(before, &test), test.path))
-        .collect();
-    after
-        .test_functions()
-        .into_iter()
-        .filter(|test| !known.contains(&(words(after, test), test.path.clone())))
-        .collect()
+    let old_tests = old.test_functions();
+    let known: HashSet<_> = old_tests.iter().map(|test| identity(old, test)).collect();
+    let mut edited = new.test_functions();
+    edited.retain(|test| !known.contains(&identity(new, test)));
+    edited
 }

@@ -1,7 +1,8 @@
 //! The reasons for which a hunk is skipped.
 //!
-//! `change` finds most of them from the source alone, before any test runs. `not-built` and the
-//! last four are given only to a survivor, by [`excuse`](super::excuse()).
+//! The tables in `src/change/skips/mod.rs` lead from each reason to the file that finds it. Most
+//! are found from the source alone, before any test runs. `not-built` and the last four are given
+//! only to a survivor, by [`excuse`](super::excuse()).
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

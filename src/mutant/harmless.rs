@@ -1,85 +1,122 @@
-//! Reasons, read from the source alone, why a surviving mutant is no gap in the tests.
+//! The skip reasons `import`, `typing` and `logging`: the source shows that no test should mind a
+//! mutant. `grade::excuse` is the rule that says when such a reason counts.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use super::Mutant;
+use super::edits::Mutant;
+use crate::change::Change;
+use crate::change::notation::GLOB_IMPORT;
 use crate::grade::SkipReason;
 use crate::syntax::{Import, Normalization, Source};
 
+/// Returns the reason for which no test should mind this mutant, if there is one.
 pub fn harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
-    reason(mutant, |commit, edited| {
-        keeps_origins(commit, edited, &mutant.change.moved)
+    reason(mutant, ImportCheck::KeepOrigins)
+}
+
+/// Says what kind of change this is, even if it could not be undone alone, as an import that
+/// annotations need cannot.
+pub fn apparent_harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
+    reason(mutant, ImportCheck::None)
+}
+
+/// What is asked of a mutant that may have changed imports.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ImportCheck {
+    None,
+    /// No name in use may come from another place than it did.
+    KeepOrigins,
+}
+
+/// The file that needs the most to be ignored gives the reason.
+fn reason(mutant: &Mutant, check: ImportCheck) -> Option<SkipReason> {
+    let mut needed = Vec::new();
+    for edit in &mutant.edits {
+        let commit = mutant.source(edit);
+        let edited = commit.edited(&edit.splices);
+        let normalization = commit.first_equal_under(&edited)?;
+        let ignores_imports = normalization >= Normalization::Import;
+        if ignores_imports
+            && check == ImportCheck::KeepOrigins
+            && !keeps_origins(mutant.change, commit, &edited)
+        {
+            return None;
+        }
+        needed.push(normalization);
+    }
+    Some(match needed.into_iter().max()? {
+        Normalization::Format | Normalization::Annotation | Normalization::Typing => {
+            SkipReason::Typing
+        }
+        Normalization::Logging => SkipReason::Logging,
+        Normalization::Import => SkipReason::Import,
+        Normalization::LastReturn => SkipReason::Equivalent,
     })
 }
 
-/// What kind of change this is, even if it could not be undone alone: an import that annotations need, say.
-pub fn apparent_harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
-    reason(mutant, |_, _| true)
+/// Whether each name that both versions use, or both import, comes from the same place in each. A
+/// definition that only moved is the same wherever it comes from.
+fn keeps_origins(change: &Change, commit: &Source, edited: &Source) -> bool {
+    let commit = FileImports::of(commit);
+    let edited = FileImports::of(edited);
+    let mut imports = commit.imports.iter().chain(&edited.imports);
+    imports.all(|import| {
+        change.moved_names.contains(&import.name) || keeps_origin(&import.name, &commit, &edited)
+    })
 }
 
-fn reason(
-    mutant: &Mutant,
-    accepts_imports: impl Fn(&Source, &Source) -> bool,
-) -> Option<SkipReason> {
-    let lenses = mutant.edits.iter().map(|edit| {
-        let commit = mutant.source(edit);
-        let edited = commit.edited(&edit.splices);
-        commit.first_equal_under(&edited).filter(|&normalization| {
-            normalization < Normalization::Import || accepts_imports(commit, &edited)
-        })
-    });
-    Some(
-        match lenses.collect::<Option<Vec<_>>>()?.into_iter().max()? {
-            Normalization::Format | Normalization::Annotation | Normalization::Typing => {
-                SkipReason::Typing
-            }
-            Normalization::Logging => SkipReason::Logging,
-            Normalization::Import => SkipReason::Import,
-            Normalization::LastReturn => SkipReason::Equivalent,
-        },
-    )
+fn keeps_origin(name: &str, one: &FileImports, other: &FileImports) -> bool {
+    let here = one.origins_of(name);
+    let there = other.origins_of(name);
+    if name == GLOB_IMPORT {
+        // One glob in place of another may bring any name from elsewhere.
+        return here.is_subset(&there) || there.is_subset(&here);
+    }
+    let is_in_use = one.names_read.contains(name) && other.names_read.contains(name);
+    if here.is_empty() {
+        return !is_in_use || there.iter().all(|origin| one.needs_no_import_of(origin));
+    }
+    if there.is_empty() {
+        return !is_in_use || here.iter().all(|origin| other.needs_no_import_of(origin));
+    }
+    here == there
 }
 
-/// Whether each name that both versions use, or both import, comes from the same place in each, or has `moved`.
-fn keeps_origins(one: &Source, other: &Source, moved: &HashSet<String>) -> bool {
-    let [these, those] = [one, other].map(|source| source.imports(&(0..source.lines.count())));
-    let in_use: BTreeSet<String> = one
-        .names_read()
-        .intersection(&other.names_read())
-        .cloned()
-        .collect();
-    let origins = |imports: &[Import], name: &str| -> BTreeSet<Vec<String>> {
-        imports
+/// What one version of a file imports, and the names that it looks up.
+struct FileImports<'a> {
+    source: &'a Source,
+    imports: Vec<Import>,
+    names_read: BTreeSet<String>,
+}
+
+impl<'a> FileImports<'a> {
+    fn of(source: &'a Source) -> Self {
+        Self {
+            source,
+            imports: source.imports(&(0..source.lines.count())),
+            names_read: source.names_read(),
+        }
+    }
+
+    fn origins_of(&self, name: &str) -> BTreeSet<&[String]> {
+        self.imports
             .iter()
             .filter(|import| import.name == name)
-            .map(|import| import.origin.clone())
+            .map(|import| import.origin.as_slice())
             .collect()
-    };
-    let has_glob_for = |imports: &[Import], origin: &Vec<String>| {
-        origins(imports, "*").iter().any(|glob| {
-            glob.split_last().map(|(_, module)| module)
-                == origin.split_last().map(|(_, module)| module)
-        })
-    };
-    let is_kept = |name: &String| match [&these, &those].map(|imports| origins(imports, name)) {
-        // One glob for another may bring any name from elsewhere.
-        [here, there] if name == "*" => here.is_subset(&there) || there.is_subset(&here),
-        [here, there] if here.is_empty() => {
-            !in_use.contains(name)
-                || there
-                    .iter()
-                    .all(|origin| has_glob_for(&these, origin) || one.is_in_prelude(origin))
-        }
-        [here, there] if there.is_empty() => {
-            !in_use.contains(name)
-                || here
-                    .iter()
-                    .all(|origin| has_glob_for(&those, origin) || one.is_in_prelude(origin))
-        }
-        [here, there] => here == there,
-    };
-    these
-        .iter()
-        .chain(&those)
-        .all(|import| moved.contains(&import.name) || is_kept(&import.name))
+    }
+
+    /// Whether a glob or the prelude already brings what has this origin.
+    fn needs_no_import_of(&self, origin: &[String]) -> bool {
+        let globs = self.origins_of(GLOB_IMPORT);
+        globs
+            .iter()
+            .any(|glob| module_of(glob) == module_of(origin))
+            || self.source.is_in_prelude(origin)
+    }
+}
+
+fn module_of(origin: &[String]) -> Option<&[String]> {
+    let (_name, module) = origin.split_last()?;
+    Some(module)
 }

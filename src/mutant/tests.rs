@@ -1,13 +1,15 @@
+//! Tests of the mutants that are made of small changes.
+
 use super::*;
-use crate::grade::Candidates;
-use crate::grade::{Rules, SkipReason};
+use crate::change::Change;
+use crate::grade::{Candidates, Rules, SkipReason};
 use crate::testing::Sample;
 
-/// The lines that each guard removal and stand-in in the last hunk puts in.
+/// Returns the line and the new text of each mutant inside the last hunk.
 fn inner_edits(change: &Change) -> Vec<String> {
     let catalogue = Catalogue::new(change, Rules::STANDARD);
-    let text = |action| {
-        let mutant = catalogue.mutant(&action);
+    let text = |id| {
+        let mutant = catalogue.mutant(&id);
         let line = mutant.edits[0].lines[0].start + 1;
         format!(
             "{line}: {}",
@@ -71,7 +73,7 @@ fn a_check_that_only_moved_gets_no_row() {
 }
 
 #[test]
-fn a_survivor_is_excused_only_where_no_test_should_mind() {
+fn a_revert_is_harmless_only_where_no_test_should_mind() {
     let sample = Sample::new();
     let body = |line: &str| format!("import typing\ndef f(a):\n    {line}\n    g(a)\n");
     for (old, new, expected) in [

@@ -1,20 +1,26 @@
+//! Tests of the hunks, skips and tests that are found in small changes.
+
+mod look_alikes;
 mod properties;
 
+use super::hunk::Hunk;
 use super::*;
+use crate::error::ErrorKind;
+use crate::path::RepoPath;
 use crate::receipt::word;
 use crate::testing::{MANIFEST, Sample};
 
-/// For each hunk, why it is skipped, or `row`.
-fn fates(change: &Change) -> String {
-    let fate = |hunk: &Hunk| {
-        hunk.skip
-            .as_ref()
-            .map_or("row".to_owned(), |skip| word(skip.reason))
+/// Says for each hunk why it is skipped, or else `row`.
+fn skip_reasons(change: &Change) -> String {
+    let describe = |hunk: &Hunk| match hunk.skip_reason() {
+        Some(reason) => word(reason),
+        None => "row".to_owned(),
     };
-    change.hunks.iter().map(fate).collect::<Vec<_>>().join(" ")
+    let words: Vec<String> = change.hunks.iter().map(describe).collect();
+    words.join(" ")
 }
 
-fn modules(change: &Change) -> Vec<String> {
+fn test_modules(change: &Change) -> Vec<String> {
     change
         .tests
         .values()
@@ -87,7 +93,7 @@ fn inert_python_is_skipped_and_its_look_alikes_are_not() {
         ("x = 1\n", "x = 2  # witness: skip\n", "row"),
         ("x = (1  # one\n", "x = (1  # uno\n", "row"),
     ] {
-        assert_eq!(fates(&sample.python(old, new)), expected, "{new}");
+        assert_eq!(skip_reasons(&sample.python(old, new)), expected, "{new}");
     }
 }
 
@@ -121,7 +127,7 @@ fn inert_rust_is_skipped_and_its_look_alikes_are_not() {
         ),
         ("fn f() {}\n", "/// ```\n/// f();\n/// ```\nfn f() {}\n", ""),
     ] {
-        assert_eq!(fates(&sample.rust(old, new)), expected, "{new}");
+        assert_eq!(skip_reasons(&sample.rust(old, new)), expected, "{new}");
     }
 }
 
@@ -134,7 +140,7 @@ fn a_definition_has_moved_only_if_its_names_mean_what_they_did() {
     ];
     let moved_beside = |module: &str| {
         let new = format!("from {module} import sqrt\nx = 1\n{function}");
-        fates(&sample.change(
+        skip_reasons(&sample.change(
             &old,
             &[
                 ("a.py", "from math import sqrt\n".to_owned()),
@@ -153,7 +159,7 @@ fn a_deletion_is_a_row_where_it_is_the_whole_fix() {
         ("a.py", "def f():\n    h()\n"),
         ("test_a.py", "def test_f(): ...\n"),
     ];
-    assert_eq!(fates(&Sample::new().change(&old, &new)), "row");
+    assert_eq!(skip_reasons(&Sample::new().change(&old, &new)), "row");
 }
 
 #[test]
@@ -167,7 +173,7 @@ fn a_hunk_that_spans_production_and_test_code_is_split() {
             .collect::<Vec<_>>(),
         [0..1, 3..4]
     );
-    assert_eq!(modules(&change), ["src/lib.rs"]);
+    assert_eq!(test_modules(&change), ["src/lib.rs"]);
 }
 
 #[test]
@@ -181,7 +187,7 @@ fn changed_support_brings_in_the_modules_that_use_it() {
         ]
     };
     assert_eq!(
-        modules(&Sample::new().change(&files("x = 1\n"), &files("x = 2\n"))),
+        test_modules(&Sample::new().change(&files("x = 1\n"), &files("x = 2\n"))),
         ["tests/test_a.py"]
     );
 }
@@ -202,9 +208,10 @@ fn the_graft_keeps_in_line_tests_on_the_old_production_code() {
 }
 
 #[test]
-fn hunks_are_tied_by_a_name_that_one_defines_and_not_by_a_shared_use() {
+fn hunks_are_linked_by_a_name_that_one_defines_and_not_by_a_shared_use() {
     let old = "import os\nA = 0\ndef f():\n    return 1\ndef g():\n    return 2\n";
-    let new = "import os\nA = 0\nLIMIT = 9\ndef f():\n    return len(LIMIT)\ndef g():\n    return len(A)\n";
+    let new = "import os\nA = 0\nLIMIT = 9\n\
+               def f():\n    return len(LIMIT)\ndef g():\n    return len(A)\n";
     let change = Sample::new().python(old, new);
     let groups = HunkLinks::new(&change).groups(&change, 1.into());
     let hunks = Vec::from_iter(change.hunks.keys());

@@ -1,0 +1,131 @@
+//! A mutant, which is the commit with some edits made to its production files.
+
+use std::sync::Arc;
+
+use super::patch::patch;
+use crate::change::{Change, ChangedFile};
+use crate::ids::{FileId, HunkId};
+use crate::overlay::Overlay;
+use crate::path::RepoPath;
+use crate::syntax::{LineRange, Source, Splice};
+
+/// All that a mutant does to one file.
+#[derive(Clone)]
+pub struct FileEdit {
+    pub file: FileId,
+    pub splices: Vec<Splice>,
+    /// These are the lines of the commit that each splice stands for.
+    pub lines: Vec<LineRange>,
+}
+
+#[derive(Clone)]
+pub struct Mutant<'a> {
+    pub change: &'a Change,
+    pub edits: Vec<FileEdit>,
+}
+
+impl<'a> Mutant<'a> {
+    /// Returns the mutant that undoes these hunks, which are in order.
+    pub fn revert(change: &'a Change, ids: &[HunkId]) -> Self {
+        let hunks: Vec<_> = ids.iter().map(|&id| &change.hunks[id]).collect();
+        let mut edits = Vec::new();
+        for in_file in hunks.chunk_by(|one, next| one.file == next.file) {
+            let changed = || in_file.iter().map(|hunk| &hunk.lines);
+            edits.push(FileEdit {
+                file: in_file[0].file,
+                splices: changed().map(|lines| lines.revert.clone()).collect(),
+                lines: changed().map(|lines| lines.new.clone()).collect(),
+            });
+        }
+        Self { change, edits }
+    }
+
+    /// Returns the mutant that makes one splice in some code which starts inside a hunk.
+    pub(super) fn inside(
+        change: &'a Change,
+        hunk: HunkId,
+        lines: &LineRange,
+        splice: &Splice,
+    ) -> Self {
+        let edit = FileEdit {
+            file: change.hunks[hunk].file,
+            splices: vec![splice.clone()],
+            lines: vec![lines.clone()],
+        };
+        Self {
+            change,
+            edits: vec![edit],
+        }
+    }
+
+    fn file(&self, edit: &FileEdit) -> &'a ChangedFile {
+        &self.change.files[edit.file]
+    }
+
+    /// Returns the commit's version of the edit's file.
+    pub fn source(&self, edit: &FileEdit) -> &'a Arc<Source> {
+        &self.file(edit).new
+    }
+
+    fn edited_text(&self, edit: &FileEdit) -> Vec<u8> {
+        Splice::apply(self.source(edit).text(), &edit.splices)
+    }
+
+    pub fn overlay(&self) -> Overlay {
+        let mut overlay = Overlay::new();
+        for edit in &self.edits {
+            overlay.insert(self.file(edit).path.clone(), Some(self.edited_text(edit)));
+        }
+        overlay
+    }
+
+    /// Returns a patch that `git apply` takes on the commit.
+    pub fn diff(&self) -> String {
+        let mut diff = String::new();
+        for edit in &self.edits {
+            let file = self.file(edit);
+            let in_commit = if file.is_removed {
+                None
+            } else {
+                Some(file.new.text())
+            };
+            diff += &patch(&file.path, in_commit, Some(&self.edited_text(edit)));
+        }
+        diff
+    }
+
+    /// Whether this line lies in a hunk where one of the edits starts, or just after that hunk.
+    pub fn touches(&self, path: &RepoPath, line: usize) -> bool {
+        self.edits
+            .iter()
+            .any(|edit| self.file(edit).path == *path && self.shares_a_hunk(edit, line))
+    }
+
+    fn shares_a_hunk(&self, edit: &FileEdit, line: usize) -> bool {
+        self.change.hunks_of(edit.file).any(|hunk| {
+            let lines = &self.change.hunks[hunk].lines.new;
+            let span = lines.start..=lines.end;
+            span.contains(&line) && edit.lines.iter().any(|edited| span.contains(&edited.start))
+        })
+    }
+
+    /// Returns a name that this mutant leaves unbound, though the commit and its parent do not.
+    pub fn unbound_name(&self) -> Option<String> {
+        self.edits
+            .iter()
+            .find_map(|edit| self.name_unbound_by(edit))
+    }
+
+    fn name_unbound_by(&self, edit: &FileEdit) -> Option<String> {
+        let file = self.file(edit);
+        if !file.new.dialect.binds_late() || !file.new.parsed_cleanly {
+            return None;
+        }
+        let edited = file.new.edited(&edit.splices);
+        if !edited.parsed_cleanly {
+            return None;
+        }
+        let unbound = edited.unbound_names();
+        unbound.difference(file.unbound_names()).next().cloned()
+    }
+}
