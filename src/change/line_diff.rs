@@ -11,20 +11,13 @@ use std::collections::VecDeque;
 
 use similar::{Algorithm, DiffTag};
 
+use crate::lang::line_starts::{CONTINUATIONS, LEAD_INS};
 use crate::syntax::LineRange;
 
 /// A block is tried in at most this many places, the lowest first.
 const MAX_PLACES: usize = 200;
 /// The next line that is not blank is looked for among this many.
 const MAX_LOOKAHEAD: usize = 20;
-
-// The diff is not told what kind of text it is given, so these two lists serve for every file. They
-// only choose among diffs that are all correct.
-
-/// A line that starts so goes with the lines above it.
-const CONTINUATIONS: &[&str] = &["}", ")", "]", "else", "elif", "except"];
-/// A line that starts so goes with the line below it.
-const LEAD_INS: &[&str] = &["@", "#", "//"];
 
 /// A run of old lines, and the run of new lines that replaced it. One of them may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -19,7 +19,6 @@ mod graft;
 mod hunk;
 mod line_diff;
 mod links;
-pub mod notation;
 mod only;
 mod skips;
 #[cfg(test)]

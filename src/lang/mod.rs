@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 mod layout_tests;
+pub mod line_starts;
 pub mod python;
 pub mod rust;
 mod suite;

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use typed_index_collections::TiVec;
 
-use crate::change::notation::NAME_SEPARATOR;
 use crate::change::{Change, ChangedFile};
 use crate::ids::FileId;
+use crate::syntax::notation::NAME_SEPARATOR;
 use crate::syntax::{Function, LineRange, Normalization, Source};
 
 /// Each file is looked at when it is first asked about.

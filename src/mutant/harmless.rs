@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::edits::Mutant;
 use crate::change::Change;
-use crate::change::notation::GLOB_IMPORT;
 use crate::grade::SkipReason;
+use crate::syntax::notation::GLOB_IMPORT;
 use crate::syntax::{Import, Normalization, Source};
 
 /// Returns the reason for which no test should mind this mutant, if there is one.

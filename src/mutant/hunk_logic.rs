@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::added_functions::AddedFunctions;
-use crate::change::notation::NAME_SEPARATOR;
 use crate::change::{Change, ChangedFile, ChangedLines};
 use crate::grade::OldLogic;
 use crate::ids::{FileId, HunkId};
+use crate::syntax::notation::NAME_SEPARATOR;
 use crate::syntax::{Function, LineRange, overlap};
 
 /// One hunk, with all that is needed to ask about its lines.

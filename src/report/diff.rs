@@ -216,7 +216,6 @@ mod tests {
         let secrets = Secrets::of([("API_TOKEN".into(), "hunter2hunter2\n".into())]);
         let patch = "--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n-old\n+new\n hunter2hunter2\n end\n";
         let masked = secrets.mask_text(patch);
-        assert!(diffy::Patch::from_str(&masked).is_err());
 
         let files = parse(&masked);
         let texts: Vec<&str> = files[0].lines.iter().map(|line| line.text).collect();

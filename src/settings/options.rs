@@ -16,6 +16,9 @@ use super::values::{self, EngineChoice, Format, Seconds, Size, TestScope};
 /// `WITNESS_CACHE` inside the repository names them.
 pub const INHERITED_BY_SUBFOLDERS: &str = "workspace and conftest.py";
 
+/// Reports give this as the next step for a row whose cause is `wrong-copy`.
+pub const WRONG_COPY_ADVICE: &str = "name an environment without that copy with --python";
+
 const DEFAULT_MEMORY: u64 = 4 << 30;
 
 // These are headings in `--help`.

@@ -2,6 +2,7 @@
 
 use super::lines::LineRange;
 use super::node::Node;
+use super::notation::NAME_SEPARATOR;
 use super::role::NodeRole;
 use super::source::Source;
 use super::splice::Splice;
@@ -17,14 +18,14 @@ pub struct Function {
 impl Function {
     /// Returns its name without those of what holds it.
     pub(super) fn own_name(&self) -> &str {
-        self.name.rsplit("::").next().unwrap_or_default()
+        self.name.rsplit(NAME_SEPARATOR).next().unwrap_or_default()
     }
 }
 
 impl Source {
     fn function_of(&self, node: Node) -> Function {
         Function {
-            name: self.qualified_path(node).join("::"),
+            name: self.qualified_path(node).join(NAME_SEPARATOR),
             lines: self.lines.lines_of(&node.code_range()),
             node_index: node.index,
         }

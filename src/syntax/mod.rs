@@ -25,6 +25,7 @@ mod mention;
 mod name_list;
 mod names;
 mod node;
+pub mod notation;
 mod role;
 mod shape;
 mod source;

@@ -8,9 +8,9 @@ use typed_index_collections::TiSlice;
 use crate::change::cut::ChangedLines;
 use crate::change::file::ChangedFile;
 use crate::change::hunk::{Hunk, WhySkipped};
-use crate::change::notation::{GLOB_IMPORT, RELATIVE_IMPORT};
 use crate::grade::SkipReason;
 use crate::ids::{FileId, HunkId};
+use crate::syntax::notation::{GLOB_IMPORT, RELATIVE_IMPORT};
 use crate::syntax::{Definition, Import, LineRange, Normalization, Source, overlap};
 
 /// Marks the moved hunks. Returns the names of the definitions that moved and kept their meaning.

@@ -12,7 +12,7 @@ use super::words::printable;
 use crate::receipt::{Body, Receipt, RedReceipt};
 use card::{badge, card, notes};
 
-/// Only this much of a run's output is shown, since the earlier lines of a traceback are the test
+/// Only this much of a run's output is shown, since the earlier lines of a stack trace are the test
 /// runner's own.
 const LAST_LINES: usize = 16;
 const STYLE: &str = include_str!("style.css");

@@ -5,6 +5,7 @@ use crate::grade::{Cause, Evidence, Outcome, Unit};
 use crate::lang;
 use crate::path::RepoPath;
 use crate::receipt::Row;
+use crate::settings::WRONG_COPY_ADVICE;
 
 const LONGEST_MESSAGE: usize = 300;
 
@@ -137,7 +138,7 @@ fn remedy(cause: Option<Cause>) -> &'static str {
             "make that test repeatable, or use --jobs 1 if tests share a port or a file"
         }
         Some(Cause::DidNotRun) => "install or switch on what that test needs, and witness again",
-        Some(Cause::WrongCopy) => "name an environment without that copy with --python",
+        Some(Cause::WrongCopy) => WRONG_COPY_ADVICE,
         Some(Cause::Broken) | None => {
             "no smaller or larger edit could be graded: \
              check this change by hand, then waive it with the reason"

@@ -1,7 +1,7 @@
 //! Reads the few settings that witness needs from a Python project's manifests.
 //!
 //! `pyproject.toml` is parsed. The others are searched with patterns, since `setup.py` is a program,
-//! and the INI files are in Python's own dialect, which `rust-ini` misreads.
+//! and the INI files are in Python's own dialect, which INI libraries misread.
 
 use std::sync::{Arc, LazyLock};
 
