@@ -20,7 +20,7 @@ pub fn run_baseline(
     log: &mut Log,
 ) -> Result<BaselineResult> {
     let usual = RunOptions::new(&TestFilter::All, engine.context().baseline_time());
-    let mut options = usual.watching(Watch::Reach);
+    let mut options = usual.watching(Watch::Calls);
     let mut result = run_while_warming(engine, request, options, log)?;
 
     if engine.takes_shortcuts() && may_be_due_to_shortcuts(&result.summary) {
@@ -89,7 +89,8 @@ fn sum_up(run: Observation, request: BaselineRequest) -> BaselineResult {
     BaselineResult { summary, run }
 }
 
-/// Any failure may be, even one that was set aside. A hang is not worth waiting for twice.
+/// A shortcut may have caused any failure, even one that was set aside. A timeout is left out,
+/// since it is not worth waiting for twice.
 fn may_be_due_to_shortcuts(baseline: &Baseline) -> bool {
     !baseline.set_aside.is_empty()
         || !matches!(baseline.status, RunStatus::Green | RunStatus::Timeout)

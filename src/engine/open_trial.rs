@@ -57,8 +57,8 @@ impl<'a> OpenTrial<'a> {
             return;
         };
         let is_flaky = finding.grade == Grade::Inconclusive(Cause::Flaky);
-        let may_be_due_to_shortcuts =
-            (self.is_doubtful && !finding.grade.is_graded()) || (self.was_preloaded && is_flaky);
+        let may_be_due_to_shortcuts = (self.is_doubtful && !finding.grade.is_conclusive())
+            || (self.was_preloaded && is_flaky);
         if may_be_due_to_shortcuts && self.takes_shortcuts() {
             self.start_mode = StartMode::Fresh;
             self.trial.restart();

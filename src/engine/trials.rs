@@ -59,6 +59,7 @@ fn search_side_by_side(
 ) -> Result<()> {
     let parent = batch.parent;
     let mut jobs = Vec::new();
+    // Trials ask about the parent only where a reproduced crash kills.
     // A build of the parent is best made among the others. If it needs none, its tests can wait.
     if batch.tests.crashes.reproduced_kills && engine.builds_first() && parent.results().is_empty()
     {
@@ -211,7 +212,8 @@ fn make_restored_runs(
         Ok(())
     };
 
-    // Single tests may overlap, as a trial tries one that fails for that again, in order and alone.
+    // Runs of single tests may overlap. If that makes one fail, its trial asks for all the tests in
+    // order, and that run is made alone.
     let (overlapping, exclusive): (Vec<_>, Vec<_>) = runs
         .into_iter()
         .partition(|run| run.filter != TestFilter::All && !engine.builds_first());

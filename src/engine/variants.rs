@@ -20,8 +20,9 @@ pub type Bodies = Vec<(RepoPath, Splice)>;
 #[derive(Default)]
 pub struct Variants {
     list: Vec<Variant>,
-    /// These count all that were ever added, so that taking one out changes no other's number.
+    /// This counts the variants ever added, so that taking one out changes no other's number.
     added: u64,
+    /// This is the size of all their bodies.
     bytes: usize,
 }
 

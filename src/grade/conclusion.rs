@@ -93,7 +93,7 @@ fn skips_for_excused(row: &GradedRow, kept: &[GradedRow], findings: &Findings) -
         MutantId::Group(members) => {
             let rests_on_the_group = |hunk: HunkId| {
                 let revert = findings.get(&MutantId::Revert(hunk));
-                revert.is_some_and(|revert| !revert.grade.is_graded())
+                revert.is_some_and(|revert| !revert.grade.is_conclusive())
                     && kept.iter().all(|row| row.hunk != hunk)
             };
             members

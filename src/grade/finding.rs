@@ -69,7 +69,7 @@ impl Grade {
     }
 
     /// Whether the tests gave a clear answer.
-    pub fn is_graded(self) -> bool {
+    pub fn is_conclusive(self) -> bool {
         self.cause().is_none()
     }
 
@@ -84,7 +84,7 @@ impl Grade {
     /// Whether it says anything about the tests, so that no other row may take its place. A mutant
     /// that only breaks, crashes or hangs says that the edit was a poor one.
     pub fn is_informative(self) -> bool {
-        self.is_graded() || self.may_be_a_gap()
+        self.is_conclusive() || self.may_be_a_gap()
     }
 }
 
@@ -133,7 +133,7 @@ impl Finding {
     }
 
     /// A test that only asks for a function which the parent lacks reproduces no bug.
-    pub fn unless_only_new_api(
+    pub(super) fn unless_only_new_api(
         self,
         mutant: &MutantId,
         only_adds_api: impl FnOnce(HunkId) -> bool,
@@ -149,7 +149,7 @@ impl Finding {
     }
 
     /// Nothing survives if a test that the commit added or edited was skipped: it might have killed.
-    pub fn unless_skipped(self, skipped_test: Option<&str>) -> Self {
+    pub(super) fn unless_skipped(self, skipped_test: Option<&str>) -> Self {
         if self.grade == Grade::Survived
             && let Some(test) = skipped_test
         {

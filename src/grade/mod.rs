@@ -4,9 +4,10 @@
 //! A commit meets the rules in this order:
 //!
 //! 1. [`Baseline`] says whether the commit's tests are fit to judge.
-//! 2. [`climb`] takes each hunk down the ladder, and so chooses the mutants and the rows.
+//! 2. [`descend`] takes each hunk down the ladder, and so chooses the mutants and the rows.
 //! 3. A [`Trial`] chooses the runs for one mutant, and says what they show.
-//! 4. [`excuse`] says whether a survivor is one that no test should mind.
+//! 4. [`settle_trial`] amends that, and excuses a survivor that no test should mind. Any other
+//!    survivor goes to [`settle_survivor`], where the rest of the suite and skipped tests count.
 //! 5. [`conclude`] turns excused rows into skips, and applies the run on the parent.
 //! 6. [`Tally`] sums the rows up as the verdict.
 //!
@@ -26,6 +27,7 @@ mod proof;
 mod red;
 mod row;
 mod rules;
+mod settle;
 mod skip;
 #[cfg(test)]
 mod tests;
@@ -35,10 +37,10 @@ mod verdict;
 pub use audit::audit_exit_status;
 pub use baseline::{Baseline, BaselineTests, RunStatus};
 pub use conclusion::{Conclusion, LateSkip, ParentFacts, conclude};
-pub use excuse::{SurvivorFacts, UntestedFacts, excuse, excuse_untested};
+pub use excuse::{SurvivorFacts, UntestedFacts, excuse_untested};
 pub use finding::{Cause, Evidence, Finding, Findings, Grade, Outcome};
 pub use ladder::{
-    Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns, climb,
+    Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns, descend,
 };
 pub use mutant_id::{MutantId, StandInKind, StandInSite};
 pub use parent::ParentResults;
@@ -52,6 +54,7 @@ pub use red::{
 };
 pub use row::{GradedRow, Unit};
 pub use rules::{GuardRule, RestoredDeletions, Rules};
+pub use settle::{settle_survivor, settle_trial};
 pub use skip::SkipReason;
 pub use trial::{Trial, TrialRequest};
 pub use verdict::{Tally, Verdict};

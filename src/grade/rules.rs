@@ -1,4 +1,4 @@
-//! The rules that flags can change. No other code looks at `--classic` or `--deep`.
+//! The rules that flags can change. No other code grades by `--classic` or `--deep`.
 
 use crate::settings::{Grading, TestScope};
 

@@ -187,9 +187,9 @@ pub struct SupportUsers {
 /// How to learn whether some lines are part of the program on this machine.
 pub enum Presence {
     Certain,
-    /// They are, exactly if these edits break the build.
+    /// The lines are part of it exactly if these edits break the build.
     IfBuildBreaks(Vec<Splice>),
-    /// They are, exactly if a test runs one of these lines.
+    /// The lines are part of it exactly if a test runs one of these lines.
     IfReached(Vec<usize>),
 }
 

@@ -129,7 +129,7 @@ pub enum Watch {
     /// Note whether the test ran any check.
     Checks,
     /// Note which changed lines lie in functions that the test called.
-    Reach,
+    Calls,
 }
 
 /// One run of tests, as a session is asked for it.

@@ -148,6 +148,7 @@ impl<'a> Reach<'a> {
         let marks = self.run_probes(tests, probes, sets)?;
         for line in probes.marks.keys().chain(&asked) {
             let reach = marks.reach_of(line, probes);
+            // A run that ended early says nothing of the other prepared lines, so they stay open.
             if reach != LineReach::Unknown || asked.contains(line) {
                 self.known.insert(*line, reach);
             }
@@ -196,7 +197,7 @@ impl<'a> Reach<'a> {
         if probes.overlay.is_empty() {
             return Ok(marks);
         }
-        for filter in tests.tests.edited_then_all() {
+        for filter in tests.judges.edited_then_all() {
             let run = self.run(tests, &probes.overlay, &filter)?;
             marks = MarksMade {
                 names: file_names(&folder),
@@ -250,7 +251,7 @@ impl<'a> Reach<'a> {
 }
 
 fn is_green(tests: &TestSet, run: &Observation) -> bool {
-    run.failure.is_none() && tests.tests.all_pass_in(run)
+    run.failure.is_none() && tests.judges.all_pass_in(run)
 }
 
 fn file_names(folder: &Path) -> HashSet<String> {

@@ -23,7 +23,7 @@ const FEW_TESTS: usize = 4;
 pub struct TestSet<'a> {
     pub executor: Box<dyn Executor + 'a>,
     pub baseline: BaselineResult,
-    pub tests: BaselineTests,
+    pub judges: BaselineTests,
     pub parent: ParentTree<'a>,
     /// Each run after the baseline has this bound.
     time: Duration,
@@ -36,14 +36,14 @@ impl<'a> TestSet<'a> {
         name: &str,
         executor: Box<dyn Executor + 'a>,
         baseline: BaselineResult,
-        tests: BaselineTests,
+        judges: BaselineTests,
         parent: Overlay,
     ) -> Self {
         let time = context.mutant_time(baseline.run.took);
         Self {
             executor,
             baseline,
-            tests,
+            judges,
             parent: ParentTree::new(parent, format!("parent-{name}"), context.logs, time),
             time,
         }
@@ -58,7 +58,7 @@ impl<'a> TestSet<'a> {
         });
         let batch = TrialBatch {
             subjects: subjects.collect(),
-            tests: &self.tests,
+            tests: &self.judges,
             parent: &self.parent,
             time: self.time,
         };
@@ -96,11 +96,11 @@ impl<'a> TestSet<'a> {
         let is_settled = self.parent.results().is_settled(killers);
         if !is_settled {
             let filters = if killers.is_empty() {
-                self.tests.edited_then_all()
+                self.judges.edited_then_all()
             } else {
                 vec![TestFilter::All]
             };
-            self.parent.learn_status(&self.tests, &filters, run)?;
+            self.parent.learn_status(&self.judges, &filters, run)?;
         }
         Ok(self.parent.results().status())
     }
@@ -118,7 +118,7 @@ impl<'a> TestSet<'a> {
                     .reached
                     .iter()
                     .any(|(path, line)| mutant.touches(path, *line))
-                && !self.tests.edited.contains(&test.id)
+                && !self.judges.edited.contains(&test.id)
         };
         let near: Vec<TestId> = run
             .tests
@@ -126,7 +126,7 @@ impl<'a> TestSet<'a> {
             .filter(is_near)
             .map(|test| test.id.clone())
             .collect();
-        if FEW_TESTS * near.len() < self.tests.passed.len() {
+        if FEW_TESTS * near.len() < self.judges.passed.len() {
             near
         } else {
             Vec::new()

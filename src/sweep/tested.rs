@@ -121,7 +121,7 @@ impl<'a> Grader<'a> {
             ..
         } = self.sweep;
         let rows = loop {
-            match grade::climb(hunks, &self.catalogue, rules, &self.findings) {
+            match grade::descend(hunks, &self.catalogue, rules, &self.findings) {
                 Ok(rows) => break rows,
                 Err(pending) => {
                     let mutants = pending.into_mutants();
@@ -188,16 +188,12 @@ impl<'a> Grader<'a> {
         let findings = self.own_tests.judge(&with_log_names(&batch))?;
         let mut survivors = Vec::new();
         for (item, finding) in batch.into_iter().zip(findings) {
-            let mut finding =
-                finding.unless_only_new_api(&item.id, |hunk| self.catalogue.only_adds_api(hunk));
+            let finding = self.settle_trial(&item, finding)?;
             if finding.grade == Grade::Survived {
-                let Some(reason) = self.excuse(&item)? else {
-                    survivors.push(item);
-                    continue;
-                };
-                finding.grade = Grade::Excused(reason);
+                survivors.push(item);
+            } else {
+                self.findings.insert(item.id, finding);
             }
-            self.findings.insert(item.id, finding);
         }
         self.settle_survivors(survivors)
     }
@@ -228,7 +224,7 @@ impl<'a> Grader<'a> {
         Ok(others)
     }
 
-    fn excuse(&mut self, item: &BatchMutant) -> Result<Option<grade::SkipReason>> {
+    fn settle_trial(&mut self, item: &BatchMutant, finding: Finding) -> Result<Finding> {
         let mut facts = Survivor {
             id: &item.id,
             mutant: &item.mutant,
@@ -237,21 +233,26 @@ impl<'a> Grader<'a> {
             reach: &mut self.reach,
             compiler: &mut self.compiler,
         };
-        grade::excuse(&item.id, &self.sweep.rules, &mut facts)
+        let only_adds_api = |hunk| self.catalogue.only_adds_api(hunk);
+        grade::settle_trial(
+            &item.id,
+            finding,
+            &self.sweep.rules,
+            only_adds_api,
+            &mut facts,
+        )
     }
 
     /// Gives a finding to each mutant that survived the commit's tests and has no excuse.
     fn settle_survivors(&mut self, survivors: Vec<BatchMutant>) -> Result<()> {
         let parent = &self.own_tests.parent.overlay;
-        let findings = match self
+        let judged = self
             .rest_of_suite
-            .judge(&with_log_names(&survivors), parent)?
-        {
-            Some(findings) => findings,
-            None => vec![Finding::new(Grade::Survived, ""); survivors.len()],
-        };
-        for (item, finding) in survivors.into_iter().zip(findings) {
-            let finding = finding.unless_skipped(self.skipped_test.as_deref());
+            .judge(&with_log_names(&survivors), parent)?;
+        let mut in_rest_of_suite = judged.into_iter().flatten();
+        for item in survivors {
+            let finding =
+                grade::settle_survivor(in_rest_of_suite.next(), self.skipped_test.as_deref());
             self.findings.insert(item.id, finding);
         }
         Ok(())

@@ -43,7 +43,7 @@ pub trait Dialect: Sync {
 
     /// Adjusts the copy of the text that the grammar reads, where the grammar would misread it. The
     /// nodes still show the original text.
-    fn prepare(&self, _text: &mut [u8]) {}
+    fn adjust_for_parser(&self, _text: &mut [u8]) {}
 
     /// Whether the file itself asks that the annotations of its signatures go unevaluated. A
     /// language that never evaluates them hides them in [`Self::visit`], and needs no answer here.

@@ -30,7 +30,7 @@ impl Source {
         let mut tree = match dialect.grammar() {
             Some(grammar) => {
                 let mut readable = as_utf8_of_same_length(&text);
-                dialect.prepare(&mut readable);
+                dialect.adjust_for_parser(&mut readable);
                 SyntaxTree::parse(grammar, text, &readable)
             }
             None => SyntaxTree::without_grammar(text),

@@ -51,14 +51,14 @@ pub fn to_grade(
         if hunk.skip_reason() != Some(SkipReason::Deletion) || file.is_removed {
             continue;
         }
-        let is_graded = match rule {
+        let is_restored = match rule {
             RestoredDeletions::None => false,
             RestoredDeletions::WhereTheyAreTheFix => {
                 deletions_are_the_fix(file.language) && may_be_inside_function(file, hunk)
             }
             RestoredDeletions::All => true,
         };
-        if is_graded {
+        if is_restored {
             graded.push(id);
         }
     }

@@ -70,7 +70,8 @@ fn guards_then_group(
 ) -> Result<(Vec<TriedGuard>, Option<Tried>), Pending> {
     let contents = ladder.candidates.contents(hunk);
     let guards = rungs::guards(ladder, hunk)?;
-    let needs_group = rungs::goes_below_revert(revert.grade)
+    let needs_group = ladder.rules.has_groups_and_placebos
+        && rungs::goes_below_revert(revert.grade)
         && contents.old_logic != OldLogic::None
         && !guards_grade_all_old_code(contents, &guards);
     if needs_group {
@@ -80,8 +81,8 @@ fn guards_then_group(
     }
 }
 
-/// That takes old logic which is nothing but guards, a row for each outermost one, and a grade for
-/// each row.
+/// The guards have graded the old code if it is nothing but guards, each outermost one has a row,
+/// and every such row is conclusive.
 fn guards_grade_all_old_code(contents: &HunkContents, guards: &[TriedGuard]) -> bool {
     let outermost = contents
         .guards
@@ -92,7 +93,7 @@ fn guards_grade_all_old_code(contents: &HunkContents, guards: &[TriedGuard]) -> 
 
     contents.is_all_guards
         && outermost_rows.count() == outermost.count()
-        && rows.into_iter().all(|row| row.edit.grade.is_graded())
+        && rows.into_iter().all(|row| row.edit.grade.is_conclusive())
 }
 
 /// What rungs 2 and 4 found inside one hunk.
@@ -114,14 +115,14 @@ impl InnerResults {
             return false;
         };
         let placebo = self.placebos[index].as_ref();
-        placebo.is_some_and(|placebo| placebo.grade.is_graded())
+        placebo.is_some_and(|placebo| placebo.grade.is_conclusive())
     }
 
-    fn is_graded(&self, part: Part) -> bool {
+    fn is_conclusive(&self, part: Part) -> bool {
         self.has_graded_placebo(part)
             || self
                 .guards_in(part)
-                .any(|guard| guard.edit.grade.is_graded())
+                .any(|guard| guard.edit.grade.is_conclusive())
     }
 
     /// A graded placebo replaces the rows of its function's guards that only crashed or hung.
@@ -152,15 +153,15 @@ impl InnerResults {
         let functions = (0..self.placebos.len()).map(Part::NewFunction);
         let mut ungraded: Vec<Part> = functions
             .clone()
-            .filter(|&part| !self.is_graded(part))
+            .filter(|&part| !self.is_conclusive(part))
             .collect();
         let is_old_code_graded = match old_logic {
             OldLogic::None => true,
-            OldLogic::InFunction => self.is_graded(Part::OldCode),
+            OldLogic::InFunction => self.is_conclusive(Part::OldCode),
             // Such logic mostly wires up the new functions, so a grade for any of them counts.
             OldLogic::OutsideFunctions => functions
                 .chain([Part::OldCode])
-                .any(|part| self.is_graded(part)),
+                .any(|part| self.is_conclusive(part)),
         };
         if !is_old_code_graded {
             ungraded.push(Part::OldCode);

@@ -8,7 +8,10 @@
 //! | 4 | `placebo` | `rungs::placebo` |
 //! | 5 | `declaration` | `rows::declaration` |
 //!
-//! [`climb`] keeps no state. It is given the findings so far and starts from the top each time. A
+//! `rungs` says what each rung tries. `hunk` says when a hunk gets to each, and which of their
+//! mutants become rows.
+//!
+//! [`descend`] keeps no state. It is given the findings so far and starts from the top each time. A
 //! rung that needs a mutant which has not been tried returns it as [`Pending`]. The caller tries
 //! all that are pending, and calls again.
 
@@ -32,7 +35,7 @@ use super::rules::Rules;
 use crate::ids::HunkId;
 
 /// Returns the rows of these hunks, or else the mutants that must be tried first.
-pub fn climb(
+pub fn descend(
     hunks: &[HunkId],
     candidates: &dyn Candidates,
     rules: &Rules,

@@ -36,7 +36,7 @@ pub fn list(
 
 fn rows_of(hunk: GradedHunk, is_grouped: bool) -> Vec<(Unit, Tried)> {
     let mut rows = hunk.rows.clone();
-    if is_grouped && !hunk.revert.grade.is_graded() {
+    if is_grouped && !hunk.revert.grade.is_conclusive() {
         // A group replaces its members' rows that say nothing, and never a possible gap.
         rows.retain(|(_, tried)| tried.grade.is_informative());
     } else {
@@ -53,7 +53,10 @@ fn rows_of(hunk: GradedHunk, is_grouped: bool) -> Vec<(Unit, Tried)> {
 /// Logic is never filed so. If no rung could grade it, and no row of the hunk says so already, the
 /// hunk's inconclusive revert becomes a row.
 fn declaration(hunk: &GradedHunk) -> Option<(Unit, Tried)> {
-    let has_inconclusive_row = hunk.rows.iter().any(|(_, tried)| !tried.grade.is_graded());
+    let has_inconclusive_row = hunk
+        .rows
+        .iter()
+        .any(|(_, tried)| !tried.grade.is_conclusive());
     if !hunk.ungraded.is_empty() && !has_inconclusive_row {
         Some((Unit::Hunk, hunk.revert.clone()))
     } else if hunk.rows.is_empty() {

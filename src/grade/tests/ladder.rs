@@ -49,8 +49,8 @@ impl Described {
         Self { contents, groups }
     }
 
-    /// Climbs to the end, where `grade` says what becomes of each mutant.
-    fn climb(
+    /// Goes down the ladder to the end, where `grade` says what becomes of each mutant.
+    fn descend(
         &self,
         rules: Rules,
         mut grade: impl FnMut(&MutantId) -> Grade,
@@ -58,7 +58,7 @@ impl Described {
         let hunks = ids(0..self.contents.len());
         let mut findings = Findings::new();
         loop {
-            let pending = match climb(&hunks, self, &rules, &findings) {
+            let pending = match descend(&hunks, self, &rules, &findings) {
                 Ok(rows) => return (rows, findings),
                 Err(pending) => pending.into_mutants(),
             };
@@ -72,7 +72,7 @@ impl Described {
 
     /// Returns the units of the rows where every revert is broken, and all else has this grade.
     fn units(&self, rules: Rules, below_revert: Grade) -> Vec<Unit> {
-        let (rows, _) = self.climb(rules, |mutant| match mutant {
+        let (rows, _) = self.descend(rules, |mutant| match mutant {
             MutantId::Revert(_) => BROKEN,
             _ => below_revert,
         });
@@ -142,7 +142,7 @@ fn a_function_has_survived_if_any_of_its_stand_ins_did() {
         functions: vec![stand_ins(0, StandInKind::Body, 3)],
         ..HunkContents::default()
     }]);
-    let (rows, _) = hunks.climb(Rules::STANDARD, |mutant| match mutant {
+    let (rows, _) = hunks.descend(Rules::STANDARD, |mutant| match mutant {
         MutantId::Revert(_) => BROKEN,
         MutantId::StandIn { choice: 1, .. } => Grade::Survived,
         _ => Grade::Killed,
@@ -161,7 +161,7 @@ fn a_crash_borrows_no_kill_from_the_rest_of_the_file() {
         HunkContents::default(),
         old_logic(&[]),
     ]);
-    let (_, findings) = hunks.climb(Rules::STANDARD, |mutant| {
+    let (_, findings) = hunks.descend(Rules::STANDARD, |mutant| {
         if *mutant == MutantId::Revert(2.into()) {
             Grade::Killed
         } else {
@@ -281,7 +281,7 @@ fn driven_needs_a_kill_no_survivor_and_no_ungraded_logic() {
             ..Rules::STANDARD
         };
         let mut script = script.into_iter().cycle();
-        let (rows, findings) = hunks.climb(rules, |_| script.next().unwrap());
+        let (rows, findings) = hunks.descend(rules, |_| script.next().unwrap());
         if !is_driven(&rows) {
             return Ok(());
         }
@@ -295,10 +295,10 @@ fn driven_needs_a_kill_no_survivor_and_no_ungraded_logic() {
         prop_assert!(!grades().any(Grade::may_be_a_gap));
         for (hunk, contents) in hunks.contents.iter().enumerate() {
             let has_logic = contents.old_logic != OldLogic::None || !contents.functions.is_empty();
-            let is_graded = findings
-                .iter()
-                .any(|(mutant, finding)| edits(mutant, hunk.into()) && finding.grade.is_graded());
-            prop_assert!(!has_logic || is_graded, "hunk {hunk} was never graded");
+            let is_conclusive = findings.iter().any(|(mutant, finding)| {
+                edits(mutant, hunk.into()) && finding.grade.is_conclusive()
+            });
+            prop_assert!(!has_logic || is_conclusive, "hunk {hunk} was never graded");
         }
         Ok(())
     };

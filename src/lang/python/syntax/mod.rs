@@ -44,7 +44,7 @@ impl Dialect for PythonDialect {
     }
 
     /// Python ends a line, and so a comment, at a lone carriage return. The grammar does not.
-    fn prepare(&self, text: &mut [u8]) {
+    fn adjust_for_parser(&self, text: &mut [u8]) {
         for index in 0..text.len() {
             if text[index] == b'\r' && text.get(index + 1) != Some(&b'\n') {
                 text[index] = b'\n';

@@ -1,7 +1,8 @@
 //! Builds with cargo, and runs the test binaries directly.
 //!
 //! `session` leads. It has `build` make the binaries, `program` list their tests, `launch` run them
-//! and `observe` say what each test did. `classify` tells a failed check from a crash.
+//! and `observe` say what each test did, from the output that `libtest` reads. `classify` tells a
+//! failed check from a crash.
 
 mod build;
 mod classify;
