@@ -14,7 +14,7 @@ pub trait SurvivorFacts {
     /// Whether its lines are no part of the program on this machine.
     fn is_unbuilt(&mut self) -> Result<bool>;
 
-    /// Returns the reason, if the source shows that it only changes imports, typing or logging.
+    /// Returns the reason, if the source shows that no test should mind it.
     fn harmless_reason(&self) -> Option<SkipReason>;
 
     /// Whether the compiler makes the same code with it and without.
@@ -46,7 +46,7 @@ pub fn excuse(
 
 /// What can be learnt about the hunks of a language for which the commit has no test.
 pub trait UntestedFacts {
-    /// Returns the reason, if the source shows that it only changes imports, typing or logging.
+    /// Returns the reason, if the source shows that no test should mind it.
     fn harmless_reason(&mut self, hunk: HunkId) -> Option<SkipReason>;
 
     /// Whether the source leaves it open that the compiler makes the same code without the hunk.

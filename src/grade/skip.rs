@@ -1,7 +1,7 @@
 //! The reasons for which a hunk is skipped.
 //!
 //! The tables in `src/change/skips/mod.rs` lead from each reason to the file that finds it. Most
-//! are found from the source alone, before any test runs. `not-built` and the last four are given
+//! are found from the source alone, before any test runs. `not-built` and the last five are given
 //! only to a survivor, by [`excuse`](super::excuse()).
 
 use schemars::JsonSchema;
@@ -25,4 +25,5 @@ pub enum SkipReason {
     Typing,
     Logging,
     Equivalent,
+    Routine,
 }

@@ -1,5 +1,5 @@
-//! The skip reasons `import`, `typing` and `logging`: the source shows that no test should mind a
-//! mutant. `grade::excuse` is the rule that says when such a reason counts.
+//! The skip reasons `import`, `typing`, `logging` and `routine`: the source shows that no test
+//! should mind a mutant. `grade::excuse` is the rule that says when such a reason counts.
 
 use std::collections::BTreeSet;
 
@@ -51,6 +51,7 @@ fn reason(mutant: &Mutant, check: ImportCheck) -> Option<SkipReason> {
         Normalization::Logging => SkipReason::Logging,
         Normalization::Import => SkipReason::Import,
         Normalization::LastReturn => SkipReason::Equivalent,
+        Normalization::Routine => SkipReason::Routine,
     })
 }
 

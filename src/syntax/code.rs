@@ -34,6 +34,7 @@ impl Source {
             Normalization::Logging,
             Normalization::Import,
             Normalization::LastReturn,
+            Normalization::Routine,
         ];
         normalizations.into_iter().find(|&normalization| {
             self.shape().fingerprint(normalization) == other.shape().fingerprint(normalization)

@@ -19,6 +19,8 @@ pub enum Normalization {
     Import,
     /// Ignores a last return of nothing, and the semicolon after a return.
     LastReturn,
+    /// Ignores what nobody writes a test for, such as a version number or help text.
+    Routine,
 }
 
 /// What a node adds to the shape.

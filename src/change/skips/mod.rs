@@ -14,7 +14,7 @@
 //!
 //! | reason | where it is found |
 //! | --- | --- |
-//! | `import`, `typing`, `logging` | `src/mutant/harmless.rs`, from what `src/lang/<name>/syntax/shape.rs` hides |
+//! | `import`, `typing`, `logging`, `routine` | `src/mutant/harmless.rs`, from what `src/lang/<name>/syntax/shape.rs` hides |
 //! | `equivalent` | `src/sweep/compiler.rs`; for a spare last return, `src/mutant/harmless.rs` |
 //! | `not-built` | `src/sweep/survivor.rs` |
 
