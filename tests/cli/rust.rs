@@ -136,7 +136,7 @@ pub fn g() -> u8 {
     1
 }
 pub fn h(x: u8) -> String {
-    format!("{}", x)
+    vec![format!("{}", x)].concat()
 }
 "#;
     let new = old.replace('1', "2").replace(r#""{}", x"#, r#""{x}""#);
@@ -147,9 +147,24 @@ pub fn h(x: u8) -> String {
 }
 
 #[test]
+fn equal_strings_in_other_functions_do_not_hide_that_code_is_built_alike() {
+    let old = r#"pub fn f(x: u8) -> String {
+    vec![format!("{}", x), "a".to_owned()].concat()
+}
+pub fn g() -> &'static str {
+    "a"
+}
+"#;
+    let repo = Repo::new()
+        .commit(&[("Cargo.toml", &*manifest_with("")), ("src/lib.rs", old)])
+        .commit(&[("src/lib.rs", old.replace(r#""{}", x"#, r#""{x}""#))]);
+    assert_eq!(repo.graded("witness"), "no-production-hunks: 2 equivalent");
+}
+
+#[test]
 fn code_that_calls_a_dependencys_generic_function_can_be_shown_equivalent() {
     let old = r#"pub fn f(x: u8) -> String {
-    b::same(format!("{}", x))
+    b::same(vec![format!("{}", x)]).concat()
 }
 "#;
     let new = old.replace(r#""{}", x"#, r#""{x}""#);
