@@ -36,9 +36,13 @@ impl Source {
             Normalization::LastReturn,
             Normalization::Routine,
         ];
-        normalizations.into_iter().find(|&normalization| {
+        let first = normalizations.into_iter().find(|&normalization| {
             self.shape().fingerprint(normalization) == other.shape().fingerprint(normalization)
-        })
+        })?;
+        if first >= Normalization::Typing && self.dialect.retypes_what_runs(self, other) {
+            return None;
+        }
+        Some(first)
     }
 
     /// Returns the lines among these that hold code.

@@ -51,6 +51,14 @@ pub trait Dialect: Sync {
         false
     }
 
+    // Two versions of a file.
+
+    /// Whether what [`Self::visit`] hides as typing differs so that other code runs. An alias may
+    /// come or go, say, but not stand for another type.
+    fn retypes_what_runs(&self, _tree: &SyntaxTree, _other: &SyntaxTree) -> bool {
+        false
+    }
+
     // Names and imports.
 
     /// Returns the name of a function, container, definition or declaration, without those of what

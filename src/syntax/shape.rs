@@ -18,17 +18,20 @@ pub struct Shape {
 /// A token of the source, or the start or end of a nesting.
 struct ShapeToken {
     hash: u64,
-    /// This is empty for the start or end of a nesting.
+    /// This is empty for a replacement, and for the start or end of a nesting.
     bytes: Range<u32>,
     /// The first normalization that ignores this token.
     hidden_from: Option<Normalization>,
+    /// The first normalization that sees this token. Only a replacement has a later one than `Format`.
+    seen_from: Normalization,
     /// Whether it is a name, literal, keyword or operator, which no formatter adds or takes away.
     is_word: bool,
 }
 
 impl ShapeToken {
     fn is_seen(&self, normalization: Normalization) -> bool {
-        self.hidden_from.is_none_or(|hidden| normalization < hidden)
+        self.seen_from <= normalization
+            && self.hidden_from.is_none_or(|hidden| normalization < hidden)
     }
 }
 
@@ -68,6 +71,10 @@ impl Shape {
             Visit::Hidden(normalization) => {
                 hidden_from = Some(earliest(hidden_from, *normalization))
             }
+            Visit::Replaced(normalization, text) => {
+                self.add_replacement(node, text, *normalization, hidden_from);
+                hidden_from = Some(earliest(hidden_from, *normalization))
+            }
             Visit::Whole | Visit::As(_) | Visit::Children | Visit::Wrapper(_) => {}
         }
         if node.is_leaf() && !node.is_root() {
@@ -105,7 +112,25 @@ impl Shape {
             hash: hash(text),
             bytes: node.range().start as u32..node.range().end as u32,
             hidden_from,
+            seen_from: Normalization::Format,
             is_word,
+        });
+    }
+
+    fn add_replacement(
+        &mut self,
+        node: Node,
+        text: &[u8],
+        seen_from: Normalization,
+        hidden_from: Option<Normalization>,
+    ) {
+        let start = node.range().start as u32;
+        self.tokens.push(ShapeToken {
+            hash: hash(text),
+            bytes: start..start,
+            hidden_from,
+            seen_from,
+            is_word: false,
         });
     }
 
@@ -116,6 +141,7 @@ impl Shape {
             hash: hash((kind, 0)),
             bytes: start..start,
             hidden_from,
+            seen_from: Normalization::Format,
             is_word: false,
         });
     }
@@ -126,6 +152,7 @@ impl Shape {
             hash: 0,
             bytes: end..end,
             hidden_from,
+            seen_from: Normalization::Format,
             is_word: false,
         });
     }

@@ -17,7 +17,8 @@ pub enum Normalization {
     Logging,
     /// Ignores imports and lists of exports.
     Import,
-    /// Ignores a last return of nothing, and the semicolon after a return.
+    /// Ignores a last return of nothing, the semicolon after a return, and whether a name stands in
+    /// a format string or after it.
     LastReturn,
     /// Ignores what nobody writes a test for, such as a version number or help text.
     Routine,
@@ -38,6 +39,8 @@ pub enum Visit {
     Hidden(Normalization),
     /// As `Whole`, but this normalization and the later ones see only its children.
     Wrapper(Normalization),
+    /// As `Whole`, but this normalization and the later ones see one token with this text.
+    Replaced(Normalization, Vec<u8>),
 }
 
 /// Whether this comma ends its list and leaves the list's meaning alone.

@@ -1,4 +1,4 @@
-//! The lists of node kinds and names in `grammars/names.toml`, which explains each of them.
+//! The lists of node kinds and names in `grammars/`, whose files explain each of them.
 
 use std::sync::LazyLock;
 
@@ -8,6 +8,9 @@ use crate::syntax::{NameList, load_lists};
 
 pub static NAMES: LazyLock<RustNames> =
     LazyLock::new(|| load_lists(include_str!("grammars/names.toml")));
+
+pub static EXCUSES: LazyLock<RustExcuses> =
+    LazyLock::new(|| load_lists(include_str!("grammars/excuses.toml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +26,6 @@ pub struct RustNames {
     pub value_wrappers: NameList,
     pub block_openers: NameList,
     pub macro_repetitions: NameList,
-    pub acting_tokens: NameList,
     pub unswitchable_kinds: NameList,
     pub holders_of_uncounted_numbers: NameList,
     pub inert_attributes: NameList,
@@ -32,10 +34,6 @@ pub struct RustNames {
     pub folder_stems: NameList,
     pub standard_crates: NameList,
     pub empty_values: NameList,
-    pub logging_crates: NameList,
-    pub logging_macros: NameList,
-    pub ambiguous_logging_macros: NameList,
-    pub reading_methods: NameList,
     pub doctest_tags: NameList,
     pub doctest_tag_prefixes: NameList,
     pub sample_folders: NameList,
@@ -44,12 +42,46 @@ pub struct RustNames {
     pub clash_errors: NameList,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RustExcuses {
+    pub reading_methods: NameList,
+    pub reading_method_prefixes: NameList,
+    pub reading_macros: NameList,
+    pub changing_methods: NameList,
+    pub acting_tokens: NameList,
+    pub acting_kinds: NameList,
+    pub typing_attributes: NameList,
+    pub standard_derives: NameList,
+    pub acting_derives: NameList,
+    pub marker_traits: NameList,
+    pub logging_crates: NameList,
+    pub logging_macros: NameList,
+    pub ambiguous_logging_macros: NameList,
+    pub formatting_macros: NameList,
+    pub writing_macros: NameList,
+    pub debug_assertions: NameList,
+    pub unreachable_macros: NameList,
+    pub growing_collections: NameList,
+    pub empty_constructors: NameList,
+    pub capacity_methods: NameList,
+    pub ambiguous_capacity_methods: NameList,
+    pub capacity_readers: NameList,
+    pub version_constants: NameList,
+    pub help_constants: NameList,
+    pub help_parsers: NameList,
+    pub command_line_crates: NameList,
+    pub command_line_attributes: NameList,
+    pub help_keys: NameList,
+}
+
 #[cfg(test)]
 mod tests {
-    use super::NAMES;
+    use super::{EXCUSES, NAMES};
 
     #[test]
     fn the_lists_load() {
         assert!(NAMES.comma_makes_a_tuple.contains("tuple_pattern"));
+        assert!(EXCUSES.marker_traits.contains("Copy"));
     }
 }

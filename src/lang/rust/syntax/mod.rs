@@ -3,12 +3,13 @@
 mod attribute;
 mod body;
 mod build_probe;
+mod calls;
 mod cfg;
 mod doctest;
+mod excuses;
 mod flow;
 mod guard;
 mod imports;
-mod logging;
 mod logic;
 mod module;
 mod names;
@@ -19,6 +20,7 @@ mod same_mir;
 mod shape;
 mod stand_in;
 mod test_code;
+mod tokens;
 
 use std::sync::LazyLock;
 
@@ -72,6 +74,10 @@ impl Dialect for RustDialect {
 
     fn name_of(&self, node: Node) -> String {
         names::name_of(node)
+    }
+
+    fn retypes_what_runs(&self, tree: &SyntaxTree, other: &SyntaxTree) -> bool {
+        excuses::retypes_what_runs(tree, other)
     }
 
     fn imports(&self, statement: Node) -> Vec<Import> {

@@ -1,5 +1,6 @@
 //! Says whether it is worth asking the compiler if two versions of a file have the same MIR.
 
+use super::calls::callee_name;
 use crate::lang::rust::lists::NAMES;
 use crate::syntax::{LineRange, Node, NodeRole, SyntaxTree};
 
@@ -64,17 +65,11 @@ fn counted_number(literal: Node) -> Option<String> {
     Some(u128::from_str_radix(digits, radix).ok()?.to_string())
 }
 
-/// Returns `f` for `f()`, `a.f()` and `a::f::<T>()`.
 fn called_function(call: Node) -> Option<String> {
-    let callee = call.child("function")?;
-    let without_generics = callee.child("function").unwrap_or(callee);
-    let last_part = without_generics
-        .child("field")
-        .or(without_generics.child("name"));
-    let name = last_part.unwrap_or(without_generics).text();
+    let name = callee_name(call)?;
     // A name with a capital makes a struct or a variant, which is no call in MIR.
     if name.starts_with(char::is_lowercase) {
-        Some(name.into_owned())
+        Some(name)
     } else {
         None
     }

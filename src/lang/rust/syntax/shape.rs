@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::logging::is_log_statement;
+use super::excuses;
 use super::one_line::without_continuations;
 use crate::lang::rust::lists::NAMES;
 use crate::syntax::{Node, NodeRole, Normalization, Visit, is_spare_comma};
@@ -17,6 +17,15 @@ pub fn visit(node: Node) -> Visit {
     if is_spare_punctuation(node) {
         return Visit::Nothing;
     }
+    // An excused node is whole under `Format`, so only one that is whole anyway can be excused.
+    match plain_visit(node) {
+        Visit::Whole => excuses::visit(node).unwrap_or(Visit::Whole),
+        plain => plain,
+    }
+}
+
+/// Says what a node adds where no excuse applies to it.
+fn plain_visit(node: Node) -> Visit {
     match node.kind() {
         "string_literal" => Visit::Text(without_continuations(node.bytes())),
         "raw_string_literal" => Visit::Text(node.bytes().replace("\r\n", "\n")),
@@ -36,13 +45,13 @@ pub fn visit(node: Node) -> Visit {
 fn first_to_ignore(node: Node) -> Option<Normalization> {
     // The code of a module in another file has hunks of its own.
     let is_module_elsewhere = node.kind() == "mod_item" && node.child("body").is_none();
+    let ends_a_jump = node.kind() == ";" && node.parent().is_some_and(is_jump);
+    let is_last_unit = node.kind() == "unit_expression" && node.parent_kind() == "block";
     if node.is(NodeRole::Annotation) {
         Some(Normalization::Annotation)
-    } else if node.is(NodeRole::Import) || is_module_elsewhere {
+    } else if excuses::only_brings_names(node) || is_module_elsewhere {
         Some(Normalization::Import)
-    } else if is_log_statement(node) {
-        Some(Normalization::Logging)
-    } else if node.kind() == ";" && node.parent().is_some_and(is_jump) {
+    } else if ends_a_jump || is_last_unit {
         Some(Normalization::LastReturn)
     } else {
         None

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use super::excuses::has_nothing_to_test;
+use super::tokens::last_name;
 use crate::lang::rust::lists::NAMES;
 use crate::syntax::{Node, NodeRole, Splice};
 
@@ -12,6 +14,7 @@ pub fn stand_ins(node: Node) -> Vec<Splice> {
         return for_function(node);
     }
     match node.kind() {
+        "match_arm" if has_nothing_to_test(node) => Vec::new(),
         "match_arm" => for_value(
             node,
             &["Default::default()", "Ok(Default::default())", "true"],
@@ -66,7 +69,7 @@ fn bodies(function: Node) -> Vec<String> {
     let Some(returned) = function.child("return_type") else {
         return vec!["()".to_owned()];
     };
-    if !bare_name(returned).ends_with("Result") {
+    if !last_name(returned).ends_with("Result") {
         return values_of(returned, function);
     }
     let successes = match first_type_argument(returned) {
@@ -134,7 +137,7 @@ fn parameter_as(parameter: Node, wanted: &str, written: &str) -> Option<String> 
 fn constants_of(wanted: Node) -> &'static [&'static str] {
     let whole = spelled(wanted);
     let is_integer = wanted.kind() == "primitive_type" && whole.starts_with(['u', 'i']);
-    match (bare_name(wanted).as_str(), whole.as_str()) {
+    match (last_name(wanted).as_str(), whole.as_str()) {
         (_, "bool") => &["true", "false"],
         (_, "()") => &["()"],
         (_, "&str") => &["\"\""],
@@ -158,13 +161,6 @@ fn self_type(function: Node) -> Option<String> {
         .ancestors()
         .find(|node| node.kind() == "impl_item")?;
     Some(spelled(block.child("type")?))
-}
-
-/// Returns `Vec` for `std::vec::Vec<u8>`.
-fn bare_name(type_node: Node) -> String {
-    let text = type_node.text();
-    let path = text.split('<').next().unwrap_or_default();
-    path.rsplit("::").next().unwrap_or_default().to_owned()
 }
 
 fn first_type_argument(type_node: Node) -> Option<Node> {

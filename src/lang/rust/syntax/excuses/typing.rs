@@ -1,0 +1,46 @@
+//! Recognises what only decides whether other code compiles.
+
+use crate::lang::rust::lists::EXCUSES;
+use crate::lang::rust::syntax::attribute::AttributeParts;
+use crate::lang::rust::syntax::tokens::{comma_separated, last_name};
+use crate::syntax::{Node, NodeRole};
+
+pub fn is_typing(node: Node) -> bool {
+    match node.kind() {
+        "function_modifiers" => node.bytes() == b"const",
+        "const" => node.parent_kind() == "function_modifiers",
+        "impl_item" => is_marker_impl(node),
+        "type_item" => is_alias(node),
+        _ if node.is(NodeRole::Attribute) => is_typing_attribute(node),
+        // A `pub` that makes an import an export is part of the import.
+        _ => node.is(NodeRole::Visibility) && node.parent_kind() != "use_declaration",
+    }
+}
+
+fn is_marker_impl(block: Node) -> bool {
+    let is_marker = |name: Node| EXCUSES.marker_traits.contains(&last_name(name));
+    let is_empty = |body: Node| body.named_children().next().is_none();
+    block.child("trait").is_some_and(is_marker) && block.child("body").is_some_and(is_empty)
+}
+
+/// In an `impl`, the same syntax gives an associated type, which chooses the code that runs.
+pub fn is_alias(node: Node) -> bool {
+    let holder = node.ancestors().nth(1).map(Node::kind);
+    !matches!(holder, Some("impl_item" | "trait_item"))
+}
+
+fn is_typing_attribute(attribute: Node) -> bool {
+    let Some(parts) = AttributeParts::of(attribute) else {
+        return false;
+    };
+    if parts.name != "cfg_attr" {
+        return EXCUSES.typing_attributes.contains(&parts.name);
+    }
+    let entries = parts.argument.map(comma_separated).unwrap_or_default();
+    let Some((_condition, applied)) = entries.split_first() else {
+        return false;
+    };
+    applied
+        .iter()
+        .all(|tokens| EXCUSES.typing_attributes.contains(&tokens[0].text()))
+}
