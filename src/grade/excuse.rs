@@ -8,6 +8,7 @@ use super::rules::Rules;
 use super::skip::SkipReason;
 use crate::error::Result;
 use crate::ids::HunkId;
+use crate::syntax::ConditionChange;
 
 /// What can be learnt about one mutant that survived.
 pub trait SurvivorFacts {
@@ -16,6 +17,9 @@ pub trait SurvivorFacts {
 
     /// Returns the reason, if the source shows that no test should mind it.
     fn harmless_reason(&self) -> Option<SkipReason>;
+
+    /// Says what the commit did there, if that was only to change which builds have some code.
+    fn condition_change(&self) -> Option<ConditionChange>;
 
     /// Whether the compiler makes the same code with it and without.
     fn compiles_the_same(&mut self) -> Result<bool>;
@@ -35,6 +39,9 @@ pub fn excuse(
     if !rules.excuses_harmless_changes {
         return Ok(None);
     }
+    if shows_only_in_another_build(facts)? {
+        return Ok(Some(SkipReason::NotBuilt));
+    }
     if let Some(reason) = facts.harmless_reason() {
         return Ok(Some(reason));
     }
@@ -42,6 +49,15 @@ pub fn excuse(
         return Ok(Some(SkipReason::Equivalent));
     }
     Ok(None)
+}
+
+/// Whether this survivor, whose lines are built, changes only conditions that hold here either way.
+fn shows_only_in_another_build(facts: &mut impl SurvivorFacts) -> Result<bool> {
+    match facts.condition_change() {
+        None => Ok(false),
+        Some(ConditionChange::Narrowed) => Ok(true),
+        Some(ConditionChange::Rewritten) => facts.compiles_the_same(),
+    }
 }
 
 /// What can be learnt about the hunks of a language for which the commit has no test.
@@ -53,6 +69,9 @@ pub trait UntestedFacts {
     fn may_compile_the_same(&self, hunk: HunkId) -> bool;
 
     fn compiles_the_same(&mut self, hunk: HunkId) -> Result<bool>;
+
+    /// Whether the hunk only changes which builds have some code.
+    fn only_changes_conditions(&self, hunk: HunkId) -> bool;
 }
 
 /// Returns a reason to skip each of these hunks, if no test could be expected to mind any of them.
@@ -78,7 +97,11 @@ pub fn excuse_untested(
         if !facts.compiles_the_same(hunk)? {
             return Ok(None);
         }
-        skips.push((hunk, SkipReason::Equivalent));
+        if facts.only_changes_conditions(hunk) {
+            skips.push((hunk, SkipReason::NotBuilt));
+        } else {
+            skips.push((hunk, SkipReason::Equivalent));
+        }
     }
     Ok(Some(skips))
 }

@@ -10,7 +10,7 @@ use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Presence;
 use crate::receipt::Logs;
-use crate::syntax::Splice;
+use crate::syntax::{ConditionChange, Splice};
 
 pub struct Compiler<'a> {
     logs: &'a Logs,
@@ -20,10 +20,24 @@ pub struct Compiler<'a> {
 
 /// Whether the source leaves it open that the compiler makes the same code with this mutant.
 pub fn may_compile_the_same(mutant: &Mutant) -> bool {
+    if condition_change(mutant).is_some() {
+        return true;
+    }
     mutant.edits.iter().all(|edit| {
         let commit = mutant.source(edit);
         commit.may_compile_alike(&commit.edited(&edit.splices), &edit.lines)
     })
+}
+
+/// Says how the commit differs from this mutant, if that is only in which builds have some code.
+pub fn condition_change(mutant: &Mutant) -> Option<ConditionChange> {
+    let mut changes = Vec::new();
+    for edit in &mutant.edits {
+        let commit = mutant.source(edit);
+        let edited = commit.edited(&edit.splices);
+        changes.push(commit.dialect.condition_change(commit, &edited)?);
+    }
+    changes.into_iter().max()
 }
 
 /// Says how to learn whether the lines of this edit are part of the program on this machine.

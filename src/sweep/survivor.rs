@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::grade::{MutantId, SkipReason, SurvivorFacts};
 use crate::mutant::{self, Mutant};
 use crate::project::Presence;
+use crate::syntax::ConditionChange;
 
 pub struct Survivor<'s, 'a> {
     pub id: &'s MutantId,
@@ -45,6 +46,10 @@ impl SurvivorFacts for Survivor<'_, '_> {
 
     fn harmless_reason(&self) -> Option<SkipReason> {
         mutant::harmless_reason(self.mutant)
+    }
+
+    fn condition_change(&self) -> Option<ConditionChange> {
+        compiler::condition_change(self.mutant)
     }
 
     fn compiles_the_same(&mut self) -> Result<bool> {

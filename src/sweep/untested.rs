@@ -63,6 +63,10 @@ impl UntestedFacts for UntestedHunks<'_> {
         compiler::may_compile_the_same(&Mutant::revert(self.sweep.change, &[hunk]))
     }
 
+    fn only_changes_conditions(&self, hunk: HunkId) -> bool {
+        compiler::condition_change(&Mutant::revert(self.sweep.change, &[hunk])).is_some()
+    }
+
     fn compiles_the_same(&mut self, hunk: HunkId) -> Result<bool> {
         let sweep = self.sweep;
         let executor = match &mut self.executor {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::condition::ConditionChange;
 use super::grammar::Grammar;
 use super::guard_description::GuardDescription;
 use super::lines::LineRange;
@@ -57,6 +58,11 @@ pub trait Dialect: Sync {
     /// come or go, say, but not stand for another type.
     fn retypes_what_runs(&self, _tree: &SyntaxTree, _other: &SyntaxTree) -> bool {
         false
+    }
+
+    /// Says how `tree` differs from `other`, if that is only in which builds have its code.
+    fn condition_change(&self, _tree: &SyntaxTree, _other: &SyntaxTree) -> Option<ConditionChange> {
+        None
     }
 
     // Names and imports.

@@ -11,6 +11,7 @@
 
 mod check;
 mod code;
+mod condition;
 mod conventions;
 mod definition;
 mod dialect;
@@ -35,6 +36,7 @@ mod tree;
 mod visit;
 mod waiver;
 
+pub use condition::ConditionChange;
 pub use definition::Definition;
 pub use dialect::{Dialect, NoGrammar};
 pub use function::Function;

@@ -147,6 +147,35 @@ pub fn h(x: u8) -> String {
 }
 
 #[test]
+fn a_condition_that_holds_here_with_and_without_its_change_is_no_survivor() {
+    let file = |value: u8, [g, h, i]: [&str; 3]| {
+        format!(
+            "pub fn f() -> u8 {{\n    {value}\n}}\n{g}\npub fn g() {{}}\n{h}\npub fn h() {{}}\n{i}\npub fn i() {{}}\n"
+        )
+    };
+    let old = file(1, ["", "#[cfg(unix)]", "#[cfg(windows)]"]);
+    let either = "#[cfg(any(unix, windows))]";
+    let new = file(2, ["#[cfg(unix)]", either, either]);
+    assert_eq!(
+        Repo::rust(&old, &new, RUST_WANTS_TWO).graded("witness"),
+        "undriven: 2 hunk killed assertion, 8 hunk survived, 4 not-built, 6 not-built"
+    );
+}
+
+#[test]
+fn a_new_condition_needs_no_test_unless_it_takes_code_out_of_this_build() {
+    let graded = |condition: &str| {
+        let old = "pub fn f() {}\n";
+        Repo::new()
+            .commit(&[("Cargo.toml", &*manifest_with("")), ("src/lib.rs", old)])
+            .commit(&[("src/lib.rs", format!("#[cfg({condition})]\n{old}"))])
+            .graded("witness")
+    };
+    assert_eq!(graded("unix"), "inconclusive: 1 not-built");
+    assert!(graded("windows").starts_with("no-tests"));
+}
+
+#[test]
 fn equal_strings_in_other_functions_do_not_hide_that_code_is_built_alike() {
     let old = r#"pub fn f(x: u8) -> String {
     vec![format!("{}", x), "a".to_owned()].concat()

@@ -5,6 +5,7 @@ mod body;
 mod build_probe;
 mod calls;
 mod cfg;
+mod cfg_change;
 mod doctest;
 mod excuses;
 mod flow;
@@ -32,8 +33,8 @@ pub use test_code::{is_all_test_code, may_define_tests};
 
 use super::lists::NAMES;
 use crate::syntax::{
-    Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node, NodeRole, Splice,
-    SyntaxTree, Visit,
+    ConditionChange, Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node,
+    NodeRole, Splice, SyntaxTree, Visit,
 };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
@@ -78,6 +79,10 @@ impl Dialect for RustDialect {
 
     fn retypes_what_runs(&self, tree: &SyntaxTree, other: &SyntaxTree) -> bool {
         excuses::retypes_what_runs(tree, other)
+    }
+
+    fn condition_change(&self, tree: &SyntaxTree, other: &SyntaxTree) -> Option<ConditionChange> {
+        cfg_change::condition_change(tree, other)
     }
 
     fn imports(&self, statement: Node) -> Vec<Import> {
