@@ -54,6 +54,115 @@ fn a_python_package_may_have_the_name_of_a_side_folder() {
 }
 
 #[test]
+fn what_python_production_code_imports_is_production_whatever_its_name() {
+    let production = FileRole::Production(python::ID);
+    let imports = "\
+import os, scripts.nightly as nightly
+from docs import (
+    pages,  # one, two
+    render as draw,
+)
+from testing.clock import now
+def ping():
+    from .test_link import test_link
+    return import_module('examples.plugin')
+";
+    assert_roles(&[
+        (
+            "pyproject.toml",
+            "[project.scripts]\nrun = 'tools.cli:main'",
+            FileRole::Other,
+        ),
+        ("app/__init__.py", imports, production),
+        ("app/test_link.py", "def test_link(): ...", production),
+        ("app/docs/__init__.py", "", production),
+        ("app/docs/views.py", "", production),
+        ("scripts/nightly.py", "import sibling", production),
+        ("scripts/sibling.py", "", production),
+        ("scripts/release.py", "", FileRole::Other),
+        ("docs/__init__.py", "", production),
+        ("docs/pages.py", "from . import theme", production),
+        ("docs/theme.py", "from .pages import *", production),
+        ("docs/render.py", "", production),
+        ("docs/two.py", "", FileRole::Other),
+        ("examples/plugin.py", "", production),
+        ("testing/clock.py", "", production),
+        ("tools/cli.py", "", production),
+    ]);
+}
+
+#[test]
+fn a_python_file_keeps_its_role_if_the_product_only_seems_to_import_it() {
+    let production = FileRole::Production(python::ID);
+    let module = FileRole::TestModule(python::ID);
+    let support = FileRole::TestSupport(python::ID);
+    let look_alikes = "\
+'''
+from examples.quoted import show
+'''
+# import_module('examples.commented')
+import report
+def self_test():
+    from tests.runner import run
+    from . import test_app
+";
+    assert_roles(&[
+        ("app/__init__.py", look_alikes, production),
+        (
+            "app/test_app.py",
+            "import pytest\ndef test_a(): ...",
+            module,
+        ),
+        ("run_tests.py", "import tests.helper", production),
+        ("check.py", "import tests.test_a", production),
+        ("examples/quoted.py", "import tools.report", FileRole::Other),
+        ("examples/commented.py", "", FileRole::Other),
+        ("tools/report.py", "", FileRole::Other),
+        (
+            "tests/test_a.py",
+            "import tools.report\ndef test_a(): ...",
+            module,
+        ),
+        ("tests/runner.py", "", support),
+        ("tests/helper.py", "", support),
+    ]);
+}
+
+#[test]
+fn a_cargo_package_that_the_product_depends_on_is_production_whatever_its_name() {
+    let production = FileRole::Production(rust::ID);
+    let top = "\
+[package]
+name = 'a'
+[dependencies]
+docs = { path = 'docs' }
+[dev-dependencies]
+bench = { path = 'bench' }
+[workspace.dependencies]
+demo = { path = 'demo' }
+bench = { path = 'bench' }
+";
+    let docs = "[package]\nname = 'docs'\n[target.'cfg(unix)'.dependencies]\ndemo.workspace = true";
+    assert_roles(&[
+        ("Cargo.toml", top, FileRole::Other),
+        ("docs/Cargo.toml", docs, FileRole::Other),
+        ("docs/src/lib.rs", "", production),
+        (
+            "demo/Cargo.toml",
+            "[package]\nname = 'demo'",
+            FileRole::Other,
+        ),
+        ("demo/src/lib.rs", "", production),
+        (
+            "bench/Cargo.toml",
+            "[package]\nname = 'bench'",
+            FileRole::Other,
+        ),
+        ("bench/src/lib.rs", "", FileRole::Other),
+    ]);
+}
+
+#[test]
 fn rust_files_get_their_roles_from_the_module_tree() {
     let production = FileRole::Production(rust::ID);
     let module = FileRole::TestModule(rust::ID);

@@ -69,6 +69,12 @@ pub trait Layout: Send + Sync {
     /// decides.
     fn role(&self, project: &Project, path: &RepoPath) -> Result<Option<FileRole>>;
 
+    /// Whether production code imports this file, to which [`role`](Self::role) gave another role.
+    /// This may read all the production code, so it is not asked of every file of a tree.
+    fn is_imported_by_product(&self, _project: &Project, _path: &RepoPath) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Says what a checkout needs, besides the tree, to test these files.
     fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds>;
 

@@ -10,7 +10,7 @@ const SOURCE_EXTENSIONS: &str = include_str!("source_extensions.txt");
 /// A file with one of these extensions is source code only if it is shipped with the product.
 const SCRIPT_EXTENSIONS: &str = include_str!("script_extensions.txt");
 
-/// The code in these folders is never the product.
+/// The code in these folders is not the product, unless the product imports it.
 const SIDE_FOLDERS: &[&str] = &[
     "bench",
     "benches",
@@ -64,7 +64,23 @@ impl FileRole {
 struct IsTestFolder(bool);
 
 impl Project {
+    /// Returns a file's role. Whatever production code imports is production, whatever its name.
     pub fn role(&self, path: &RepoPath) -> Result<FileRole> {
+        let role = self.role_by_name(path)?;
+        if matches!(role, FileRole::Production(_)) || self.excluded.matches(path) {
+            return Ok(role);
+        }
+        if let Some(language) = self.languages.of_source(path)
+            && language.is_imported_by_product(self, path)?
+        {
+            return Ok(FileRole::Production(language.id()));
+        }
+        Ok(role)
+    }
+
+    /// Returns the role that a file has unless production code imports it. This is cheap enough to
+    /// ask of every file of a tree.
+    pub fn role_by_name(&self, path: &RepoPath) -> Result<FileRole> {
         if self.excluded.matches(path) {
             return Ok(FileRole::Other);
         }
@@ -80,12 +96,16 @@ impl Project {
                 }
             }
         }
-        let is_aside = path.folders().any(|folder| is_side_folder(&folder.name()));
-        if !is_aside && self.is_source_of_some_kind(path) {
+        if !self.is_aside(path) && self.is_source_of_some_kind(path) {
             Ok(FileRole::Unknown)
         } else {
             Ok(FileRole::Other)
         }
+    }
+
+    /// Whether some folder above this file has the name of one that is not the product's.
+    pub fn is_aside(&self, path: &RepoPath) -> bool {
+        path.folders().any(|folder| is_side_folder(&folder.name()))
     }
 
     /// Whether a change to this file, which the tree need not hold yet, could be a change to

@@ -9,11 +9,11 @@ use crate::path::RepoPath;
 impl Project {
     /// Whether this file holds test functions of this language.
     pub fn holds_tests(&self, id: LanguageId, path: &RepoPath) -> Result<bool> {
-        let role = self.role(path)?;
+        let role = self.role_by_name(path)?;
         if role == FileRole::Production(id) {
             return self.language(id).holds_inline_tests(self, path);
         }
-        Ok(role == FileRole::TestModule(id))
+        Ok(role == FileRole::TestModule(id) && self.role(path)? == role)
     }
 
     /// Returns every file below `folder` that holds test functions of this language.
@@ -34,7 +34,7 @@ impl Project {
         let mut found = BTreeSet::new();
         for (path, _) in self.tree.iter() {
             if language.is_source(path)
-                && self.role(path)? == FileRole::Production(id)
+                && self.role_by_name(path)? == FileRole::Production(id)
                 && language.holds_doctests(self, path)?
             {
                 found.insert(path.clone());

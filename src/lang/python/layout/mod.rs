@@ -1,8 +1,10 @@
 //! How Python projects are laid out.
 //!
 //! `packages` finds projects and packages in a tree, `manifest` reads a project's settings, `role`
-//! tells tests from production code, and `imports` says how a file is imported.
+//! tells tests from production code, `import_graph` finds what the product imports despite its name,
+//! and `imports` says how a file is imported.
 
+mod import_graph;
 mod imports;
 mod lists;
 mod manifest;
@@ -13,7 +15,7 @@ mod role;
 pub use imports::{import_roots, module_name};
 pub use manifest::defers_annotations;
 pub use packages::{is_source, root_of};
-pub use role::is_test_code;
+pub use role::is_test_code_by_name;
 
 use super::{ID, Python, syntax};
 use crate::error::Result;
@@ -33,6 +35,10 @@ impl Layout for Python {
             return Ok(None);
         }
         role::role_of(project, path).map(Some)
+    }
+
+    fn is_imported_by_product(&self, project: &Project, path: &RepoPath) -> Result<bool> {
+        import_graph::is_imported_by_product(project, path)
     }
 
     fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds> {
@@ -91,7 +97,7 @@ impl Layout for Python {
 
     fn sample_files(&self, project: &Project) -> Vec<RepoPath> {
         let is_production =
-            |file: &RepoPath| matches!(project.role(file), Ok(FileRole::Production(ID)));
+            |file: &RepoPath| matches!(project.role_by_name(file), Ok(FileRole::Production(ID)));
         packages::top_packages(project, &RepoPath::default())
             .iter()
             .map(|package| package.join("__init__.py"))
@@ -103,6 +109,12 @@ impl Layout for Python {
         let bound = syntax::platform_bound(&*project.source(path)?, lines);
         Ok(bound.map_or(Presence::Certain, Presence::IfReached))
     }
+}
+
+/// Whether a Python file is a test module or test support.
+pub fn is_test_code(project: &Project, path: &RepoPath) -> Result<bool> {
+    Ok(is_test_code_by_name(project, path)?
+        && !import_graph::is_imported_by_product(project, path)?)
 }
 
 /// Returns the git-ignored files in the packages of these files' projects. A package may need what

@@ -55,6 +55,20 @@ impl Pyproject {
         folders
     }
 
+    /// Returns the module behind each command that the project installs.
+    pub fn command_modules(&self) -> Vec<String> {
+        let mut modules = Vec::new();
+        for key in ["scripts", "gui-scripts"] {
+            let Some(Value::Table(commands)) = self.get(&["project", key]) else {
+                continue;
+            };
+            for target in commands.values().filter_map(Value::as_str) {
+                modules.extend(target.split(':').next().map(str::to_owned));
+            }
+        }
+        modules
+    }
+
     fn get(&self, keys: &[&str]) -> Option<&Value> {
         keys.iter().try_fold(&self.0, |table, key| table.get(key))
     }

@@ -46,8 +46,8 @@ pub fn role_of(project: &Project, path: &RepoPath) -> Result<FileRole> {
     }
 }
 
-/// Whether a Python file is a test module or test support.
-pub fn is_test_code(project: &Project, path: &RepoPath) -> Result<bool> {
+/// Whether a Python file is a test module or test support, unless the product imports it.
+pub fn is_test_code_by_name(project: &Project, path: &RepoPath) -> Result<bool> {
     Ok(project.test_folder(path)?.is_some() || role_of(project, path)?.is_test_code())
 }
 

@@ -60,7 +60,7 @@ impl PythonSetup {
         let test_code = if files.is_empty() {
             Vec::new()
         } else {
-            all_test_code(project)?
+            all_test_code(project, &changed)?
         };
         Ok(Self {
             project: project.clone(),
@@ -151,10 +151,13 @@ fn production_module_names(
     Ok(names)
 }
 
-fn all_test_code(project: &Project) -> Result<Vec<String>> {
+fn all_test_code(project: &Project, changed: &BTreeMap<String, String>) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for (path, _) in project.tree.iter() {
-        if layout::is_source(path) && layout::is_test_code(project, path)? {
+        if layout::is_source(path)
+            && layout::is_test_code_by_name(project, path)?
+            && !changed.contains_key(&path.to_string())
+        {
             paths.push(path.to_string());
         }
     }

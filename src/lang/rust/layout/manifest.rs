@@ -3,7 +3,7 @@
 //! Anything missing or ill-formed is passed over. Cargo reports what it cannot read itself, and it
 //! may be a newer cargo that knows keys and values which did not exist when witness was built.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
 
@@ -20,6 +20,17 @@ pub struct ListedTarget<'a> {
     pub has_harness: bool,
     pub required_features: Vec<String>,
 }
+
+/// An entry of a table of dependencies.
+pub struct ListedDependency<'a> {
+    pub name: &'a str,
+    pub path: Option<&'a str>,
+    /// Whether the workspace says where it comes from.
+    pub is_inherited: bool,
+}
+
+/// The path of each dependency that a workspace offers its members, by its name.
+pub struct WorkspacePaths(pub BTreeMap<String, String>);
 
 impl CargoManifest {
     pub fn read(project: &Project, folder: &RepoPath) -> Result<Self> {
@@ -62,6 +73,46 @@ impl CargoManifest {
             .chain(self.entries("dev-dependencies"))
             .map(|(name, _)| name.clone())
             .collect()
+    }
+
+    /// Returns what the package needs outside its tests, on any platform.
+    pub fn product_dependencies(&self) -> Vec<ListedDependency<'_>> {
+        let mut holders = vec![&self.0];
+        holders.extend(
+            self.entries("target")
+                .filter_map(|(_, table)| table.as_table()),
+        );
+
+        let mut dependencies = Vec::new();
+        for holder in holders {
+            for key in ["dependencies", "build-dependencies"] {
+                let Some(Value::Table(entries)) = holder.get(key) else {
+                    continue;
+                };
+                for (name, entry) in entries {
+                    dependencies.push(ListedDependency {
+                        name,
+                        path: entry.get("path").and_then(Value::as_str),
+                        is_inherited: entry.get("workspace").is_some(),
+                    });
+                }
+            }
+        }
+        dependencies
+    }
+
+    pub fn workspace_paths(&self) -> WorkspacePaths {
+        let mut paths = BTreeMap::new();
+        if let Some(workspace) = self.0.get("workspace")
+            && let Some(Value::Table(entries)) = workspace.get("dependencies")
+        {
+            for (name, entry) in entries {
+                if let Some(path) = entry.get("path").and_then(Value::as_str) {
+                    paths.insert(name.clone(), path.to_owned());
+                }
+            }
+        }
+        WorkspacePaths(paths)
     }
 
     /// Returns the targets that are listed under this key: `lib`, `bin` or `test`.

@@ -2,6 +2,7 @@
 
 mod checkout;
 mod conditions;
+mod dependents;
 mod manifest;
 mod module_tree;
 mod package;

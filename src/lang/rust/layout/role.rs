@@ -2,12 +2,13 @@
 
 use bstr::ByteSlice;
 
+use super::dependents::is_side_package;
 use super::package::{CargoPackage, package_of};
 use crate::error::Result;
 use crate::lang::rust::lists::NAMES;
 use crate::lang::rust::{ID, syntax};
 use crate::path::RepoPath;
-use crate::project::{FileRole, Project, is_side_folder};
+use crate::project::{FileRole, Project};
 
 pub fn is_source(path: &RepoPath) -> bool {
     path.extension() == "rs"
@@ -18,7 +19,7 @@ pub fn role(project: &Project, path: &RepoPath) -> Result<Option<FileRole>> {
     let Some(package) = package_of(project, path)? else {
         return Ok(None);
     };
-    if lies_in_folder(&package, |name| is_side_folder(name) || name == "xtask") {
+    if is_side_package(project, &package.folder)? {
         return Ok(Some(FileRole::Other));
     }
     if is_source(path) && !package.placements(path).is_empty() {
@@ -29,8 +30,8 @@ pub fn role(project: &Project, path: &RepoPath) -> Result<Option<FileRole>> {
 
 fn role_of_module(project: &Project, package: &CargoPackage, path: &RepoPath) -> Result<FileRole> {
     let text = project.text(path)?;
-    let is_only_built_for_tests = lies_in_folder(package, |name| name == "tests")
-        || package.placements(path).iter().all(|place| place.is_test);
+    let is_only_built_for_tests =
+        lies_in_test_folder(package) || package.placements(path).iter().all(|place| place.is_test);
     // The search of the text spares most files from being parsed.
     let is_test_code = is_only_built_for_tests
         || (text.contains_str("#![cfg(") && syntax::is_all_test_code(&*project.source(path)?));
@@ -69,8 +70,8 @@ fn role_outside_module_tree(package: &CargoPackage, path: &RepoPath) -> Option<F
     }
 }
 
-/// Whether the package's own folder, or one above it, has such a name.
-fn lies_in_folder(package: &CargoPackage, has_name: impl Fn(&str) -> bool) -> bool {
+/// Whether the package's own folder, or one above it, is called `tests`.
+fn lies_in_test_folder(package: &CargoPackage) -> bool {
     let names = package.folder.parts_below(&RepoPath::default());
-    names.iter().any(|name| has_name(name))
+    names.iter().any(|name| name == "tests")
 }
