@@ -17,7 +17,7 @@ use crate::git::FileChange;
 use crate::grade::Rules;
 use crate::ids::{FileId, HunkId};
 use crate::path::RepoPath;
-use crate::project::{FileRole, LanguageId, Project};
+use crate::project::{FileRole, Language, LanguageId, Project};
 use crate::settings::Settings;
 
 pub struct Change {
@@ -28,6 +28,8 @@ pub struct Change {
     pub hunks: TiVec<HunkId, Hunk>,
     /// A language for which the commit has no test has no entry.
     pub tests: BTreeMap<LanguageId, TouchedTests>,
+    /// Under `--tests all`, this has all the tests of each language that has no entry in `tests`.
+    pub whole_suites: BTreeMap<LanguageId, TouchedTests>,
     /// These are the changed source files that no runner here knows.
     pub unknown: Vec<RepoPath>,
     /// These are the names of the definitions that moved and kept their meaning.
@@ -52,9 +54,10 @@ impl Change {
 
         let change = Self {
             old,
-            new,
+            new: new.clone(),
             files,
             hunks,
+            whole_suites: whole_suites(&new, &tests, &rules)?,
             tests,
             unknown: sources.unknown,
             moved_names,
@@ -110,6 +113,25 @@ impl Change {
             "raise --max-hunks, or narrow the change with --only or `exclude`",
         ))
     }
+}
+
+/// Returns the suites that stand in for tests which the commit lacks.
+fn whole_suites(
+    project: &Project,
+    touched: &BTreeMap<LanguageId, TouchedTests>,
+    rules: &Rules,
+) -> Result<BTreeMap<LanguageId, TouchedTests>> {
+    let mut suites = BTreeMap::new();
+    if !rules.falls_back_on_whole_suite {
+        return Ok(suites);
+    }
+    for language in project.languages.iter().map(Language::id) {
+        if !touched.contains_key(&language) {
+            suites.insert(language, TouchedTests::whole_suite(project, language)?);
+        }
+    }
+    suites.retain(|_, tests| !tests.modules.is_empty());
+    Ok(suites)
 }
 
 /// The changed files that hold source, other than tests.

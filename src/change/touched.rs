@@ -76,6 +76,17 @@ impl TouchedTests {
         }
     }
 
+    /// Returns all of a language's tests, none of them as edited.
+    pub(super) fn whole_suite(project: &Project, language: LanguageId) -> Result<Self> {
+        let mut tests = Self::new(project.language(language));
+        tests.with_doctests = project.documented_files(language)?;
+        tests.modules = tests.with_doctests.clone();
+        tests
+            .modules
+            .extend(project.test_modules(language, &RepoPath::default())?);
+        Ok(tests)
+    }
+
     /// Adds this file as a module if its test code changed, or if it has a new example.
     fn add_if_touched(&mut self, path: &RepoPath, role: FileRole, old: &Source, new: &Source) {
         let (old_code, new_code) = if role.is_test_code() {

@@ -18,6 +18,8 @@ pub struct Rules {
     pub excuses_harmless_changes: bool,
     /// Whether a survivor also faces the tests that the commit did not touch.
     pub tries_rest_of_suite: bool,
+    /// Whether the whole suite stands in for the commit's tests, where it has none.
+    pub falls_back_on_whole_suite: bool,
     /// Whether the commit's tests run once on the parent's production code.
     pub runs_parent: bool,
     /// Whether a survivor's row says if any test runs its lines.
@@ -68,6 +70,7 @@ impl Rules {
         },
         excuses_harmless_changes: true,
         tries_rest_of_suite: false,
+        falls_back_on_whole_suite: false,
         runs_parent: true,
         reports_reach: true,
         sets_aside_old_failures: false,
@@ -101,6 +104,7 @@ impl Rules {
         }
         rules.crashes.any_kills = grading.count_crashes;
         rules.tries_rest_of_suite = grading.tests == TestScope::All;
+        rules.falls_back_on_whole_suite = rules.tries_rest_of_suite && !grading.classic;
         rules.sets_aside_old_failures = grading.allow_red;
         rules
     }

@@ -26,9 +26,14 @@ use crate::error::Result;
 
 impl<'a> Sweep<'a> {
     pub fn run(&'a self) -> Result<SweepResult> {
-        match self.change.tests.get(&self.language) {
-            Some(tests) => tested::sweep(self, tests),
-            None => untested::sweep(self),
+        if let Some(tests) = self.change.tests.get(&self.language) {
+            return tested::sweep(self, tests);
+        }
+        // A change that is harmless throughout needs no run, even if there is a suite to run.
+        let without_tests = untested::sweep(self)?;
+        match self.change.whole_suites.get(&self.language) {
+            Some(suite) if !without_tests.untested.is_empty() => tested::sweep(self, suite),
+            _ => Ok(without_tests),
         }
     }
 }

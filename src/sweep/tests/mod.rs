@@ -6,7 +6,8 @@ use super::SweepResult;
 use crate::grade::{Rules, RunStatus};
 use crate::observation::{CrashSite, Status};
 use crate::receipt::word;
-use scripted::{NEW_TESTS, sweep, sweep_untested};
+use crate::testing::Sample;
+use scripted::{NEW_TESTS, sweep, sweep_untested, sweep_with_old_tests};
 
 const OLD: &str = "def f():\n    return 1\n\ndef g():\n    return 2\n";
 const NEW: &str = "def f():\n    return 10\n\ndef g():\n    return 20\n";
@@ -119,6 +120,25 @@ fn the_rest_of_the_suite_has_a_say_only_when_asked() {
     };
     assert!(killers(false).is_empty());
     assert_eq!(killers(true), ["test_old.py::test_it"]);
+}
+
+#[test]
+fn the_whole_suite_grades_a_commit_with_no_test_when_asked() {
+    let mut flags = Sample::new().settings.grading;
+    let script = |_: &str, text: &str| check(text.contains("return 10"));
+    let graded = sweep_with_old_tests(OLD, NEW, &flags, &script);
+    assert_eq!(
+        listing(&graded),
+        ["2 hunk killed assertion", "5 hunk survived"]
+    );
+
+    let (old, new) = ("log.info('a')\n", "log.info('b')\n");
+    let harmless = sweep_with_old_tests(old, new, &flags, &|_, _| panic!("a test ran"));
+    assert_eq!(listing(&harmless), ["1 skipped logging"]);
+
+    flags.classic = true;
+    let classic = sweep_with_old_tests(OLD, NEW, &flags, &script);
+    assert_eq!(listing(&classic), ["2 untested", "5 untested"]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::process::Log;
 use crate::progress::Progress;
 use crate::receipt::{Secrets, Store};
 use crate::runner::TestPlan;
+use crate::settings::{Grading, TestScope};
 use crate::sweep::{Sweep, SweepResult};
 use crate::test_id::{TestId, TestName};
 use crate::testing::Sample;
@@ -134,6 +135,24 @@ pub fn sweep_untested(old: &str, new: &str, rules: Rules) -> SweepResult {
     let sample = Sample::new();
     let change = sample.change(&[(SOURCE, old)], &[(SOURCE, new)]);
     run(&sample, &change, new, rules, &|_, _| panic!("a test ran"))
+}
+
+/// Sweeps such a commit, which leaves [`OLD_TESTS`] as it was, under `--tests all` and these flags.
+pub fn sweep_with_old_tests(old: &str, new: &str, flags: &Grading, script: Script) -> SweepResult {
+    let mut sample = Sample::new();
+    sample.settings.grading = flags.clone();
+    sample.settings.grading.tests = TestScope::All;
+    let change = sample.change(
+        &[(SOURCE, old), (OLD_TESTS, ONE_TEST)],
+        &[(SOURCE, new), (OLD_TESTS, ONE_TEST)],
+    );
+    run(
+        &sample,
+        &change,
+        new,
+        Rules::of(&sample.settings.grading),
+        script,
+    )
 }
 
 fn run(
