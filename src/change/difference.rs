@@ -9,6 +9,7 @@ use typed_index_collections::TiVec;
 use super::cut::cut;
 use super::file::ChangedFile;
 use super::hunk::Hunk;
+use super::loaded::{LoadedFile, loaded_files};
 use super::skips::{self, Trailers};
 use super::touched::{TouchedTests, touched_tests};
 use super::{graft, only};
@@ -30,6 +31,7 @@ pub struct Change {
     pub tests: BTreeMap<LanguageId, TouchedTests>,
     /// Under `--tests all`, this has all the tests of each language that has no entry in `tests`.
     pub whole_suites: BTreeMap<LanguageId, TouchedTests>,
+    pub loaded: Vec<LoadedFile>,
     /// These are the changed source files that no runner here knows.
     pub unknown: Vec<RepoPath>,
     /// These are the names of the definitions that moved and kept their meaning.
@@ -50,19 +52,26 @@ impl Change {
         let tests = touched_tests(&old, &new, &changes)?;
 
         let moved_names = skips::mark_across_files(&files, &mut hunks, &tests, trailers, &rules);
-        only::set_others_aside(&settings.only, &files, &mut hunks)?;
 
-        let change = Self {
+        let mut change = Self {
             old,
             new: new.clone(),
             files,
             hunks,
             whole_suites: whole_suites(&new, &tests, &rules)?,
             tests,
+            loaded: Vec::new(),
             unknown: sources.unknown,
             moved_names,
         };
+        only::set_others_aside(&settings.only, &mut change);
         change.check_hunk_count(settings.max_hunks)?;
+        if rules.witnesses_loaded_files {
+            change.loaded = loaded_files(&change, &changes, trailers, &rules, &settings.only)?;
+            let loaded: HashSet<&RepoPath> = change.loaded.iter().map(|file| &file.path).collect();
+            change.unknown.retain(|path| !loaded.contains(path));
+        }
+        only::check_places(&settings.only, &change)?;
         Ok(change)
     }
 
@@ -98,6 +107,12 @@ impl Change {
             }
         }
         by_language
+    }
+
+    /// Returns the tests that would judge this language's hunks.
+    pub fn judging_tests(&self, language: LanguageId) -> Option<&TouchedTests> {
+        let own = self.tests.get(&language);
+        own.or(self.whole_suites.get(&language))
     }
 
     fn check_hunk_count(&self, limit: usize) -> Result<()> {

@@ -39,15 +39,24 @@ impl ChangedFile {
             }
             _ => Arc::new(new_source.version(Vec::new())),
         };
-        Ok(Self {
-            path,
+        Ok(Self::between(change, language, old_source, new_source))
+    }
+
+    pub(super) fn between(
+        change: &FileChange,
+        language: LanguageId,
+        old: Arc<Source>,
+        new: Arc<Source>,
+    ) -> Self {
+        Self {
+            path: change.path(),
             language,
-            waivers: new_source.waivers(),
-            old: old_source,
-            new: new_source,
+            waivers: new.waivers(),
+            old,
+            new,
             is_removed: change.new.is_none(),
             unbound_names: OnceLock::new(),
-        })
+        }
     }
 
     pub fn is_new(&self) -> bool {

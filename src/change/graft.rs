@@ -1,11 +1,13 @@
 //! Grafts, which put one tree's production code under another tree's tests.
 
 use super::cut::with_all_reverted;
+use super::difference::Change;
 use crate::error::Result;
 use crate::git::{FileChange, Id};
+use crate::grade::Rules;
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
-use crate::project::{FileRole, LanguageId, Project};
+use crate::project::{FileRole, LanguageId, Loader, Project};
 use crate::syntax::Source;
 
 /// Returns what turns the production code of `tests` into that of `production`. If a language is
@@ -34,6 +36,33 @@ pub fn graft(
             if content.as_deref() != Some(source.text()) {
                 overlay.insert(path.clone(), content);
             }
+        }
+    }
+    Ok(overlay)
+}
+
+/// Returns what turns the commit into its parent, for the tests of this language.
+pub fn parent_overlay(change: &Change, language: LanguageId, rules: &Rules) -> Result<Overlay> {
+    let (old, new) = (&*change.old, &*change.new);
+    let mut overlay = graft(old, new, Some(language))?;
+    if !rules.witnesses_loaded_files {
+        return Ok(overlay);
+    }
+    let is_loaded = |project: &Project, path: &RepoPath| -> Result<bool> {
+        let loader = project.loader_of(path)?;
+        Ok(loader == Some(Loader::Any) || loader == Some(Loader::Language(language)))
+    };
+    for file in new.repo.changes(old.tree.id, new.tree.id)? {
+        if let Some(path) = path_gone_from(new, &file)
+            && is_loaded(old, path)?
+        {
+            overlay.insert(path.clone(), Some(old.text(path)?));
+        }
+        if let Some((path, _)) = &file.new
+            && is_loaded(new, path)?
+        {
+            let content = old.tree.has(path).then(|| old.text(path)).transpose()?;
+            overlay.insert(path.clone(), content);
         }
     }
     Ok(overlay)

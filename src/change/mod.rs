@@ -8,6 +8,7 @@
 //! 3. `touched` finds the commit's tests.
 //! 4. `skips` finds the hunks that need no row.
 //! 5. `only` sets aside the hunks that `--only` leaves out.
+//! 6. `loaded` finds the other changed files that the product loads or is built from.
 //!
 //! Later, `links` says which hunks must be reverted together, and `graft` puts one tree's
 //! production code under another's tests.
@@ -19,6 +20,7 @@ mod graft;
 mod hunk;
 mod line_diff;
 mod links;
+mod loaded;
 mod only;
 mod skips;
 #[cfg(test)]
@@ -28,9 +30,10 @@ mod touched;
 pub use cut::ChangedLines;
 pub use difference::Change;
 pub use file::ChangedFile;
-pub use graft::graft;
+pub use graft::{graft, parent_overlay};
 pub use hunk::WhySkipped;
 pub use line_diff::{ChangedRun, changed_runs};
 pub use links::HunkLinks;
+pub use loaded::LoadedFile;
 pub use skips::Trailers;
 pub use touched::TouchedTests;

@@ -66,6 +66,10 @@ pub fn bodies(
         let (Some(text), true) = (text, project.tree.has(path)) else {
             return Ok(None);
         };
+        // A build script or an included file has its effect before any switch is read.
+        if project.loader_of(path)?.is_some() {
+            return Ok(None);
+        }
         let source = project.source(path)?;
         let Some(bodies) = switch.other_bodies(&source, &source.version(text.clone())) else {
             return Ok(None);

@@ -9,7 +9,8 @@
 //! 4. [`settle_trial`] amends that, and excuses a survivor that no test should mind. Any other
 //!    survivor goes to [`settle_survivor`], where the rest of the suite and skipped tests count.
 //! 5. [`conclude`] turns excused rows into skips, and applies the run on the parent.
-//! 6. [`Tally`] sums the rows up as the verdict.
+//! 6. [`conclude_loaded`] gives rows to the files that the product loads, where they earn any.
+//! 7. [`Tally`] sums the rows up as the verdict.
 //!
 //! [`Rules`] holds all that the flags change about these steps.
 //!
@@ -21,6 +22,7 @@ mod conclusion;
 mod excuse;
 mod finding;
 mod ladder;
+mod loaded;
 mod mutant_id;
 mod parent;
 mod proof;
@@ -42,6 +44,7 @@ pub use finding::{Cause, Evidence, Finding, Findings, Grade, Outcome};
 pub use ladder::{
     Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns, descend,
 };
+pub use loaded::{LoadedTally, conclude_loaded, is_first_reverted_whole};
 pub use mutant_id::{MutantId, StandInKind, StandInSite};
 pub use parent::ParentResults;
 pub use proof::{

@@ -16,6 +16,9 @@ pub struct Rules {
     /// Whether a change to imports, typing or logging, or one that compiles to the same code, is
     /// skipped if no test minds it.
     pub excuses_harmless_changes: bool,
+    /// Whether the files that the product loads or is built from are tried, named if no test minds
+    /// them, and taken from the parent for the run there.
+    pub witnesses_loaded_files: bool,
     /// Whether a survivor also faces the tests that the commit did not touch.
     pub tries_rest_of_suite: bool,
     /// Whether the whole suite stands in for the commit's tests, where it has none.
@@ -69,6 +72,7 @@ impl Rules {
             any_kills: false,
         },
         excuses_harmless_changes: true,
+        witnesses_loaded_files: true,
         tries_rest_of_suite: false,
         falls_back_on_whole_suite: false,
         runs_parent: true,
@@ -87,6 +91,7 @@ impl Rules {
             any_kills: false,
         },
         excuses_harmless_changes: false,
+        witnesses_loaded_files: false,
         runs_parent: false,
         reports_reach: false,
         ..Self::STANDARD

@@ -6,6 +6,8 @@
 #[cfg(test)]
 mod layout_tests;
 pub mod line_starts;
+#[cfg(test)]
+mod loaded_tests;
 pub mod python;
 pub mod rust;
 mod suite;

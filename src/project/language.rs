@@ -75,6 +75,21 @@ pub trait Layout: Send + Sync {
         Ok(false)
     }
 
+    /// Says what the language's build makes of a file that is not production code.
+    fn use_of(&self, _project: &Project, _path: &RepoPath) -> Result<FileUse> {
+        Ok(FileUse::Unknown)
+    }
+
+    /// Whether this folder holds one of the language's manifests.
+    fn is_project_root(&self, _project: &Project, _folder: &RepoPath) -> bool {
+        false
+    }
+
+    /// Whether only the language's tools read this file, as they do a manifest.
+    fn is_for_tools(&self, _path: &RepoPath) -> bool {
+        false
+    }
+
     /// Says what a checkout needs, besides the tree, to test these files.
     fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds>;
 
@@ -165,6 +180,18 @@ pub struct About<'a> {
     pub allows_inline_tests: bool,
     /// Whether a test that is switched off is missing from a run, and not reported as skipped.
     pub omits_skipped_tests: bool,
+}
+
+/// What a language's build makes of a file that is not production code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileUse {
+    /// The build names it, so it is part of the product wherever it lies.
+    BuiltFrom,
+    /// It lies among the product's own files.
+    Shipped,
+    /// It is known to serve only tests or documentation.
+    OnlyBesideProduct,
+    Unknown,
 }
 
 /// What a checkout needs besides the files of the tree.

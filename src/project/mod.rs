@@ -3,7 +3,9 @@
 //! The rules here hold for every language. Each [`Language`] is asked for the rest.
 
 mod language;
+mod loaded;
 mod named_test;
+mod quoted_paths;
 mod role;
 mod test_modules;
 
@@ -14,8 +16,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use language::{
-    About, CheckoutNeeds, Language, LanguageId, Languages, Layout, Presence, SupportUsers,
+    About, CheckoutNeeds, FileUse, Language, LanguageId, Languages, Layout, Presence, SupportUsers,
 };
+pub use loaded::Loader;
 pub use named_test::{NamedTest, plan_for_tests};
 pub use role::{FileRole, is_side_folder, is_test_folder_name};
 
@@ -59,6 +62,10 @@ impl Project {
 
     pub fn language(&self, id: LanguageId) -> &Arc<dyn Language> {
         self.languages.get(id)
+    }
+
+    fn is_excluded(&self, path: &RepoPath) -> bool {
+        self.excluded.matches(path)
     }
 
     /// Returns the content of a file, which is empty where the tree has no such file.

@@ -67,7 +67,7 @@ impl Project {
     /// Returns a file's role. Whatever production code imports is production, whatever its name.
     pub fn role(&self, path: &RepoPath) -> Result<FileRole> {
         let role = self.role_by_name(path)?;
-        if matches!(role, FileRole::Production(_)) || self.excluded.matches(path) {
+        if matches!(role, FileRole::Production(_)) || self.is_excluded(path) {
             return Ok(role);
         }
         if let Some(language) = self.languages.of_source(path)
@@ -81,7 +81,7 @@ impl Project {
     /// Returns the role that a file has unless production code imports it. This is cheap enough to
     /// ask of every file of a tree.
     pub fn role_by_name(&self, path: &RepoPath) -> Result<FileRole> {
-        if self.excluded.matches(path) {
+        if self.is_excluded(path) {
             return Ok(FileRole::Other);
         }
         for language in self.languages.iter() {
@@ -153,7 +153,7 @@ impl Project {
         }
     }
 
-    fn is_package(&self, folder: &RepoPath) -> bool {
+    pub(super) fn is_package(&self, folder: &RepoPath) -> bool {
         self.languages
             .iter()
             .any(|language| language.is_package(self, folder))

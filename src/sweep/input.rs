@@ -15,7 +15,8 @@ pub struct Sweep<'a> {
     pub context: &'a RunContext<'a>,
     pub change: &'a Change,
     pub language: LanguageId,
-    /// These are the language's hunks to witness, in order.
+    /// These are the language's hunks to witness, in order. There are none where only loaded files
+    /// are to be tried.
     pub hunks: &'a [HunkId],
     pub rules: Rules,
     /// This gives an executor for some of the language's tests, on the commit's tree.

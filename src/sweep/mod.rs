@@ -7,6 +7,7 @@
 mod compiler;
 mod hints;
 mod input;
+mod loaded;
 mod probes;
 mod reach;
 mod rest_of_suite;
@@ -26,6 +27,11 @@ use crate::error::Result;
 
 impl<'a> Sweep<'a> {
     pub fn run(&'a self) -> Result<SweepResult> {
+        if self.hunks.is_empty()
+            && let Some(tests) = self.change.judging_tests(self.language)
+        {
+            return loaded::without_failure(self, tested::sweep(self, tests));
+        }
         if let Some(tests) = self.change.tests.get(&self.language) {
             return tested::sweep(self, tests);
         }

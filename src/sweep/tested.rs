@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::compiler::Compiler;
 use super::hints::{self, BATCH};
 use super::input::{Sweep, SweepResult};
+use super::loaded;
 use super::reach::Reach;
 use super::rest_of_suite::RestOfSuite;
 use super::rows;
@@ -37,7 +38,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
     }
 
     let catalogue = Catalogue::new(change, *rules);
-    let parent = change::graft(&change.old, &change.new, Some(sweep.language))?;
+    let parent = change::parent_overlay(change, sweep.language, rules)?;
     let mut log = Log::default();
     let probes = hints::before_baseline(sweep, &catalogue, &parent, &mut *executor, &mut log)?;
     let request = BaselineRequest {
@@ -142,8 +143,15 @@ impl<'a> Grader<'a> {
         };
         let conclusion = grade::conclude(hunks, rows, &self.findings, rules, &mut facts)?;
 
+        let loaded = loaded::grade(
+            self.sweep,
+            &mut self.own_tests,
+            &mut self.rest_of_suite,
+            conclusion.parent,
+        )?;
+
         let skips = conclusion.skips.iter();
-        Ok(SweepResult {
+        Ok(loaded.added_to(SweepResult {
             skipped: skips
                 .flat_map(|skip| rows::late_skips(change, &self.catalogue, skip))
                 .collect(),
@@ -151,7 +159,7 @@ impl<'a> Grader<'a> {
             parent: conclusion.parent,
             baseline: self.own_tests.baseline.summary,
             ..SweepResult::default()
-        })
+        }))
     }
 
     /// Gives each of these mutants its finding.

@@ -36,6 +36,7 @@ pub struct RustNames {
     pub empty_values: NameList,
     pub doctest_tags: NameList,
     pub doctest_tag_prefixes: NameList,
+    pub files_for_tools: NameList,
     pub sample_folders: NameList,
     pub exotic_features: NameList,
     pub exotic_feature_words: NameList,

@@ -13,20 +13,25 @@ use crate::engine::{Engine, RunContext};
 use crate::error::Result;
 use crate::git::Commit;
 use crate::grade::Rules;
-use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, short};
-use crate::sweep::{self, Sweep};
+use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
+use crate::sweep::Sweep;
 use totals::Totals;
 
 /// Says what would be witnessed, for `--dry-run`.
 pub fn plan(invocation: &Invocation, comparison: &Comparison) -> Result<Plan> {
     let change = comparison.change(invocation)?;
+    let mut spans = describe::witnessed_spans(&change);
+    let mut tried = Vec::new();
+    for file in change.loaded.iter().filter(|file| file.judged_by.is_some()) {
+        tried.extend(describe::witnessed_spans(&file.change));
+    }
+    let untried = describe::uncovered_files(&change, &tried);
+    spans.extend(tried);
+
     let mut hunks = Vec::new();
-    for (id, hunk) in change.hunks.iter_enumerated() {
-        if hunk.is_witnessed() {
-            let span = sweep::hunk_span(&change, id);
-            let label = span.label();
-            hunks.push(PlannedHunk { label, span });
-        }
+    for span in spans {
+        let label = span.label();
+        hunks.push(PlannedHunk { label, span });
     }
     Ok(Plan {
         commit: comparison.commit_id(),
@@ -35,7 +40,7 @@ pub fn plan(invocation: &Invocation, comparison: &Comparison) -> Result<Plan> {
         test_modules: describe::test_modules(&change),
         hunks,
         skipped: describe::early_skips(&change),
-        blind_to: describe::blind_to(&change, &[]),
+        blind_to: describe::blind_to(&change, &[], &untried),
     })
 }
 
@@ -56,7 +61,11 @@ pub fn witness(invocation: &Invocation, comparison: &Comparison) -> Result<Seale
 
 fn sweep_each_language(run_context: &RunContext, change: &Change) -> Result<Totals> {
     let mut totals = Totals::new(describe::early_skips(change));
-    for (language, hunks) in change.witnessed() {
+    let mut by_language = change.witnessed();
+    for language in change.loaded.iter().filter_map(|file| file.judged_by) {
+        by_language.entry(language).or_default();
+    }
+    for (language, hunks) in by_language {
         let sweep = Sweep {
             context: run_context,
             change,
@@ -86,6 +95,8 @@ fn result(
         .commit
         .as_ref()
         .map_or("uncommitted work", Commit::subject);
+    let with_rows: Vec<Span> = totals.rows.iter().map(|row| row.span.clone()).collect();
+    let uncovered_files = describe::uncovered_files(change, &with_rows);
     let receipt = CommitReceipt {
         commit: comparison.commit_id(),
         base: comparison.base_id(),
@@ -98,7 +109,7 @@ fn result(
         test_modules: describe::test_modules(change),
         baseline: totals.baseline,
         parent_run: totals.parent_run,
-        blind_to: describe::blind_to(change, &totals.skipped),
+        blind_to: describe::blind_to(change, &totals.skipped, &uncovered_files),
         untested: totals.untested,
         notes,
         diff: describe::whole_diff(change),

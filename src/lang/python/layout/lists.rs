@@ -13,6 +13,7 @@ pub static FILE_NAMES: LazyLock<PythonFileNames> =
 #[serde(deny_unknown_fields)]
 pub struct PythonFileNames {
     pub manifests: NameList,
+    pub files_for_tools: NameList,
     pub source_folders: NameList,
     pub chore_scripts: NameList,
     pub chore_folders: NameList,

@@ -2,7 +2,7 @@
 //!
 //! `packages` finds projects and packages in a tree, `manifest` reads a project's settings, `role`
 //! tells tests from production code, `import_graph` finds what the product imports despite its name,
-//! and `imports` says how a file is imported.
+//! `shipped` finds its other files, and `imports` says how a file is imported.
 
 mod import_graph;
 mod imports;
@@ -11,16 +11,16 @@ mod manifest;
 mod packages;
 mod pyproject;
 mod role;
+mod shipped;
 
 pub use imports::{import_roots, module_name};
 pub use manifest::defers_annotations;
 pub use packages::{is_source, root_of};
-pub use role::is_test_code_by_name;
 
 use super::{ID, Python, syntax};
 use crate::error::Result;
 use crate::path::RepoPath;
-use crate::project::{CheckoutNeeds, FileRole, Layout, Presence, Project, SupportUsers};
+use crate::project::{CheckoutNeeds, FileRole, FileUse, Layout, Presence, Project, SupportUsers};
 use crate::syntax::LineRange;
 
 const BYTECODE_FOLDER: &str = "__pycache__";
@@ -39,6 +39,18 @@ impl Layout for Python {
 
     fn is_imported_by_product(&self, project: &Project, path: &RepoPath) -> Result<bool> {
         import_graph::is_imported_by_product(project, path)
+    }
+
+    fn use_of(&self, project: &Project, path: &RepoPath) -> Result<FileUse> {
+        shipped::use_of(project, path)
+    }
+
+    fn is_project_root(&self, project: &Project, folder: &RepoPath) -> bool {
+        packages::is_project_root(project, folder)
+    }
+
+    fn is_for_tools(&self, path: &RepoPath) -> bool {
+        shipped::is_for_tools(path)
     }
 
     fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds> {
@@ -113,7 +125,7 @@ impl Layout for Python {
 
 /// Whether a Python file is a test module or test support.
 pub fn is_test_code(project: &Project, path: &RepoPath) -> Result<bool> {
-    Ok(is_test_code_by_name(project, path)?
+    Ok(role::is_test_code_by_name(project, path)?
         && !import_graph::is_imported_by_product(project, path)?)
 }
 

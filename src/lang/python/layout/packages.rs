@@ -15,17 +15,19 @@ pub fn is_package(project: &Project, folder: &RepoPath) -> bool {
     !folder.is_root() && project.tree.has(&folder.join("__init__.py"))
 }
 
+pub fn is_project_root(project: &Project, folder: &RepoPath) -> bool {
+    let has_manifest = FILE_NAMES
+        .manifests
+        .iter()
+        .any(|name| project.tree.has(&folder.join(name)));
+    // Inside a package, `setup.py` is only a module.
+    has_manifest && !is_package(project, folder)
+}
+
 /// Returns the root of this file's project, which is the folder that its tests are run from.
 pub fn root_of(project: &Project, path: &RepoPath) -> RepoPath {
-    let has_manifest = |folder: &RepoPath| {
-        FILE_NAMES
-            .manifests
-            .iter()
-            .any(|name| project.tree.has(&folder.join(name)))
-    };
-    // Inside a package, `setup.py` is only a module.
     path.folders()
-        .find(|folder| has_manifest(folder) && !is_package(project, folder))
+        .find(|folder| is_project_root(project, folder))
         .unwrap_or_default()
 }
 

@@ -154,10 +154,11 @@ fn production_module_names(
 fn all_test_code(project: &Project, changed: &BTreeMap<String, String>) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for (path, _) in project.tree.iter() {
-        if layout::is_source(path)
-            && layout::is_test_code_by_name(project, path)?
-            && !changed.contains_key(&path.to_string())
-        {
+        if !layout::is_source(path) || changed.contains_key(&path.to_string()) {
+            continue;
+        }
+        // A test folder is taken at its name, which spares most runs from following the imports.
+        if project.test_folder(path)?.is_some() || layout::is_test_code(project, path)? {
             paths.push(path.to_string());
         }
     }

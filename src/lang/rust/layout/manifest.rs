@@ -45,6 +45,15 @@ impl CargoManifest {
         self.package_key("name")?.as_str()
     }
 
+    /// Returns where cargo looks for the package's build script, unless it is told not to.
+    pub fn build_script(&self) -> Option<&str> {
+        if self.is_switched_off("build") {
+            return None;
+        }
+        let named = self.package_key("build").and_then(Value::as_str);
+        Some(named.unwrap_or("build.rs"))
+    }
+
     /// Whether `[package]` sets this key, such as `autotests`, to `false`.
     pub fn is_switched_off(&self, key: &str) -> bool {
         is_false(self.package_key(key))

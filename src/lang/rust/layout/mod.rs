@@ -1,5 +1,6 @@
 //! How cargo packages are laid out.
 
+mod built_from;
 mod checkout;
 mod conditions;
 mod dependents;
@@ -19,7 +20,7 @@ pub use target::{CargoTarget, TargetId, TargetKind};
 use super::{Rust, syntax};
 use crate::error::Result;
 use crate::path::RepoPath;
-use crate::project::{CheckoutNeeds, FileRole, Layout, Presence, Project, SupportUsers};
+use crate::project::{CheckoutNeeds, FileRole, FileUse, Layout, Presence, Project, SupportUsers};
 use crate::syntax::LineRange;
 
 impl Layout for Rust {
@@ -29,6 +30,18 @@ impl Layout for Rust {
 
     fn role(&self, project: &Project, path: &RepoPath) -> Result<Option<FileRole>> {
         role::role(project, path)
+    }
+
+    fn use_of(&self, project: &Project, path: &RepoPath) -> Result<FileUse> {
+        built_from::use_of(project, path)
+    }
+
+    fn is_project_root(&self, project: &Project, folder: &RepoPath) -> bool {
+        project.tree.has(&folder.join("Cargo.toml"))
+    }
+
+    fn is_for_tools(&self, path: &RepoPath) -> bool {
+        built_from::is_for_tools(path)
     }
 
     fn checkout_needs(&self, project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds> {

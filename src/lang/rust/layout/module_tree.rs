@@ -1,6 +1,6 @@
 //! Follows the `mod` items of a target from its root file, to learn which files it holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -48,8 +48,39 @@ pub fn files_of_target(
     id: TargetId,
     target: &CargoTarget,
 ) -> Result<BTreeMap<RepoPath, ModulePlacement>> {
+    files_from(project, package_folder, ModuleFile::root(id, target))
+}
+
+/// Returns a build script and each file that it holds.
+pub fn files_of_build_script(
+    project: &Project,
+    package_folder: &RepoPath,
+    script: RepoPath,
+) -> Result<BTreeSet<RepoPath>> {
+    // A build script is no target of ours, so the placements are only a means to find the files.
+    let root = ModuleFile {
+        children_folder: script.parent(),
+        path: script,
+        placement: ModulePlacement {
+            target: TargetId::from(0),
+            module: Vec::new(),
+            is_test: false,
+            is_conditional: false,
+            features: Vec::new(),
+        },
+    };
+    Ok(files_from(project, package_folder, root)?
+        .into_keys()
+        .collect())
+}
+
+fn files_from(
+    project: &Project,
+    package_folder: &RepoPath,
+    root: ModuleFile,
+) -> Result<BTreeMap<RepoPath, ModulePlacement>> {
     let mut files = BTreeMap::new();
-    let mut pending = vec![ModuleFile::root(id, target)];
+    let mut pending = vec![root];
     while let Some(file) = pending.pop() {
         if files.contains_key(&file.path) {
             continue;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use typed_index_collections::TiVec;
 
 use super::manifest::CargoManifest;
-use super::module_tree::{ModulePlacement, files_of_target};
+use super::module_tree::{ModulePlacement, files_of_build_script, files_of_target};
 use super::target::{CargoTarget, TargetFinder, TargetId, TargetKind};
 use crate::error::Result;
 use crate::lang::rust::lists::NAMES;
@@ -20,6 +20,8 @@ pub struct CargoPackage {
     pub features: BTreeSet<String>,
     pub dependencies: BTreeSet<String>,
     pub targets: TiVec<TargetId, CargoTarget>,
+    /// These are the build script, which the tree need not hold, and its modules.
+    pub build_script: BTreeSet<RepoPath>,
     /// Each file has one placement for each target that holds it, in the order of the targets.
     files: BTreeMap<RepoPath, Vec<ModulePlacement>>,
 }
@@ -70,12 +72,20 @@ impl CargoPackage {
                 files.entry(path).or_default().push(placement);
             }
         }
+        let build_script = match manifest
+            .build_script()
+            .and_then(|path| folder.resolve(path))
+        {
+            Some(root) => files_of_build_script(project, folder, root)?,
+            None => BTreeSet::new(),
+        };
         Ok(Some(Arc::new(Self {
             folder: folder.clone(),
             name: name.to_owned(),
             features: manifest.features(),
             dependencies: manifest.dependencies(),
             targets,
+            build_script,
             files,
         })))
     }
