@@ -72,6 +72,12 @@ def test(self):
 
 pub const UNDER_EITHER_RUNNER: &[Case] = &[
     Case {
+        name: "failed_assert_in_set_up",
+        old_value: "1",
+        test: "def setUp(self): self.assertEqual(SUBJECT(), 2)\ndef test(self): pass",
+        class: Class::Broken,
+    },
+    Case {
         name: "failed_assert",
         old_value: "1",
         test: ASSERTS_TWO,

@@ -11,6 +11,8 @@ from .missing import blame_missing_name, find_swallowed, is_missing_name
 from .outcome import Outcome
 
 FIXTURE = re.compile(r"(async)?(setUp|tearDown)(Class|Module)?|_call(SetUp|TearDown|Cleanup)", re.IGNORECASE)
+# unittest runs the fixtures too inside `testPartExecutor`, which only sounds like a test.
+TEST_BODY = re.compile(r"test(?!PartExecutor$).*|_callTestMethod")
 # These helpers check that some code raises an exception.
 RAISES_HELPER = re.compile(r"raises|assertRaises\w*|RaisesGroup|RaisesExc|assert_raises\w*")
 RAISES_HELPER_PREFIXES = ("raises", "assertraises", "assert_raises")
@@ -48,7 +50,7 @@ def classify(job: Job, error: BaseException, check_errors: tuple[type[BaseExcept
 def _arose_in_fixture(error: BaseException) -> bool:
     """Whether the error came from unittest's set-up or clean-up, and not from one that the test called itself."""
     for code in call_stack(error):
-        if code.co_name.startswith("test"):
+        if TEST_BODY.fullmatch(code.co_name):
             return False
         if FIXTURE.fullmatch(code.co_name):
             return True
