@@ -11,6 +11,8 @@ use crate::test_id::TestId;
 pub struct CrashSite {
     pub kind: String,
     pub function: String,
+    /// Whether the code only said that it is not written yet.
+    pub is_stub: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

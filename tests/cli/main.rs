@@ -7,6 +7,7 @@ mod engines;
 mod environments;
 mod gate;
 mod grading;
+mod kills;
 mod loaded_files;
 mod manual;
 mod proofs;

@@ -26,6 +26,7 @@ fn crash(function: &str) -> Status {
     Status::Crash(CrashSite {
         kind: "ValueError".into(),
         function: function.into(),
+        is_stub: false,
     })
 }
 

@@ -30,6 +30,23 @@ fn a_crash_kills_if_it_is_reproduced_or_if_crashes_count() {
 }
 
 #[test]
+fn a_stub_reproduces_nothing() {
+    let stub = Status::Crash(CrashSite {
+        is_stub: true,
+        ..CrashSite::default()
+    });
+    let finding = |tests| steady(&tests, [stub.clone(), Passed, stub.clone()]);
+    assert_eq!(
+        finding(three_tests()).grade,
+        Grade::Inconclusive(Cause::Crash)
+    );
+    assert_eq!(
+        finding(with_crash_rules(true, true)).evidence,
+        Some(Evidence::Crash)
+    );
+}
+
+#[test]
 fn a_missing_name_is_a_crash_only_if_the_parent_misses_it_too() {
     let missing = || Status::Missing(CrashSite::default());
     let grade = |parent| steady(&with_crash_rules(false, true), [missing(), Passed, parent]).grade;

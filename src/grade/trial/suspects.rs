@@ -69,6 +69,7 @@ fn depends_on_parent(status: &Status, rules: CrashRules) -> bool {
 
 /// A failed assertion kills. A crash kills if it reproduces the parent's, or where all crashes
 /// count. A missing name is a crash only if the parent misses it too. A broken test never kills.
+/// A stub has no bug to reproduce: a test that calls one only asks for code that is not there.
 fn evidence(status: &Status, parent_fails_alike: bool, rules: CrashRules) -> Option<Evidence> {
     let is_crash = match status {
         Status::Assertion => return Some(Evidence::Assertion),
@@ -76,7 +77,8 @@ fn evidence(status: &Status, parent_fails_alike: bool, rules: CrashRules) -> Opt
         Status::Missing(_) => parent_fails_alike,
         _ => false,
     };
-    if is_crash && parent_fails_alike && rules.reproduced_kills {
+    let is_stub = matches!(status, Status::Crash(site) if site.is_stub);
+    if is_crash && !is_stub && parent_fails_alike && rules.reproduced_kills {
         Some(Evidence::Reproduced)
     } else if is_crash && rules.any_kills {
         Some(Evidence::Crash)

@@ -30,6 +30,7 @@ pub struct RustNames {
     pub holders_of_uncounted_numbers: NameList,
     pub inert_attributes: NameList,
     pub position_readers: NameList,
+    pub stub_messages: NameList,
     pub file_dependent_names: NameList,
     pub folder_stems: NameList,
     pub standard_crates: NameList,

@@ -164,6 +164,7 @@ fn error_status(message: &str) -> Status {
             .trim()
             .replace(|letter: char| letter.is_ascii_digit(), ""),
         function: String::new(),
+        is_stub: false,
     })
 }
 
@@ -253,6 +254,7 @@ mod tests {
         let site = CrashSite {
             kind: "RangeError: index ".to_owned(),
             function: String::new(),
+            is_stub: false,
         };
         let status = status_of("<failure>failed\n  RangeError: index 12\n  at f</failure>");
         assert_eq!(status, Status::Crash(site));

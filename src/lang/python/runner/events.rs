@@ -62,6 +62,8 @@ struct ReportedResult {
     function: String,
     #[serde(default)]
     message: String,
+    #[serde(default)]
+    is_stub: bool,
     /// Each is a file and a line, counted from 1.
     #[serde(default)]
     reached: Vec<(String, usize)>,
@@ -72,6 +74,7 @@ impl ReportedResult {
         let site = CrashSite {
             kind: self.kind,
             function: self.function,
+            is_stub: self.is_stub,
         };
         let status = match &*self.status {
             "passed" => Status::Passed,
@@ -172,6 +175,7 @@ impl JobProgress {
             let crash = Status::Crash(CrashSite {
                 kind: ending.to_string(),
                 function: String::new(),
+                is_stub: false,
             });
             self.seen.tests.push(TestResult::new(test, crash, &message));
             self.fail(RunFailure::Died(message));
@@ -258,6 +262,7 @@ mod tests {
         let site = CrashSite {
             kind: "KeyError".to_owned(),
             function: "f".to_owned(),
+            is_stub: false,
         };
         assert_eq!(seen.tests[0].status, Status::Crash(site));
         assert_eq!(seen.tests[0].reached, [(RepoPath::new("a.py"), 6)]);

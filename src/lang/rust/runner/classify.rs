@@ -4,6 +4,7 @@ use super::output::last_line;
 use super::panic::{self, PanicReport};
 use super::sources::BuiltSources;
 use crate::error::Result;
+use crate::lang::rust::lists::NAMES;
 use crate::observation::{CrashSite, Status};
 use crate::path::RepoPath;
 
@@ -35,9 +36,12 @@ pub fn classify(test: &FailedTest, sources: &mut BuiltSources) -> Result<Option<
     let Some(panic) = panic::fatal_panic(&output) else {
         return Ok(with_last_line(status_without_panic(test, &output)));
     };
-    let Some(status) = status_of_panic(test, &panic, sources)? else {
+    let Some(mut status) = status_of_panic(test, &panic, sources)? else {
         return Ok(None);
     };
+    if let Status::Crash(site) = &mut status {
+        site.is_stub = NAMES.stub_messages.has_prefix_of(panic.message.as_bytes());
+    }
     let message = format!(
         "panicked at {}:{}: {}",
         panic.file, panic.line, panic.message
@@ -114,6 +118,7 @@ fn crash(kind: &str, function: &str) -> Status {
     Status::Crash(CrashSite {
         kind: kind.to_owned(),
         function: function.to_owned(),
+        is_stub: false,
     })
 }
 
@@ -163,6 +168,17 @@ mod tests {
         ] {
             assert_eq!(status_of(output), Some(crash("panic", "f")), "{output}");
         }
+    }
+
+    #[test]
+    fn only_a_panic_that_says_so_is_a_stub() {
+        let is_stub = |message: &str| {
+            let output = format!("thread 't' panicked at src/lib.rs:1:10:\n{message}");
+            matches!(status_of(&output), Some(Status::Crash(site)) if site.is_stub)
+        };
+        assert!(is_stub("not yet implemented"));
+        assert!(is_stub("not implemented: negative sizes"));
+        assert!(!is_stub("attempt to divide by zero"));
     }
 
     #[test]

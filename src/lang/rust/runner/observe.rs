@@ -157,6 +157,7 @@ fn unfinished_result(id: &TestId, run: &ProgramRun) -> TestResult {
     let site = CrashSite {
         kind: run.ending.to_string(),
         function: String::new(),
+        is_stub: false,
     };
     let last_words = last_line(&run.output).unwrap_or_default();
     let message = format!("{}: {last_words}", how_it_ended(run));

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from .frames import Frame, call_stack, checkout_frames, innermost_function
+from .frames import Frame, call_stack, checkout_frames, describe, innermost_function
 from .job import Job
 from .missing import blame_missing_name, find_swallowed, is_missing_name
 from .outcome import Outcome
@@ -13,6 +13,7 @@ from .outcome import Outcome
 FIXTURE = re.compile(r"(async)?(setUp|tearDown)(Class|Module)?|_call(SetUp|TearDown|Cleanup)", re.IGNORECASE)
 # unittest runs the fixtures too inside `testPartExecutor`, which only sounds like a test.
 TEST_BODY = re.compile(r"test(?!PartExecutor$).*|_callTestMethod")
+STUB_MESSAGE = re.compile(r": (not (yet )?implemented|unimplemented|todo)\b", re.IGNORECASE)
 # These helpers check that some code raises an exception.
 RAISES_HELPER = re.compile(r"raises|assertRaises\w*|RaisesGroup|RaisesExc|assert_raises\w*")
 RAISES_HELPER_PREFIXES = ("raises", "assertraises", "assert_raises")
@@ -44,7 +45,15 @@ def classify(job: Job, error: BaseException, check_errors: tuple[type[BaseExcept
 
     # The function in which the stack runs out is a matter of chance.
     function = "" if isinstance(error, RecursionError) else innermost_function(frames)
-    return Outcome("crash", type(error).__qualname__, function)
+    return Outcome("crash", type(error).__qualname__, function, is_stub=_is_from_stub(job, error))
+
+
+def _is_from_stub(job: Job, error: BaseException) -> bool:
+    """Whether the project's code says that it is not written yet. A library that says so was used wrongly."""
+    stack = call_stack(error)
+    arose_in_checkout = bool(stack) and job.relative(stack[-1].co_filename) is not None
+    says_so = isinstance(error, NotImplementedError) or STUB_MESSAGE.search(describe(error)) is not None
+    return arose_in_checkout and says_so
 
 
 def _arose_in_fixture(error: BaseException) -> bool:

@@ -16,6 +16,8 @@ class Outcome(NamedTuple):
     kind: str = ""
     function: str = ""
     message: str = ""
+    # Whether the code that crashed only said that it is not written yet.
+    is_stub: bool = False
 
     def saying(self, message: str) -> Outcome:
         """Return this outcome with a message for the user."""
