@@ -1,6 +1,7 @@
 //! What a run of tests showed. Runners make these; grading reads them.
 
 use std::fmt;
+use std::time::Duration;
 
 use crate::path::RepoPath;
 use crate::test_id::TestId;
@@ -50,6 +51,8 @@ pub struct TestResult {
     /// These changed lines lie in functions that it called, where that was watched. Some may be
     /// missing.
     pub reached: Vec<(RepoPath, usize)>,
+    /// This is its own time, where the runner reports that.
+    pub took: Option<Duration>,
 }
 
 impl TestResult {
@@ -60,6 +63,7 @@ impl TestResult {
             message: message.into(),
             checked: None,
             reached: Vec::new(),
+            took: None,
         }
     }
 
@@ -111,7 +115,7 @@ pub struct Observation {
     /// Whether libraries were imported ahead of the project, which a fresh process would not do.
     pub was_preloaded: bool,
     /// This leaves out the build.
-    pub took: std::time::Duration,
+    pub took: Duration,
 }
 
 impl Observation {
@@ -127,6 +131,16 @@ impl Observation {
             .iter()
             .find(|test| test.id == *id)
             .map(|test| &test.status)
+    }
+
+    /// Returns the time that one of its tests took at most.
+    pub fn time_of(&self, test: &TestResult) -> Duration {
+        test.took.unwrap_or(self.took)
+    }
+
+    /// Whether one of its tests was stopped for its time, and not for its memory.
+    pub fn shows_hang_of(&self, test: &TestResult) -> bool {
+        test.status == Status::Stuck && self.failure != Some(RunFailure::Memory)
     }
 
     /// Adds a later part of the same run. Of two failures, the one that casts more doubt on the

@@ -12,7 +12,7 @@ use super::runs::Engine;
 use super::schedule::Assignment;
 use crate::error::Result;
 use crate::grade::{BaselineTests, Cause, Grade, Trial, TrialRequest};
-use crate::observation::{Observation, RunFailure};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::runner::StartMode;
@@ -75,7 +75,25 @@ impl<'a> OpenTrial<'a> {
             return false;
         };
         self.tell(answer);
+        self.confirm_hang_from(parent);
         true
+    }
+
+    /// Where the mutant is the parent itself, a test that hung there alone has thereby been
+    /// confirmed, and is not waited for again.
+    fn confirm_hang_from(&mut self, parent: &ParentTree) {
+        let Some(TrialRequest::Confirm(TestFilter::Only(tests))) = self.trial.request() else {
+            return;
+        };
+        let [test] = &tests[..] else {
+            return;
+        };
+        let hang = parent.results().lone_hang_of(test);
+        if let Some(run) = hang
+            && self.key == OverlayKey::of(&parent.overlay)
+        {
+            self.tell(run);
+        }
     }
 
     /// Makes the run on the mutant that the trial asks for, if it asks for one.

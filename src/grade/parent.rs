@@ -4,7 +4,7 @@
 //! status of them all.
 
 use super::baseline::{Baseline, BaselineTests, RunStatus};
-use crate::observation::{Observation, Status, TestResult};
+use crate::observation::{Observation, RunFailure, Status, TestResult};
 use crate::test_id::TestId;
 
 #[derive(Default)]
@@ -12,15 +12,35 @@ pub struct ParentResults {
     /// This stays `NotRun` while only single tests have been asked about.
     status: RunStatus,
     known: Observation,
+    /// Each of these was the first of its run, and so had the whole bound to hang in.
+    hung_alone: Vec<TestId>,
 }
 
 impl ParentResults {
     /// Sums up a run that was made to learn the status.
     pub fn of_run(run: Observation, tests: &BaselineTests) -> Self {
         let has_no_say = |test: &TestId| !tests.passed.contains(test) && !tests.is_new_case(test);
-        Self {
+        let mut results = Self {
             status: Baseline::of(&run, has_no_say).status,
-            known: run,
+            ..Self::default()
+        };
+        results.keep(run);
+        results
+    }
+
+    fn keep(&mut self, run: Observation) {
+        if let [only] = &run.tests[..]
+            && run.shows_hang_of(only)
+        {
+            self.hung_alone.push(only.id.clone());
+        }
+        let passed_memory_cap = run.failure == Some(RunFailure::Memory);
+        for mut test in run.tests {
+            // Such a test must not be taken for one that hung.
+            if passed_memory_cap && test.status == Status::Stuck {
+                test.status = Status::Skipped;
+            }
+            self.known.tests.push(test);
         }
     }
 
@@ -42,14 +62,19 @@ impl ParentResults {
 
     /// Adds a run of the tests that were `asked` about.
     pub fn add(&mut self, asked: Vec<TestId>, run: Observation) {
+        // The tests after one that hung have not had their turn, so they stay unknown.
+        let is_cut_short = run.failure == Some(RunFailure::Timeout)
+            && asked
+                .iter()
+                .any(|test| run.status(test) == Some(&Status::Stuck));
         for test in asked {
             // A test that did not run there reproduces nothing, and is not asked about again.
-            if run.status(&test).is_none() {
+            if run.status(&test).is_none() && !is_cut_short {
                 let skipped = TestResult::new(test, Status::Skipped, "");
                 self.known.tests.push(skipped);
             }
         }
-        self.known.tests.extend(run.tests);
+        self.keep(run);
     }
 
     /// Returns what these tests did, if that is known of them all.
@@ -64,11 +89,21 @@ impl ParentResults {
         })
     }
 
-    /// Whether this test, which killed a mutant, shows by itself that the parent is red.
-    pub fn is_red_by(&self, killer: &TestId) -> bool {
-        self.known.tests.iter().any(|test| {
-            test.id == *killer && test.status.is_failure() && test.status != Status::Stuck
-        })
+    /// Returns the run in which this test hung by itself, if it did.
+    pub fn lone_hang_of(&self, test: &TestId) -> Option<Observation> {
+        if !self.hung_alone.contains(test) {
+            return None;
+        }
+        self.answer(std::slice::from_ref(test))
+    }
+
+    /// Returns the status of the parent, if this test, which killed a mutant, shows it by itself.
+    pub fn status_shown_by(&self, killer: &TestId) -> Option<RunStatus> {
+        match self.known.status(killer)? {
+            Status::Stuck => Some(RunStatus::Timeout),
+            status if status.is_failure() => Some(RunStatus::Red),
+            _ => None,
+        }
     }
 
     /// Whether the status needs no further run. `killers` are the tests on which a `driven` would

@@ -53,7 +53,7 @@ pub enum GuardRule {
 /// When a test that crashes on a mutant kills it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CrashRules {
-    /// It kills if it crashes in the same way on the parent.
+    /// It kills if it crashes in the same way on the parent. So does a quick test that hangs on both.
     pub reproduced_kills: bool,
     /// It kills whatever it does on the parent.
     pub any_kills: bool,

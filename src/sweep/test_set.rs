@@ -88,8 +88,8 @@ impl<'a> TestSet<'a> {
             && !has_build_step
         {
             self.parent.learn_about(vec![killer.clone()], &mut run)?;
-            if self.parent.results().is_red_by(killer) {
-                return Ok(RunStatus::Red);
+            if let Some(status) = self.parent.results().status_shown_by(killer) {
+                return Ok(status);
             }
         }
 

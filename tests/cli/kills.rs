@@ -19,3 +19,18 @@ fn a_stub_reproduces_nothing_but_a_library_that_refuses_does() {
     assert!(!reproduces("raise NotImplementedError"));
     assert!(reproduces("__import__('logging').Handler().emit(None)"));
 }
+
+#[test]
+fn a_fixed_hang_is_reproduced_with_one_wait_on_the_mutant_and_one_on_the_parent() {
+    let old = "\
+def f():
+    print('hang', file=open(__import__('os').environ['OUTSIDE'] + '/hangs', 'a'), flush=True)
+    __import__('time').sleep(300)
+";
+    let repo = Repo::python(old, GIVES_TWO, WANTS_TWO);
+    assert_eq!(
+        repo.graded("witness --timeout 8"),
+        "driven: 2 hunk killed reproduced"
+    );
+    assert_eq!(repo.ok("cat ../hangs"), "hang\nhang\n");
+}

@@ -1,5 +1,7 @@
 //! Tests of the trial of one mutant.
 
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
@@ -44,6 +46,71 @@ fn a_stub_reproduces_nothing() {
         finding(with_crash_rules(true, true)).evidence,
         Some(Evidence::Crash)
     );
+}
+
+/// How test `b` does, where it passed a bound of 10 s in the search on the mutant.
+#[derive(Clone)]
+struct HangingTest {
+    bound_passed: RunFailure,
+    on_commit: Duration,
+    on_parent: Status,
+    alone_on_mutant: Status,
+}
+
+impl HangingTest {
+    const REPRODUCED: Self = Self {
+        bound_passed: RunFailure::Timeout,
+        on_commit: Duration::from_millis(400),
+        on_parent: Status::Stuck,
+        alone_on_mutant: Status::Stuck,
+    };
+
+    fn finding(&self, tests: &BaselineTests) -> Finding {
+        trial(tests, |request| match request {
+            TrialRequest::Screen(_) | TrialRequest::Search(_) => Observation {
+                failure: Some(self.bound_passed.clone()),
+                took: Duration::from_secs(10),
+                ..run(request, Status::Stuck)
+            },
+            TrialRequest::Restored(_) => Observation {
+                took: self.on_commit,
+                ..run(request, Passed)
+            },
+            TrialRequest::Parent(_) => run(request, self.on_parent.clone()),
+            TrialRequest::Confirm(_) => run(request, self.alone_on_mutant.clone()),
+        })
+    }
+}
+
+#[test]
+fn a_hang_kills_only_if_a_quick_test_hangs_again_and_on_the_parent() {
+    let hang = HangingTest::REPRODUCED;
+    assert_eq!(
+        hang.finding(&three_tests()).evidence,
+        Some(Evidence::Reproduced)
+    );
+    assert_eq!(hang.finding(&with_crash_rules(false, true)).evidence, None);
+    for look_alike in [
+        HangingTest {
+            on_commit: Duration::from_millis(600),
+            ..hang.clone()
+        },
+        HangingTest {
+            on_parent: Assertion,
+            ..hang.clone()
+        },
+        HangingTest {
+            alone_on_mutant: Passed,
+            ..hang.clone()
+        },
+        HangingTest {
+            bound_passed: RunFailure::Memory,
+            ..hang.clone()
+        },
+    ] {
+        let grade = look_alike.finding(&three_tests()).grade;
+        assert_eq!(grade.outcome(), Outcome::Inconclusive);
+    }
 }
 
 #[test]

@@ -2,13 +2,15 @@
 //!
 //! A trial first searches for a test that fails (`search`), and decides whether that failure is of
 //! a kind that kills (`suspects`). If so, it has the failure confirmed (`confirm`). If no test
-//! kills, it says whether the mutant survived (`unkilled`).
+//! kills so, one that hangs still may (`hang`). Else it says whether the mutant survived
+//! (`unkilled`).
 //!
 //! Those steps are written as if they ran the tests themselves. In truth a [`Trial`] only keeps
 //! the answers so far, and replays the steps from the start after each new one (`replay`). So
 //! whoever runs the tests is free to interleave many trials, and to share runs among them.
 
 mod confirm;
+mod hang;
 mod replay;
 mod search;
 mod suspects;

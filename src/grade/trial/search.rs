@@ -1,6 +1,7 @@
 //! Looks for a test that kills: first among the likely ones, then among all.
 
 use super::confirm::confirm_kill;
+use super::hang::confirm_hang;
 use super::replay::{Replay, TrialRequest};
 use super::unkilled::Unkilled;
 use crate::grade::finding::{Cause, Finding};
@@ -18,6 +19,9 @@ pub fn search(replay: &mut Replay, near: &[TestId]) -> Result<Finding, TrialRequ
         return Ok(finding);
     }
     if let Some(finding) = run_all(replay, &mut unkilled)? {
+        return Ok(finding);
+    }
+    if let Some(finding) = confirm_hang(replay, unkilled.hung_tests())? {
         return Ok(finding);
     }
     Ok(unkilled.finding(replay.tests))

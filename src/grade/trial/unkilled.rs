@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::hang::Hang;
 use crate::grade::baseline::{BaselineTests, stuck_test};
 use crate::grade::finding::{Cause, Finding, Grade};
 use crate::observation::{Observation, RunFailure, Status, TestResult};
@@ -14,6 +15,7 @@ pub struct Unkilled<'a> {
     /// These failed, and their results do not count.
     other_failures: Vec<&'a TestId>,
     run_failures: Vec<&'a RunFailure>,
+    hung_tests: Vec<Hang<'a>>,
 }
 
 impl<'a> Unkilled<'a> {
@@ -22,11 +24,19 @@ impl<'a> Unkilled<'a> {
         for test in &run.tests {
             if counts(test) {
                 self.results.insert(&test.id, test);
+                if run.shows_hang_of(test) {
+                    let bound = run.time_of(test);
+                    self.hung_tests.push(Hang { test, bound });
+                }
             } else if test.status.is_failure() {
                 self.other_failures.push(&test.id);
             }
         }
         self.run_failures.extend(&run.failure);
+    }
+
+    pub fn hung_tests(&self) -> &[Hang<'a>] {
+        &self.hung_tests
     }
 
     pub fn tests_known(&self) -> usize {

@@ -24,7 +24,7 @@ pub fn headline(row: &Row) -> String {
 fn how_killed(row: &Row) -> String {
     let test = row.killed_by.first().map_or("a test", String::as_str);
     match row.evidence {
-        Some(Evidence::Reproduced) => format!("{test} crashes as it does on the parent"),
+        Some(Evidence::Reproduced) => format!("{test} crashes or hangs as it does on the parent"),
         Some(Evidence::Crash) => format!("{test} crashes"),
         _ => format!("{test} fails"),
     }

@@ -1,5 +1,7 @@
 //! Reads the reporter's events, which are one JSON object on each line.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use crate::lang::python::test_name;
@@ -64,6 +66,7 @@ struct ReportedResult {
     message: String,
     #[serde(default)]
     is_stub: bool,
+    took_ms: Option<u64>,
     /// Each is a file and a line, counted from 1.
     #[serde(default)]
     reached: Vec<(String, usize)>,
@@ -97,6 +100,7 @@ impl ReportedResult {
             message: self.message,
             checked,
             reached,
+            took: self.took_ms.map(Duration::from_millis),
         }
     }
 }

@@ -6,7 +6,7 @@ import os
 import sys
 from importlib import invalidate_caches
 from json import dumps, load
-from os import getpid, write  # These are bound now, as a test may replace them.
+from os import getpid, times, write  # These are bound now, as a test may replace them.
 from typing import Any
 
 from .code_cache import use_code_cache
@@ -38,6 +38,7 @@ class Job:
         self._code_cache: str | None = fields["code_cache"]
         self._user_tree = os.environ.get("WITNESS_USER_TREE")
         self._pid = 0
+        self._test_started = 0.0
         os.environ["PWD"] = self.folder
         os.chdir(self.folder)
 
@@ -77,10 +78,17 @@ class Job:
         if self._watched_lines:
             self.emit("libraries", names=self._new_libraries())
 
+    def report_start(self, file: str, name: str) -> None:
+        """Say that a test starts."""
+        # Libraries that freeze time leave this clock alone.
+        self._test_started = times().elapsed
+        self.emit("start", file=file, name=name)
+
     def report_result(self, file: str, name: str, outcome: Outcome) -> None:
         """Say how a test that has started ended."""
         reached = [(self.relative(path), line) for path, line in self._reach.take()]
-        self.emit("result", file=file, name=name, reached=reached, **outcome._asdict())
+        took_ms = round(1000 * (times().elapsed - self._test_started))
+        self.emit("result", file=file, name=name, reached=reached, took_ms=took_ms, **outcome._asdict())
 
     def report_skipped(self, file: str, name: str = "") -> None:
         """Say that a test will never start. With no name, that goes for the whole module."""

@@ -140,7 +140,7 @@ class Plugin:
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
         file, name = self._identify(item)
         self._phases = []
-        self.job.emit("start", file=file, name=name)
+        self.job.report_start(file, name)
         hook: Any = yield
         if hook.excinfo or not self._phases:
             return

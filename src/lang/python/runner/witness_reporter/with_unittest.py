@@ -96,7 +96,7 @@ class ReportingResult(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         self._parts = []
-        self._job.emit("start", file=self._file, name=_name(test))
+        self._job.report_start(self._file, _name(test))
         self._watching.enter_context(watching_checks(self._job, self._file, _name(test)))
 
     def stopTest(self, test: unittest.TestCase) -> None:
