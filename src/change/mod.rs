@@ -11,7 +11,7 @@
 //! 6. `loaded` finds the other changed files that the product loads or is built from.
 //!
 //! Later, `links` says which hunks must be reverted together, and `graft` puts one tree's
-//! production code under another's tests.
+//! production code under another's tests. `trimmed_graft` makes those tests load there.
 
 mod cut;
 mod difference;
@@ -26,6 +26,7 @@ mod skips;
 #[cfg(test)]
 mod tests;
 mod touched;
+mod trimmed_graft;
 
 pub use cut::ChangedLines;
 pub use difference::Change;
@@ -37,3 +38,4 @@ pub use links::HunkLinks;
 pub use loaded::LoadedFile;
 pub use skips::Trailers;
 pub use touched::TouchedTests;
+pub use trimmed_graft::trimmed_grafts;

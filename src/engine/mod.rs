@@ -33,7 +33,7 @@ pub use executor::{
     BaselineRequest, BaselineResult, Executor, TestSetup, TrialBatch, TrialSubject,
 };
 pub use options::RunOptions;
-pub use parent::ParentTree;
+pub use parent::{ParentTree, TrimTests};
 pub use runs::Engine;
 
 use crate::error::Result;

@@ -71,7 +71,7 @@ impl<'a> OpenTrial<'a> {
         let Some(TrialRequest::Parent(tests)) = self.trial.request() else {
             return false;
         };
-        let Some(answer) = parent.results().answer(tests) else {
+        let Some(answer) = parent.answer(tests) else {
             return false;
         };
         self.tell(answer);

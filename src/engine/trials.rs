@@ -126,9 +126,11 @@ fn ask_parent(engine: &mut Engine, batch: &TrialBatch, trials: &mut [OpenTrial])
             asked.extend_from_slice(tests);
         }
     }
-    batch.parent.learn_about(asked, |overlay, options, log| {
-        engine.run_alone(overlay, options, log)
-    })?;
+    batch
+        .parent
+        .learn_to_answer(&asked, |overlay, options, log| {
+            engine.run_alone(overlay, options, log)
+        })?;
     for open in trials {
         open.answer_from(batch.parent);
     }

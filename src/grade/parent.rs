@@ -14,6 +14,8 @@ pub struct ParentResults {
     known: Observation,
     /// Each of these was the first of its run, and so had the whole bound to hang in.
     hung_alone: Vec<TestId>,
+    /// These were asked about, and their modules did not load.
+    not_loaded: Vec<TestId>,
 }
 
 impl ParentResults {
@@ -67,14 +69,26 @@ impl ParentResults {
             && asked
                 .iter()
                 .any(|test| run.status(test) == Some(&Status::Stuck));
+        let is_broken = matches!(run.failure, Some(RunFailure::Broken(_)));
         for test in asked {
             // A test that did not run there reproduces nothing, and is not asked about again.
             if run.status(&test).is_none() && !is_cut_short {
+                if is_broken {
+                    self.not_loaded.push(test.clone());
+                }
                 let skipped = TestResult::new(test, Status::Skipped, "");
                 self.known.tests.push(skipped);
             }
         }
         self.keep(run);
+    }
+
+    /// Returns those of these tests whose modules did not load, sorted and each once.
+    pub fn not_loaded(&self, tests: &[TestId]) -> Vec<TestId> {
+        let mut found = self.not_loaded.clone();
+        found.retain(|test| tests.contains(test));
+        found.sort();
+        found
     }
 
     /// Returns what these tests did, if that is known of them all.

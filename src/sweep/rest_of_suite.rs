@@ -98,7 +98,14 @@ impl<'a> RestOfSuite<'a> {
         }
 
         let judges = BaselineTests::new(&baseline.summary, self.sweep.rules.crashes, |_| false);
-        let tests = TestSet::new(context, &name, executor, baseline, judges, parent.clone());
+        let tests = TestSet::new(
+            self.sweep,
+            &name,
+            executor,
+            baseline,
+            judges,
+            parent.clone(),
+        );
         Ok(RestState::Ready(Box::new(tests)))
     }
 

@@ -4,8 +4,10 @@
 
 use std::time::Duration;
 
+use super::input::Sweep;
+use crate::change::trimmed_grafts;
 use crate::engine::{
-    BaselineResult, Executor, ParentTree, RunContext, RunOptions, TrialBatch, TrialSubject,
+    BaselineResult, Executor, ParentTree, RunOptions, TrialBatch, TrialSubject, TrimTests,
 };
 use crate::error::Result;
 use crate::grade::{BaselineTests, Finding, RunStatus};
@@ -32,19 +34,26 @@ pub struct TestSet<'a> {
 impl<'a> TestSet<'a> {
     /// `name` sets this set's logs apart. `parent` is the overlay of the parent's production code.
     pub fn new(
-        context: &'a RunContext,
+        sweep: &'a Sweep<'a>,
         name: &str,
         executor: Box<dyn Executor + 'a>,
         baseline: BaselineResult,
         judges: BaselineTests,
         parent: Overlay,
     ) -> Self {
+        let context = sweep.context;
         let time = context.mutant_time(baseline.run.took);
         Self {
             executor,
             baseline,
             judges,
-            parent: ParentTree::new(parent, format!("parent-{name}"), context.logs, time),
+            parent: ParentTree::new(
+                parent,
+                trim_tests(sweep),
+                format!("parent-{name}"),
+                context.logs,
+                time,
+            ),
             time,
         }
     }
@@ -87,7 +96,8 @@ impl<'a> TestSet<'a> {
         if let Some(killer) = killers.first()
             && !has_build_step
         {
-            self.parent.learn_about(vec![killer.clone()], &mut run)?;
+            self.parent
+                .learn_about(std::slice::from_ref(killer), &mut run)?;
             if let Some(status) = self.parent.results().status_shown_by(killer) {
                 return Ok(status);
             }
@@ -131,5 +141,15 @@ impl<'a> TestSet<'a> {
         } else {
             Vec::new()
         }
+    }
+}
+
+/// Tests are trimmed only where a crash on the parent can make a kill.
+fn trim_tests<'a>(sweep: &Sweep<'a>) -> TrimTests<'a> {
+    let (change, language) = (sweep.change, sweep.language);
+    if sweep.rules.crashes.reproduced_kills {
+        Box::new(move |graft| trimmed_grafts(change, language, graft))
+    } else {
+        Box::new(|_| Ok(Vec::new()))
     }
 }

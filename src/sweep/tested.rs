@@ -59,7 +59,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         catalogue,
         skipped_test: tests.skipped_in(&baseline.run),
         own_tests: TestSet::new(
-            context,
+            sweep,
             &sweep.language.to_string(),
             executor,
             baseline,

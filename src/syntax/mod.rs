@@ -33,6 +33,7 @@ mod source;
 mod splice;
 mod test_code;
 mod tree;
+mod trim;
 mod visit;
 mod waiver;
 
@@ -54,5 +55,6 @@ pub use source::Source;
 pub use splice::Splice;
 pub use test_code::TestFunction;
 pub use tree::SyntaxTree;
+pub use trim::{AbsentNames, TestLines};
 pub use visit::{Normalization, Visit, is_spare_comma};
 pub use waiver::Waiver;

@@ -34,3 +34,41 @@ def f():
     );
     assert_eq!(repo.ok("cat ../hangs"), "hang\nhang\n");
 }
+
+#[test]
+fn a_crash_is_reproduced_though_its_module_does_not_compile_on_the_parent() {
+    let old = "\
+pub fn first(a: &[u8]) -> u8 {
+    a[0]
+}
+";
+    let new = "\
+pub fn first(a: &[u8]) -> u8 {
+    a.first().copied().unwrap_or(0)
+}
+pub const TWO: u8 = 2;
+";
+    let tests = "\
+use a::{first, TWO};
+#[test]
+fn empty() { first(&[]); }
+#[test]
+fn two() { assert_eq!(TWO, 2); }
+";
+    let receipt = Repo::rust(old, new, tests).json("witness");
+    assert_eq!(receipt["rows"][0]["evidence"], "reproduced");
+    assert_eq!(receipt["parent_run"]["status"], "broken");
+}
+
+#[test]
+fn a_crash_that_needs_a_new_name_is_not_reproduced() {
+    let old = "def first(a):\n    return a[0]\nLAST = -1\n";
+    let new = "def first(a):\n    return a[:1]\nLAST = -1\nNOTHING = []\n";
+    let evidence_with = |argument: &str| {
+        let tests =
+            format!("from a import first, NOTHING\ndef test_it():\n    first({argument})\n");
+        evidence(&Repo::python(old, new, &tests), "witness")
+    };
+    assert_eq!(evidence_with("[]"), ["reproduced"]);
+    assert!(evidence_with("NOTHING").is_empty());
+}
