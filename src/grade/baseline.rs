@@ -151,6 +151,23 @@ impl BaselineTests {
         }
     }
 
+    /// Returns these tests with one's say taken away. It may still run, and fail.
+    pub fn without(&self, test: &TestId) -> Self {
+        let mut tests = self.clone();
+        tests.passed.retain(|other| other != test);
+        tests.edited.retain(|other| other != test);
+        tests.set_aside.push(test.clone());
+        tests
+    }
+
+    /// Returns the tests for a mutant in a function that the parent had as a stub. A crash on the
+    /// parent then only shows that the function was not written yet.
+    pub fn for_filled_stub(&self) -> Self {
+        let mut tests = self.clone();
+        tests.crashes.reproduced_kills = false;
+        tests
+    }
+
     /// Whether these are some of the tests, and so quicker to run than all of them.
     pub fn is_proper_part(&self, tests: &[TestId]) -> bool {
         !tests.is_empty() && tests.len() < self.passed.len()

@@ -5,7 +5,8 @@
 //!
 //! 1. [`Baseline`] says whether the commit's tests are fit to judge.
 //! 2. [`descend`] takes each hunk down the ladder, and so chooses the mutants and the rows.
-//! 3. A [`Trial`] chooses the runs for one mutant, and says what they show.
+//! 3. A [`Trial`] chooses the runs for one mutant, and says what they show. Its killer has no say
+//!    if it [`only_reads_source`].
 //! 4. [`settle_trial`] amends that, and excuses a survivor that no test should mind. Any other
 //!    survivor goes to [`settle_survivor`], where the rest of the suite and skipped tests count.
 //! 5. [`conclude`] turns excused rows into skips, and applies the run on the parent.
@@ -31,6 +32,7 @@ mod row;
 mod rules;
 mod settle;
 mod skip;
+mod source_reader;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -59,5 +61,6 @@ pub use row::{GradedRow, Unit};
 pub use rules::{GuardRule, RestoredDeletions, Rules};
 pub use settle::{settle_survivor, settle_trial};
 pub use skip::SkipReason;
+pub use source_reader::only_reads_source;
 pub use trial::{Trial, TrialRequest};
 pub use verdict::{Tally, Verdict};

@@ -4,7 +4,7 @@ use crate::settings::{Grading, TestScope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
-    /// Whether a hunk that only moves a definition or renames locals is skipped.
+    /// Whether a hunk that only moves a definition or changes names that nobody sees is skipped.
     pub skips_moves_and_renames: bool,
     pub restored_deletions: RestoredDeletions,
     pub guards: GuardRule,
@@ -13,6 +13,8 @@ pub struct Rules {
     /// Whether the guards and new functions of a killed hunk get rows too.
     pub looks_inside_kills: bool,
     pub crashes: CrashRules,
+    /// Whether a change to a function's body is killed only by a test that runs the function.
+    pub killers_must_run_the_code: bool,
     /// Whether a change to imports, typing or logging, or one that compiles to the same code, is
     /// skipped if no test minds it.
     pub excuses_harmless_changes: bool,
@@ -71,6 +73,7 @@ impl Rules {
             reproduced_kills: true,
             any_kills: false,
         },
+        killers_must_run_the_code: true,
         excuses_harmless_changes: true,
         witnesses_loaded_files: true,
         tries_rest_of_suite: false,
@@ -90,6 +93,7 @@ impl Rules {
             reproduced_kills: false,
             any_kills: false,
         },
+        killers_must_run_the_code: false,
         excuses_harmless_changes: false,
         witnesses_loaded_files: false,
         runs_parent: false,

@@ -20,6 +20,7 @@ mod hunk_guards;
 mod hunk_logic;
 mod patch;
 mod stand_ins;
+mod stub;
 #[cfg(test)]
 mod tests;
 

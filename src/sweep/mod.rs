@@ -12,6 +12,7 @@ mod probes;
 mod reach;
 mod rest_of_suite;
 mod rows;
+mod source_readers;
 mod survivor;
 mod test_set;
 mod tested;

@@ -5,12 +5,13 @@
 use std::time::Duration;
 
 use super::input::Sweep;
+use super::source_readers::SourceReaders;
 use crate::change::trimmed_grafts;
 use crate::engine::{
     BaselineResult, Executor, ParentTree, RunOptions, TrialBatch, TrialSubject, TrimTests,
 };
 use crate::error::Result;
-use crate::grade::{BaselineTests, Finding, RunStatus};
+use crate::grade::{BaselineTests, Evidence, Finding, RunStatus};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
@@ -23,12 +24,14 @@ const SLOW_SUITE: Duration = Duration::from_secs(1);
 const FEW_TESTS: usize = 4;
 
 pub struct TestSet<'a> {
+    sweep: &'a Sweep<'a>,
     pub executor: Box<dyn Executor + 'a>,
     pub baseline: BaselineResult,
     pub judges: BaselineTests,
     pub parent: ParentTree<'a>,
     /// Each run after the baseline has this bound.
     time: Duration,
+    source_readers: SourceReaders<'a>,
 }
 
 impl<'a> TestSet<'a> {
@@ -44,6 +47,8 @@ impl<'a> TestSet<'a> {
         let context = sweep.context;
         let time = context.mutant_time(baseline.run.took);
         Self {
+            sweep,
+            source_readers: SourceReaders::new(sweep, time),
             executor,
             baseline,
             judges,
@@ -71,7 +76,67 @@ impl<'a> TestSet<'a> {
             parent: &self.parent,
             time: self.time,
         };
-        self.executor.run_trials(&batch)
+        let mut findings = self.executor.run_trials(&batch)?;
+        for (&(mutant, log_name), finding) in mutants.iter().zip(&mut findings) {
+            self.look_into_kill(mutant, log_name, finding)?;
+        }
+        Ok(findings)
+    }
+
+    /// For as long as the kill is of a kind that does not count, tries the mutant again without it.
+    fn look_into_kill(
+        &mut self,
+        mutant: &Mutant,
+        log_name: &str,
+        finding: &mut Finding,
+    ) -> Result<()> {
+        let context = self.sweep.context;
+        let mut narrowed: Option<BaselineTests> = None;
+        while let Some(killer) = finding.killed_by.first() {
+            let so_far = narrowed.as_ref();
+            let (tests, why) =
+                if finding.evidence == Some(Evidence::Reproduced) && mutant.only_changes_stubs() {
+                    let tests = so_far.unwrap_or(&self.judges).for_filled_stub();
+                    (tests, "only calls what the parent had as a stub")
+                } else if self.only_reads_source(killer, mutant, log_name)? {
+                    let tests = so_far.unwrap_or(&self.judges).without(killer);
+                    (tests, "does not run this code, so it has no say")
+                } else {
+                    break;
+                };
+            context.logs.note(log_name, &format!("{killer} {why}"))?;
+
+            let batch = TrialBatch {
+                subjects: vec![TrialSubject {
+                    mutant,
+                    log_name,
+                    near: Vec::new(),
+                }],
+                tests: narrowed.insert(tests),
+                parent: &self.parent,
+                time: self.time,
+            };
+            context.progress.expect(1, "mutants");
+            *finding = self.executor.run_trials(&batch)?.remove(0);
+        }
+        Ok(())
+    }
+
+    fn only_reads_source(
+        &mut self,
+        killer: &TestId,
+        mutant: &Mutant,
+        log_name: &str,
+    ) -> Result<bool> {
+        if !self.sweep.rules.killers_must_run_the_code {
+            return Ok(false);
+        }
+        let mut log = Log::default();
+        let only_reads =
+            self.source_readers
+                .only_reads(killer, mutant, &mut *self.executor, &mut log)?;
+        self.sweep.context.logs.append(log_name, &log)?;
+        Ok(only_reads)
     }
 
     pub fn run(

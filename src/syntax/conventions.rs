@@ -26,6 +26,12 @@ pub(super) struct Conventions {
     pub placeholder_opener: Option<char>,
     /// The functions that are called by the name of their container.
     pub constructors: NameList,
+    /// What a method calls its own object or type.
+    pub own_names: NameList,
+    /// The statements that only hold the place of a body which is not written yet.
+    pub stub_statements: NameList,
+    /// Test code that holds one of these texts may read production code instead of running it.
+    pub source_readers: NameList,
     pub prelude: Prelude,
     pub checks: CheckWords,
 }

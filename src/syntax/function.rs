@@ -31,6 +31,10 @@ impl Source {
         }
     }
 
+    pub(super) fn node_of(&self, function: &Function) -> Node<'_> {
+        Node::new(self, function.node_index)
+    }
+
     /// Returns all functions, outer ones first.
     pub fn functions(&self) -> Vec<Function> {
         self.nodes_with(NodeRole::Function)
@@ -81,9 +85,27 @@ impl Source {
         self.function_at(lines.start).is_some() || self.function_at(above).is_some()
     }
 
+    /// Whether this function's body holds only documentation and statements that keep its place.
+    pub fn is_empty_stub(&self, function: &Function) -> bool {
+        let Some(body) = self.node_of(function).child("body") else {
+            return false;
+        };
+        let does_nothing = |statement: Node| {
+            let is_docstring = statement
+                .only_child()
+                .is_some_and(|value| value.is(NodeRole::Docstring));
+            is_docstring
+                || self
+                    .conventions()
+                    .stub_statements
+                    .contains(&statement.text())
+        };
+        body.named_children().next().is_some() && body.named_children().all(does_nothing)
+    }
+
     /// Returns other bodies for this function. None of them equals the body that it has.
     pub fn stand_ins(&self, function: &Function) -> Vec<Splice> {
-        self.distinct_stand_ins(Node::new(self, function.node_index))
+        self.distinct_stand_ins(self.node_of(function))
     }
 
     /// For each arm and field that starts on these lines, returns its lines and other values for it.
@@ -132,7 +154,7 @@ impl Source {
         function: &Function,
         names: &[(String, String)],
     ) -> Option<Self> {
-        let node = Node::new(self, function.node_index);
+        let node = self.node_of(function);
         let edits = self.dialect.rename(node, names)?;
         Some(self.edited(&edits))
     }

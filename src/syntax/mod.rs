@@ -30,6 +30,7 @@ pub mod notation;
 mod role;
 mod shape;
 mod source;
+mod source_reading;
 mod splice;
 mod test_code;
 mod tree;

@@ -21,6 +21,17 @@ fn a_stub_reproduces_nothing_but_a_library_that_refuses_does() {
 }
 
 #[test]
+fn an_empty_stub_reproduces_nothing_though_the_test_crashes_on_what_it_gives() {
+    let evidence_from = |old_body: &str| {
+        let old = format!("def f():\n    {old_body}\n");
+        let repo = Repo::python(&old, GIVES_TWO, "import a\ndef test_f():\n    a.f() + 1\n");
+        evidence(&repo, "witness")
+    };
+    assert!(evidence_from("pass").is_empty());
+    assert_eq!(evidence_from("return '2'"), ["reproduced"]);
+}
+
+#[test]
 fn a_fixed_hang_is_reproduced_with_one_wait_on_the_mutant_and_one_on_the_parent() {
     let old = "\
 def f():
@@ -71,4 +82,54 @@ fn a_crash_that_needs_a_new_name_is_not_reproduced() {
     };
     assert_eq!(evidence_with("[]"), ["reproduced"]);
     assert!(evidence_with("NOTHING").is_empty());
+}
+
+#[test]
+fn a_test_that_only_reads_a_function_does_not_kill_a_change_to_it() {
+    let tests = "\
+import a, inspect
+def test_text():
+    assert 'return 2' in inspect.getsource(a.f)
+def test_call():
+    assert a.f() > 0
+";
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, tests);
+    assert_eq!(repo.graded("witness"), "undriven: 2 hunk survived reached");
+    assert_eq!(repo.graded("witness --classic"), DRIVEN);
+
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, &tests.replace("> 0", "== 2"));
+    let row = &repo.json("witness")["rows"][0];
+    assert_eq!(row["killed_by"][0], "test_a.py::test_call");
+
+    let reads_a_constant =
+        "import a, inspect\ndef test_it():\n    assert '2' in inspect.getsource(a)\n";
+    let repo = Repo::python("N = 1\n", "N = 2\n", reads_a_constant);
+    assert_eq!(evidence(&repo, "witness"), ["assertion"]);
+}
+
+#[test]
+fn a_test_that_reads_the_source_through_a_fixture_does_not_kill() {
+    let fixture = "\
+import a, inspect, pytest
+@pytest.fixture
+def text():
+    return inspect.getsource(a)
+";
+    let tests = "def test_text(text):\n    assert 'return 2' in text\n";
+    let repo = Repo::new()
+        .commit(&[("a.py", GIVES_ONE), ("conftest.py", fixture)])
+        .commit(&[("a.py", GIVES_TWO), ("test_a.py", tests)]);
+    assert!(evidence(&repo, "witness").is_empty());
+}
+
+#[test]
+fn a_rust_test_that_includes_the_source_does_not_kill() {
+    let tests = "\
+#[test]
+fn text() { assert!(!include_str!(\"../src/lib.rs\").contains(\"    1\")); }
+#[test]
+fn call() { assert!(a::f() > 0); }
+";
+    let repo = Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, tests);
+    assert_eq!(repo.graded("witness"), "undriven: 2 hunk survived reached");
 }

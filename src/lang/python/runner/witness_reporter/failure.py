@@ -13,7 +13,7 @@ from .outcome import Outcome
 FIXTURE = re.compile(r"(async)?(setUp|tearDown)(Class|Module)?|_call(SetUp|TearDown|Cleanup)", re.IGNORECASE)
 # unittest runs the fixtures too inside `testPartExecutor`, which only sounds like a test.
 TEST_BODY = re.compile(r"test(?!PartExecutor$).*|_callTestMethod")
-STUB_MESSAGE = re.compile(r": (not (yet )?implemented|unimplemented|todo)\b", re.IGNORECASE)
+STUB_MESSAGE = re.compile(r": ((not (yet )?implemented|unimplemented)\b|todo(:|$))", re.IGNORECASE)
 # These helpers check that some code raises an exception.
 RAISES_HELPER = re.compile(r"raises|assertRaises\w*|RaisesGroup|RaisesExc|assert_raises\w*")
 RAISES_HELPER_PREFIXES = ("raises", "assertraises", "assert_raises")

@@ -1,0 +1,176 @@
+//! Learns whether a killer runs the functions that its mutant changes, or only reads their source.
+//!
+//! That takes a run with probes, so it is asked only where the test code has words for reading source.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use super::input::Sweep;
+use super::probes::{FileLine, Probes};
+use crate::engine::{Executor, RunOptions};
+use crate::error::Result;
+use crate::folder::empty_folder;
+use crate::grade;
+use crate::mutant::Mutant;
+use crate::observation::{Status, TestFilter};
+use crate::process::Log;
+use crate::project::FileRole;
+use crate::test_id::TestId;
+
+pub struct SourceReaders<'a> {
+    sweep: &'a Sweep<'a>,
+    /// Each run has this bound.
+    time: Duration,
+    /// Whether any test support has words for reading source, once that has been asked.
+    support_may_read: Option<bool>,
+    /// There is one in each changed function, so that all runs can share a build.
+    probes: Option<Probes>,
+    runs: HashMap<TestId, ProbedRun>,
+}
+
+/// What one test did, alone on the commit with the probes.
+struct ProbedRun {
+    status: Option<Status>,
+    marks: HashSet<String>,
+}
+
+impl<'a> SourceReaders<'a> {
+    pub fn new(sweep: &'a Sweep<'a>, time: Duration) -> Self {
+        Self {
+            sweep,
+            time,
+            support_may_read: None,
+            probes: None,
+            runs: HashMap::new(),
+        }
+    }
+
+    /// Whether this mutant only changes functions, and this test was seen to run none of them.
+    pub fn only_reads(
+        &mut self,
+        test: &TestId,
+        mutant: &Mutant,
+        executor: &mut dyn Executor,
+        log: &mut Log,
+    ) -> Result<bool> {
+        if !self.may_read_source(test)? {
+            return Ok(false);
+        }
+        let functions = changed_functions(mutant);
+        if functions.is_empty() {
+            return Ok(false);
+        }
+
+        let sweep = self.sweep;
+        let probes = self.probes.get_or_insert_with(|| {
+            Probes::new(
+                sweep.change,
+                function_starts(sweep),
+                &executor.marks_folder(),
+            )
+        });
+        let mut marks = Vec::new();
+        for function in &functions {
+            let Some(mark) = probes.marks.get(function) else {
+                return Ok(false);
+            };
+            marks.push(mark);
+        }
+
+        if !self.runs.contains_key(test) {
+            let run = ProbedRun::of(test, probes, self.time, executor, log)?;
+            self.runs.insert(test.clone(), run);
+        }
+        let run = &self.runs[test];
+        let runs_the_code = marks.into_iter().any(|mark| run.marks.contains(mark));
+        Ok(grade::only_reads_source(run.status.as_ref(), runs_the_code))
+    }
+
+    fn may_read_source(&mut self, test: &TestId) -> Result<bool> {
+        let (project, id) = (&self.sweep.change.new, self.sweep.language);
+        let language = project.language(id);
+        if language.is_source(&test.file) && project.source(&test.file)?.may_read_source() {
+            return Ok(true);
+        }
+        if let Some(answer) = self.support_may_read {
+            return Ok(answer);
+        }
+        let mut answer = false;
+        for (path, _) in project.tree.iter() {
+            // A file that is too large to parse is data.
+            if language.is_source(path)
+                && project.role(path)? == FileRole::TestSupport(id)
+                && project.source(path).is_ok_and(|one| one.may_read_source())
+            {
+                answer = true;
+                break;
+            }
+        }
+        self.support_may_read = Some(answer);
+        Ok(answer)
+    }
+}
+
+impl ProbedRun {
+    fn of(
+        test: &TestId,
+        probes: &Probes,
+        time: Duration,
+        executor: &mut dyn Executor,
+        log: &mut Log,
+    ) -> Result<Self> {
+        let folder = executor.marks_folder();
+        empty_folder(&folder)?;
+        log.note("on the commit, with a probe in each changed function");
+        let alone = TestFilter::Only(vec![test.clone()]);
+        let run = executor.run(&probes.overlay, RunOptions::new(&alone, time), log)?;
+        let made = probes
+            .marks
+            .values()
+            .filter(|mark| folder.join(mark).exists());
+        Ok(Self {
+            status: run.status(test).cloned(),
+            marks: made.cloned().collect(),
+        })
+    }
+}
+
+/// Returns the first line of each function that a hunk of the sweep's language touches.
+fn function_starts(sweep: &Sweep) -> Vec<FileLine> {
+    let change = sweep.change;
+    let mut starts = Vec::new();
+    for (file, changed) in change.files.iter_enumerated() {
+        if changed.language != sweep.language {
+            continue;
+        }
+        for function in changed.new.outermost_functions() {
+            // A deletion has no lines, and may lie at the very end of a function.
+            let is_touched = change.hunks_of(file).any(|hunk| {
+                let lines = &change.hunks[hunk].lines.new;
+                lines.start <= function.lines.end && function.lines.start <= lines.end
+            });
+            if is_touched {
+                let line = function.lines.start;
+                starts.push(FileLine { file, line });
+            }
+        }
+    }
+    starts
+}
+
+/// Returns the first line of each function whose body the mutant changes, or none if it changes
+/// other code too.
+fn changed_functions(mutant: &Mutant) -> Vec<FileLine> {
+    let mut functions = Vec::new();
+    for edit in &mutant.edits {
+        let source = mutant.source(edit);
+        let Some(changed) = source.bodies_changed_in(&source.edited(&edit.splices)) else {
+            return Vec::new();
+        };
+        functions.extend(changed.into_iter().map(|function| FileLine {
+            file: edit.file,
+            line: function.lines.start,
+        }));
+    }
+    functions
+}
