@@ -51,6 +51,9 @@ impl Change {
         let (files, mut hunks) = sources.cut_into_hunks(&old, &new, trailers, &rules)?;
         let tests = touched_tests(&old, &new, &changes)?;
 
+        if rules.skips_moves_and_renames {
+            skips::mark_renames(&new, &files, &mut hunks)?;
+        }
         let moved_names = skips::mark_across_files(&files, &mut hunks, &tests, trailers, &rules);
 
         let mut change = Self {

@@ -63,6 +63,15 @@ impl ChangedFile {
         self.old.text().is_empty()
     }
 
+    /// Returns the name by which an import knows this file.
+    pub(super) fn module_name(&self) -> String {
+        if self.new.dialect.may_stand_for_its_folder(&self.path.stem()) {
+            self.path.parent().name().into_owned()
+        } else {
+            self.path.stem().into_owned()
+        }
+    }
+
     /// Whether both versions have a syntax tree that can be trusted.
     pub(super) fn parsed_cleanly(&self) -> bool {
         self.old.parsed_cleanly && self.new.parsed_cleanly

@@ -54,7 +54,7 @@ impl NewNames {
                 continue;
             }
             if !change.old.tree.has(&file.path) && !file.is_removed {
-                names.added.insert(name_of_module(&file.path, &file.new));
+                names.added.insert(file.module_name());
             }
             for hunk in change.hunks_of(id) {
                 let lines = &change.hunks[hunk].lines.new;
@@ -79,14 +79,6 @@ impl NewNames {
 
     fn likeliest_first(self) -> [BTreeSet<String>; 3] {
         [self.added, self.imported, self.redefined]
-    }
-}
-
-fn name_of_module(path: &RepoPath, source: &Source) -> String {
-    if source.dialect.may_stand_for_its_folder(&path.stem()) {
-        path.parent().name().into_owned()
-    } else {
-        path.stem().into_owned()
     }
 }
 

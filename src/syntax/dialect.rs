@@ -113,6 +113,17 @@ pub trait Dialect: Sync {
         None
     }
 
+    /// Whether this token, which declares or sets a name, keeps that name from the project's users,
+    /// and from any framework that goes by names.
+    fn is_private(&self, _name: Node) -> bool {
+        false
+    }
+
+    /// If this token declares a constant whose value is one literal, returns that literal.
+    fn literal_named_by<'a>(&self, _name: Node<'a>) -> Option<Node<'a>> {
+        None
+    }
+
     // Tests inside production files. A language that keeps its tests apart needs none of these.
 
     /// Returns the lines of a production file that are test code, its doctests included.

@@ -5,7 +5,7 @@
 //! | `comment`, `format`, `annotation` | `inert.rs` |
 //! | `deletion` | `deletion.rs`, which also says when one is graded after all |
 //! | `waived` | `waiver.rs`; `src/syntax/waiver.rs` reads the comments |
-//! | `rename` | `rename.rs` |
+//! | `rename` | `rename.rs` for locals, `named_literal.rs`, `private_name.rs` |
 //! | `moved` | `moved.rs` |
 //!
 //! They are tried in that order, and a hunk keeps the first that applies. The other reasons are
@@ -21,6 +21,9 @@
 mod deletion;
 mod inert;
 mod moved;
+mod name_search;
+mod named_literal;
+mod private_name;
 mod rename;
 mod waiver;
 
@@ -32,9 +35,10 @@ pub use waiver::Trailers;
 use super::file::ChangedFile;
 use super::hunk::Hunk;
 use super::touched::TouchedTests;
+use crate::error::Result;
 use crate::grade::Rules;
 use crate::ids::{FileId, HunkId};
-use crate::project::LanguageId;
+use crate::project::{LanguageId, Project};
 
 /// Marks the skips that one file shows by itself.
 pub fn mark_in_file(file: &ChangedFile, hunks: &mut [Hunk], trailers: &Trailers, rules: &Rules) {
@@ -46,6 +50,16 @@ pub fn mark_in_file(file: &ChangedFile, hunks: &mut [Hunk], trailers: &Trailers,
     if rules.skips_moves_and_renames {
         rename::mark(file, hunks);
     }
+}
+
+/// Marks the renames that only the whole project can show to be complete.
+pub fn mark_renames(
+    project: &Project,
+    files: &TiSlice<FileId, ChangedFile>,
+    hunks: &mut TiSlice<HunkId, Hunk>,
+) -> Result<()> {
+    named_literal::mark(project, files, hunks)?;
+    private_name::mark(project, files, hunks)
 }
 
 /// Settles the skips that depend on the whole change. Returns the names of what moved.

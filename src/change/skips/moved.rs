@@ -235,7 +235,7 @@ fn origin_of(name: &str, source: &Source) -> NameOrigin {
 }
 
 /// Whether an import with this path takes that name from that file.
-fn imports_from(path: &[String], name: &str, file: &ChangedFile) -> bool {
+pub(super) fn imports_from(path: &[String], name: &str, file: &ChangedFile) -> bool {
     let [.., module, imported] = path else {
         return false;
     };

@@ -1,4 +1,5 @@
 //! The skip reason `rename`: a hunk only changes the names of a function's locals.
+//! `private_name.rs` and `named_literal.rs` find its other two kinds.
 //!
 //! The renames are guessed from the hunks, and then made in the old version. A hunk is skipped if
 //! that turns its old lines into its new ones.
@@ -93,7 +94,7 @@ fn guess_renames(
 }
 
 /// Whether the old lines, as `renamed` has them, are the new ones.
-fn is_same_once_renamed(renamed: &Source, new: &Source, lines: &ChangedLines) -> bool {
+pub(super) fn is_same_once_renamed(renamed: &Source, new: &Source, lines: &ChangedLines) -> bool {
     let normalization = Normalization::Annotation;
     let renamed_words = renamed.words(&lines.old, normalization);
     if !renamed_words.eq(new.words(&lines.new, normalization)) {

@@ -2,6 +2,7 @@
 
 mod look_alikes;
 mod properties;
+mod renames;
 mod trimmed_graft;
 
 use super::hunk::Hunk;

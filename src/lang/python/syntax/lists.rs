@@ -39,6 +39,7 @@ pub struct PythonNames {
     pub capturing_patterns: NameList,
     pub reading_patterns: NameList,
     pub reflection: NameList,
+    pub nameable_literals: NameList,
     pub depends_on_its_file: NameList,
     pub stands_for_its_folder: NameList,
     pub builtins: NameList,

@@ -85,6 +85,14 @@ impl Dialect for PythonDialect {
         rename::rename_locals(function, names)
     }
 
+    fn is_private(&self, name: Node) -> bool {
+        rename::is_private(name)
+    }
+
+    fn literal_named_by<'a>(&self, name: Node<'a>) -> Option<Node<'a>> {
+        rename::literal_named_by(name)
+    }
+
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {
         reach::probe(token, mark)
     }

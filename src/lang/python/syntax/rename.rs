@@ -1,7 +1,8 @@
-//! Renames the locals of a Python function, where nothing outside it could notice.
+//! Says which Python names can change, or be given, without any other code noticing.
 
 use super::lists::NAMES;
 use super::scope::Bindings;
+use super::spelling::decorator_name;
 use super::usage::{Usage, identifiers, is_splat, parameter_of, usage};
 use crate::syntax::{Node, NodeRole, Splice};
 
@@ -59,4 +60,63 @@ fn is_positional_only(name: Node) -> bool {
     parameter
         .later()
         .any(|later| later.kind() == "positional_separator")
+}
+
+pub fn is_private(name: Node) -> bool {
+    let text = name.text();
+    // The language and its libraries call hooks such as `__len__` and `_missing_` by name.
+    if !text.starts_with('_') || text.ends_with('_') {
+        return false;
+    }
+    // Any other decorator may register what it is given under its name.
+    let is_known = |decorator: Node| {
+        NAMES
+            .decorators_ignoring_annotations
+            .contains(&decorator_name(decorator))
+    };
+    name.parent()
+        .is_some_and(|definition| definition.attributes().all(is_known))
+}
+
+/// Only an assignment at the top of the module or of a plain class counts, since it is sure to
+/// have run.
+pub fn literal_named_by(name: Node) -> Option<Node> {
+    let assignment = name.parent()?;
+    let body = assignment.parent()?.parent()?;
+    let is_at_top = body.is_root() || body.parent().is_some_and(is_plain_class);
+    if assignment.kind() != "assignment" || name.field() != "left" || !is_at_top {
+        return None;
+    }
+    // `N += 1` gives the name another value, though it binds nothing new.
+    let is_updated = |other: Node| {
+        let target = match other.field() {
+            "attribute" => other.parent().unwrap_or(other),
+            _ => other,
+        };
+        other.bytes() == name.bytes()
+            && target.parent_kind() == "augmented_assignment"
+            && target.field() == "left"
+    };
+    if identifiers(name.tree.root()).any(is_updated) {
+        return None;
+    }
+    let value = assignment.child("right")?;
+    let unsigned = match value.kind() {
+        "unary_operator" if value.has_child("-") => value.only_child()?,
+        _ => value,
+    };
+    let has_fields = value
+        .descendants()
+        .any(|part| part.kind() == "interpolation");
+    if has_fields || !NAMES.nameable_literals.contains(unsigned.kind()) {
+        return None;
+    }
+    Some(value)
+}
+
+/// A base or a decorator may make a field or an enum's member of an assignment, or read it.
+fn is_plain_class(node: Node) -> bool {
+    node.is(NodeRole::Container)
+        && node.child("superclasses").is_none()
+        && node.attributes().next().is_none()
 }

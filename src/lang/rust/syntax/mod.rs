@@ -101,6 +101,14 @@ impl Dialect for RustDialect {
         rename::rename(function, names)
     }
 
+    fn is_private(&self, name: Node) -> bool {
+        rename::is_private(name)
+    }
+
+    fn literal_named_by<'a>(&self, name: Node<'a>) -> Option<Node<'a>> {
+        rename::literal_named_by(name)
+    }
+
     fn test_lines(&self, tree: &SyntaxTree) -> Vec<LineRange> {
         test_code::test_lines(tree)
     }
