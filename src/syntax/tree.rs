@@ -1,8 +1,12 @@
 //! A parsed file. Its nodes are copied into a flat list, so that threads can share them and nothing
 //! has to recurse.
 
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::num::NonZeroU32;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
 
 use super::conventions::Conventions;
 use super::grammar::{Grammar, RolesById};
@@ -34,6 +38,7 @@ pub struct SyntaxTree {
     pub lazy_annotations: bool,
     pub(super) grammar: Option<&'static Grammar>,
     pub(super) nodes: Vec<StoredNode>,
+    remembered: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl SyntaxTree {
@@ -50,6 +55,7 @@ impl SyntaxTree {
             lazy_annotations: false,
             grammar: None,
             nodes: vec![root],
+            remembered: Mutex::default(),
         }
     }
 
@@ -63,6 +69,7 @@ impl SyntaxTree {
             lazy_annotations: false,
             grammar: Some(grammar),
             nodes: flatten(&parsed, &roles),
+            remembered: Mutex::default(),
         }
     }
 
@@ -72,6 +79,21 @@ impl SyntaxTree {
 
     pub fn text(&self) -> &[u8] {
         self.lines.text()
+    }
+
+    /// Returns what `make` gives, and calls it only if no value of that type is known yet. A dialect
+    /// that is asked about each node keeps its facts about the whole file here.
+    pub fn remember<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let known = self.remembered.lock().get(&TypeId::of::<T>()).cloned();
+        if let Some(Ok(known)) = known.map(Arc::downcast) {
+            return known;
+        }
+        // The lock is not held meanwhile, since `make` may ask for other facts.
+        let made = Arc::new(make());
+        self.remembered
+            .lock()
+            .insert(TypeId::of::<T>(), made.clone());
+        made
     }
 
     pub(super) fn conventions(&self) -> &'static Conventions {
