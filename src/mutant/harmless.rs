@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::edits::Mutant;
+use super::edits::{FileEdit, Mutant};
 use crate::change::Change;
 use crate::grade::SkipReason;
 use crate::syntax::notation::GLOB_IMPORT;
@@ -11,25 +11,26 @@ use crate::syntax::{Import, Normalization, Source};
 
 /// Returns the reason for which no test should mind this mutant, if there is one.
 pub fn harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
-    reason(mutant, ImportCheck::KeepOrigins)
+    reason(mutant, Scrutiny::Consequences)
 }
 
 /// Says what kind of change this is, even if it could not be undone alone, as an import that
 /// annotations need cannot.
 pub fn apparent_harmless_reason(mutant: &Mutant) -> Option<SkipReason> {
-    reason(mutant, ImportCheck::None)
+    reason(mutant, Scrutiny::Looks)
 }
 
-/// What is asked of a mutant that may have changed imports.
+/// How much is asked of a mutant.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ImportCheck {
-    None,
-    /// No name in use may come from another place than it did.
-    KeepOrigins,
+enum Scrutiny {
+    /// Its files are equal to the commit's under some normalization.
+    Looks,
+    /// Also, no name in use comes from another place than it did, and no other file is affected.
+    Consequences,
 }
 
 /// The file that needs the most to be ignored gives the reason.
-fn reason(mutant: &Mutant, check: ImportCheck) -> Option<SkipReason> {
+fn reason(mutant: &Mutant, scrutiny: Scrutiny) -> Option<SkipReason> {
     let mut needed = Vec::new();
     for edit in &mutant.edits {
         let commit = mutant.source(edit);
@@ -37,9 +38,12 @@ fn reason(mutant: &Mutant, check: ImportCheck) -> Option<SkipReason> {
         let normalization = commit.first_equal_under(&edited)?;
         let ignores_imports = normalization >= Normalization::Import;
         if ignores_imports
-            && check == ImportCheck::KeepOrigins
+            && scrutiny == Scrutiny::Consequences
             && !keeps_origins(mutant.change, commit, &edited)
         {
+            return None;
+        }
+        if scrutiny == Scrutiny::Consequences && matters_elsewhere(mutant.change, edit, &edited) {
             return None;
         }
         needed.push(normalization);
@@ -53,6 +57,14 @@ fn reason(mutant: &Mutant, check: ImportCheck) -> Option<SkipReason> {
         Normalization::LastReturn => SkipReason::Equivalent,
         Normalization::Routine => SkipReason::Routine,
     })
+}
+
+fn matters_elsewhere(change: &Change, edit: &FileEdit, edited: &Source) -> bool {
+    let file = &change.files[edit.file];
+    let language = change.new.language(file.language);
+    let answer = language.matters_elsewhere(&change.new, &file.path, edited, &file.old);
+    // A file that cannot be read excuses nothing.
+    answer.unwrap_or(true)
 }
 
 /// Whether each name that both versions use, or both import, comes from the same place in each. A

@@ -150,6 +150,18 @@ pub trait Layout: Send + Sync {
         Vec::new()
     }
 
+    /// Whether other files show that an edit of this one matters, though the file alone makes it look
+    /// harmless. An import may be there for its effect, say. `parent` is the file before the change.
+    fn matters_elsewhere(
+        &self,
+        _project: &Project,
+        _path: &RepoPath,
+        _edited: &Source,
+        _parent: &Source,
+    ) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Says how to learn whether these lines are part of the program on this machine.
     fn presence(
         &self,
