@@ -3,7 +3,9 @@
 //! `packages` finds projects and packages in a tree, `manifest` reads a project's settings, `role`
 //! tells tests from production code, `import_graph` finds what the product imports despite its name,
 //! `shipped` finds its other files, and `imports` says how a file is imported.
+//! `assumptions` looks in other files for what would make a harmless edit matter.
 
+mod assumptions;
 mod import_graph;
 mod imports;
 mod lists;
@@ -21,7 +23,7 @@ use super::{ID, Python, syntax};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::{CheckoutNeeds, FileRole, FileUse, Layout, Presence, Project, SupportUsers};
-use crate::syntax::LineRange;
+use crate::syntax::{LineRange, Source};
 
 const BYTECODE_FOLDER: &str = "__pycache__";
 
@@ -115,6 +117,27 @@ impl Layout for Python {
             .map(|package| package.join("__init__.py"))
             .filter(is_production)
             .collect()
+    }
+
+    fn matters_elsewhere(
+        &self,
+        project: &Project,
+        path: &RepoPath,
+        edited: &Source,
+        parent: &Source,
+    ) -> Result<bool> {
+        let commit = project.source(path)?;
+        let versions = syntax::FileVersions {
+            commit: &commit,
+            edited,
+            parent,
+        };
+        for assumption in versions.assumptions() {
+            if !assumptions::holds(project, path, &assumption)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn presence(&self, project: &Project, path: &RepoPath, lines: &LineRange) -> Result<Presence> {

@@ -1,7 +1,7 @@
-//! Reads the body of a function, apart from its docstring.
+//! Reads what kind of function one is, and its body apart from its docstring.
 
 use super::string::is_docstring;
-use crate::syntax::Node;
+use crate::syntax::{Node, NodeRole};
 
 pub fn statements(function: Node) -> impl Iterator<Item = Node> {
     function
@@ -17,4 +17,11 @@ pub fn is_stub(function: Node) -> bool {
         matches!(statement.bytes(), b"pass" | b"...")
             || statement.bytes().starts_with(b"raise NotImplementedError")
     })
+}
+
+/// Whether a test runner would take this node for a test.
+pub fn is_test(function: Node) -> bool {
+    function.is(NodeRole::Function)
+        && function.child_text("name").starts_with("test")
+        && function.function().is_none()
 }

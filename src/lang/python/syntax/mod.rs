@@ -2,10 +2,10 @@
 
 mod annotation;
 mod body;
+mod excuse;
 mod flow;
 mod guard;
 mod lists;
-mod logging;
 mod logic;
 mod names;
 mod platform;
@@ -16,7 +16,6 @@ mod shape;
 mod spelling;
 mod stand_in;
 mod string;
-mod typing;
 mod usage;
 
 use std::collections::BTreeSet;
@@ -27,6 +26,10 @@ use crate::syntax::{
 };
 use lists::NAMES;
 
+pub use excuse::{
+    Assumption, DefinedType, FileVersions, LoadEffect, ModuleName, UnusedImport,
+    binds_to_other_than_logger, load_effect, reads_type, subclass_watcher_pattern, unused_imports,
+};
 pub use platform::platform_bound;
 
 pub struct PythonDialect;
@@ -57,8 +60,7 @@ impl Dialect for PythonDialect {
     }
 
     fn is_test(&self, function: Node) -> bool {
-        let is_nested = function.function().is_some();
-        function.child_text("name").starts_with("test") && !is_nested
+        body::is_test(function)
     }
 
     fn guard(&self, node: Node) -> Option<GuardDescription> {

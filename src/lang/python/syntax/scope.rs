@@ -35,6 +35,12 @@ pub fn is_at_class_level(name: Node) -> bool {
     innermost_scope(name).is(NodeRole::Container)
 }
 
+/// Returns the class in whose own body this statement or definition stands.
+pub fn class_of_member(member: Node) -> Option<Node> {
+    let scope = innermost_scope(member);
+    scope.is(NodeRole::Container).then_some(scope)
+}
+
 /// Returns the innermost scope that this name is inside, which may be the root.
 fn innermost_scope(name: Node) -> Node {
     scopes(name).next().unwrap_or(name.tree.root())

@@ -2,10 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::flow::ends_function;
+use super::excuse::without_effect;
 use super::lists::NAMES;
-use super::{annotation, logging, string, typing};
-use crate::syntax::{Node, NodeRole, Normalization, Visit, is_spare_comma};
+use super::{annotation, string};
+use crate::syntax::{Node, Normalization, Visit, is_spare_comma};
 
 pub fn visit(node: Node) -> Visit {
     match without_formatting(node) {
@@ -62,37 +62,4 @@ fn is_encoding_line(comment: Node) -> bool {
     is_in_first_two_lines
         && (text.contains_str("coding:") || text.contains_str("coding="))
         && !text.to_ascii_lowercase().contains_str("utf-8")
-}
-
-/// Hides code that runs but changes no result: typing, log calls, imports and a last `return None`.
-fn without_effect(node: Node) -> Option<Visit> {
-    if typing::wraps_cast_value(node) {
-        return Some(Visit::Wrapper(Normalization::Typing));
-    }
-    let normalization = if typing::is_only_for_type_checkers(node) {
-        Normalization::Typing
-    } else if logging::is_log_statement(node) || node.kind() == "pass_statement" {
-        // `pass` is what stays when the only log call of a block goes.
-        Normalization::Logging
-    } else if node.is(NodeRole::Import) || sets_exports(node) {
-        Normalization::Import
-    } else if is_final_return_of_none(node) {
-        Normalization::LastReturn
-    } else {
-        return None;
-    };
-    Some(Visit::Hidden(normalization))
-}
-
-fn sets_exports(node: Node) -> bool {
-    node.kind() == "expression_statement"
-        && node
-            .only_child()
-            .is_some_and(|assignment| assignment.child_text("left") == "__all__")
-}
-
-fn is_final_return_of_none(node: Node) -> bool {
-    node.kind() == "return_statement"
-        && node.named_children().all(|value| value.kind() == "none")
-        && ends_function(node)
 }
