@@ -31,6 +31,15 @@ pub fn excuse(
     rules: &Rules,
     facts: &mut impl SurvivorFacts,
 ) -> Result<Option<SkipReason>> {
+    let harmless_reason = if rules.excuses_harmless_changes {
+        facts.harmless_reason()
+    } else {
+        None
+    };
+    // No test could mind typing on another machine either, so the verdict is not blind to it.
+    if harmless_reason == Some(SkipReason::Typing) && facts.condition_change().is_none() {
+        return Ok(harmless_reason);
+    }
     // A group is tried only because reverting one member broke something, so it is built.
     let is_group = matches!(mutant, MutantId::Group(_));
     if !is_group && facts.is_unbuilt()? {
@@ -42,8 +51,8 @@ pub fn excuse(
     if shows_only_in_another_build(facts)? {
         return Ok(Some(SkipReason::NotBuilt));
     }
-    if let Some(reason) = facts.harmless_reason() {
-        return Ok(Some(reason));
+    if harmless_reason.is_some() {
+        return Ok(harmless_reason);
     }
     if mutant.reverts_hunks() && facts.compiles_the_same()? {
         return Ok(Some(SkipReason::Equivalent));

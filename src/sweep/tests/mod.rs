@@ -74,6 +74,20 @@ fn the_classic_rules_ask_nothing_of_the_parent_or_of_reach() {
 }
 
 #[test]
+fn typing_for_another_version_leaves_no_blind_spot() {
+    let skip_for = |line: &str| {
+        let head = |name| format!("if sys.version_info < (3, 0):\n    {line} {name}\n");
+        let (old, new) = (head("A") + OLD, head("B") + &OLD.replace('1', "10"));
+        let result = sweep(&old, &new, Rules::STANDARD, &|_, text| {
+            check(text.contains("return 10"))
+        });
+        listing(&result).pop().unwrap()
+    };
+    assert_eq!(skip_for("from typing import"), "2 skipped typing");
+    assert_eq!(skip_for("from backport import"), "2 skipped not-built");
+}
+
+#[test]
 fn a_red_baseline_gives_no_rows() {
     let result = sweep(OLD, NEW, Rules::STANDARD, &|_, _| Status::Assertion);
     assert_eq!(result.baseline.status, RunStatus::Red);
