@@ -1,7 +1,7 @@
 //! Says which annotations Python evaluates, and which of them anything could read.
 
 use super::lists::NAMES;
-use super::spelling::{after_last_dot, decorator_name};
+use super::spelling::{decorator_name, last_name};
 use crate::syntax::{Node, NodeRole, SyntaxTree};
 
 /// Whether the file has `from __future__ import annotations`.
@@ -27,7 +27,8 @@ pub fn annotated_function(annotation: Node) -> Option<Node> {
 
 /// Whether this is `if TYPE_CHECKING:`.
 pub fn is_type_checking(statement: Node) -> bool {
-    after_last_dot(&statement.child_text("condition")) == "TYPE_CHECKING"
+    let condition = statement.child("condition");
+    condition.is_some_and(|condition| last_name(condition) == "TYPE_CHECKING")
 }
 
 /// Whether this is the block under `if TYPE_CHECKING:`, which never runs.

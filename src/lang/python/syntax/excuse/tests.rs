@@ -327,3 +327,14 @@ fn a_name_from_typing_is_told_from_its_namesakes() {
         assert_excuses(None, head, &[cast, marks]);
     }
 }
+
+#[test]
+fn only_the_block_that_never_runs_is_for_type_checkers() {
+    assert_excuses(Some(Typing), TYPING, &["if t.TYPE_CHECKING:\n  x = «1¦2»"]);
+    let others = [
+        "if not t.TYPE_CHECKING:\n  x = «1¦2»",
+        "if docs or t.TYPE_CHECKING:\n  x = «1¦2»",
+        "if t.TYPE_CHECKING:\n  x = 0\nelse:\n  x = «1¦2»",
+    ];
+    assert_excuses(None, TYPING, &others);
+}
