@@ -42,6 +42,9 @@ fn what_only_lets_other_code_compile_is_typing() {
             "struct A; «¦unsafe impl<T: Send> Send for A<T> {}»",
             "struct A; «¦pub type Id = u32;»",
             "«¦pub» type Id = u32;",
+            "fn f(«mut ¦»a: u8) { let «mut ¦»b = a; if let Ok(«mut ¦»c) = b {} }",
+            "fn f(&self) -> Iter«¦<'_>» { g() }",
+            "fn f«<'a>¦»(a: &«'a ¦»str) -> Pair<«'a, ¦»u8> { g() }",
         ],
     );
 }
@@ -60,6 +63,9 @@ fn a_type_or_attribute_that_decides_what_runs_is_no_typing() {
             "«¦#[cfg_attr(a, derive(Eq), serde(untagged))]» enum A { B }",
             "struct A(«¦#[serde(skip)]» pub u8);",
             "«¦async» fn f() {}",
+            "fn f() { g(&«mut ¦»a) }",
+            "fn f() -> Pair<'a, «u8¦u16»> { g() }",
+            "fn f() { 'a: loop { 'b: loop { break «'a¦'b» } } }",
             "#[derive(«Serialize¦Serialize_repr»)] enum A { B }",
             "#[derive(«Debug¦derive_more::Debug»)] struct A;",
             "#[derive(Clone«¦, zeroize::ZeroizeOnDrop»)] struct A;",

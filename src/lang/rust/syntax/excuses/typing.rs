@@ -11,10 +11,35 @@ pub fn is_typing(node: Node) -> bool {
         "const" => node.parent_kind() == "function_modifiers",
         "impl_item" => is_marker_impl(node),
         "type_item" => is_alias(node),
+        // A label looks like a lifetime, but is another kind of node.
+        "lifetime" | "lifetime_parameter" => true,
+        "type_arguments" | "type_parameters" => lists_only_lifetimes(node),
+        "mutable_specifier" => matches!(
+            node.parent_kind(),
+            "let_declaration" | "parameter" | "mut_pattern"
+        ),
+        "," => node.previous().is_some_and(is_lifetime),
         _ if node.is(NodeRole::Attribute) => is_typing_attribute(node),
         // A `pub` that makes an import an export is part of the import.
         _ => node.is(NodeRole::Visibility) && node.parent_kind() != "use_declaration",
     }
+}
+
+fn is_lifetime(node: Node) -> bool {
+    matches!(node.kind(), "lifetime" | "lifetime_parameter")
+}
+
+fn lists_only_lifetimes(list: Node) -> bool {
+    list.named_children().all(is_lifetime)
+}
+
+/// `Name<'a>` is the same type as `Name`, and `mut name` binds what `name` does.
+pub fn is_typing_around_a_name(node: Node) -> bool {
+    node.kind() == "mut_pattern"
+        || node.kind() == "generic_type"
+            && node
+                .child("type_arguments")
+                .is_some_and(lists_only_lifetimes)
 }
 
 fn is_marker_impl(block: Node) -> bool {

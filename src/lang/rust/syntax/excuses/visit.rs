@@ -25,6 +25,9 @@ pub fn visit(node: Node) -> Option<Visit> {
     if let Some(text) = help::without_help(node) {
         return Some(Visit::Replaced(Normalization::Routine, text));
     }
+    if typing::is_typing_around_a_name(node) {
+        return Some(Visit::Wrapper(Normalization::Typing));
+    }
     if help::is_around_a_builder(node) {
         return Some(Visit::Wrapper(Normalization::Routine));
     }
