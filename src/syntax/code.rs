@@ -1,5 +1,7 @@
 //! Tells the code on some lines from their comments and layout, and logic from declarations.
 
+use std::ops::Range;
+
 use super::lines::LineRange;
 use super::node::Node;
 use super::role::NodeRole;
@@ -20,6 +22,22 @@ impl Source {
     ) -> impl Iterator<Item = u64> + use<'_> {
         self.shape()
             .words(self.lines.bytes_of(lines), normalization)
+    }
+
+    /// Does the same for a range of bytes. An empty one has no words.
+    pub fn words_in(
+        &self,
+        bytes: Range<usize>,
+        normalization: Normalization,
+    ) -> impl Iterator<Item = u64> + use<'_> {
+        let shape = if bytes.is_empty() {
+            None
+        } else {
+            Some(self.shape())
+        };
+        shape
+            .into_iter()
+            .flat_map(move |shape| shape.words(bytes.clone(), normalization))
     }
 
     /// Returns the first normalization after `Format` under which this file and another version of

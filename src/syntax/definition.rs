@@ -48,7 +48,9 @@ impl Source {
         found
     }
 
-    fn fingerprint_of(&self, definition: Node) -> u64 {
+    /// Returns a hash that is equal for two nodes that differ only in layout, annotations and
+    /// visibility. Their attributes count.
+    pub fn fingerprint_of(&self, definition: Node) -> u64 {
         let mut parts = Vec::new();
         for part in definition.attributes().chain(definition.children()) {
             if !part.is(NodeRole::Visibility) && !part.is(NodeRole::Annotation) {

@@ -8,6 +8,7 @@ use super::guard_description::GuardDescription;
 use super::lines::LineRange;
 use super::mention::{Import, Mention};
 use super::node::Node;
+use super::piece_dialect::PieceDialect;
 use super::splice::Splice;
 use super::tree::SyntaxTree;
 use super::visit::Visit;
@@ -148,6 +149,11 @@ pub trait Dialect: Sync {
     /// and any edit that changes nothing.
     fn stand_ins(&self, _node: Node) -> Vec<Splice> {
         Vec::new()
+    }
+
+    /// Says how hunks are cut into pieces. Without that, one kill settles a whole hunk.
+    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+        None
     }
 
     /// Returns edits that create the file `mark` when this token's line runs. Return `None` where no

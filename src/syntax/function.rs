@@ -23,9 +23,14 @@ impl Function {
 }
 
 impl Source {
+    /// Returns a function's name with those of what holds it.
+    pub fn qualified_name(&self, function: Node) -> String {
+        self.qualified_path(function).join(NAME_SEPARATOR)
+    }
+
     fn function_of(&self, node: Node) -> Function {
         Function {
-            name: self.qualified_path(node).join(NAME_SEPARATOR),
+            name: self.qualified_name(node),
             lines: self.lines.lines_of(&node.code_range()),
             node_index: node.index,
         }

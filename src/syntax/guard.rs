@@ -57,18 +57,16 @@ impl Source {
             form,
             lines: self.lines.lines_of(&bytes),
             kind,
-            head: self.words_in(bytes.start..head_end),
-            body: guarded.map(|code| hash(self.words_in(code.body.range()))),
+            head: self.words_of(bytes.start..head_end),
+            body: guarded.map(|code| hash(self.words_of(code.body.range()))),
             bytes,
             removal,
             edits,
         })
     }
 
-    fn words_in(&self, bytes: Range<usize>) -> Vec<u64> {
-        self.shape()
-            .words(bytes, Normalization::Annotation)
-            .collect()
+    fn words_of(&self, bytes: Range<usize>) -> Vec<u64> {
+        self.words_in(bytes, Normalization::Annotation).collect()
     }
 }
 

@@ -12,6 +12,11 @@ impl SyntaxTree {
         Node::new(self, 0)
     }
 
+    /// Returns the node with this [index](Node::index).
+    pub fn node(&self, index: usize) -> Node<'_> {
+        Node::new(self, index)
+    }
+
     /// Returns the nodes that have this role, outer ones first.
     pub(super) fn nodes_with(&self, role: NodeRole) -> impl Iterator<Item = Node<'_>> {
         self.root().descendants().filter(move |node| node.is(role))
@@ -68,6 +73,18 @@ impl SyntaxTree {
             .into_iter()
             .chain(self.nodes_in(bytes))
             .filter(|node| node.is_token())
+    }
+
+    /// Returns the tokens that start within these bytes, less comments. A literal is one token.
+    pub fn whole_tokens_in(&self, bytes: Range<usize>) -> Vec<Node<'_>> {
+        let mut tokens: Vec<Node> = Vec::new();
+        for node in self.nodes_in(bytes) {
+            let is_in_the_last = tokens.last().is_some_and(|last| last.holds(node));
+            if !is_in_the_last && (node.is(NodeRole::Literal) || node.is_token()) {
+                tokens.push(node);
+            }
+        }
+        tokens
     }
 
     /// Returns the text of each token on these lines, in order.

@@ -163,6 +163,11 @@ impl Node<'_> {
             .find(|node| node.is(NodeRole::Function))
     }
 
+    /// Returns the outermost function whose body holds this node.
+    pub fn outermost_function(self) -> Option<Self> {
+        successors(self.function(), |function| function.function()).last()
+    }
+
     fn next_sibling(self) -> Option<Self> {
         let next = self.descendants_end();
         if next < self.parent()?.descendants_end() {

@@ -39,6 +39,20 @@ pub enum NodeRole {
     Import,
     /// It decides whether other code runs.
     Guard,
+    /// A list whose statements run in order.
+    Block,
+    /// A block that runs only sometimes: that of a function, a loop, a handler or a condition.
+    Branch,
+    /// A branch that runs when a condition is true.
+    Consequence,
+    /// An item of a list, of which at most one runs.
+    Arm,
+    /// A name or key with a value, such as a field or a keyword argument. The name comes first.
+    Entry,
+    /// An entry that is a parameter with a default.
+    OptionalParameter,
+    /// A number, text or boolean. It counts as one token, whatever it holds.
+    Literal,
 }
 
 impl NodeRole {

@@ -24,6 +24,18 @@ pub enum Normalization {
     Routine,
 }
 
+impl Normalization {
+    pub const ALL: [Self; 7] = [
+        Self::Format,
+        Self::Annotation,
+        Self::Typing,
+        Self::Logging,
+        Self::Import,
+        Self::LastReturn,
+        Self::Routine,
+    ];
+}
+
 /// What a node adds to the shape.
 pub enum Visit {
     /// Its kind and its children, or its text if it has no children.
