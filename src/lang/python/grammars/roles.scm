@@ -35,3 +35,17 @@
   (if_clause)
   (with_clause)
 ] @clause
+
+(block) @block
+(function_definition body: (block) @branch)
+(for_statement body: (block) @branch)
+(while_statement body: (block) @branch)
+(else_clause body: (block) @branch)
+(except_clause (block) @branch)
+(case_clause consequence: (block) @branch)
+(if_statement consequence: (block) @branch @consequence)
+(elif_clause consequence: (block) @branch @consequence)
+
+[(keyword_argument) (pair)] @entry
+(parameters [(default_parameter) (typed_default_parameter)] @entry @optional_parameter)
+[(string) (concatenated_string) (integer) (float) (true) (false)] @literal

@@ -8,6 +8,7 @@ mod guard;
 mod lists;
 mod logic;
 mod names;
+mod pieces;
 mod platform;
 mod reach;
 mod rename;
@@ -22,7 +23,8 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::syntax::{
-    Dialect, Grammar, GuardDescription, Import, Mention, Node, Splice, SyntaxTree, Visit,
+    Dialect, Grammar, GuardDescription, Import, Mention, Node, PieceDialect, Splice, SyntaxTree,
+    Visit,
 };
 use lists::NAMES;
 
@@ -93,6 +95,10 @@ impl Dialect for PythonDialect {
 
     fn literal_named_by<'a>(&self, name: Node<'a>) -> Option<Node<'a>> {
         rename::literal_named_by(name)
+    }
+
+    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+        Some(&pieces::PythonPieces)
     }
 
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {

@@ -8,7 +8,7 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
     let holder = token
         .upwards()
         .find(|node| node.is_statement() || is_clause_with_block(*node))?;
-    let create_mark = expression_creating(mark);
+    let create_mark = expression_creating(&bytes_literal(mark));
 
     if holder.kind() == "elif_clause" {
         let condition = holder.child("condition")?.range();
@@ -49,12 +49,12 @@ fn first_to_run(holder: Node) -> Option<Node> {
     Some(holder)
 }
 
-fn insert(offset: usize, text: String) -> Splice {
+pub fn insert(offset: usize, text: String) -> Splice {
     Splice::new(offset..offset, text)
 }
 
 /// Puts code on a line of its own if the statement opens its line, and else on the same line.
-fn insert_before(statement: Node, code: &str) -> Splice {
+pub fn insert_before(statement: Node, code: &str) -> Splice {
     let start = statement.range().start;
     let before = statement.tree.lines.before(start);
     if before.trim_ascii().is_empty() {
@@ -65,11 +65,14 @@ fn insert_before(statement: Node, code: &str) -> Splice {
     }
 }
 
-/// Returns an expression that is always true. It creates the file only once, and goes straight to
-/// the system, past anything that a test may have mocked.
-fn expression_creating(file: &str) -> String {
-    let escaped: String = file.bytes().map(|byte| format!("\\x{byte:02x}")).collect();
-    let path = format!("b'{escaped}'");
+pub fn bytes_literal(text: &str) -> String {
+    let escaped: String = text.bytes().map(|byte| format!("\\x{byte:02x}")).collect();
+    format!("b'{escaped}'")
+}
+
+/// Returns an expression that is always true. It creates the file that the expression `path` names
+/// only once, and goes straight to the system, past anything that a test may have mocked.
+pub fn expression_creating(path: &str) -> String {
     let seen = "__import__('sys').__dict__.setdefault('_witness_seen', {})";
     let posix = "__import__('posix')";
     let create = format!("{posix}.close({posix}.open({path}, {posix}.O_CREAT))");
