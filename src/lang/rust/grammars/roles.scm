@@ -72,3 +72,25 @@
 
 (visibility_modifier) @visibility
 [(else_clause) (use_as_clause) (where_clause)] @clause
+
+(block) @block
+(function_item body: (block) @branch)
+(closure_expression body: (block) @branch)
+(for_expression body: (block) @branch)
+(while_expression body: (block) @branch)
+(else_clause (block) @branch)
+(let_declaration alternative: (block) @branch)
+(match_arm value: (block) @branch)
+(if_expression consequence: (block) @branch @consequence)
+(match_arm) @arm
+
+[(field_initializer) (shorthand_field_initializer)] @entry
+
+[
+  (boolean_literal)
+  (char_literal)
+  (float_literal)
+  (integer_literal)
+  (raw_string_literal)
+  (string_literal)
+] @literal

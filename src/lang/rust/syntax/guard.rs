@@ -64,7 +64,7 @@ fn statement_made_of(expression: Node) -> Option<Node> {
 }
 
 /// Takes the statement's attributes with it, and its lines too if it has them to itself.
-fn removal_of(statement: Node) -> Splice {
+pub fn removal_of(statement: Node) -> Splice {
     let lines = &statement.tree.lines;
     let own_bytes = statement.attributed_range();
     let own_lines = lines.lines_of(&own_bytes);

@@ -15,6 +15,7 @@ mod logic;
 mod module;
 mod names;
 mod one_line;
+mod pieces;
 mod reach;
 mod rename;
 mod same_mir;
@@ -34,7 +35,7 @@ pub use test_code::{is_all_test_code, may_define_tests};
 use super::lists::NAMES;
 use crate::syntax::{
     ConditionChange, Dialect, Grammar, GuardDescription, Import, LineRange, Mention, Node,
-    NodeRole, Splice, SyntaxTree, Visit,
+    NodeRole, PieceDialect, Splice, SyntaxTree, Visit,
 };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
@@ -123,6 +124,10 @@ impl Dialect for RustDialect {
 
     fn stand_ins(&self, node: Node) -> Vec<Splice> {
         stand_in::stand_ins(node)
+    }
+
+    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+        Some(&pieces::RustPieces)
     }
 
     fn reach_probe(&self, token: Node, mark: &str) -> Option<Vec<Splice>> {

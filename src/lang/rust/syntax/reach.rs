@@ -8,15 +8,19 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
     if is_const(function_around(token)?) {
         return None;
     }
+    put_before(token, &statement_creating(mark))
+}
+
+/// Returns a statement that creates this file the first time that it runs.
+pub fn statement_creating(mark: &str) -> String {
     // Every path is written in full, since the crate may be `no_std` or have names of its own.
     let flag = "witness_std::sync::atomic::AtomicBool";
     let relaxed = "witness_std::sync::atomic::Ordering::Relaxed";
-    let create_mark = format!(
+    format!(
         "{{ extern crate std as witness_std; \
          static SEEN: {flag} = {flag}::new(false); \
          if !SEEN.swap(true, {relaxed}) {{ let _ = witness_std::fs::File::create({mark:?}); }} }}; "
-    );
-    put_before(token, &create_mark)
+    )
 }
 
 /// A `const fn` can write no file, so it is made to panic where these lines run: at build time, or
@@ -82,20 +86,20 @@ fn else_after(token: Node) -> Option<Node> {
     after_block.filter(|next| next.kind() == "else_clause")
 }
 
-fn put_first_in(block: Node, statement: &str) -> Option<Vec<Splice>> {
+pub fn put_first_in(block: Node, statement: &str) -> Option<Vec<Splice>> {
     let is_opener = |part: &Node| NAMES.block_openers.contains(part.kind());
     let last_opener = block.children().take_while(is_opener).last()?;
     Some(vec![insert(last_opener.range().end, statement)])
 }
 
 /// Turns `value` into `{ statement value }`.
-fn wrap_in_block(value: Node, statement: &str) -> Vec<Splice> {
+pub fn wrap_in_block(value: Node, statement: &str) -> Vec<Splice> {
     vec![
         insert(value.range().start, &format!("{{ {statement}")),
         insert(value.range().end, " }"),
     ]
 }
 
-fn insert(at: usize, text: &str) -> Splice {
+pub fn insert(at: usize, text: &str) -> Splice {
     Splice::new(at..at, text)
 }
