@@ -1,6 +1,6 @@
-//! The numbers by which a change's files and hunks are known.
+//! The numbers by which a change's files, hunks and pieces are known.
 //!
-//! Each has a type of its own, so that one cannot be taken for the other or for a line number.
+//! Each has a type of its own, so that one cannot be taken for another or for a line number.
 
 macro_rules! id_type {
     ($(#[$doc:meta])* $name:ident) => {
@@ -30,4 +30,9 @@ id_type! {
 id_type! {
     /// Names one hunk of a change. Hunks are numbered in the order of their files and lines.
     HunkId
+}
+
+id_type! {
+    /// Names one piece of a change. Pieces are numbered in the order of their files and places.
+    PieceId
 }

@@ -10,13 +10,14 @@ use super::cut::cut;
 use super::file::ChangedFile;
 use super::hunk::Hunk;
 use super::loaded::{LoadedFile, loaded_files};
+use super::pieces::{Piece, cut_into_pieces};
 use super::skips::{self, Trailers};
 use super::touched::{TouchedTests, touched_tests};
 use super::{graft, only};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::FileChange;
 use crate::grade::Rules;
-use crate::ids::{FileId, HunkId};
+use crate::ids::{FileId, HunkId, PieceId};
 use crate::path::RepoPath;
 use crate::project::{FileRole, Language, LanguageId, Project};
 use crate::settings::Settings;
@@ -27,6 +28,8 @@ pub struct Change {
     pub files: TiVec<FileId, ChangedFile>,
     /// These are in the order of their files and lines.
     pub hunks: TiVec<HunkId, Hunk>,
+    /// These include the pieces of skipped hunks.
+    pub pieces: TiVec<PieceId, Piece>,
     /// A language for which the commit has no test has no entry.
     pub tests: BTreeMap<LanguageId, TouchedTests>,
     /// Under `--tests all`, this has all the tests of each language that has no entry in `tests`.
@@ -54,13 +57,20 @@ impl Change {
         if rules.skips_moves_and_renames {
             skips::mark_renames(&new, &files, &mut hunks)?;
         }
-        let moved_names = skips::mark_across_files(&files, &mut hunks, &tests, trailers, &rules);
+        let moved_names = skips::mark_across_files(&files, &mut hunks, &rules);
+        let pieces = if rules.grades_pieces {
+            cut_into_pieces(&new, &files, &hunks, &moved_names, &rules)?
+        } else {
+            TiVec::new()
+        };
+        skips::restore_deletions(&files, &mut hunks, &pieces.raw, &tests, trailers, &rules);
 
         let mut change = Self {
             old,
             new: new.clone(),
             files,
             hunks,
+            pieces,
             whole_suites: whole_suites(&new, &tests, &rules)?,
             tests,
             loaded: Vec::new(),

@@ -77,6 +77,10 @@ impl ChangedFile {
         self.old.parsed_cleanly && self.new.parsed_cleanly
     }
 
+    pub(super) fn can_be_cut_into_pieces(&self) -> bool {
+        self.parsed_cleanly() && self.new.dialect.pieces().is_some()
+    }
+
     /// Returns the names that either version leaves unbound.
     pub fn unbound_names(&self) -> &BTreeSet<String> {
         self.unbound_names.get_or_init(|| {

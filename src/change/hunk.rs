@@ -3,6 +3,7 @@
 use super::cut::ChangedLines;
 use crate::grade::SkipReason;
 use crate::ids::FileId;
+use crate::syntax::LineRange;
 
 #[derive(Clone, Debug)]
 pub struct Hunk {
@@ -11,6 +12,8 @@ pub struct Hunk {
     pub skip: Option<WhySkipped>,
     /// This is false for a hunk that `--only` leaves out.
     pub is_wanted: bool,
+    /// Where `--only` names lines of it, only what is on those is tried below the hunk's revert.
+    pub wanted_lines: Vec<usize>,
 }
 
 impl Hunk {
@@ -20,11 +23,17 @@ impl Hunk {
             lines,
             skip: None,
             is_wanted: true,
+            wanted_lines: Vec::new(),
         }
     }
 
     pub fn is_witnessed(&self) -> bool {
         self.is_wanted && self.skip.is_none()
+    }
+
+    /// Whether `--only` asks about any of these lines of the hunk.
+    pub fn wants(&self, lines: &LineRange) -> bool {
+        self.wanted_lines.is_empty() || self.wanted_lines.iter().any(|line| lines.contains(line))
     }
 
     pub fn skip_reason(&self) -> Option<SkipReason> {

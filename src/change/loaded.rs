@@ -122,6 +122,7 @@ fn change_of_file(
         new: whole.new.clone(),
         files: TiVec::new(),
         hunks: TiVec::new(),
+        pieces: TiVec::new(),
         tests: BTreeMap::new(),
         whole_suites: BTreeMap::new(),
         loaded: Vec::new(),

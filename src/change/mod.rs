@@ -7,8 +7,9 @@
 //! 2. `cut` cuts their production code into hunks, by the diff in `line_diff`.
 //! 3. `touched` finds the commit's tests.
 //! 4. `skips` finds the hunks that need no row.
-//! 5. `only` sets aside the hunks that `--only` leaves out.
-//! 6. `loaded` finds the other changed files that the product loads or is built from.
+//! 5. `pieces` cuts the change finer, which shows the deletions that need a row after all.
+//! 6. `only` sets aside the hunks that `--only` leaves out.
+//! 7. `loaded` finds the other changed files that the product loads or is built from.
 //!
 //! Later, `links` says which hunks must be reverted together, and `graft` puts one tree's
 //! production code under another's tests. `trimmed_graft` makes those tests load there.
@@ -22,6 +23,7 @@ mod line_diff;
 mod links;
 mod loaded;
 mod only;
+mod pieces;
 mod skips;
 #[cfg(test)]
 mod tests;
@@ -36,6 +38,7 @@ pub use hunk::WhySkipped;
 pub use line_diff::{ChangedRun, changed_runs};
 pub use links::HunkLinks;
 pub use loaded::LoadedFile;
+pub use pieces::{Piece, PieceKind};
 pub use skips::Trailers;
 pub use touched::TouchedTests;
 pub use trimmed_graft::trimmed_grafts;

@@ -11,9 +11,23 @@ pub fn set_others_aside(places: &[Only], change: &mut Change) {
     if places.is_empty() {
         return;
     }
-    for hunk in &mut change.hunks {
+    for (id, hunk) in change.hunks.iter_mut_enumerated() {
         let file = &change.files[hunk.file];
-        hunk.is_wanted = places.iter().any(|place| is_at(file, hunk, place));
+        let here: Vec<&Only> = places
+            .iter()
+            .filter(|place| is_at(file, hunk, place))
+            .collect();
+        hunk.is_wanted = !here.is_empty();
+
+        // A line that no piece is on, such as a comment, stands for its whole hunk.
+        let has_a_piece = |line: &usize| {
+            let mut pieces = change.pieces.iter();
+            pieces.any(|piece| piece.hunks.contains(&id) && piece.is_on(*line))
+        };
+        let lines = here
+            .iter()
+            .map(|place| place.line?.checked_sub(1).filter(has_a_piece));
+        hunk.wanted_lines = lines.collect::<Option<_>>().unwrap_or_default();
     }
 }
 

@@ -10,7 +10,10 @@ pub struct Rules {
     pub guards: GuardRule,
     /// Whether the ladder has rungs 3 and 4.
     pub has_groups_and_placebos: bool,
-    /// Whether the guards and new functions of a killed hunk get rows too.
+    /// Whether hunks are cut into pieces, each of which must be accounted for.
+    pub grades_pieces: bool,
+    /// Whether the guards and new functions of a killed hunk get rows too, and pieces go below the
+    /// statement.
     pub looks_inside_kills: bool,
     pub crashes: CrashRules,
     /// Whether a change to a function's body is killed only by a test that runs the function.
@@ -37,8 +40,8 @@ pub struct Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RestoredDeletions {
     None,
-    /// Those inside functions are, where nothing else changed but tests.
-    WhereTheyAreTheFix,
+    /// Those that hold a piece are: something that remains can feel their loss.
+    WhereTheyAreFelt,
     All,
 }
 
@@ -65,9 +68,10 @@ impl Rules {
     /// These hold where no flag says otherwise.
     pub const STANDARD: Self = Self {
         skips_moves_and_renames: true,
-        restored_deletions: RestoredDeletions::WhereTheyAreTheFix,
+        restored_deletions: RestoredDeletions::WhereTheyAreFelt,
         guards: GuardRule::DisarmNew,
         has_groups_and_placebos: true,
+        grades_pieces: true,
         looks_inside_kills: false,
         crashes: CrashRules {
             reproduced_kills: true,
@@ -89,6 +93,7 @@ impl Rules {
         restored_deletions: RestoredDeletions::None,
         guards: GuardRule::RemoveEvery,
         has_groups_and_placebos: false,
+        grades_pieces: false,
         crashes: CrashRules {
             reproduced_kills: false,
             any_kills: false,

@@ -1,12 +1,13 @@
 //! The skip reason `deletion`: a hunk only removes code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use typed_index_collections::TiSlice;
 
 use crate::change::cut::ChangedLines;
 use crate::change::file::ChangedFile;
 use crate::change::hunk::{Hunk, WhySkipped};
+use crate::change::pieces::Piece;
 use crate::change::touched::TouchedTests;
 use crate::grade::{RestoredDeletions, SkipReason};
 use crate::ids::{FileId, HunkId};
@@ -33,9 +34,11 @@ fn leaves_only_comments(file: &ChangedFile, lines: &ChangedLines) -> bool {
 pub fn to_grade(
     files: &TiSlice<FileId, ChangedFile>,
     hunks: &TiSlice<HunkId, Hunk>,
+    pieces: &[Piece],
     tests: &BTreeMap<LanguageId, TouchedTests>,
     rule: RestoredDeletions,
 ) -> Vec<HunkId> {
+    let with_pieces: HashSet<&HunkId> = pieces.iter().flat_map(|piece| &piece.hunks).collect();
     // This can take a parse for each hunk, so it is asked at most once for a language.
     let mut answers = BTreeMap::new();
     let mut deletions_are_the_fix = |language: LanguageId| {
@@ -53,9 +56,11 @@ pub fn to_grade(
         }
         let is_restored = match rule {
             RestoredDeletions::None => false,
-            RestoredDeletions::WhereTheyAreTheFix => {
-                deletions_are_the_fix(file.language) && may_be_inside_function(file, hunk)
+            RestoredDeletions::WhereTheyAreFelt if file.can_be_cut_into_pieces() => {
+                with_pieces.contains(&id)
             }
+            // Without a syntax tree, a deletion is known to matter only where it is the whole fix.
+            RestoredDeletions::WhereTheyAreFelt => deletions_are_the_fix(file.language),
             RestoredDeletions::All => true,
         };
         if is_restored {
@@ -80,8 +85,4 @@ fn changes_nothing_else(
         .iter()
         .filter(|hunk| files[hunk.file].language == language)
         .all(|hunk| hunk.skip.is_some() || looks_harmless(hunk))
-}
-
-fn may_be_inside_function(file: &ChangedFile, hunk: &Hunk) -> bool {
-    !file.old.parsed_cleanly || file.old.is_inside_function(&hunk.lines.old)
 }

@@ -34,6 +34,7 @@ pub use waiver::Trailers;
 
 use super::file::ChangedFile;
 use super::hunk::Hunk;
+use super::pieces::Piece;
 use super::touched::TouchedTests;
 use crate::error::Result;
 use crate::grade::Rules;
@@ -62,23 +63,31 @@ pub fn mark_renames(
     private_name::mark(project, files, hunks)
 }
 
-/// Settles the skips that depend on the whole change. Returns the names of what moved.
+/// Marks the skips that depend on the whole change. Returns the names of what moved.
 pub fn mark_across_files(
     files: &TiSlice<FileId, ChangedFile>,
     hunks: &mut TiSlice<HunkId, Hunk>,
-    tests: &BTreeMap<LanguageId, TouchedTests>,
-    trailers: &Trailers,
     rules: &Rules,
 ) -> HashSet<String> {
-    let moved_names = if rules.skips_moves_and_renames {
+    if rules.skips_moves_and_renames {
         moved::mark(files, hunks)
     } else {
         HashSet::new()
-    };
-    for id in deletion::to_grade(files, hunks, tests, rules.restored_deletions) {
+    }
+}
+
+/// Takes the skip from each deletion that is graded after all.
+pub fn restore_deletions(
+    files: &TiSlice<FileId, ChangedFile>,
+    hunks: &mut TiSlice<HunkId, Hunk>,
+    pieces: &[Piece],
+    tests: &BTreeMap<LanguageId, TouchedTests>,
+    trailers: &Trailers,
+    rules: &Rules,
+) {
+    for id in deletion::to_grade(files, hunks, pieces, tests, rules.restored_deletions) {
         // It is now a hunk like any other, which only a waiver can skip.
         let hunk = &mut hunks[id];
         hunk.skip = waiver::of_hunk(&files[hunk.file], hunk, trailers);
     }
-    moved_names
 }

@@ -73,7 +73,7 @@ fn inert_python_is_skipped_and_its_look_alikes_are_not() {
             "row",
         ),
         (
-            "def f():\n    g()\n    h()\n",
+            "def f():\n    unused = 1\n    h()\n",
             "def f():\n    h()\n",
             "deletion",
         ),

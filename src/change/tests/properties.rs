@@ -39,7 +39,7 @@ fn reverting_every_hunk_gives_the_parents_bytes() {
 
 /// Returns the revert of each hunk, the mutants inside each, and the revert of them all.
 fn all_mutants(change: &Change) -> Vec<Mutant<'_>> {
-    let catalogue = Catalogue::new(change, Rules::STANDARD);
+    let catalogue = Catalogue::new(change, &[], Rules::STANDARD);
     let hunks: Vec<HunkId> = change.hunks.keys().collect();
     let mut mutants = Vec::new();
     for &hunk in &hunks {

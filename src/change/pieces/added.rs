@@ -1,0 +1,145 @@
+//! Makes pieces of the code that is new.
+
+use std::ops::Range;
+
+use super::attributes::{addition, attributes};
+use super::cutter::{Cutter, DraftPiece};
+use super::item::Item;
+use super::moves::Statements;
+use super::piece::PieceKind;
+use crate::syntax::{Node, NodeRole, Normalization};
+
+const NESTING_ROLES: [NodeRole; 2] = [NodeRole::Block, NodeRole::Arm];
+
+impl<'a> Cutter<'a> {
+    pub fn cut_added(&mut self) {
+        let old_items = self.removed.iter().map(|old| old.item);
+        let mut old_statements = Statements::within(old_items.chain(self.replaced.clone()));
+        for top in self.added.clone() {
+            let first_draft = self.drafts.len();
+            let mut new_functions = Vec::new();
+            let mut waiting = vec![top];
+            while let Some(item) = waiting.pop() {
+                if !item.is(NodeRole::List) && old_statements.take_source_of(item) {
+                    continue;
+                }
+                if item.is(NodeRole::Function) {
+                    new_functions.push(item.node);
+                }
+                let function = item.node.function();
+                let is_in_new_function = function.is_some_and(|one| new_functions.contains(&one));
+                let inner = self.add_item(item, is_in_new_function);
+                // The members of such a container were listed as added, in case they had moved.
+                if !(item.node == top.node && item.is(NodeRole::Container) && function.is_none()) {
+                    waiting.extend(inner.into_iter().rev());
+                }
+            }
+
+            for draft in &mut self.drafts[first_draft..] {
+                let node = top.version.source.node(draft.piece.node);
+                draft.piece.is_in_new_function = new_functions.iter().any(|one| one.holds(node));
+            }
+        }
+    }
+
+    /// Makes the pieces that are this item's own, and returns the items inside it.
+    fn add_item(&mut self, item: Item<'a>, is_in_new_function: bool) -> Vec<Item<'a>> {
+        if item.is(NodeRole::List) {
+            return self.add_list(item);
+        }
+        for attribute in attributes(item) {
+            if attribute.acts() {
+                self.drafts.push(addition(attribute));
+            }
+        }
+        if item.is(NodeRole::Container) {
+            return item.outermost(&[NodeRole::List]);
+        }
+        if !item.acts() {
+            return Vec::new();
+        }
+
+        let inner = item.outermost(&NESTING_ROLES);
+        let is_in_a_list = item.node.is_statement();
+        if item.is(NodeRole::Function) {
+            for entry in item.outermost(&[NodeRole::OptionalParameter, NodeRole::Block]) {
+                if entry.is(NodeRole::OptionalParameter) {
+                    self.add_parameter(entry);
+                }
+            }
+        } else if is_in_a_list && !item.inner_statements().any(Item::acts) {
+            // Removing a statement that holds others would show no more than removing those does.
+            self.add_statement(item, is_in_new_function);
+            self.add_below_statement(item, item.node.code_range());
+            return Vec::new();
+        }
+        if is_in_a_list {
+            self.add_below_statement(item, item.node.code_range());
+        }
+        inner
+    }
+
+    fn add_list(&mut self, list: Item<'a>) -> Vec<Item<'a>> {
+        if list.is(NodeRole::Branch) && list.acts() {
+            self.drafts.push(branch(list));
+        }
+        list.items()
+    }
+
+    fn add_statement(&mut self, statement: Item, is_in_new_function: bool) {
+        let dialect = statement.version.dialect;
+        let kind = if is_in_new_function && dialect.is_result(statement.node) {
+            PieceKind::Result
+        } else {
+            PieceKind::Added
+        };
+        let removals = dialect.removals(statement.node);
+        self.drafts
+            .push(DraftPiece::of(kind, statement).undone_by_any(removals));
+    }
+
+    pub fn add_parameter(&mut self, parameter: Item) {
+        self.drafts
+            .push(DraftPiece::of(PieceKind::Parameter, parameter));
+    }
+
+    /// Makes pieces of the error exits and parts that lie in these new bytes of a statement, outside
+    /// its blocks.
+    pub fn add_below_statement(&mut self, statement: Item, bytes: Range<usize>) {
+        let dialect = statement.version.dialect;
+        let is_nested = |node: Node| NESTING_ROLES.iter().any(|&role| node.is(role));
+        for node in statement.node.descendants() {
+            let is_error_exit = dialect.is_error_exit(node);
+            let is_part = self.cuts_below_statements && dialect.is_part(node);
+            let range = node.code_range();
+            let mut holders = node.ancestors().take_while(|&one| one != statement.node);
+            if !(is_error_exit || is_part) || (node != statement.node && holders.any(is_nested)) {
+                continue;
+            }
+            let ends_in_them = bytes.start < range.end && range.end <= bytes.end;
+            if is_error_exit && ends_in_them {
+                let sign = range.end - 1..range.end;
+                let draft = DraftPiece::at(PieceKind::ErrorExit, statement.at(node), sign);
+                self.drafts
+                    .push(draft.hidden_by(statement.version.first_hiding(range.clone())));
+            }
+            if is_part && ends_in_them && bytes.start <= range.start && node != statement.node {
+                let draft = DraftPiece::of(PieceKind::Part, statement.at(node));
+                self.drafts
+                    .push(draft.undone_by_any(dialect.removals(node)));
+            }
+        }
+    }
+}
+
+/// A branch is its block with the head that leads into it.
+fn branch(block: Item) -> DraftPiece {
+    let body = block.node.code_range();
+    let start = block.node.parent().unwrap_or(block.node).range().start;
+    let version = block.version;
+    // A branch that only says that it cannot be reached is routine, whatever its head is.
+    let routine = version.first_hiding(body.clone());
+    let routine = routine.filter(|&first| first == Normalization::Routine);
+    DraftPiece::at(PieceKind::Branch, block, start..body.end)
+        .hidden_by(version.first_hiding(start..body.end).or(routine))
+}
