@@ -11,6 +11,7 @@ use crate::settings::Settings;
 
 const LONGEST_BASELINE: Duration = Duration::from_secs(600);
 const SHORTEST_MUTANT_BOUND: Duration = Duration::from_secs(10);
+const SHORTEST_PIECE_BOUND: Duration = Duration::from_secs(3);
 /// A run on a mutant may take this many times as long as the baseline did.
 const MUTANT_SLOWDOWN: u32 = 5;
 
@@ -32,6 +33,12 @@ impl RunContext<'_> {
     /// Returns the bound on any other run, where the baseline took this long.
     pub fn mutant_time(&self, baseline: Duration) -> Duration {
         let scaled = SHORTEST_MUTANT_BOUND.max(baseline * MUTANT_SLOWDOWN);
+        self.timeout().unwrap_or(scaled)
+    }
+
+    /// Returns the bound on a run on a piece's mutant.
+    pub fn piece_time(&self, baseline: Duration) -> Duration {
+        let scaled = SHORTEST_PIECE_BOUND.max(baseline * MUTANT_SLOWDOWN);
         self.timeout().unwrap_or(scaled)
     }
 

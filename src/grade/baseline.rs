@@ -133,6 +133,8 @@ pub struct BaselineTests {
     /// These failed in the baseline already.
     pub set_aside: Vec<TestId>,
     pub crashes: CrashRules,
+    /// Whether a trial goes on after a test has hung, to see if another one kills.
+    pub looks_past_hangs: bool,
 }
 
 impl BaselineTests {
@@ -148,6 +150,7 @@ impl BaselineTests {
             edited: baseline.passed.iter().filter(goes_first).cloned().collect(),
             set_aside: baseline.set_aside.clone(),
             crashes,
+            looks_past_hangs: true,
         }
     }
 

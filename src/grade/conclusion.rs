@@ -8,7 +8,7 @@ use super::row::{GradedRow, Unit};
 use super::rules::Rules;
 use super::skip::SkipReason;
 use crate::error::Result;
-use crate::ids::HunkId;
+use crate::ids::{HunkId, PieceId};
 use crate::test_id::TestId;
 
 /// What became of one language's hunks.
@@ -22,6 +22,7 @@ pub struct Conclusion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LateSkip {
     Hunk(HunkId, SkipReason),
+    Piece(PieceId, SkipReason),
     /// The guard, function or value that this mutant edits is not built on this machine.
     Unbuilt(MutantId),
     /// The waived guards and functions of this hunk, if it has any, would have had rows.
@@ -102,6 +103,7 @@ fn skips_for_excused(row: &GradedRow, kept: &[GradedRow], findings: &Findings) -
                 .map(|&hunk| LateSkip::Hunk(hunk, reason))
                 .collect()
         }
+        MutantId::Piece { piece, .. } => vec![LateSkip::Piece(*piece, reason)],
         // Code that is not built is listed, since the verdict is blind to it.
         inner if reason == SkipReason::NotBuilt => vec![LateSkip::Unbuilt(inner.clone())],
         MutantId::Guard { .. } | MutantId::StandIn { .. } => Vec::new(),
@@ -160,10 +162,7 @@ fn apply_green_parent(conclusion: &mut Conclusion, facts: &impl ParentFacts) {
     let mutant = MutantId::Group(members);
     rows.retain(|row| row.mutant != mutant);
     rows.push(GradedRow {
-        hunk: first_hunk,
-        unit: Unit::Group,
-        mutant,
-        finding,
         is_from_parent_run: true,
+        ..GradedRow::new(first_hunk, Unit::Group, mutant, finding)
     });
 }

@@ -3,7 +3,7 @@
 //! Some of the facts take a build or a run to learn, so they come through traits and are asked for
 //! only when they can decide.
 
-use super::mutant_id::MutantId;
+use super::mutant_id::{MutantId, PieceEdit};
 use super::rules::Rules;
 use super::skip::SkipReason;
 use crate::error::Result;
@@ -45,7 +45,15 @@ pub fn excuse(
     if !is_group && facts.is_unbuilt()? {
         return Ok(Some(SkipReason::NotBuilt));
     }
-    if !rules.excuses_harmless_changes {
+    // A trap is no edit of the piece, so how harmless it looks says nothing.
+    let is_trap = matches!(
+        mutant,
+        MutantId::Piece {
+            edit: PieceEdit::Trap,
+            ..
+        }
+    );
+    if !rules.excuses_harmless_changes || is_trap {
         return Ok(None);
     }
     if shows_only_in_another_build(facts)? {
@@ -54,7 +62,7 @@ pub fn excuse(
     if harmless_reason.is_some() {
         return Ok(harmless_reason);
     }
-    if mutant.reverts_hunks() && facts.compiles_the_same()? {
+    if mutant.undoes_a_change() && facts.compiles_the_same()? {
         return Ok(Some(SkipReason::Equivalent));
     }
     Ok(None)

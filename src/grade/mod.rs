@@ -9,9 +9,10 @@
 //!    if it [`only_reads_source`].
 //! 4. [`settle_trial`] amends that, and excuses a survivor that no test should mind. Any other
 //!    survivor goes to [`settle_survivor`], where the rest of the suite and skipped tests count.
-//! 5. [`conclude`] turns excused rows into skips, and applies the run on the parent.
-//! 6. [`conclude_loaded`] gives rows to the files that the product loads, where they earn any.
-//! 7. [`Tally`] sums the rows up as the verdict.
+//! 5. [`grade_pieces`] tries each piece that no row speaks for yet, by steps 3 and 4 again.
+//! 6. [`conclude`] turns excused rows into skips, and applies the run on the parent.
+//! 7. [`conclude_loaded`] gives rows to the files that the product loads, where they earn any.
+//! 8. [`Tally`] sums the rows up as the verdict.
 //!
 //! [`Rules`] holds all that the flags change about these steps.
 //!
@@ -26,6 +27,8 @@ mod ladder;
 mod loaded;
 mod mutant_id;
 mod parent;
+mod pending;
+mod pieces;
 mod proof;
 mod red;
 mod row;
@@ -47,8 +50,12 @@ pub use ladder::{
     Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns, descend,
 };
 pub use loaded::{LoadedTally, conclude_loaded, is_first_reverted_whole};
-pub use mutant_id::{MutantId, StandInKind, StandInSite};
+pub use mutant_id::{MutantId, PieceEdit, StandInKind, StandInSite};
 pub use parent::ParentResults;
+pub use pieces::{
+    Account, FunctionId, NearMissCounts, PieceCandidates, PieceFacts, PiecePurpose, grade_pieces,
+    open_pieces,
+};
 pub use proof::{
     PhaseName, PhaseStatus, ProofCause, ProofFacts, ProofGrade, ProofResult, ProofVerdict,
     grade_proof, phase_status,

@@ -1,6 +1,6 @@
-//! Names each mutant that the ladder can ask for. `mutant::Catalogue` has the edits behind them.
+//! Names each mutant that the rules can ask for. `mutant::Catalogue` has the edits behind them.
 
-use crate::ids::HunkId;
+use crate::ids::{HunkId, PieceId};
 
 /// Mutants that are asked for together are tried in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,13 +16,55 @@ pub enum MutantId {
     /// These hunks, which are in order, are reverted together.
     Group(Vec<HunkId>),
     /// A body or a value is replaced by one of its stand-ins.
-    StandIn { site: StandInSite, choice: usize },
+    StandIn {
+        site: StandInSite,
+        choice: usize,
+    },
+    Piece {
+        piece: PieceId,
+        edit: PieceEdit,
+    },
+}
+
+/// What is done to a piece. Its undos and its near misses are each numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PieceEdit {
+    Undo(usize),
+    NearMiss(usize),
+    /// Code that fails is put where the piece runs.
+    Trap,
+}
+
+impl PieceEdit {
+    pub fn of(self, piece: PieceId) -> MutantId {
+        MutantId::Piece { piece, edit: self }
+    }
 }
 
 impl MutantId {
     /// Whether it takes back whole hunks, and does not edit something inside one.
     pub fn reverts_hunks(&self) -> bool {
-        matches!(self, Self::Revert(_) | Self::Group(_))
+        self.reverted_hunks().is_some()
+    }
+
+    pub fn reverted_hunks(&self) -> Option<&[HunkId]> {
+        match self {
+            Self::Revert(hunk) => Some(std::slice::from_ref(hunk)),
+            Self::Group(members) => Some(members),
+            Self::Guard { .. } | Self::StandIn { .. } | Self::Piece { .. } => None,
+        }
+    }
+
+    /// Whether it brings back code of the parent's, or takes away code that the parent lacked.
+    pub fn undoes_a_change(&self) -> bool {
+        let is_undo = matches!(
+            self,
+            Self::Piece {
+                edit: PieceEdit::Undo(_),
+                ..
+            }
+        );
+        is_undo || self.reverts_hunks()
     }
 }
 

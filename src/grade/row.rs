@@ -29,4 +29,19 @@ pub struct GradedRow {
     pub finding: Finding,
     /// Whether the finding comes from the run on the parent, and not from a trial of the mutant.
     pub is_from_parent_run: bool,
+    /// A killed row counts this many pieces.
+    pub pieces: usize,
+}
+
+impl GradedRow {
+    pub fn new(hunk: HunkId, unit: Unit, mutant: MutantId, finding: Finding) -> Self {
+        Self {
+            hunk,
+            unit,
+            mutant,
+            finding,
+            is_from_parent_run: false,
+            pieces: 0,
+        }
+    }
 }

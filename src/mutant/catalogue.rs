@@ -9,15 +9,19 @@ use super::edits::Mutant;
 use super::guard_origin::GuardDiff;
 use super::hunk_guards::HunkGuards;
 use super::hunk_logic::HunkLogic;
+use super::pieces::PieceCatalogue;
 use super::stand_ins::HunkStandIns;
 use crate::change::{Change, HunkLinks, WhySkipped};
-use crate::grade::{Candidates, Groups, GuardRule, HunkContents, MutantId, OldLogic, Rules};
+use crate::grade::{
+    Candidates, Groups, GuardRule, HunkContents, MutantId, OldLogic, Rules, StandInSite,
+};
 use crate::ids::HunkId;
 use crate::syntax::{Guard, LineRange};
 
 /// Most hunks are settled by their revert, so all else is worked out when first asked for.
 pub struct Catalogue<'a> {
     pub change: &'a Change,
+    pub pieces: PieceCatalogue<'a>,
     rules: Rules,
     entries: TiVec<HunkId, OnceLock<CatalogueEntry>>,
     groups: TiVec<HunkId, OnceLock<Groups>>,
@@ -36,9 +40,11 @@ struct CatalogueEntry {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(change: &'a Change, rules: Rules) -> Self {
+    /// `hunks` are those to grade, in order.
+    pub fn new(change: &'a Change, hunks: &[HunkId], rules: Rules) -> Self {
         Self {
             change,
+            pieces: PieceCatalogue::new(change, if rules.grades_pieces { hunks } else { &[] }),
             rules,
             entries: change.hunks.keys().map(|_| OnceLock::new()).collect(),
             groups: change.hunks.keys().map(|_| OnceLock::new()).collect(),
@@ -60,6 +66,7 @@ impl<'a> Catalogue<'a> {
                 let edits = &self.entry(site.hunk).stand_ins.edits[&site];
                 Mutant::inside(self.change, site.hunk, &edits.lines, &edits.choices[choice])
             }
+            MutantId::Piece { piece, edit } => self.pieces.mutant(piece, edit),
         }
     }
 
@@ -104,18 +111,29 @@ impl<'a> Catalogue<'a> {
 
     fn make_entry(&self, hunk: &HunkLogic) -> CatalogueEntry {
         let mut waived = Vec::new();
-        let (stand_ins, old_logic) = if self.rules.has_groups_and_placebos {
+        let (mut stand_ins, old_logic) = if self.rules.has_groups_and_placebos {
             (HunkStandIns::of(hunk, &mut waived), hunk.old_logic())
         } else {
             (HunkStandIns::default(), OldLogic::None)
         };
-        let guards = match self.rules.guards {
+        let mut guards = match self.rules.guards {
             GuardRule::RemoveEvery => HunkGuards::every(hunk, &mut waived),
             GuardRule::DisarmNew => {
                 let diff = self.guard_diff.get_or_init(|| GuardDiff::of(self.change));
                 HunkGuards::only_new(hunk, diff, &mut waived)
             }
         };
+        let asked = &self.change.hunks[hunk.id];
+        guards.graded.retain(|guard| asked.wants(&guard.lines));
+        let is_asked_about = |site: StandInSite| asked.wants(&(site.line..site.line + 1));
+        stand_ins
+            .functions
+            .retain(|function| is_asked_about(function.site));
+        if !asked.wanted_lines.is_empty() {
+            // Each names its function by an index into the list that has just been cut down.
+            stand_ins.values.clear();
+        }
+
         let contents = HunkContents {
             guards: guards.sites(|line| stand_ins.part_holding(hunk, line)),
             old_logic,

@@ -48,7 +48,12 @@ fn reason(mutant: &Mutant, scrutiny: Scrutiny) -> Option<SkipReason> {
         }
         needed.push(normalization);
     }
-    Some(match needed.into_iter().max()? {
+    needed.into_iter().max().map(reason_for)
+}
+
+/// Returns the reason for a change that this normalization, and no earlier one, ignores.
+pub(super) fn reason_for(normalization: Normalization) -> SkipReason {
+    match normalization {
         Normalization::Format | Normalization::Annotation | Normalization::Typing => {
             SkipReason::Typing
         }
@@ -56,7 +61,7 @@ fn reason(mutant: &Mutant, scrutiny: Scrutiny) -> Option<SkipReason> {
         Normalization::Import => SkipReason::Import,
         Normalization::LastReturn => SkipReason::Equivalent,
         Normalization::Routine => SkipReason::Routine,
-    })
+    }
 }
 
 fn matters_elsewhere(change: &Change, edit: &FileEdit, edited: &Source) -> bool {

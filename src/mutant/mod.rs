@@ -10,6 +10,7 @@
 //! | `stand_ins.rs` | a hunk's new functions and values, and their stand-ins |
 //! | `guard_origin.rs` | which guards the parent had |
 //! | `hunk_guards.rs` | the guards of a hunk that get rows |
+//! | `pieces/` | the near misses and probes of each piece, and what the rules are told of it |
 
 mod added_functions;
 mod catalogue;
@@ -19,6 +20,7 @@ mod harmless;
 mod hunk_guards;
 mod hunk_logic;
 mod patch;
+mod pieces;
 mod stand_ins;
 mod stub;
 #[cfg(test)]
@@ -28,3 +30,4 @@ pub use catalogue::Catalogue;
 pub use edits::{FileEdit, Mutant};
 pub use harmless::{apparent_harmless_reason, harmless_reason};
 pub use patch::patch;
+pub use pieces::{Trace, TraceProbes, shown_lines};

@@ -7,7 +7,7 @@ use crate::testing::Sample;
 
 /// Returns the line and the new text of each mutant inside the last hunk.
 fn inner_edits(change: &Change) -> Vec<String> {
-    let catalogue = Catalogue::new(change, Rules::STANDARD);
+    let catalogue = Catalogue::new(change, &[], Rules::STANDARD);
     let text = |id| {
         let mutant = catalogue.mutant(&id);
         let line = mutant.edits[0].lines[0].start + 1;
@@ -57,7 +57,7 @@ fn a_guard_in_the_place_of_an_unlike_one_gets_a_row_and_still_needs_its_group() 
     );
     assert_eq!(inner_edits(&change), ["2: pass", "2: False"]);
     assert!(
-        !Catalogue::new(&change, Rules::STANDARD)
+        !Catalogue::new(&change, &[], Rules::STANDARD)
             .contents(0.into())
             .is_all_guards
     );

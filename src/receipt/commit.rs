@@ -1,5 +1,7 @@
 //! The receipt of one commit or change.
 
+use std::num::NonZeroUsize;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +63,10 @@ impl Span {
     pub fn label(&self) -> String {
         format!("{}:{}-{}", self.path, self.start, self.end)
     }
+
+    pub fn holds(&self, other: &Self) -> bool {
+        self.path == other.path && self.start <= other.start && other.end <= self.end
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -71,12 +77,21 @@ pub struct Row {
     pub unit: Unit,
     pub outcome: Outcome,
     pub reason: String,
+    /// For the row of a piece, what was done to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<RowEdit>,
     /// The function that holds the lines.
     pub function: Option<String>,
     pub evidence: Option<Evidence>,
     pub killed_by: Vec<String>,
+    /// For a kill, how many pieces it accounts for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<NonZeroUsize>,
     /// For a survivor, whether any of the commit's tests runs its lines.
     pub reached: Option<bool>,
+    /// For a survivor that no test reaches, the tests that are known to come closest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub closest_tests: Vec<String>,
     pub cause: Option<Cause>,
     /// What the deciding test or the compiler said.
     pub message: String,
@@ -86,6 +101,22 @@ pub struct Row {
     pub diff: String,
     /// Relative to the store.
     pub log: String,
+}
+
+/// What was done to a piece. For the last five, which no test reaches, the mutant is a line that fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RowEdit {
+    Removed,
+    OldText,
+    Restored,
+    MovedBack,
+    NearMiss,
+    FunctionNotCalled,
+    ConditionNeverTrue,
+    BranchNotTaken,
+    ErrorNotProvoked,
+    StatementNotRun,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -25,7 +25,9 @@ pub use answers::{
     Detected, Diagnosis, Lint, Problem, ProblemKind, Verification, Violation, ViolationKind, Waived,
 };
 pub use audit::{AuditReceipt, AuditedCommit};
-pub use commit::{BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, Skipped, Span};
+pub use commit::{
+    BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, RowEdit, Skipped, Span,
+};
 pub use common::{Body, GitState, Receipt};
 pub use logs::Logs;
 pub use proof::{Phase, ProofReceipt, Proved};

@@ -11,6 +11,7 @@ use super::test_set::TestSet;
 use crate::engine::Executor;
 use crate::error::Result;
 use crate::grade::{Findings, MutantId};
+use crate::ids::PieceId;
 use crate::mutant::Catalogue;
 use crate::overlay::Overlay;
 use crate::process::Log;
@@ -19,6 +20,8 @@ use crate::process::Log;
 pub const BATCH: usize = 100;
 /// Probes for more lines than this are made only once they are needed.
 const MOST_PROBES_AHEAD: usize = 80;
+/// A piece's mutants are asked for one by one, and most near misses of a compiled language are refused.
+const MOST_PIECE_MUTANTS_AHEAD: usize = 400;
 
 /// Has the first reverts prepared, with all that they are likely to lead to. Returns the probes
 /// that were prepared with them.
@@ -40,11 +43,31 @@ pub fn before_baseline(
         likely.push(parent.clone());
     }
     likely.push(probes.overlay.clone());
+    likely.extend(for_pieces(catalogue, executor));
     likely.retain(|overlay| !overlay.is_empty());
 
     let mut needed = mutants.iter().map(|id| catalogue.mutant(id).overlay());
     executor.prepare(&mut needed, &mut likely.into_iter(), log)?;
     Ok(probes)
+}
+
+/// Returns the overlays of the traced run and of the pieces' mutants, where those are few.
+fn for_pieces(catalogue: &Catalogue, executor: &dyn Executor) -> Vec<Overlay> {
+    let pieces = &catalogue.pieces;
+    let open = pieces.ids().filter(|&piece| pieces.may_need_a_trial(piece));
+    let open: Vec<PieceId> = open.collect();
+    if open.is_empty() {
+        return Vec::new();
+    }
+    let mut overlays = vec![pieces.trace_probes(&executor.marks_folder()).overlay];
+    let mutants = open
+        .into_iter()
+        .flat_map(|piece| pieces.likely_mutants(piece));
+    let mutants: Vec<MutantId> = mutants.take(BATCH + 1).collect();
+    if mutants.len() <= BATCH {
+        overlays.extend(mutants.iter().map(|id| catalogue.mutant(id).overlay()));
+    }
+    overlays
 }
 
 fn first_mutants(sweep: &Sweep, catalogue: &Catalogue) -> Vec<MutantId> {
@@ -87,7 +110,7 @@ fn probes_for(
 }
 
 /// Returns what is worth preparing together with this batch: the untried mutants inside each hunk
-/// whose guards it tries, and the probes again.
+/// whose guards it tries, those of each piece that it tries, and the probes again.
 pub fn likely_after(
     batch: &[MutantId],
     catalogue: &Catalogue,
@@ -100,16 +123,26 @@ pub fn likely_after(
         return Vec::new();
     }
     let mut hunks = BTreeSet::new();
+    let mut of_pieces = Vec::new();
     for id in batch {
-        if let MutantId::Guard { hunk, .. } = id {
-            hunks.insert(*hunk);
+        match id {
+            MutantId::Guard { hunk, .. } => {
+                hunks.insert(*hunk);
+            }
+            MutantId::Piece { piece, .. } => {
+                of_pieces.extend(catalogue.pieces.likely_mutants(*piece))
+            }
+            _ => {}
         }
     }
+    of_pieces.retain(|id| !findings.contains_key(id));
+    of_pieces.truncate(MOST_PIECE_MUTANTS_AHEAD);
     let mut likely: Vec<Overlay> = hunks
         .into_iter()
         .flat_map(|hunk| catalogue.mutants_inside(hunk))
         .filter(|id| !findings.contains_key(id))
         .take(BATCH)
+        .chain(of_pieces)
         .map(|id| catalogue.mutant(&id).overlay())
         .collect();
     if !reach.prepared().overlay.is_empty() {

@@ -56,6 +56,10 @@ impl Sweep<'_> {
         }
     }
 
+    pub(super) fn trace_log(&self) -> String {
+        format!("trace-{}", self.language)
+    }
+
     pub(super) fn baseline_log(&self) -> String {
         format!("baseline-{}", self.language)
     }

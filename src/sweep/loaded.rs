@@ -55,13 +55,8 @@ pub fn grade<'a>(
     let conclusion = grade::conclude_loaded(&findings, parent, &mut facts)?;
     for index in conclusion.rows {
         let revert = &reverts[index];
-        let graded = GradedRow {
-            hunk: revert.hunk,
-            unit: Unit::Hunk,
-            mutant: MutantId::Revert(revert.hunk),
-            finding: findings[index].clone(),
-            is_from_parent_run: false,
-        };
+        let mutant = MutantId::Revert(revert.hunk);
+        let graded = GradedRow::new(revert.hunk, Unit::Hunk, mutant, findings[index].clone());
         let log = sweep.context.logs.path(&revert.log_name);
         rows.push(rows::row(&graded, &revert.mutant, log));
     }

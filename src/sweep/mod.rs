@@ -4,10 +4,13 @@
 //! ladder wants, has an [`Executor`](crate::engine::Executor) try it, and looks up the facts that
 //! the rules need. Start at `tested`.
 
+mod closest;
 mod compiler;
 mod hints;
 mod input;
 mod loaded;
+mod piece_rows;
+mod pieces;
 mod probes;
 mod reach;
 mod rest_of_suite;
@@ -18,6 +21,7 @@ mod test_set;
 mod tested;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod untested;
 mod whole_change;
 

@@ -1,6 +1,6 @@
 //! Puts probes in the commit's files. A probe is code that makes a file, its mark, when it runs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use crate::change::Change;
@@ -69,6 +69,17 @@ impl Probes {
                 .insert(change.files[file].path.clone(), Some(text));
         }
     }
+}
+
+/// Returns the names of the marks that have been made in this folder.
+pub fn marks_in(folder: &Path) -> HashSet<String> {
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return HashSet::new();
+    };
+    entries
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect()
 }
 
 /// Returns the lines such that, if any of them runs, this mutant's code has run.

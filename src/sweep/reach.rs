@@ -3,11 +3,10 @@
 //! An answer is `None` where that cannot be told.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use super::probes::{self, FileLine, Probes};
 use super::test_set::TestSet;
-use crate::change::Change;
+use crate::change::{Change, PieceKind};
 use crate::error::Result;
 use crate::folder::empty_folder;
 use crate::grade::MutantId;
@@ -87,7 +86,12 @@ impl<'a> Reach<'a> {
             .collect();
         let mut answers = self.of_line_sets(tests, &sets)?;
         for (index, (id, mutant)) in mutants.iter().enumerate() {
-            let restores_a_deletion = matches!(id, MutantId::Revert(_)) && sets[index].is_empty();
+            let restores_a_deletion = match id {
+                MutantId::Piece { piece, .. } => {
+                    self.change.pieces[*piece].kind == PieceKind::Removed
+                }
+                _ => matches!(id, MutantId::Revert(_)) && sets[index].is_empty(),
+            };
             if restores_a_deletion {
                 answers[index] = self.of_restored_lines(tests, mutant)?;
             }
@@ -161,7 +165,11 @@ impl<'a> Reach<'a> {
         let edit = &mutant.edits[0];
         let commit = mutant.source(edit);
         let restored = commit.edited(&edit.splices);
-        let start = edit.lines[0].start;
+        // Restored lines may start at the end of the line before them.
+        let splice = &edit.splices[0];
+        let opens_a_line =
+            splice.text.starts_with(b"\n") && !commit.lines.before(splice.range.start).is_empty();
+        let start = edit.lines[0].start + usize::from(opens_a_line);
         let count = restored.lines.count().saturating_sub(commit.lines.count());
         let lines = probes::lines_to_probe(&restored, &(start..start + count));
 
@@ -200,8 +208,8 @@ impl<'a> Reach<'a> {
         for filter in tests.judges.edited_then_all() {
             let run = self.run(tests, &probes.overlay, &filter)?;
             marks = MarksMade {
-                names: file_names(&folder),
-                is_complete: filter == TestFilter::All && is_green(tests, &run),
+                names: probes::marks_in(&folder),
+                is_complete: filter == TestFilter::All && tests.is_green(&run),
             };
             let is_reached = |line| marks.reach_of(line, probes) == LineReach::Reached;
             if sets.iter().all(|set| set.iter().any(is_reached)) {
@@ -232,7 +240,7 @@ impl<'a> Reach<'a> {
         let run = self.run(tests, &overlay, &TestFilter::All)?;
         Ok(match &run.failure {
             Some(RunFailure::Broken(why)) if dialect.is_probe_failure(why) => Some(true),
-            None | Some(RunFailure::Died(_)) => Some(!is_green(tests, &run)),
+            None | Some(RunFailure::Died(_)) => Some(!tests.is_green(&run)),
             Some(_) => None,
         })
     }
@@ -248,18 +256,4 @@ impl<'a> Reach<'a> {
         self.logs.append("reach", &log)?;
         Ok(run)
     }
-}
-
-fn is_green(tests: &TestSet, run: &Observation) -> bool {
-    run.failure.is_none() && tests.judges.all_pass_in(run)
-}
-
-fn file_names(folder: &Path) -> HashSet<String> {
-    let Ok(entries) = std::fs::read_dir(folder) else {
-        return HashSet::new();
-    };
-    entries
-        .flatten()
-        .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .collect()
 }

@@ -45,25 +45,30 @@ impl<'a> RestOfSuite<'a> {
         }
     }
 
+    /// Returns its tests, once they have had their baseline, unless they have no say.
+    pub fn ready(&mut self, parent: &Overlay) -> Result<Option<&mut TestSet<'a>>> {
+        if self.sweep.rules.tries_rest_of_suite
+            && let RestState::NotYetNeeded = self.state
+        {
+            self.state = self.run_baseline(parent)?;
+        }
+        Ok(self.if_used())
+    }
+
     /// Returns a finding for each survivor, unless the rest of the suite has no say.
     pub fn judge(
         &mut self,
         survivors: &[(&Mutant, &str)],
         parent: &Overlay,
     ) -> Result<Option<Vec<Finding>>> {
-        if !self.sweep.rules.tries_rest_of_suite || survivors.is_empty() {
+        if survivors.is_empty() {
             return Ok(None);
         }
-        if let RestState::NotYetNeeded = self.state {
-            self.state = self.run_baseline(parent)?;
-        }
-        let RestState::Ready(tests) = &mut self.state else {
+        let progress = &self.sweep.context.progress;
+        let Some(tests) = self.ready(parent)? else {
             return Ok(None);
         };
-        self.sweep
-            .context
-            .progress
-            .expect(survivors.len(), "mutants");
+        progress.expect(survivors.len(), "mutants");
         let mut needed = survivors.iter().map(|(mutant, _)| mutant.overlay());
         tests
             .executor

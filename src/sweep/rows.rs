@@ -1,9 +1,12 @@
 //! Writes graded rows and skips as a receipt has them.
 
+use std::num::NonZeroUsize;
+
+use super::piece_rows;
 use crate::change::{Change, WhySkipped};
 use crate::grade::{GradedRow, LateSkip, MutantId, SkipReason, StandInKind, Unit};
 use crate::ids::{FileId, HunkId};
-use crate::mutant::{Catalogue, Mutant};
+use crate::mutant::{self, Catalogue, Mutant};
 use crate::receipt::{Row, Skipped, Span};
 use crate::syntax::LineRange;
 
@@ -30,8 +33,36 @@ pub fn skipped(span: Span, skip: &WhySkipped) -> Skipped {
     }
 }
 
-pub fn late_skips(change: &Change, catalogue: &Catalogue, skip: &LateSkip) -> Vec<Skipped> {
+/// A piece's skip is left out where it lies within another for the same reason.
+pub fn late_skips<'s>(
+    change: &Change,
+    catalogue: &Catalogue,
+    skips: impl Iterator<Item = &'s LateSkip>,
+) -> Vec<Skipped> {
+    let (of_pieces, others): (Vec<_>, Vec<_>) =
+        skips.partition(|skip| matches!(skip, LateSkip::Piece(..)));
+    let written = |skip| late_skip(change, catalogue, skip);
+    let mut listed: Vec<Skipped> = others.into_iter().flat_map(written).collect();
+    for skip in of_pieces.into_iter().flat_map(written) {
+        let holds_it =
+            |other: &Skipped| other.reason == skip.reason && other.span.holds(&skip.span);
+        if !listed.iter().any(holds_it) {
+            listed.push(skip);
+        }
+    }
+    listed
+}
+
+fn late_skip(change: &Change, catalogue: &Catalogue, skip: &LateSkip) -> Vec<Skipped> {
     match skip {
+        LateSkip::Piece(piece, reason) => {
+            let piece = &change.pieces[*piece];
+            let why = match change.files[piece.file].waiver(&piece.lines) {
+                Some(why) => WhySkipped::waived(why),
+                None => WhySkipped::new(*reason),
+            };
+            vec![skipped(span(change, piece.file, &piece.lines), &why)]
+        }
         LateSkip::Hunk(hunk, reason) => {
             vec![skipped(hunk_span(change, *hunk), &WhySkipped::new(*reason))]
         }
@@ -54,10 +85,13 @@ pub fn late_skips(change: &Change, catalogue: &Catalogue, skip: &LateSkip) -> Ve
 pub fn row(graded: &GradedRow, mutant: &Mutant, log: String) -> Row {
     let change = mutant.change;
     let hunk = &change.hunks[graded.hunk];
-    let lines = if graded.mutant.reverts_hunks() {
-        &hunk.lines.new
-    } else {
-        &mutant.edits[0].lines[0]
+    let (lines, edit) = match graded.mutant {
+        MutantId::Revert(_) | MutantId::Group(_) => (&hunk.lines.new, None),
+        MutantId::Guard { .. } | MutantId::StandIn { .. } => (&mutant.edits[0].lines[0], None),
+        MutantId::Piece { piece, edit } => (
+            &mutant::shown_lines(change, piece),
+            Some(piece_rows::row_edit(change, piece, edit)),
+        ),
     };
     let source = &change.files[hunk.file].new;
     let first_logic = source.logic_lines(lines).first().copied();
@@ -75,10 +109,13 @@ pub fn row(graded: &GradedRow, mutant: &Mutant, log: String) -> Row {
         unit: graded.unit,
         outcome: finding.grade.outcome(),
         reason: reason(graded, change),
+        edit,
         function: function.map(|function| function.name),
         evidence: finding.evidence,
         killed_by: finding.killed_by.iter().map(ToString::to_string).collect(),
+        pieces: NonZeroUsize::new(graded.pieces),
         reached: None,
+        closest_tests: Vec::new(),
         cause: finding.grade.cause(),
         message: finding.message.clone(),
         members,
@@ -99,6 +136,9 @@ fn reason(graded: &GradedRow, change: &Change) -> String {
         MutantId::Revert(_) => "reverted alone".to_owned(),
         MutantId::Guard { hunk, .. } => format!("guard in {}", hunk_span(change, *hunk).label()),
         MutantId::Group(members) => format!("{} hunks reverted together", members.len()),
+        MutantId::Piece { piece, edit } => {
+            piece_rows::reason(piece_rows::row_edit(change, *piece, *edit)).to_owned()
+        }
         MutantId::StandIn { site, .. } => match site.kind {
             StandInKind::Body => "body replaced by a stand-in".to_owned(),
             StandInKind::Value => "value replaced by a stand-in".to_owned(),

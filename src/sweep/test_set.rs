@@ -32,6 +32,7 @@ pub struct TestSet<'a> {
     /// Each run after the baseline has this bound.
     time: Duration,
     source_readers: SourceReaders<'a>,
+    short_time: Duration,
 }
 
 impl<'a> TestSet<'a> {
@@ -49,6 +50,7 @@ impl<'a> TestSet<'a> {
         Self {
             sweep,
             source_readers: SourceReaders::new(sweep, time),
+            short_time: context.piece_time(baseline.run.took),
             executor,
             baseline,
             judges,
@@ -74,7 +76,11 @@ impl<'a> TestSet<'a> {
             subjects: subjects.collect(),
             tests: &self.judges,
             parent: &self.parent,
-            time: self.time,
+            time: if self.judges.looks_past_hangs {
+                self.time
+            } else {
+                self.short_time
+            },
         };
         let mut findings = self.executor.run_trials(&batch)?;
         for (&(mutant, log_name), finding) in mutants.iter().zip(&mut findings) {
@@ -147,6 +153,17 @@ impl<'a> TestSet<'a> {
     ) -> Result<Observation> {
         self.executor
             .run(overlay, RunOptions::new(filter, self.time), log)
+    }
+
+    /// Whether each test that has a say ran and passed.
+    pub fn is_green(&self, run: &Observation) -> bool {
+        run.failure.is_none() && self.judges.all_pass_in(run)
+    }
+
+    /// Without patience, a trial ends at its first hang, and takes a run for one sooner. Many edits
+    /// of a loop's pieces hang, and that says nothing about the tests.
+    pub fn set_patience(&mut self, is_patient: bool) {
+        self.judges.looks_past_hangs = is_patient;
     }
 
     /// Returns how the tests do on the parent, with as few runs as will settle that. `killers` are

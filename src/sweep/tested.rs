@@ -1,9 +1,10 @@
 //! Sweeps the hunks of a language for which the commit has tests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
+use super::closest::tests_closest_to;
 use super::compiler::Compiler;
 use super::hints::{self, BATCH};
 use super::input::{Sweep, SweepResult};
@@ -18,9 +19,11 @@ use crate::change::{self, TouchedTests};
 use crate::engine::{BaselineRequest, TestSetup};
 use crate::error::Result;
 use crate::grade::{
-    self, Baseline, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, RunStatus,
+    self, Baseline, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, Outcome,
+    RunStatus,
 };
 use crate::mutant::{Catalogue, Mutant};
+use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::receipt::Row;
 
@@ -37,7 +40,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         context.logs.remark(caveat.clone());
     }
 
-    let catalogue = Catalogue::new(change, *rules);
+    let catalogue = Catalogue::new(change, sweep.hunks, *rules);
     let parent = change::parent_overlay(change, sweep.language, rules)?;
     let mut log = Log::default();
     let probes = hints::before_baseline(sweep, &catalogue, &parent, &mut *executor, &mut log)?;
@@ -71,6 +74,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         compiler: Compiler::new(context.logs),
         findings: Findings::new(),
         log_names: HashMap::new(),
+        tried: HashMap::new(),
     };
     Ok(SweepResult {
         versions: setup.versions,
@@ -92,17 +96,19 @@ fn without_rows(mut baseline: Baseline, setup: TestSetup) -> SweepResult {
 }
 
 /// A sweep that has a green baseline.
-struct Grader<'a> {
-    sweep: &'a Sweep<'a>,
-    catalogue: Catalogue<'a>,
+pub(super) struct Grader<'a> {
+    pub sweep: &'a Sweep<'a>,
+    pub catalogue: Catalogue<'a>,
     /// The commit added or edited this test, and the baseline skipped it.
     skipped_test: Option<String>,
-    own_tests: TestSet<'a>,
-    rest_of_suite: RestOfSuite<'a>,
+    pub own_tests: TestSet<'a>,
+    pub rest_of_suite: RestOfSuite<'a>,
     reach: Reach<'a>,
     compiler: Compiler<'a>,
-    findings: Findings,
-    log_names: HashMap<MutantId, String>,
+    pub findings: Findings,
+    pub log_names: HashMap<MutantId, String>,
+    /// This names a mutant that has been tried, for each overlay.
+    pub tried: HashMap<OverlayKey, MutantId>,
 }
 
 /// A mutant of the batch that is being tried.
@@ -133,6 +139,7 @@ impl<'a> Grader<'a> {
                 }
             }
         };
+        let (rows, piece_skips) = self.grade_pieces(&rows)?;
 
         context.progress.stage("looking into what survived");
         let mut facts = WholeChange {
@@ -150,11 +157,9 @@ impl<'a> Grader<'a> {
             conclusion.parent,
         )?;
 
-        let skips = conclusion.skips.iter();
+        let skips = conclusion.skips.iter().chain(&piece_skips);
         Ok(loaded.added_to(SweepResult {
-            skipped: skips
-                .flat_map(|skip| rows::late_skips(change, &self.catalogue, skip))
-                .collect(),
+            skipped: rows::late_skips(change, &self.catalogue, skips),
             rows: self.receipt_rows(&conclusion)?,
             parent: conclusion.parent,
             baseline: self.own_tests.baseline.summary,
@@ -163,14 +168,17 @@ impl<'a> Grader<'a> {
     }
 
     /// Gives each of these mutants its finding.
-    fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
+    pub(super) fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
         let mut batch = Vec::new();
         for id in ids {
             let log_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
             self.log_names.insert(id.clone(), log_name.clone());
+            let mutant = self.catalogue.mutant(id);
+            self.tried
+                .insert(OverlayKey::of(&mutant.overlay()), id.clone());
             batch.push(BatchMutant {
                 id: id.clone(),
-                mutant: self.catalogue.mutant(id),
+                mutant,
                 log_name,
             });
         }
@@ -204,6 +212,22 @@ impl<'a> Grader<'a> {
             }
         }
         self.settle_survivors(survivors)
+    }
+
+    /// Gives its finding to a trap that the traced run has shown no test to get to.
+    pub(super) fn settle_unreached(&mut self, id: MutantId) -> Result<()> {
+        let item = BatchMutant {
+            mutant: self.catalogue.mutant(&id),
+            log_name: self.sweep.trace_log(),
+            id,
+        };
+        let mut finding = self.settle_trial(&item, Finding::new(Grade::Survived, ""))?;
+        if finding.grade == Grade::Survived {
+            finding = grade::settle_survivor(None, self.skipped_test.as_deref());
+        }
+        self.log_names.insert(item.id.clone(), item.log_name);
+        self.findings.insert(item.id, finding);
+        Ok(())
     }
 
     /// Gives a finding to each mutant that is broken on its face, and returns the others.
@@ -277,20 +301,33 @@ impl<'a> Grader<'a> {
             } else {
                 &self.log_names[&graded.mutant]
             };
-            rows.push(rows::row(
-                graded,
-                &mutant,
-                self.sweep.context.logs.path(log_name),
-            ));
+            let mut row = rows::row(graded, &mutant, self.sweep.context.logs.path(log_name));
             if self.sweep.rules.reports_reach && graded.finding.grade == Grade::Survived {
-                survivors.push((&graded.mutant, mutant));
-                survivor_rows.push(rows.len() - 1);
+                row.reached = self.known_reach(&graded.mutant);
+                if row.reached.is_none() {
+                    survivors.push((&graded.mutant, mutant));
+                    survivor_rows.push(rows.len());
+                }
             }
+            rows.push(row);
         }
 
         let answers = self.reach.of_mutants(&mut self.own_tests, &survivors)?;
         for (index, reached) in survivor_rows.into_iter().zip(answers) {
             rows[index].reached = reached;
+        }
+        for (row, graded) in rows.iter_mut().zip(&conclusion.rows) {
+            if row.reached == Some(false) {
+                let mutant = self.catalogue.mutant(&graded.mutant);
+                let baseline = &self.own_tests.baseline.run;
+                row.closest_tests =
+                    tests_closest_to(&mutant, &self.catalogue, &self.findings, baseline);
+            }
+        }
+        if self.sweep.rules.grades_pieces {
+            // Two rungs may come to one edit, as a function's only guard and its stand-in do.
+            let mut edits = HashSet::new();
+            rows.retain(|row| row.outcome != Outcome::Survived || edits.insert(row.diff.clone()));
         }
         Ok(rows)
     }

@@ -15,11 +15,14 @@ def mean(a, b):
     return total / 2
 ";
     let repo = Repo::python(GIVES_ONE, new, WANTS_TWO);
-    assert_eq!(repo.graded("witness"), "driven: 1 hunk killed assertion");
+    assert_eq!(
+        repo.graded("witness --classic"),
+        "driven: 1 hunk killed assertion"
+    );
     assert_eq!(
         repo.graded("witness --deep"),
-        "undriven: 1 hunk killed assertion, 2 statement survived reached, \
-         5 placebo survived reached, 7 statement killed assertion"
+        "undriven: 1 placebo survived reached, 1 hunk killed assertion, \
+         2 statement survived reached, 5 placebo survived reached, 7 statement killed assertion"
     );
 }
 

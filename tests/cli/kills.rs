@@ -35,8 +35,7 @@ fn an_empty_stub_reproduces_nothing_though_the_test_crashes_on_what_it_gives() {
 fn a_fixed_hang_is_reproduced_with_one_wait_on_the_mutant_and_one_on_the_parent() {
     let old = "\
 def f():
-    print('hang', file=open(__import__('os').environ['OUTSIDE'] + '/hangs', 'a'), flush=True)
-    __import__('time').sleep(300)
+    return print('hang', file=open(__import__('os').environ['OUTSIDE'] + '/hangs', 'a'), flush=True) or __import__('time').sleep(300)
 ";
     let repo = Repo::python(old, GIVES_TWO, WANTS_TWO);
     assert_eq!(

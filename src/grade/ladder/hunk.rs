@@ -1,10 +1,10 @@
 //! Takes one hunk down the rungs, and notes which of its parts none of them could grade.
 
 use super::candidates::{HunkContents, OldLogic, Part};
-use super::pending::{self, Pending};
 use super::rungs::{self, Ladder, Tried, TriedGuard};
 use crate::grade::finding::Grade;
 use crate::grade::mutant_id::MutantId;
+use crate::grade::pending::{self, Pending};
 use crate::grade::row::Unit;
 use crate::ids::HunkId;
 

@@ -17,7 +17,6 @@
 
 mod candidates;
 mod hunk;
-mod pending;
 mod rows;
 mod rungs;
 
@@ -26,10 +25,10 @@ use std::collections::HashSet;
 pub use candidates::{
     Candidates, Groups, GuardSite, HunkContents, NewValue, OldLogic, Part, StandIns,
 };
-pub use pending::Pending;
 pub use rungs::goes_below_revert;
 
 use super::finding::Findings;
+use super::pending::{self, Pending};
 use super::row::GradedRow;
 use super::rules::Rules;
 use crate::ids::HunkId;

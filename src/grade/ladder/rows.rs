@@ -21,13 +21,8 @@ pub fn list(
         let id = hunk.id;
         for (unit, Tried { mutant, .. }) in rows_of(hunk, grouped.contains(&id)) {
             if listed.insert(mutant.clone()) {
-                rows.push(GradedRow {
-                    hunk: id,
-                    unit,
-                    finding: findings[&mutant].clone(),
-                    mutant,
-                    is_from_parent_run: false,
-                });
+                let finding = findings[&mutant].clone();
+                rows.push(GradedRow::new(id, unit, mutant, finding));
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Rungs 1 to 4. Each chooses the mutants to try, and returns those that speak for the rung.
 
 use super::candidates::{Candidates, GuardSite, StandIns};
-use super::pending::{self, Pending};
 use crate::grade::finding::{Cause, Findings, Grade};
 use crate::grade::mutant_id::MutantId;
+use crate::grade::pending::{self, Pending};
 use crate::grade::rules::{GuardRule, Rules};
 use crate::ids::HunkId;
 

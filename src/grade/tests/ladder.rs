@@ -263,6 +263,7 @@ fn edits(mutant: &MutantId, hunk: HunkId) -> bool {
         MutantId::Revert(own) | MutantId::Guard { hunk: own, .. } => *own == hunk,
         MutantId::StandIn { site, .. } => site.hunk == hunk,
         MutantId::Group(members) => members.contains(&hunk),
+        MutantId::Piece { .. } => false,
     }
 }
 

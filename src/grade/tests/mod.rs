@@ -40,6 +40,7 @@ fn with_crash_rules(reproduced_kills: bool, any_kills: bool) -> BaselineTests {
         passed: NAMES.map(id).into(),
         edited: Vec::new(),
         set_aside: Vec::new(),
+        looks_past_hangs: true,
         crashes: CrashRules {
             reproduced_kills,
             any_kills,

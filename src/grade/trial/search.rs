@@ -75,7 +75,12 @@ fn run_all<'a>(
         let left = unkilled.tests_left(replay.tests);
         let known_before = unkilled.tests_known();
         let hangs_outside_any_test = unkilled.hangs() > 0 && known_before == 0;
-        if left.is_empty() || unkilled.hangs() > MOST_HANGS || hangs_outside_any_test {
+        let most_hangs = if replay.tests.looks_past_hangs {
+            MOST_HANGS
+        } else {
+            0
+        };
+        if left.is_empty() || unkilled.hangs() > most_hangs || hangs_outside_any_test {
             break;
         }
 

@@ -4,7 +4,7 @@ use super::phrases::{brief, place, some_of};
 use crate::grade::{Cause, Evidence, Outcome, Unit};
 use crate::lang;
 use crate::path::RepoPath;
-use crate::receipt::Row;
+use crate::receipt::{Row, RowEdit};
 use crate::settings::WRONG_COPY_ADVICE;
 
 const LONGEST_MESSAGE: usize = 300;
@@ -15,9 +15,34 @@ pub fn headline(row: &Row) -> String {
         return row.reason.clone();
     }
     match row.outcome {
+        Outcome::Survived if is_unreached_piece(row) => row.reason.clone(),
         Outcome::Survived => format!("every test still passes with {}", edit(row)),
-        Outcome::Killed => how_killed(row),
+        Outcome::Killed => match row.pieces.map(usize::from) {
+            Some(pieces @ 2..) => format!("{} ({pieces} pieces)", how_killed(row)),
+            _ => how_killed(row),
+        },
         Outcome::Inconclusive => why_inconclusive(row),
+    }
+}
+
+/// The reason of such a row says it all.
+fn is_unreached_piece(row: &Row) -> bool {
+    row.edit.is_some_and(|edit| piece_edit(edit).is_none())
+}
+
+/// Says what was done to a piece, unless no test reaches it.
+fn piece_edit(edit: RowEdit) -> Option<&'static str> {
+    match edit {
+        RowEdit::Removed => Some("this piece removed"),
+        RowEdit::OldText => Some("the old text of this piece"),
+        RowEdit::Restored => Some("this deleted piece restored"),
+        RowEdit::MovedBack => Some("this statement back in its old place"),
+        RowEdit::NearMiss => Some("a wrong value here"),
+        RowEdit::FunctionNotCalled
+        | RowEdit::ConditionNeverTrue
+        | RowEdit::BranchNotTaken
+        | RowEdit::ErrorNotProvoked
+        | RowEdit::StatementNotRun => None,
     }
 }
 
@@ -47,6 +72,9 @@ fn why_inconclusive(row: &Row) -> String {
 
 /// Says what was done to the code.
 fn edit(row: &Row) -> String {
+    if let Some(edit) = row.edit {
+        return piece_edit(edit).unwrap_or("a failing line here").to_owned();
+    }
     // In a receipt, only the first word of the reason tells these from other rows of their unit.
     let is_deletion = row.reason.starts_with("deleted");
     let is_value = row.reason.starts_with("value");
@@ -69,6 +97,9 @@ pub fn notes(row: &Row) -> Vec<String> {
         notes.push(format!("reverted together: {}", some_of(&members)));
     }
     notes.extend(explanation(row));
+    if !row.closest_tests.is_empty() {
+        notes.push(format!("closest: {}", row.closest_tests.join(", ")));
+    }
     notes
 }
 
@@ -77,13 +108,16 @@ fn explanation(row: &Row) -> Option<String> {
         return None;
     }
     match (row.outcome, row.reached) {
+        (Outcome::Survived, _) if is_unreached_piece(row) => {
+            Some("every test still passes with a line there that fails".to_owned())
+        }
         (Outcome::Survived, Some(false)) => {
             Some("none of the commit's tests runs this code".to_owned())
         }
         (Outcome::Survived, Some(true)) => {
             Some("tests run this code, and check nothing that the edit changes".to_owned())
         }
-        (Outcome::Killed, _) if row.unit == Unit::Group => {
+        (Outcome::Killed, _) if row.unit == Unit::Group && row.pieces.is_none() => {
             Some("a killed group shows only that some of its hunks matter".to_owned())
         }
         (Outcome::Killed, _) => None,
@@ -114,14 +148,17 @@ fn test_to_add(row: &Row) -> String {
         Some(name) => format!("`{name}`"),
         None => "this code".to_owned(),
     };
-    let demand = if row.reached == Some(false) {
-        "that reaches these lines and checks the result"
-    } else if row.unit == Unit::Statement {
-        "with an input that needs this guard"
-    } else if row.unit == Unit::Placebo {
-        "for which the stand-in gives the wrong answer"
-    } else {
-        "with an input for which the old code gives another result"
+    let demand = match (row.edit, row.unit) {
+        (Some(RowEdit::ConditionNeverTrue), _) => {
+            "that makes this condition true and checks the result"
+        }
+        (Some(RowEdit::ErrorNotProvoked), _) => "that provokes this error and checks it",
+        _ if row.reached == Some(false) => "that reaches these lines and checks the result",
+        (Some(RowEdit::NearMiss), _) => "that checks this value, and not only that there is one",
+        (Some(RowEdit::Removed), _) => "that checks what this piece does",
+        (None, Unit::Statement) => "with an input that needs this guard",
+        (None, Unit::Placebo) => "for which the stand-in gives the wrong answer",
+        _ => "with an input for which the old code gives another result",
     };
     format!("add a test of {subject} {demand}")
 }

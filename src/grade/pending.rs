@@ -1,4 +1,4 @@
-//! How the ladder says which mutants it is waiting for.
+//! How the rules say which mutants they are waiting for.
 //!
 //! `?` alone would stop at the first one. [`all`] and [`both`] gather the needs of steps that do not
 //! depend on each other, so that their mutants can be tried side by side.
@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 
 use crate::grade::mutant_id::MutantId;
 
-/// The mutants that must be tried before the ladder can go on. There is at least one.
+/// The mutants that must be tried before the rules can go on. There is at least one.
 #[derive(Debug)]
 pub struct Pending(BTreeSet<MutantId>);
 
 impl Pending {
-    pub(super) fn on(mutant: MutantId) -> Self {
+    pub fn on(mutant: MutantId) -> Self {
         Self(BTreeSet::from([mutant]))
     }
 
@@ -22,9 +22,7 @@ impl Pending {
 }
 
 /// Returns the result of every step, or else all that any of them is waiting for.
-pub(super) fn all<T>(
-    steps: impl IntoIterator<Item = Result<T, Pending>>,
-) -> Result<Vec<T>, Pending> {
+pub fn all<T>(steps: impl IntoIterator<Item = Result<T, Pending>>) -> Result<Vec<T>, Pending> {
     let mut results = Vec::new();
     let mut awaited = BTreeSet::new();
     for step in steps {
@@ -41,7 +39,7 @@ pub(super) fn all<T>(
 }
 
 /// Does what [`all`] does, for two steps of different types.
-pub(super) fn both<A, B>(
+pub fn both<A, B>(
     first: Result<A, Pending>,
     second: Result<B, Pending>,
 ) -> Result<(A, B), Pending> {
