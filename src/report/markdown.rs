@@ -1,6 +1,6 @@
 //! A checklist for a ticket or a pull request.
 
-use super::outline::{Level, Outline, OutlineItem};
+use super::outline::{Level, Outline, OutlineItem, by_group};
 use super::page::Page;
 use super::words::{count, printable};
 use crate::receipt::Receipt;
@@ -21,10 +21,16 @@ pub fn render(receipt: &Receipt) -> String {
         page.line(format!("> {}\n", escaped(note)));
     }
 
-    for item in &items {
-        write_list_item(&mut page, item, "");
-        for part in item.parts_needing_attention() {
-            write_list_item(&mut page, part, "  ");
+    for group in by_group(&items) {
+        if let Some(title) = &group[0].group {
+            page.gap();
+            page.line(format!("#### {}\n", escaped(title)));
+        }
+        for item in group {
+            write_list_item(&mut page, item, "");
+            for part in item.parts_needing_attention() {
+                write_list_item(&mut page, part, "  ");
+            }
         }
     }
 

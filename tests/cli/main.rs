@@ -10,6 +10,7 @@ mod grading;
 mod kills;
 mod loaded_files;
 mod manual;
+mod pieces;
 mod proofs;
 mod python;
 mod python_failures;

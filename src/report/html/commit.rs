@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::card::{CommitSide, badge, card, code_line};
 use crate::receipt::{CommitReceipt, Span, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
-use crate::report::outline::{Level, OutlineItem};
+use crate::report::outline::{Level, OutlineItem, by_group};
 use crate::report::words::{count, printable};
 
 /// A result that is shown among the lines of the change.
@@ -30,7 +30,10 @@ pub fn sections(receipt: &CommitReceipt, items: &[OutlineItem]) -> Markup {
     html! {
         @if !open.is_empty() {
             h2 { "Needs attention" }
-            @for item in open { (card(item)) }
+            @for group in by_group(open) {
+                @if let Some(title) = &group[0].group { h3 { (printable(title)) } }
+                @for item in group { (card(item)) }
+            }
         }
         @if !files.is_empty() {
             h2 { "The change" }

@@ -63,6 +63,8 @@ pub struct OutlineItem {
     pub result: String,
     pub name: String,
     pub span: Option<Span>,
+    /// Where survivors are many, this is the title of those in its function.
+    pub group: Option<String>,
     pub headline: String,
     pub notes: Vec<String>,
     pub diff: String,
@@ -82,7 +84,24 @@ impl OutlineItem {
         }
     }
 
-    pub fn of_row(row: &Row) -> Self {
+    /// Returns an item for each row of a receipt, in the same order.
+    pub fn of_rows(rows: &[Row]) -> Vec<Self> {
+        let named = rows.iter().zip(words::rows::names(rows));
+        let mut items: Vec<Self> = named
+            .map(|(row, name)| Self {
+                name,
+                ..Self::of_row(row)
+            })
+            .collect();
+        for group in words::rows::survivor_groups(rows) {
+            for index in group.rows {
+                items[index].group = Some(group.title.clone());
+            }
+        }
+        items
+    }
+
+    fn of_row(row: &Row) -> Self {
         let mut item = Self {
             headline: words::row::headline(row),
             notes: words::row::notes(row),
@@ -113,7 +132,7 @@ impl OutlineItem {
             name: format!("{} {}", short(&commit.commit), commit.subject),
             headline,
             receipt_id: commit.receipt_id.clone(),
-            parts: commit.rows.iter().map(Self::of_row).collect(),
+            parts: Self::of_rows(&commit.rows),
             ..Self::default()
         }
     }
@@ -159,4 +178,17 @@ impl OutlineItem {
         lines.extend(self.notes.iter().map(|note| printable(note)));
         lines.join("\n")
     }
+}
+
+/// Returns the items that are in no group, and then each group, with the items in their order.
+pub fn by_group<'a>(items: impl IntoIterator<Item = &'a OutlineItem>) -> Vec<Vec<&'a OutlineItem>> {
+    let mut groups: Vec<Vec<&OutlineItem>> = Vec::new();
+    for item in items {
+        match groups.iter_mut().find(|group| group[0].group == item.group) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
+        }
+    }
+    groups.sort_by_key(|group| group[0].group.is_some());
+    groups
 }

@@ -2,7 +2,7 @@
 
 mod item;
 
-pub use item::{Level, OutlineItem};
+pub use item::{Level, OutlineItem, by_group};
 
 use super::words::{self, count};
 use crate::grade::ProofVerdict;
@@ -62,7 +62,7 @@ impl Outline {
             whole.notes.push(step.to_owned());
         }
 
-        let mut items: Vec<OutlineItem> = receipt.rows.iter().map(OutlineItem::of_row).collect();
+        let mut items = OutlineItem::of_rows(&receipt.rows);
         for span in &receipt.untested {
             items.push(OutlineItem {
                 level: Level::Bad,

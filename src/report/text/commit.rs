@@ -16,24 +16,43 @@ pub fn render(receipt: &CommitReceipt, run_id: &str) -> String {
     write_header(&mut page, receipt);
 
     page.gap();
-    let (settled, mut open): (Vec<&Row>, Vec<&Row>) =
-        receipt.rows.iter().partition(|row| is_settled(row));
-    for row in settled {
+    for row in receipt.rows.iter().filter(|row| is_settled(row)) {
         write_settled_row(&mut page, row);
     }
     write_untested(&mut page, &receipt.untested);
     write_skips(&mut page, &receipt.skipped);
-
-    // This puts the survivors after the inconclusive rows.
-    open.sort_by_key(|row| row.outcome == Outcome::Survived);
-    for row in open {
-        page.gap();
-        diagnostic::write(&mut page, row);
-    }
+    write_open_rows(&mut page, &receipt.rows);
 
     page.gap();
     write_verdict(&mut page, receipt, run_id);
     page.into_text()
+}
+
+/// The survivors come after the inconclusive rows.
+fn write_open_rows(page: &mut Page, rows: &[Row]) {
+    let names = words::rows::names(rows);
+    let write = |page: &mut Page, index: usize| {
+        page.gap();
+        diagnostic::write(page, &rows[index], &names[index]);
+    };
+    let with_outcome = |outcome: Outcome| {
+        (0..rows.len())
+            .filter(move |&index| rows[index].outcome == outcome && !is_settled(&rows[index]))
+    };
+
+    with_outcome(Outcome::Inconclusive).for_each(|index| write(page, index));
+    let groups = words::rows::survivor_groups(rows);
+    if groups.is_empty() {
+        with_outcome(Outcome::Survived).for_each(|index| write(page, index));
+    }
+    for group in groups {
+        page.gap();
+        page.line(format!(
+            "{BOLD}== {}{BOLD:#}",
+            words::printable(&group.title)
+        ));
+        group.rows.into_iter().for_each(|index| write(page, index));
+    }
 }
 
 fn is_settled(row: &Row) -> bool {
@@ -94,8 +113,8 @@ fn write_untested(page: &mut Page, untested: &[Span]) {
     }
 }
 
-/// Waivers are listed, as a reader must be able to question them. So are deletions, which may hold
-/// a fix. The other skips are only counted.
+/// Waivers are listed, as a reader must be able to question them. So are deletions, in case one
+/// matters after all. The other skips are only counted.
 fn write_skips(page: &mut Page, skipped: &[Skipped]) {
     let mut deletions = Vec::new();
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();

@@ -8,7 +8,7 @@ use crate::grade::Outcome;
 use crate::receipt::{Row, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
 use crate::report::page::Page;
-use crate::report::words::{self, brief, count, place, printable};
+use crate::report::words::{self, brief, count, printable};
 
 const FRAME: Style = AnsiColor::BrightBlue.on_default().bold();
 const REMOVED: Style = AnsiColor::Red.on_default();
@@ -19,14 +19,15 @@ const MOST_FILES: usize = 4;
 const MOST_LINES: usize = 24;
 const LONGEST_LINE: usize = 200;
 
-pub fn write(page: &mut Page, row: &Row) {
+/// `name` is the row's among those of its receipt.
+pub fn write(page: &mut Page, row: &Row, name: &str) {
     let files = diff::parse(&row.diff);
     let margin = " ".repeat(widest_line_number(&files));
 
     let headline = words::row::headline(row);
     page.heading(style_of(row.outcome), &word(row.outcome), &headline);
 
-    let mut location = place(&row.span);
+    let mut location = name.to_owned();
     if let Some(function) = &row.function {
         location += &format!(" in {function}");
     }

@@ -3,5 +3,6 @@
 mod phrases;
 pub(super) mod receipt;
 pub(super) mod row;
+pub(super) mod rows;
 
 pub use phrases::{brief, count, place, printable, some_of, tallies, to_the_second};

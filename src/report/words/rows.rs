@@ -1,0 +1,63 @@
+//! The words that depend on all of a receipt's rows: the name of each, and the group that it is in.
+
+use super::phrases::{count, place};
+use crate::grade::Outcome;
+use crate::receipt::Row;
+
+/// Up to this many survivors are read easily without groups.
+const FEW_SURVIVORS: usize = 3;
+
+/// Returns a name for each row: its place, and a number where other survivors have that place too.
+pub fn names(rows: &[Row]) -> Vec<String> {
+    let mut names = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let is_namesake = |other: &&Row| other.span == row.span && other.outcome == row.outcome;
+        let total = rows.iter().filter(is_namesake).count();
+        if total > 1 && row.outcome != Outcome::Killed {
+            let number = rows[..=index].iter().filter(is_namesake).count();
+            names.push(format!("{} ({number} of {total})", place(&row.span)));
+        } else {
+            names.push(place(&row.span));
+        }
+    }
+    names
+}
+
+/// The survivors of one function, or of a file's code outside functions.
+pub struct SurvivorGroup {
+    pub title: String,
+    /// These are indices into the receipt's rows.
+    pub rows: Vec<usize>,
+}
+
+/// Returns the groups in the order of their first rows. There are none where survivors are few.
+pub fn survivor_groups(rows: &[Row]) -> Vec<SurvivorGroup> {
+    let survivors = (0..rows.len()).filter(|&index| rows[index].outcome == Outcome::Survived);
+    if survivors.clone().count() <= FEW_SURVIVORS {
+        return Vec::new();
+    }
+    let home = |index: usize| (&rows[index].span.path, &rows[index].function);
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for index in survivors {
+        match groups
+            .iter_mut()
+            .find(|group| home(group[0]) == home(index))
+        {
+            Some(group) => group.push(index),
+            None => groups.push(vec![index]),
+        }
+    }
+
+    let with_title = |members: Vec<usize>| {
+        let how_many = count(members.len(), "survivor");
+        let title = match home(members[0]) {
+            (path, Some(function)) => format!("{how_many} in {function} ({path})"),
+            (path, None) => format!("{how_many} outside functions ({path})"),
+        };
+        SurvivorGroup {
+            title,
+            rows: members,
+        }
+    };
+    groups.into_iter().map(with_title).collect()
+}
