@@ -46,7 +46,7 @@ pub struct Arguments {
     /// The work item that owns the requirement, for the receipt and the ledger
     #[arg(long, value_name = "ID", help_heading = WHAT)]
     pub obpi: Option<String>,
-    /// Grade only the hunks there; may be repeated
+    /// Grade only the hunks and pieces there; may be repeated
     #[arg(long, value_name = "PATH[:LINE]", help_heading = WHAT, conflicts_with_all = ["range", "req", "test"])]
     pub only: Vec<String>,
     /// List test modules, hunks and skips; run nothing and store nothing

@@ -51,7 +51,7 @@ pub struct Options {
     /// Let any crash kill a mutant
     #[arg(long, global = true, help_heading = GRADING)]
     pub count_crashes: bool,
-    /// Also look inside killed hunks, and restore deleted lines
+    /// Also go below the statement, and restore every deletion
     #[arg(long, global = true, help_heading = GRADING)]
     pub deep: bool,
     /// Use the plain method only: hunk reverts and guard removals
