@@ -17,9 +17,6 @@ pub fn fate(piece: PieceId, rows: &[GradedRow], candidates: &dyn PieceCandidates
         });
     }
     let facts = candidates.facts(piece);
-    if let Some(reason) = facts.skip {
-        return Some(Fate::Skipped(reason));
-    }
     // A hunk that is nothing but this piece has tried it already.
     let is_its_own_kill = |row: &&GradedRow| {
         row.finding.grade == Grade::Killed
@@ -28,7 +25,7 @@ pub fn fate(piece: PieceId, rows: &[GradedRow], candidates: &dyn PieceCandidates
     let needs_more = matches!(facts.purpose, PiecePurpose::Path | PiecePurpose::Result);
     match rows.iter().find(is_its_own_kill) {
         Some(row) if !needs_more => Some(Fate::Killed(row.mutant.clone())),
-        _ => None,
+        _ => facts.skip.map(Fate::Skipped),
     }
 }
 

@@ -234,3 +234,15 @@ fn with_no_test_hunks_are_skipped_only_if_all_are_harmless() {
         ["2 untested", "4 untested"]
     );
 }
+
+#[test]
+fn a_harmless_piece_is_no_skip_if_its_hunk_is_nothing_else_and_is_killed() {
+    let old = "def f():\n    log.info('a')\n";
+    let result = sweep(
+        old,
+        &old.replace("'a'", "'b'"),
+        Rules::STANDARD,
+        &|_, text| check(text.contains("'b'")),
+    );
+    assert_eq!(listing(&result), ["2 hunk killed assertion"]);
+}
