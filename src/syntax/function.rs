@@ -28,6 +28,11 @@ impl Source {
         self.qualified_path(function).join(NAME_SEPARATOR)
     }
 
+    pub fn is_constructor(&self, function: Node) -> bool {
+        let constructors = &self.conventions().constructors;
+        constructors.contains(&self.dialect.name_of(function))
+    }
+
     fn function_of(&self, node: Node) -> Function {
         Function {
             name: self.qualified_name(node),

@@ -46,10 +46,13 @@ pub trait PieceDialect: Sync {
     /// Whether this definition may be used though no code names it, as an operator's method may.
     fn is_used_unnamed(&self, definition: Node) -> bool;
 
-    /// Whether this container's methods may override those of another.
-    fn inherits(&self, _container: Node) -> bool {
-        false
+    /// Returns the names of the containers whose methods this one's may override.
+    fn bases(&self, _container: Node) -> Vec<String> {
+        Vec::new()
     }
+
+    /// Whether this token is part of what makes an error's message.
+    fn is_in_a_message(&self, token: Node) -> bool;
 
     // Edits.
 

@@ -42,11 +42,19 @@ fn the_text_of_a_message_or_of_help_is_never_varied() {
         near_misses(&change).contains(&"x".to_owned())
     };
     assert!(is_varied("send('a')"));
+    assert!(is_varied("run('DELETE FROM users WHERE id > ?')"));
+    assert_eq!(
+        near_misses(&sample.python("", "MAX_MESSAGE_SIZE = 9\n"))[0],
+        "10"
+    );
     for statement in [
         "raise Failed('a')",
         "problem = ValueError('a')",
         "error_message = 'a'",
         "option(help='a')",
+        "def f():\n    who = 'a'\n    raise Failed(who + '!')",
+        "def f():\n    who = 'a'\n    log.info(who)",
+        "class Switch(Enum):\n    ON = 'a'",
         "say('this is a whole sentence')",
     ] {
         assert!(!is_varied(statement), "{statement}");

@@ -6,7 +6,7 @@ use super::PieceInFile;
 use super::trace::Trace;
 use crate::change::PieceKind;
 use crate::grade::NearMissCounts;
-use crate::syntax::{Node, NodeRole, Splice};
+use crate::syntax::{Mention, Node, NodeRole, Normalization, Splice};
 
 /// A near miss that does not build may cost a build, so a piece has at most this many.
 const MOST_NEAR_MISSES: usize = 14;
@@ -98,6 +98,7 @@ pub fn values_to_probe(placed: PieceInFile<'_>) -> Vec<Node<'_>> {
 fn own_values(placed: PieceInFile<'_>) -> Vec<Node<'_>> {
     let bytes = &placed.piece.bytes;
     match placed.piece.kind {
+        PieceKind::Added if only_feeds_messages(placed) => Vec::new(),
         PieceKind::Added | PieceKind::Result | PieceKind::Parameter | PieceKind::Part => {
             placed.dialect.values_of(placed.node())
         }
@@ -112,6 +113,25 @@ fn own_values(placed: PieceInFile<'_>) -> Vec<Node<'_>> {
             Vec::new()
         }
     }
+}
+
+/// Whether this statement sets a local variable that only messages and log calls read.
+fn only_feeds_messages(placed: PieceInFile) -> bool {
+    let (statement, source) = (placed.node(), placed.source);
+    let is_local = |token: &Node| source.dialect.mention(*token) == Some(Mention::Local);
+    let (Some(function), Some(name)) =
+        (statement.function(), statement.descendants().find(is_local))
+    else {
+        return false;
+    };
+    let is_a_use =
+        |token: &Node| token.is_leaf() && token.bytes() == name.bytes() && !statement.holds(*token);
+    let is_harmless = |token: Node| {
+        let mut words = source.words_in(token.range(), Normalization::Logging);
+        words.next().is_none() || placed.dialect.is_in_a_message(token)
+    };
+    let mut uses = function.descendants().filter(is_a_use).peekable();
+    uses.peek().is_some() && uses.all(is_harmless)
 }
 
 /// Returns the innermost value that holds all of an edit, and more.

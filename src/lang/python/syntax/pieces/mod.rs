@@ -29,6 +29,7 @@ struct PythonPieceNames {
     message_callees: NameList,
     collection_makers: NameList,
     idle_targets: NameList,
+    enum_bases: NameList,
     near_misses: Vec<NearMissPatterns>,
 }
 
@@ -59,8 +60,12 @@ impl PieceDialect for PythonPieces {
         statement::is_used_unnamed(definition)
     }
 
-    fn inherits(&self, class: Node) -> bool {
-        statement::inherits(class)
+    fn bases(&self, class: Node) -> Vec<String> {
+        statement::bases(class)
+    }
+
+    fn is_in_a_message(&self, token: Node) -> bool {
+        value::is_in_a_message(token)
     }
 
     fn removals(&self, node: Node) -> Vec<Splice> {

@@ -15,6 +15,9 @@ pub fn acts(node: Node) -> bool {
         "decorator" => !LISTS.structural_decorators.contains(&decorator_name(node)),
         "return_statement" => returned(node).is_some() || !ends_function(node),
         "continue_statement" => !ends_loop_round(node),
+        "expression_statement" if node.bytes() == b"super().__init__()" => {
+            !bases_around(node).is_empty()
+        }
         "expression_statement" => {
             !is_docstring(node) && node.bytes() != b"..." && !only_declares(node)
         }
@@ -28,8 +31,20 @@ fn only_declares(statement: Node) -> bool {
         .filter(|one| one.kind() == "assignment");
     assignment.is_some_and(|assignment| {
         assignment.child("right").is_none()
+            || introduces_a_local(assignment)
             || LISTS.idle_targets.contains(&assignment.child_text("left"))
     })
+}
+
+/// Whether this is the `name = None` with which a function first names a variable.
+fn introduces_a_local(assignment: Node) -> bool {
+    let (Some(function), Some(name)) = (assignment.function(), assignment.child("left")) else {
+        return false;
+    };
+    let first = function
+        .descendants()
+        .find(|node| node.is_leaf() && node.bytes() == name.bytes());
+    first == Some(name) && assignment.child_text("right") == "None"
 }
 
 /// Returns what a `return` gives, unless that is `None`.
@@ -69,14 +84,23 @@ pub fn is_used_unnamed(definition: Node) -> bool {
         || decorators.any(|decorator| decorator_name(decorator) == "override")
 }
 
-pub fn inherits(class: Node) -> bool {
-    let mut bases = class
+/// Leaves out the bases that have no methods to override.
+pub fn bases(class: Node) -> Vec<String> {
+    let listed = class
         .child("superclasses")
         .into_iter()
         .flat_map(Node::named_children);
-    bases.any(|base| {
-        let without_arguments = base.child("value").unwrap_or(base);
-        base.kind() != "keyword_argument"
-            && !LISTS.plain_bases.contains(&last_name(without_arguments))
-    })
+    let classes = listed.filter(|base| base.kind() != "keyword_argument");
+    let names = classes.map(|base| last_name(base.child("value").unwrap_or(base)).into_owned());
+    names
+        .filter(|name| !LISTS.plain_bases.contains(name))
+        .collect()
+}
+
+/// Returns the bases of the nearest class around this node.
+pub fn bases_around(node: Node) -> Vec<String> {
+    let class = node
+        .ancestors()
+        .find(|holder| holder.is(NodeRole::Container));
+    class.map(bases).unwrap_or_default()
 }

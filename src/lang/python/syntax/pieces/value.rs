@@ -1,11 +1,12 @@
 //! Finds the values that a Python statement computes, and the values that each is made of.
 
 use super::LISTS;
+use super::statement::bases_around;
 use crate::lang::python::syntax::spelling::{decorator_name, last_name};
 use crate::syntax::{Node, NodeRole};
 
-/// A text with this many spaces is a sentence.
-const SPACES_OF_A_SENTENCE: usize = 3;
+/// A sentence has at least this many plain words.
+const WORDS_OF_A_SENTENCE: usize = 4;
 
 pub fn values_of(node: Node) -> Vec<Node> {
     let found = match node.kind() {
@@ -48,7 +49,9 @@ fn computed_by(expression: Node) -> Vec<Node> {
             while let Some(inner) = right.filter(|one| one.kind() == "assignment") {
                 right = inner.child("right");
             }
-            if names_a_message(&expression.child_text("left")) {
+            let is_message =
+                right.is_some_and(|right| is_message_in(right, &expression.child_text("left")));
+            if is_message || is_enum_member(expression) {
                 return Vec::new();
             }
             match right {
@@ -97,16 +100,10 @@ fn is_comprehension(kind: &str) -> bool {
 }
 
 fn arguments(call: Node) -> Vec<Node> {
-    let (Some(function), Some(arguments)) = (call.child("function"), call.child("arguments"))
-    else {
+    let Some(arguments) = call.child("arguments") else {
         return Vec::new();
     };
-    let callee = last_name(function);
-    if LISTS
-        .message_callees
-        .iter()
-        .any(|ending| callee.ends_with(ending))
-    {
+    if takes_a_message(call) {
         return Vec::new();
     }
     // A generator that is the only argument has the call's own parentheses.
@@ -128,10 +125,43 @@ fn item_value(item: Node) -> Option<Node> {
 
 fn entry_value(entry: Node) -> Option<Node> {
     let key = entry.named_children().next()?;
-    if names_a_message(&key.text()) {
-        return None;
-    }
-    entry.child("value")
+    entry
+        .child("value")
+        .filter(|&value| !is_message_in(value, &key.text()))
+}
+
+fn is_enum_member(assignment: Node) -> bool {
+    let is_an_enum = |base: &String| LISTS.enum_bases.contains(base);
+    assignment.function().is_none() && bases_around(assignment).iter().any(is_an_enum)
+}
+
+/// Whether this value, which is given to that name, is a message. `MAX_MESSAGE_SIZE = 9` is none.
+fn is_message_in(value: Node, target: &str) -> bool {
+    let is_a_number = |node: Node| matches!(node.kind(), "integer" | "float" | "true" | "false");
+    let is_a_text = |node: Node| node.kind() == "string";
+    let only_counts = value.descendants().any(is_a_number) && !value.descendants().any(is_a_text);
+    names_a_message(target) && !only_counts
+}
+
+pub fn is_in_a_message(token: Node) -> bool {
+    let mut holders = token
+        .ancestors()
+        .take_while(|holder| !holder.is(NodeRole::Block));
+    holders.any(|holder| match holder.kind() {
+        "argument_list" => holder.parent().is_some_and(takes_a_message),
+        "assignment" => names_a_message(&holder.child_text("left")),
+        // `raise error` needs the value itself.
+        "raise_statement" => token.parent() != Some(holder),
+        _ => false,
+    })
+}
+
+fn takes_a_message(call: Node) -> bool {
+    let callee = call.child("function").map(last_name).unwrap_or_default();
+    LISTS
+        .message_callees
+        .iter()
+        .any(|ending| callee.ends_with(ending))
 }
 
 fn names_a_message(target: &str) -> bool {
@@ -145,13 +175,24 @@ fn only_values(mut nodes: Vec<Node>) -> Vec<Node> {
     nodes
 }
 
-/// A sentence is taken for a message, unless it is what a function gives.
+/// A sentence is taken for a message, unless it is what a function gives. A query or a command has
+/// more capitals and signs than a sentence does.
 fn is_sentence(node: Node) -> bool {
-    let spaces = node.bytes().iter().filter(|&&byte| byte == b' ');
+    if !node.is(NodeRole::Literal) {
+        return false;
+    }
+    let text = node.text();
+    let plain_words = text.split(' ').filter(|word| {
+        let letters = word.trim_matches(|sign: char| "\"'.,:!".contains(sign));
+        !letters.is_empty()
+            && letters.chars().skip(1).all(char::is_lowercase)
+            && letters.starts_with(char::is_alphabetic)
+    });
+    let (plain, all) = (plain_words.count(), text.split(' ').count());
     let mut holders = node
         .ancestors()
         .take_while(|holder| !holder.is(NodeRole::Block));
-    node.is(NodeRole::Literal)
-        && spaces.count() >= SPACES_OF_A_SENTENCE
+    plain >= WORDS_OF_A_SENTENCE
+        && 3 * plain >= 2 * all
         && !holders.any(|holder| holder.kind() == "return_statement")
 }

@@ -63,6 +63,10 @@ impl PieceDialect for RustPieces {
         statement::implements_a_trait(definition)
     }
 
+    fn is_in_a_message(&self, token: Node) -> bool {
+        value::is_in_a_message(token)
+    }
+
     fn removals(&self, node: Node) -> Vec<Splice> {
         if node.is_statement() {
             statement::removals(node)

@@ -107,7 +107,17 @@ pub fn makes_a_message(call: Node) -> bool {
         .unwrap_or(function)
         .text()
         .to_lowercase();
-    LISTS.message_callees.iter().any(|word| name.contains(word))
+    let mut words = name.split(|letter: char| !letter.is_alphanumeric());
+    name.starts_with("ok_or")
+        || words.any(|word| LISTS.message_callees.contains(word) || word.ends_with("error"))
+}
+
+pub fn is_in_a_message(token: Node) -> bool {
+    let mut holders = token
+        .ancestors()
+        .take_while(|holder| !holder.is(NodeRole::Block));
+    holders
+        .any(|holder| holder.kind() == "arguments" && holder.parent().is_some_and(makes_a_message))
 }
 
 /// Returns the last name in what a call or a macro invokes.
