@@ -20,7 +20,9 @@ impl<'a> Cutter<'a> {
             let mut new_functions = Vec::new();
             let mut waiting = vec![top];
             while let Some(item) = waiting.pop() {
-                if !item.is(NodeRole::List) && old_statements.take_source_of(item) {
+                let is_old = self.compared.contains(&item.id())
+                    || (!item.is(NodeRole::List) && old_statements.take_source_of(item));
+                if is_old {
                     continue;
                 }
                 if item.is(NodeRole::Function) {

@@ -26,6 +26,16 @@ impl<'a> Cutter<'a> {
             self.drafts.push(loss(attribute, new));
         }
     }
+
+    /// Does only the last part of that, for an item that is otherwise taken as new.
+    pub fn find_lost_attributes(&mut self, old: Item<'a>, new: Item<'a>) {
+        let kept: Vec<&[u8]> = attributes(new).into_iter().map(name).collect();
+        for attribute in attributes(old) {
+            if attribute.acts() && !kept.contains(&name(attribute)) {
+                self.drafts.push(loss(attribute, new));
+            }
+        }
+    }
 }
 
 /// Returns the attributes that something reads, from the top down.

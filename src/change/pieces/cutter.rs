@@ -1,9 +1,11 @@
 //! What the steps of cutting share: the pieces so far, and the items that are still unexplained.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::item::Item;
 use super::piece::{Piece, PieceKind};
+use crate::ids::FileId;
 use crate::syntax::{LineRange, Normalization, Splice};
 
 /// Code that nests deeper than this is not taken apart any further, which bounds the stack.
@@ -18,6 +20,10 @@ pub struct Cutter<'a> {
     pub removed: Vec<RemovedItem<'a>>,
     /// These old items are accounted for, but code may have been carried out of them.
     pub replaced: Vec<Item<'a>>,
+    /// These items are or lie in `added`, and have been compared with their old selves after all.
+    pub compared: HashSet<(FileId, usize)>,
+    /// These are the words of the new text of edited items.
+    pub edited_words: HashSet<u64>,
     pub cuts_below_statements: bool,
     /// This many lists lie around the one that is being worked on.
     pub depth: usize,
@@ -41,8 +47,16 @@ pub struct RemovedItem<'a> {
     /// This is the new version of its list.
     pub list: Item<'a>,
     pub restoration: Splice,
-    /// Whether new items took its place.
-    pub is_rewritten: bool,
+    pub replacement: Replacement,
+}
+
+/// What took the place of a removed item.
+#[derive(Clone, Copy)]
+pub enum Replacement {
+    Nothing,
+    /// New code gives a value to each name that the item did.
+    SetsTheSameNames,
+    Other,
 }
 
 impl Cutter<'_> {

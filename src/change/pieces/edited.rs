@@ -35,6 +35,7 @@ impl<'a> Cutter<'a> {
         }
         // A stub that is filled in is new code.
         if new.is(NodeRole::Function) && !old.acts() {
+            self.find_lost_attributes(old, new);
             return self.added.push(new);
         }
         self.depth += 1;
@@ -92,6 +93,9 @@ impl<'a> Cutter<'a> {
             draft.piece.only_names_a_value =
                 matches!(changed[..], [only] if only.only_names_a_value(new));
             let bytes = draft.piece.bytes.clone();
+            let source = new.version.source;
+            self.edited_words
+                .extend(source.words(&draft.piece.lines, Normalization::Annotation));
             let mut inside = new_slots.to_vec();
             inside.retain(|slot| changed.iter().any(|one| one.holds(slot.node)));
 

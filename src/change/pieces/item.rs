@@ -98,6 +98,11 @@ impl<'a> Item<'a> {
         Self { node, ..self }
     }
 
+    /// Returns what tells it from the other items on its side of the change.
+    pub fn id(self) -> (FileId, usize) {
+        (self.version.file, self.node.index)
+    }
+
     pub fn is(self, role: NodeRole) -> bool {
         self.node.is(role)
     }

@@ -1,15 +1,15 @@
 //! Compares two versions of a list of statements, items, arms or fields.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use super::cutter::{Cutter, DEEPEST, DraftPiece, RemovedItem};
+use super::assigned::{names_overwritten, names_set_within};
+use super::cutter::{Cutter, DEEPEST, RemovedItem, Replacement};
 use super::item::Item;
 use super::pairing::{best_pairs, likeness};
-use super::piece::PieceKind;
-use crate::syntax::{NodeRole, Splice};
+use super::wraps::held_by;
+use crate::syntax::Splice;
 
 /// Two statements of one kind that are at least this alike are one statement, edited.
 const LIKENESS_OF_AN_EDIT: f64 = 0.5;
@@ -126,8 +126,7 @@ impl<'a> Cutter<'a> {
             let is_an_edit = score >= LIKENESS_OF_AN_EDIT
                 && may_be_an_edit(old, new)
                 && has_blocks(old.item) == has_blocks(new.item)
-                && held_by(new.item, std::slice::from_ref(old)).is_empty()
-                && held_by(old.item, std::slice::from_ref(new)).is_empty();
+                && !is_nested(old, new);
             let opens_alike = old.words.first() == new.words.first();
             is_an_edit.then_some(if opens_alike {
                 score + SAME_OPENING
@@ -150,26 +149,40 @@ impl<'a> Cutter<'a> {
             return self.compare_items(old.item, new.item);
         }
 
-        for new in &gap.new {
-            let wrapped = held_by(new.item, &gap.old);
-            if !wrapped.is_empty() {
-                self.drafts.push(wrapping(&wrapped, new.item));
+        let items_of = |listed: &[Listed<'a>]| Vec::from_iter(listed.iter().map(|one| one.item));
+        let (mut old_items, new_items) = (items_of(&gap.old), items_of(&gap.new));
+        self.added.extend(&new_items);
+        for &new in &new_items {
+            let pairs = held_by(new, &old_items);
+            if !pairs.is_empty() {
+                self.add_wrap(new, &pairs);
+                old_items.retain(|old| pairs.iter().all(|(wrapped, _)| wrapped.node != old.node));
             }
-            self.added.push(new.item);
         }
-        for old in &gap.old {
-            let unwrapped = held_by(old.item, &gap.new);
-            if unwrapped.is_empty() {
-                self.removed.push(RemovedItem {
-                    item: old.item,
-                    list,
-                    restoration: restoration(old.item, list, items, gap.start),
-                    is_rewritten: gap.new.iter().any(|new| new.item.acts()),
-                });
-            } else {
-                self.drafts.push(unwrapping(old.item, &unwrapped));
-                self.replaced.push(old.item);
+
+        let is_replaced = new_items.iter().any(|new| new.acts());
+        let overwritten = names_overwritten(&new_items);
+        for old in old_items {
+            let pairs = held_by(old, &new_items);
+            if !pairs.is_empty() {
+                self.add_unwrap(old, &pairs);
+                continue;
             }
+            let mut names = names_set_within(old).peekable();
+            let replacement =
+                if names.peek().is_some() && names.all(|name| overwritten.contains(name)) {
+                    Replacement::SetsTheSameNames
+                } else if is_replaced {
+                    Replacement::Other
+                } else {
+                    Replacement::Nothing
+                };
+            self.removed.push(RemovedItem {
+                item: old,
+                list,
+                restoration: restoration(old, list, items, gap.start),
+                replacement,
+            });
         }
     }
 }
@@ -201,47 +214,13 @@ fn has_blocks(item: Item) -> bool {
     item.inner_statements().next().is_some()
 }
 
-/// Returns those of the candidates that stand, word for word, inside this statement.
-fn held_by<'a>(statement: Item, candidates: &[Listed<'a>]) -> Vec<Item<'a>> {
-    if candidates.is_empty() || statement.is_definition() {
-        return Vec::new();
-    }
-    let inside: HashSet<Vec<u64>> = statement.inner_statements().map(Item::words).collect();
-    let held = candidates.iter().filter(|one| inside.contains(&one.words));
-    held.map(|one| one.item)
-        .filter(|item| item.acts())
-        .collect()
-}
-
-fn range_of(items: &[Item]) -> Range<usize> {
-    items[0].range().start..items[items.len() - 1].range().end
-}
-
-/// Returns the piece for a new statement, such as an `if` or a `try`, around old ones.
-fn wrapping(old: &[Item], new: Item) -> DraftPiece {
-    let old_bytes = range_of(old);
-    let text = old[0]
-        .version
-        .reindented(old_bytes.clone(), old[0].indent(), new.indent());
-    let inner = new.outermost(&[NodeRole::List]);
-    let head_end = inner
-        .first()
-        .and_then(|list| list.node.previous())
-        .map_or(new.range().end, |last| last.range().end);
-    DraftPiece::at(PieceKind::Edited, new, new.range().start..head_end)
-        .undone_by(vec![Splice::new(new.range(), text)])
-        .replacing(old[0], &old_bytes)
-}
-
-/// Returns the piece for statements that an old one no longer stands around.
-fn unwrapping(old: Item, new: &[Item]) -> DraftPiece {
-    let new_bytes = range_of(new);
-    let text = old
-        .version
-        .reindented(old.range(), old.indent(), new[0].indent());
-    DraftPiece::at(PieceKind::Edited, new[0], new_bytes.start..new_bytes.start)
-        .undone_by(vec![Splice::new(new_bytes, text)])
-        .replacing(old, &old.range())
+/// Whether one stands, word for word, inside the other.
+fn is_nested(one: &Listed, other: &Listed) -> bool {
+    let holds = |outer: &Listed, inner: &Listed| {
+        let mut inside = outer.item.inner_statements();
+        outer.words.len() > inner.words.len() && inside.any(|item| item.words() == inner.words)
+    };
+    holds(one, other) || holds(other, one)
 }
 
 /// Returns the edit that puts an old item back, at this index of the new list.

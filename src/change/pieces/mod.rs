@@ -4,6 +4,7 @@
 //! or removed. The steps are the same for every language:
 //!
 //! 1. `lists` pairs the old items of a list with the new ones, by the measure in `pairing`.
+//!    `wraps` finds those that a new statement was put around, or an old one taken from around.
 //! 2. `edited` compares the two items of a pair. It goes on with the lists inside them, and makes
 //!    pieces of what else differs. `attributes` does that for their decorators.
 //! 3. `moves` looks among the items that are left over for code that only went elsewhere.
@@ -11,6 +12,7 @@
 //! 5. `place` finds the hunks that each piece lies in.
 
 mod added;
+mod assigned;
 mod attributes;
 mod cutter;
 mod edited;
@@ -24,6 +26,7 @@ mod place;
 mod removed;
 #[cfg(test)]
 mod tests;
+mod wraps;
 
 use std::collections::HashSet;
 

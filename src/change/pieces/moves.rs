@@ -42,7 +42,7 @@ impl<'a> Cutter<'a> {
             if let Some(index) = old_self_of(new, &lost) {
                 let old = lost[index].item;
                 lost.retain(|other| !holds(old, other.item));
-                found.insert((old.version.file, old.node.index));
+                found.insert(old.id());
                 self.compare_items(old, new);
                 continue;
             }
@@ -53,8 +53,7 @@ impl<'a> Cutter<'a> {
             still_added.push(new);
         }
         self.added = still_added;
-        self.removed
-            .retain(|old| !found.contains(&(old.item.version.file, old.item.node.index)));
+        self.removed.retain(|old| !found.contains(&old.item.id()));
     }
 
     /// Makes one piece of a statement that was removed in one place of a function and added in
@@ -68,7 +67,11 @@ impl<'a> Cutter<'a> {
             }
         }
 
-        for &new in &self.added {
+        let inside = self.added.iter().flat_map(|new| new.inner_statements());
+        for new in self.added.iter().copied().chain(inside) {
+            if self.compared.contains(&new.id()) {
+                continue;
+            }
             let Some(function) = new.function_name() else {
                 continue;
             };

@@ -126,6 +126,53 @@ fn a_value_that_only_gets_another_name_is_not_new() {
 }
 
 #[test]
+fn a_statement_that_is_edited_as_it_is_wrapped_makes_two_pieces() {
+    assert_eq!(
+        python(
+            "def f(x):\n    out.append(x)\n",
+            "def f(x):\n    if x != 13:\n        out.append(x * 2)\n"
+        ),
+        [
+            "Branch `if x != 13:`",
+            "Edited `if x != 13:` -> `out.append(x * 2)`",
+            "Edited `* 2` -> `out.append(x)`"
+        ]
+    );
+}
+
+#[test]
+fn a_statement_that_goes_into_a_new_branch_further_down_has_moved() {
+    let pieces = python(
+        "def f(x):\n    log.append(x)\n    g()\n",
+        "def f(x):\n    g()\n    if x < 0:\n        log.append(x)\n",
+    );
+    assert_eq!(
+        pieces,
+        [
+            "Branch `if x < 0:`",
+            "Moved `log.append(x)` -> `log.append(x) / pass`"
+        ]
+    );
+}
+
+#[test]
+fn a_rewrite_loses_a_statement_unless_it_sets_the_same_names_afresh() {
+    let old = "def f(x):\n    if x > 100:\n        x = 100\n    return x\n";
+    let loses_it = |line: &str| {
+        let pieces = python(old, &format!("def f(x):\n    {line}\n    return x\n"));
+        pieces.iter().any(|piece| piece.starts_with("Removed"))
+    };
+    assert!(loses_it("x = abs(x)"));
+    assert!(!loses_it("x = read()"));
+}
+
+#[test]
+fn a_decorator_that_a_stub_loses_as_it_is_filled_in_is_a_piece() {
+    let pieces = python("@admin_only\ndef f():\n    pass\n", "def f():\n    g()\n");
+    assert_eq!(pieces[0], "Removed `` -> `@admin_only`");
+}
+
+#[test]
 fn a_stub_has_no_pieces_and_is_new_once_it_is_filled_in() {
     let stub = "def f(a):\n    raise NotImplementedError\n";
     assert!(python("", stub).is_empty());
@@ -230,6 +277,17 @@ fn a_deletion_is_restored_only_if_what_remains_can_feel_it() {
         ("def f(a):\n    g(a)\n", "    h(a)\n", "row"),
         ("def f(a):\n    g(a)\n", "    a = 1\n", "row"),
         ("def f(a):\n    g(a)\n", "    unused = 1\n", "deletion"),
+        ("def f(a):\n    g(a)\n", "    a.active = False\n", "row"),
+        (
+            "class A:\n    def __init__(s):\n        g()\n",
+            "        s.unused = 1\n",
+            "deletion",
+        ),
+        (
+            "class A(JSONEncoder):\n    x = 1\n",
+            "    def default(s):\n        g()\n",
+            "row",
+        ),
         ("x = 1\n", "import os\n", "deletion"),
         ("x = 1\n", "UNUSED = 2\n", "deletion"),
         ("x = 1\n", "register(x)\n", "row"),
