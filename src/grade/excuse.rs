@@ -3,7 +3,7 @@
 //! Some of the facts take a build or a run to learn, so they come through traits and are asked for
 //! only when they can decide.
 
-use super::mutant_id::{MutantId, PieceEdit};
+use super::mutant_id::MutantId;
 use super::rules::Rules;
 use super::skip::SkipReason;
 use crate::error::Result;
@@ -46,14 +46,7 @@ pub fn excuse(
         return Ok(Some(SkipReason::NotBuilt));
     }
     // A trap is no edit of the piece, so how harmless it looks says nothing.
-    let is_trap = matches!(
-        mutant,
-        MutantId::Piece {
-            edit: PieceEdit::Trap,
-            ..
-        }
-    );
-    if !rules.excuses_harmless_changes || is_trap {
+    if !rules.excuses_harmless_changes || mutant.is_trap() {
         return Ok(None);
     }
     if shows_only_in_another_build(facts)? {

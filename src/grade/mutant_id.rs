@@ -55,6 +55,16 @@ impl MutantId {
         }
     }
 
+    pub fn is_trap(&self) -> bool {
+        matches!(
+            self,
+            Self::Piece {
+                edit: PieceEdit::Trap,
+                ..
+            }
+        )
+    }
+
     /// Whether it brings back code of the parent's, or takes away code that the parent lacked.
     pub fn undoes_a_change(&self) -> bool {
         let is_undo = matches!(

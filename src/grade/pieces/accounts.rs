@@ -28,6 +28,17 @@ pub struct PieceRows {
     pub accounts: BTreeMap<PieceId, Account>,
 }
 
+/// How a killed row stands to a piece, closest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Closeness {
+    OwnRow,
+    InGuard,
+    InStandIn,
+    InRevert,
+    PieceBeside,
+    SameHunk,
+}
+
 impl PieceGrader<'_> {
     pub fn account_for(&self, mut fates: BTreeMap<PieceId, Fate>) -> PieceRows {
         self.settle_the_unsettled(&mut fates);
@@ -64,9 +75,14 @@ impl PieceGrader<'_> {
     /// where it only declares. Any other must show, as a survivor or as an inconclusive row.
     fn settle_the_unsettled(&self, fates: &mut BTreeMap<PieceId, Fate>) {
         let mut functions_with_a_kill = HashSet::new();
+        let mut functions_with_a_checked_value = HashSet::new();
         for (&piece, fate) in &*fates {
-            if let Fate::Killed(_) = fate {
-                functions_with_a_kill.insert(self.candidates.facts(piece).function);
+            if let Fate::Killed(mutant) = fate {
+                let facts = self.candidates.facts(piece);
+                functions_with_a_kill.insert(facts.function);
+                if is_near_miss(mutant) && facts.purpose != PiecePurpose::Result {
+                    functions_with_a_checked_value.insert(facts.function);
+                }
             }
         }
         for (&piece, fate) in fates {
@@ -83,7 +99,14 @@ impl PieceGrader<'_> {
                 None => !functions_with_a_kill.is_empty() || self.kills().next().is_some(),
             };
             let has_survived = self.has_survived(nearest.as_ref());
-            if has_a_kill || !(facts.is_logic || has_survived) {
+            // The kill of a guard does not show that any test checks a result. That of a value which
+            // goes into the result does.
+            let is_counted = if has_survived && facts.purpose == PiecePurpose::Result {
+                functions_with_a_checked_value.contains(&facts.function)
+            } else {
+                has_a_kill || !(facts.is_logic || has_survived)
+            };
+            if is_counted {
                 continue;
             }
             let inconclusive_row = self.ladder_rows.iter().find(|row| {
@@ -190,17 +213,18 @@ impl PieceGrader<'_> {
     fn near_kill<'r>(&self, piece: PieceId, rows: &'r [GradedRow]) -> Option<&'r GradedRow> {
         let facts = self.candidates.facts(piece);
         let closeness = |row: &GradedRow| match row.mutant {
-            MutantId::Piece { piece: other, .. } if other == piece => Some(0),
+            MutantId::Piece { piece: other, .. } if other == piece => Some(Closeness::OwnRow),
             MutantId::Piece { piece: other, .. } => {
                 let is_beside = self.candidates.facts(other).function == facts.function;
-                (is_beside && facts.hunks.contains(&row.hunk)).then_some(4)
+                (is_beside && facts.hunks.contains(&row.hunk)).then_some(Closeness::PieceBeside)
             }
-            _ if !settled::lies_in(piece, &row.mutant, self.candidates) => {
-                facts.hunks.contains(&row.hunk).then_some(5)
-            }
-            MutantId::Guard { .. } => Some(1),
-            MutantId::StandIn { .. } => Some(2),
-            MutantId::Revert(_) | MutantId::Group(_) => Some(3),
+            _ if !settled::lies_in(piece, &row.mutant, self.candidates) => facts
+                .hunks
+                .contains(&row.hunk)
+                .then_some(Closeness::SameHunk),
+            MutantId::Guard { .. } => Some(Closeness::InGuard),
+            MutantId::StandIn { .. } => Some(Closeness::InStandIn),
+            MutantId::Revert(_) | MutantId::Group(_) => Some(Closeness::InRevert),
         };
         let killed = rows.iter().filter(|row| row.finding.grade == Grade::Killed);
         let near = killed.filter_map(|row| Some((closeness(row)?, row)));

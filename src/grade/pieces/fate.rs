@@ -27,29 +27,48 @@ pub enum Fate {
     Unkilled(MutantId),
     /// It is a path, and a test takes it.
     Taken,
-    /// Tests run it, and no edit of it made a check fail. This one comes nearest to saying why.
+    /// Tests run it, and no edit of it made a check fail. This one comes nearest to saying why: it
+    /// broke or crashed, or it survived beside another wrong value that crashed.
     Unsettled(Option<MutantId>),
 }
 
 impl PieceGrader<'_> {
-    /// `earlier` has the fate of each earlier piece that is not waiting for a mutant.
+    /// `earlier` has the fate of each earlier piece that has one yet. Returns `None` while this
+    /// piece must wait for one of the others.
     pub fn try_piece(
         &self,
         piece: PieceId,
         earlier: &BTreeMap<PieceId, Fate>,
-    ) -> Result<Fate, Pending> {
+    ) -> Option<Result<Fate, Pending>> {
         let is_reached = self.candidates.is_reached(piece);
-        let purpose = self.candidates.facts(piece).purpose;
+        // One test would reach both a piece and those that run only after it, so they share a row.
         if is_reached != Some(true)
-            && let Some(fate) = self.behind_unreached_piece(piece, earlier)?
+            && let Some(before) = self.candidates.facts(piece).after
         {
-            return Ok(fate);
+            let is_unreached = self.needs_a_trap(before);
+            match earlier.get(&before) {
+                Some(Fate::Unkilled(row) | Fate::InRow(row)) if is_unreached || row.is_trap() => {
+                    return Some(Ok(Fate::InRow(row.clone())));
+                }
+                None if is_unreached => return None,
+                _ => {}
+            }
         }
-        match (is_reached, purpose) {
-            (Some(false), _) | (None, PiecePurpose::Path) => self.try_trap(piece),
-            (Some(true), PiecePurpose::Path) => Ok(Fate::Taken),
-            (_, PiecePurpose::Result) => self.try_result(piece),
-            (_, PiecePurpose::Edit | PiecePurpose::Other) => self.try_undo_then_near_misses(piece),
+        if self.needs_a_trap(piece) {
+            return Some(self.try_trap(piece));
+        }
+        Some(match self.candidates.facts(piece).purpose {
+            PiecePurpose::Path => Ok(Fate::Taken),
+            PiecePurpose::Result => self.try_result(piece),
+            PiecePurpose::Edit | PiecePurpose::Other => self.try_undo_then_near_misses(piece),
+        })
+    }
+
+    /// Whether no test reaches the piece, or it is a path of which that is not known.
+    fn needs_a_trap(&self, piece: PieceId) -> bool {
+        match self.candidates.is_reached(piece) {
+            Some(is_reached) => !is_reached,
+            None => self.candidates.facts(piece).purpose == PiecePurpose::Path,
         }
     }
 
@@ -58,33 +77,6 @@ impl PieceGrader<'_> {
             Some(finding) => Ok(finding.grade),
             None => Err(Pending::on(mutant.clone())),
         }
-    }
-
-    /// One test would reach both a piece and those that run only after it, so they share a row.
-    fn behind_unreached_piece(
-        &self,
-        piece: PieceId,
-        earlier: &BTreeMap<PieceId, Fate>,
-    ) -> Result<Option<Fate>, Pending> {
-        let mut before = self.candidates.facts(piece).after;
-        while let Some(other) = before {
-            let trap = PieceEdit::Trap.of(other);
-            let facts = self.candidates.facts(other);
-            let is_reached = self.candidates.is_reached(other);
-            let is_trapped = is_reached == Some(false)
-                || (is_reached.is_none() && facts.purpose == PiecePurpose::Path);
-            match earlier.get(&other) {
-                Some(Fate::Unkilled(mutant)) if *mutant == trap => {
-                    return Ok(Some(Fate::InRow(trap)));
-                }
-                Some(Fate::InRow(row)) if is_reached == Some(false) => {
-                    return Ok(Some(Fate::InRow(row.clone())));
-                }
-                None if is_trapped => return self.try_piece(other, earlier).map(|_| None),
-                _ => before = facts.after,
-            }
-        }
-        Ok(None)
     }
 
     /// A trap survives exactly where no test gets to it.

@@ -55,10 +55,12 @@ pub fn grade_pieces(
     let mut steps = Vec::new();
     for piece in candidates.pieces() {
         let step = match settled::fate(piece, ladder_rows, candidates) {
-            Some(fate) => Ok(fate),
+            Some(fate) => Some(Ok(fate)),
             None => grader.try_piece(piece, &fates),
         };
-        steps.push(step.map(|fate| fates.insert(piece, fate)));
+        if let Some(step) = step {
+            steps.push(step.map(|fate| fates.insert(piece, fate)));
+        }
     }
     pending::all(steps)?;
     Ok(grader.account_for(fates))

@@ -76,14 +76,7 @@ fn settle<T>(
             Ok(answer) => return answer,
             Err(mutants) => {
                 for mutant in mutants {
-                    let is_trap = matches!(
-                        mutant,
-                        MutantId::Piece {
-                            edit: PieceEdit::Trap,
-                            ..
-                        }
-                    );
-                    let grade = if is_trap {
+                    let grade = if mutant.is_trap() {
                         Grade::Survived
                     } else {
                         grades.next().unwrap()

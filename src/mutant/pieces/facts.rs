@@ -56,6 +56,7 @@ pub fn of_pieces_in(change: &Change, hunks: &[HunkId]) -> BTreeMap<PieceId, Piec
         (id, facts)
     };
     let mut facts: BTreeMap<PieceId, PieceFacts> = listed.par_iter().map(describe).collect();
+    listed.retain(|(id, _)| facts[id].skip.is_none());
     for (id, after) in order_of_running(&listed) {
         facts
             .entry(id)
@@ -164,7 +165,11 @@ fn order_of_running(listed: &[(PieceId, PieceInFile)]) -> Vec<(PieceId, PieceId)
         if let Some((earlier, ..)) = open.iter().rfind(|(.., scope)| scope.contains(&start)) {
             pairs.push((id, *earlier));
         }
-        open.extend(scope(placed).map(|scope| (id, file, scope)));
+        if let Some(scope) = scope(placed) {
+            // This piece comes after the others of its branch, so it stands for them from here on.
+            open.retain(|(.., other)| other.end != scope.end || other.start > scope.start);
+            open.push((id, file, scope));
+        }
     }
     pairs
 }

@@ -246,3 +246,17 @@ fn a_harmless_piece_is_no_skip_if_its_hunk_is_nothing_else_and_is_killed() {
     );
     assert_eq!(listing(&result), ["2 hunk killed assertion"]);
 }
+
+#[test]
+fn the_pieces_that_one_test_would_reach_share_a_row() {
+    let new = "def f():\n    return 10\ndef g():\n    save()\n    log.info('a')\n    send()\n";
+    let result = sweep(
+        "def f():\n    return 1\n",
+        new,
+        Rules::STANDARD,
+        &|_, text| check(text.contains("return 10")),
+    );
+    let survivors = result.rows.iter().filter(|row| row.span.start > 2);
+    let reasons: Vec<&str> = survivors.map(|row| &*row.reason).collect();
+    assert_eq!(reasons, ["no test calls this function"]);
+}
