@@ -74,12 +74,18 @@ fn many_survivors_are_grouped_by_function_and_no_two_share_a_name() {
 
 #[test]
 fn the_error_of_a_question_mark_must_be_provoked() {
-    let new = "pub fn f(text: &str) -> Option<u8> {\n    let n: u8 = text.parse().ok()?;\n    Some(n + 1)\n}\n";
+    let new = "pub fn f(text: &str) -> Option<u8> {\n    let n: u8 = text.get(..1)?.parse().ok()?;\n    Some(n + 1)\n}\n";
     let graded = |check: &str| {
         let tests =
             format!("#[test]\nfn t() {{\n    assert_eq!(a::f(\"1\"), Some(2));\n    {check}\n}}\n");
         Repo::rust("\n", new, &tests).run("witness").stdout
     };
-    assert!(graded("").contains("survived: no test provokes this error"));
-    assert!(graded("assert_eq!(a::f(\"x\"), None);").contains("verdict=driven"));
+    let unprovoked = |report: String| {
+        report
+            .matches("survived: no test provokes this error")
+            .count()
+    };
+    assert_eq!(unprovoked(graded("")), 1);
+    let both = "assert_eq!((a::f(\"x\"), a::f(\"\")), (None, None));";
+    assert!(graded(both).contains("verdict=driven"));
 }

@@ -176,8 +176,10 @@ fn order_of_running(listed: &[(PieceId, PieceInFile)]) -> Vec<(PieceId, PieceId)
 
 /// Returns the bytes that run only once this piece has: the rest of the branch that it is or lies in.
 fn scope(placed: PieceInFile) -> Option<Range<usize>> {
+    // The errors of one statement that no test provokes are one gap to the reader.
     if placed.piece.kind == PieceKind::ErrorExit {
-        return None;
+        let statement = placed.node().upwards().find(|node| node.is_statement())?;
+        return Some(placed.piece.bytes.start..statement.range().end);
     }
     let site = super::trace::site(placed)?;
     let mut holders = site.upwards();
