@@ -1,5 +1,5 @@
-//! Recognises Python that nobody writes a test for: the package's version, help text, the block
-//! that runs a module as a script, and `__hash__`.
+//! Recognises Python that nobody writes a test for: the package's version, help text, the message
+//! of an `assert`, the block that runs a module as a script, and `__hash__`.
 
 use super::effect::is_pure;
 use super::lists::EXCUSES;
@@ -12,12 +12,19 @@ pub fn is_routine(node: Node) -> bool {
     match node.kind() {
         "expression_statement" => node.only_child().is_some_and(is_routine_assignment),
         "keyword_argument" => is_help_argument(node),
-        "," => comes_with_help_argument(node),
+        "," => comes_with_help_argument(node) || node.next().is_some_and(is_assert_message),
+        _ if is_assert_message(node) => true,
         "if_statement" => is_skipped_on_import(node) && node.child("alternative").is_none(),
         "block" => node.field() == "consequence" && node.parent().is_some_and(is_skipped_on_import),
         "function_definition" => computes_hash(node),
         _ => false,
     }
+}
+
+/// Whether this is the text after the condition of an `assert`, which only a failure shows.
+fn is_assert_message(node: Node) -> bool {
+    let follows_the_condition = node.previous().is_some_and(|comma| comma.kind() == ",");
+    node.parent_kind() == "assert_statement" && follows_the_condition && is_pure(node)
 }
 
 fn is_routine_assignment(assignment: Node) -> bool {

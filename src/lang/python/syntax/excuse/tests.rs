@@ -77,6 +77,17 @@ fn help_text_is_routine() {
 }
 
 #[test]
+fn the_message_of_an_assert_is_routine() {
+    let messages = [
+        "assert a > 0«¦, f'{a} is low'»",
+        "assert a > 0, '«low¦too low»'",
+    ];
+    assert_excuses(Some(Routine), "", &messages);
+    let others = ["assert a > «0¦1», 'low'", "assert a > 0«¦, errors.pop()»"];
+    assert_excuses(None, "", &others);
+}
+
+#[test]
 fn the_block_that_runs_a_script_is_routine() {
     let blocks = [
         "«¦if __name__ == '__main__':\n  main()»",
