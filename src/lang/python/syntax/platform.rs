@@ -26,7 +26,7 @@ fn opens_platform_test(source: &Source, line: usize) -> bool {
     clause.is_some_and(|clause| tests_platform(clause) && clause.lines().start == line)
 }
 
-/// Whether a test of the platform decides if this block or clause runs.
+/// Whether a test of the platform decides if this block, clause or statement runs.
 fn is_platform_branch(node: Node) -> bool {
     match node.field() {
         "consequence" => node.is(NodeRole::List) && node.parent().is_some_and(tests_platform),
@@ -34,8 +34,17 @@ fn is_platform_branch(node: Node) -> bool {
         "alternative" => {
             node.parent().is_some_and(tests_platform) || node.earlier().any(tests_platform)
         }
-        _ => false,
+        _ => node.is_statement() && node.earlier().any(leaves_on_some_platforms),
     }
+}
+
+/// Whether this is such as `if sys.platform == "win32": return`.
+fn leaves_on_some_platforms(statement: Node) -> bool {
+    let last = statement
+        .child("consequence")
+        .and_then(|block| block.named_children().last());
+    tests_platform(statement)
+        && last.is_some_and(|last| matches!(last.kind(), "raise_statement" | "return_statement"))
 }
 
 fn tests_platform(clause: Node) -> bool {
@@ -46,4 +55,22 @@ fn tests_platform(clause: Node) -> bool {
         .platform_tests
         .iter()
         .any(|test| condition.bytes().contains_str(test))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lang::python::syntax::PythonDialect;
+
+    #[test]
+    fn what_follows_an_exit_on_some_platforms_is_bound_to_the_others() {
+        let is_bound = |condition: &str, then: &str| {
+            let text = format!("def f():\n  if {condition}:\n    {then}\n  g()\n");
+            let source = Source::parse(&PythonDialect, text.into_bytes());
+            platform_bound(&source, &(3..4)).is_some()
+        };
+        assert!(is_bound("sys.version_info < (3, 14)", "raise TooOld"));
+        assert!(!is_bound("sys.version_info < (3, 14)", "warn()"));
+        assert!(!is_bound("size < 3", "raise TooSmall"));
+    }
 }
