@@ -5,9 +5,12 @@ use std::collections::HashSet;
 use super::item::Item;
 use crate::syntax::{Mention, Node, NodeRole};
 
-/// Returns the names that a statement sets, unless it holds other statements.
+/// Returns the names that a statement sets, unless it decides whether other code runs.
 pub fn names_set(statement: Item<'_>) -> Vec<Node<'_>> {
-    if statement.inner_statements().next().is_some() || statement.is(NodeRole::Arm) {
+    let head = statement.node.only_child().unwrap_or(statement.node);
+    let is_a_guard =
+        statement.is(NodeRole::Guard) || head.is(NodeRole::Guard) || head.is(NodeRole::Block);
+    if is_a_guard || statement.is(NodeRole::Arm) || statement.is(NodeRole::Function) {
         return Vec::new();
     }
     let mut tokens = statement.node.descendants().filter(|node| node.is_leaf());
@@ -21,6 +24,7 @@ pub fn names_set(statement: Item<'_>) -> Vec<Node<'_>> {
         match dialect.mention(token) {
             Some(Mention::Local | Mention::Sets | Mention::Declares) => names.push(token),
             _ if token.bytes().ends_with(b"=") => return names,
+            _ if token.parent().is_some_and(|list| list.is(NodeRole::Block)) => break,
             _ => {}
         }
     }

@@ -164,6 +164,14 @@ fn a_rewrite_loses_a_statement_unless_it_sets_the_same_names_afresh() {
     };
     assert!(loses_it("x = abs(x)"));
     assert!(!loses_it("x = read()"));
+
+    let with_closure =
+        "fn f() -> u8 {\n    let x = skip(|c| {\n        c.is_space()\n    });\n    x\n}\n";
+    let pieces = rust(
+        with_closure,
+        "fn f() -> u8 {\n    let x = read();\n    x\n}\n",
+    );
+    assert_eq!(pieces, ["Added `let x = read();`"]);
 }
 
 #[test]
