@@ -13,7 +13,14 @@ pub fn is_typing(node: Node) -> bool {
         "type_item" => is_alias(node),
         // A label looks like a lifetime, but is another kind of node.
         "lifetime" | "lifetime_parameter" => true,
+        "type_parameters" if node.parent_kind() == "function_item" => {
+            !node.has_child("const_parameter")
+        }
         "type_arguments" | "type_parameters" => lists_only_lifetimes(node),
+        "where_clause" => node.parent_kind() == "function_item",
+        _ if node.field() == "type" && node.parent_kind() == "parameter" => {
+            is_chosen_by_the_caller(node)
+        }
         "mutable_specifier" => matches!(
             node.parent_kind(),
             "let_declaration" | "parameter" | "mut_pattern"
@@ -23,6 +30,17 @@ pub fn is_typing(node: Node) -> bool {
         // A `pub` that makes an import an export is part of the import.
         _ => node.is(NodeRole::Visibility) && node.parent_kind() != "use_declaration",
     }
+}
+
+/// Whether this type of a parameter is `impl Trait`, or one of its function's type parameters.
+fn is_chosen_by_the_caller(written: Node) -> bool {
+    let function = written.ancestors().find(|node| node.is(NodeRole::Function));
+    let generics = function.and_then(|function| function.child("type_parameters"));
+    let mut names = generics
+        .into_iter()
+        .flat_map(Node::named_children)
+        .filter_map(|one| one.child("name"));
+    written.kind() == "abstract_type" || names.any(|name| name.bytes() == written.bytes())
 }
 
 fn is_lifetime(node: Node) -> bool {
