@@ -1,6 +1,6 @@
 //! Says which normalization is the first to ignore a node.
 
-use super::{branch, logging, narrowing, routine, typing, unreachable};
+use super::{branch, formatting, logging, narrowing, routine, typing, unreachable};
 use crate::lang::python::syntax::flow::ends_function;
 use crate::syntax::{Node, NodeRole, Normalization, Visit};
 
@@ -13,7 +13,7 @@ pub fn without_effect(node: Node) -> Option<Visit> {
     if typing::wraps_cast_value(node) || node.kind() == "decorated_definition" {
         return Some(Visit::Wrapper(Normalization::Typing));
     }
-    None
+    formatting::as_f_string(node).map(|text| Visit::Replaced(Normalization::LastReturn, text))
 }
 
 fn first_to_ignore(node: Node) -> Option<Normalization> {

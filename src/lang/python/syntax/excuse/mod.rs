@@ -7,6 +7,7 @@ mod annotation_reader;
 mod assumption;
 mod branch;
 mod effect;
+mod formatting;
 mod hidden;
 mod lists;
 mod load_effect;

@@ -4,7 +4,7 @@
 
 use regex::Regex;
 
-use crate::grade::SkipReason::{self, Import, Logging, Routine, Typing};
+use crate::grade::SkipReason::{self, Equivalent, Import, Logging, Routine, Typing};
 use crate::mutant::{Mutant, harmless_reason};
 use crate::testing::Sample;
 
@@ -348,4 +348,24 @@ fn only_the_block_that_never_runs_is_for_type_checkers() {
         "if t.TYPE_CHECKING:\n  x = 0\nelse:\n  x = «1¦2»",
     ];
     assert_excuses(None, TYPING, &others);
+}
+
+#[test]
+fn another_way_to_format_the_same_text_is_equivalent() {
+    let same = [
+        "x = «'a {} {!r:>3}'.format(b, c.d())¦f\"a {b} {c.d()!r:>3}\"»",
+        "x = «'{1}{{{0}}}{k}'.format(a, b, k=c)¦f'{b}{{{a}}}{c}'»",
+        "x = «'%s is %r%%' % (a, b)¦f'{a} is {b!r}%'»",
+        "x = «'%s' % (a,)¦'{}'.format(a)»",
+    ];
+    assert_excuses(Some(Equivalent), "", &same);
+    let others = [
+        "x = «'{} {}'.format(a, b)¦f'{b} {a}'»",
+        "x = «'{:d}'.format(a)¦f'{a}'»",
+        "x = «'{0}{0}'.format(next(a))¦f'{next(a)}{next(a)}'»",
+        "x = «'{}'.format(a)¦'{a}'»",
+        "x = «'%s' % a¦f'{a}'»",
+        "x = «'%d' % (a,)¦f'{a}'»",
+    ];
+    assert_excuses(None, "", &others);
 }
