@@ -10,7 +10,7 @@ use super::cut::cut;
 use super::file::ChangedFile;
 use super::hunk::Hunk;
 use super::loaded::{LoadedFile, loaded_files};
-use super::pieces::{Piece, cut_into_pieces};
+use super::pieces::{Piece, PieceKind, cut_into_pieces};
 use super::skips::{self, Trailers};
 use super::touched::{TouchedTests, touched_tests};
 use super::{graft, only};
@@ -21,6 +21,7 @@ use crate::ids::{FileId, HunkId, PieceId};
 use crate::path::RepoPath;
 use crate::project::{FileRole, Language, LanguageId, Project};
 use crate::settings::Settings;
+use crate::syntax::{LineRange, overlap};
 
 pub struct Change {
     pub old: Arc<Project>,
@@ -108,6 +109,17 @@ impl Change {
         let start = self.hunks.partition_point(|hunk| hunk.file < file);
         let end = self.hunks.partition_point(|hunk| hunk.file <= file);
         (usize::from(start)..usize::from(end)).map(HunkId::from)
+    }
+
+    /// Whether these lines may hold a change. Code that only moved there has no piece.
+    pub fn may_have_a_piece_on(&self, file: FileId, lines: &LineRange) -> bool {
+        // A branch holds old code too, so only its head counts.
+        let is_there = |piece: &Piece| {
+            piece.file == file
+                && overlap(&piece.lines, lines)
+                && (piece.kind != PieceKind::Branch || lines.contains(&piece.lines.start))
+        };
+        !self.files[file].can_be_cut_into_pieces() || self.pieces.iter().any(is_there)
     }
 
     /// Returns the hunks to witness, by language.

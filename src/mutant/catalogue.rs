@@ -124,7 +124,16 @@ impl<'a> Catalogue<'a> {
             }
         };
         let asked = &self.change.hunks[hunk.id];
-        guards.graded.retain(|guard| asked.wants(&guard.lines));
+        let is_changed = |lines: &LineRange| {
+            !self.rules.grades_pieces || self.change.may_have_a_piece_on(asked.file, lines)
+        };
+        guards
+            .graded
+            .retain(|guard| asked.wants(&guard.lines) && is_changed(&guard.lines));
+        let edits = &stand_ins.edits;
+        stand_ins
+            .values
+            .retain(|value| is_changed(&edits[&value.stand_ins.site].lines));
         let is_asked_about = |site: StandInSite| asked.wants(&(site.line..site.line + 1));
         stand_ins
             .functions

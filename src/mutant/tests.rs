@@ -158,3 +158,23 @@ fn a_last_value_that_only_gained_a_return_gets_no_row() {
     };
     assert_eq!([edits("Empty").len(), edits("Full").len()], [0, 1]);
 }
+
+#[test]
+fn a_guard_that_only_moved_with_its_function_is_not_disarmed() {
+    let fee = "def fee(a):\n    if a > 1000:\n        return 0\n    return a // 10\n";
+    let other = "def other():\n    return work(1) + work(2) + work(3) + work(4)\n\n".repeat(4);
+    let change = Sample::new().change(
+        &[("a.py", format!("{other}{fee}"))],
+        &[("a.py", other), ("b.py", fee.replace("1000", "5000"))],
+    );
+    let catalogue = Catalogue::new(&change, &[], Rules::STANDARD);
+    let added = change.hunks.keys().next_back().unwrap();
+    let lines = |id| catalogue.mutant(&id).edits[0].lines[0].start;
+    assert!(
+        catalogue
+            .mutants_inside(added)
+            .into_iter()
+            .map(lines)
+            .all(|line| line == 1)
+    );
+}
