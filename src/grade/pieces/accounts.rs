@@ -6,7 +6,7 @@ use super::PieceGrader;
 use super::candidates::{FunctionId, PiecePurpose};
 use super::fate::Fate;
 use super::settled::{self, is_hung_revert};
-use crate::grade::finding::Grade;
+use crate::grade::finding::{Cause, Grade};
 use crate::grade::mutant_id::{MutantId, PieceEdit};
 use crate::grade::row::{GradedRow, Unit};
 use crate::grade::skip::SkipReason;
@@ -85,6 +85,7 @@ impl PieceGrader<'_> {
                 }
             }
         }
+        let has_any_kill = !functions_with_a_kill.is_empty() || self.kills().next().is_some();
         for (&piece, fate) in fates {
             let Fate::Unsettled(nearest) = fate else {
                 continue;
@@ -96,15 +97,19 @@ impl PieceGrader<'_> {
                         || self.has_killed_row_in(function, facts.is_in_new_function)
                 }
                 // Code outside functions mostly serves those around it.
-                None => !functions_with_a_kill.is_empty() || self.kills().next().is_some(),
+                None => has_any_kill,
             };
             let has_survived = self.has_survived(nearest.as_ref());
+            // With no kill anywhere, as under `--only`, a crash is the only thing to report.
+            let crashed =
+                |mutant: &MutantId| self.findings[mutant].grade.cause() == Some(Cause::Crash);
+            let is_all_there_is = !has_any_kill && nearest.as_ref().is_some_and(crashed);
             // The kill of a guard does not show that any test checks a result. That of a value which
             // goes into the result does.
             let is_counted = if has_survived && facts.purpose == PiecePurpose::Result {
                 functions_with_a_checked_value.contains(&facts.function)
             } else {
-                has_a_kill || !(facts.is_logic || has_survived)
+                has_a_kill || !(facts.is_logic || has_survived || is_all_there_is)
             };
             if is_counted {
                 continue;

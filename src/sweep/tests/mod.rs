@@ -260,3 +260,18 @@ fn the_pieces_that_one_test_would_reach_share_a_row() {
     let reasons: Vec<&str> = survivors.map(|row| &*row.reason).collect();
     assert_eq!(reasons, ["no test calls this function"]);
 }
+
+#[test]
+fn a_value_whose_near_misses_only_crash_says_so_where_nothing_is_killed() {
+    let result = sweep(
+        "import os\n",
+        "import os\nCODEC = 'utf-8'\n",
+        Rules::STANDARD,
+        &|_, text| match (text.contains("CODEC"), text.contains("'utf-8'")) {
+            (true, true) => Status::Passed,
+            (true, false) => Status::Crash(CrashSite::default()),
+            (false, _) => Status::Broken,
+        },
+    );
+    assert_eq!(listing(&result), ["2 placebo inconclusive crash"]);
+}
