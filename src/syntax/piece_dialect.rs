@@ -71,7 +71,7 @@ pub trait PieceDialect: Sync {
     fn near_misses(&self, value: Node, types: &[String]) -> Vec<Splice>;
 
     /// Returns edits that give something else altogether, for a value with no near miss.
-    fn last_resorts(&self, value: Node) -> Vec<Splice>;
+    fn last_resorts(&self, value: Node, types: &[String]) -> Vec<Splice>;
 
     /// Returns the edit that makes a function ignore what it is given for this optional parameter.
     fn ignoring(&self, _parameter: Node) -> Option<Splice> {

@@ -18,6 +18,13 @@ fn a_result_must_be_checked_for_more_than_being_there() {
     assert_eq!(verdict("assert a.f(1)['size'] == 2"), "driven");
 }
 
+#[test]
+fn a_result_that_is_always_none_need_not_be_checked() {
+    let function = "def f(items):\n    return items.clear()\n";
+    let repo = python_with(function, "items = [1]; a.f(items); assert items == []");
+    assert_eq!(repo.json("witness")["verdict"], "driven");
+}
+
 const TWO_BRANCHES: &str = "\
 def f(n):
     if n > 0:

@@ -63,7 +63,7 @@ impl NearMisses {
             PieceKind::Edited => value_around(placed).map(edits).unwrap_or_default(),
             _ => own
                 .iter()
-                .flat_map(|&value| placed.dialect.last_resorts(value))
+                .flat_map(|&value| placed.dialect.last_resorts(value, types(value)))
                 .collect(),
         };
         found.last_resorts = last_resorts.into_iter().map(alone).collect();

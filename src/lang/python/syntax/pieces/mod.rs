@@ -88,7 +88,11 @@ impl PieceDialect for PythonPieces {
         near_miss::near_misses(value, types)
     }
 
-    fn last_resorts(&self, value: Node) -> Vec<Splice> {
+    fn last_resorts(&self, value: Node, types: &[String]) -> Vec<Splice> {
+        // `return close()` is there for the call, and gives nothing to check.
+        if types == ["NoneType"] {
+            return Vec::new();
+        }
         vec![near_miss::other_object(value)]
     }
 

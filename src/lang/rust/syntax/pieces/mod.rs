@@ -87,7 +87,7 @@ impl PieceDialect for RustPieces {
         near_miss::near_misses(value)
     }
 
-    fn last_resorts(&self, value: Node) -> Vec<Splice> {
+    fn last_resorts(&self, value: Node, _types: &[String]) -> Vec<Splice> {
         near_miss::other_results(value)
     }
 
