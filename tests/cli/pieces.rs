@@ -25,6 +25,18 @@ fn a_result_that_is_always_none_need_not_be_checked() {
     assert_eq!(repo.json("witness")["verdict"], "driven");
 }
 
+#[test]
+fn a_list_whose_order_its_caller_does_not_need_is_not_accused() {
+    let functions = "\
+def trimmed(tags):
+    return [tag.strip() for tag in tags]
+def f(tags):
+    return ','.join(sorted(trimmed(tags)))
+";
+    let repo = python_with(functions, "assert a.f([' b', 'a']) == 'a,b'");
+    assert_eq!(repo.json("witness")["verdict"], "driven");
+}
+
 const TWO_BRANCHES: &str = "\
 def f(n):
     if n > 0:
