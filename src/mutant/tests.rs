@@ -178,3 +178,27 @@ fn a_guard_that_only_moved_with_its_function_is_not_disarmed() {
             .all(|line| line == 1)
     );
 }
+
+#[test]
+fn an_arm_that_only_moved_with_its_function_gets_no_stand_in() {
+    let size =
+        "fn size(n: u8) -> u8 {\n    match n {\n        0 => g(1),\n        _ => g(2),\n    }\n}\n";
+    let other = "mod b;\nfn other() {\n    work(1, 2, 3, 4, 5, 6, 7, 8, 9);\n}\n".repeat(6);
+    let manifest = (
+        crate::testing::MANIFEST.0,
+        crate::testing::MANIFEST.1.to_owned(),
+    );
+    let change = Sample::new().change(
+        &[manifest.clone(), ("src/lib.rs", format!("{other}{size}"))],
+        &[
+            manifest,
+            ("src/lib.rs", other),
+            ("src/b.rs", size.replace("g(2)", "g(3)")),
+        ],
+    );
+    let catalogue = Catalogue::new(&change, &[], Rules::STANDARD);
+    let added = change.hunks.keys().next().unwrap();
+    let values = &catalogue.contents(added).values;
+    let lines = Vec::from_iter(values.iter().map(|value| value.stand_ins.site.line));
+    assert_eq!(lines, [3]);
+}
