@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::input::Sweep;
-use super::probes::{FileLine, Probes};
+use super::probes::{FileLine, Probes, marks_in};
 use crate::engine::{Executor, RunOptions};
 use crate::error::Result;
 use crate::folder::empty_folder;
@@ -124,13 +124,9 @@ impl ProbedRun {
         log.note("on the commit, with a probe in each changed function");
         let alone = TestFilter::Only(vec![test.clone()]);
         let run = executor.run(&probes.overlay, RunOptions::new(&alone, time), log)?;
-        let made = probes
-            .marks
-            .values()
-            .filter(|mark| folder.join(mark).exists());
         Ok(Self {
             status: run.status(test).cloned(),
-            marks: made.cloned().collect(),
+            marks: marks_in(&folder),
         })
     }
 }

@@ -46,14 +46,7 @@ impl Source {
         if !self.parsed_cleanly || !other.parsed_cleanly {
             return None;
         }
-        let normalizations = [
-            Normalization::Annotation,
-            Normalization::Typing,
-            Normalization::Logging,
-            Normalization::Import,
-            Normalization::LastReturn,
-            Normalization::Routine,
-        ];
+        let [_format, normalizations @ ..] = Normalization::ALL;
         let first = normalizations.into_iter().find(|&normalization| {
             self.shape().fingerprint(normalization) == other.shape().fingerprint(normalization)
         })?;

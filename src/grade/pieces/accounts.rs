@@ -46,15 +46,12 @@ impl PieceGrader<'_> {
 
         let mut rows = self.ladder_rows_that_stand(&fates);
         for (&piece, fate) in &fates {
-            let needs_a_row = match fate {
-                Fate::Unkilled(_) => true,
-                Fate::Killed(_) => self.near_kill(piece, &rows).is_none(),
-                _ => false,
-            };
-            if let Fate::Unkilled(mutant) | Fate::Killed(mutant) = fate
-                && needs_a_row
-            {
-                rows.push(self.row_of(piece, mutant));
+            match fate {
+                Fate::Killed(_) if self.near_kill(piece, &rows).is_some() => {}
+                Fate::Killed(mutant) | Fate::Unkilled(mutant) => {
+                    rows.push(self.row_of(piece, mutant))
+                }
+                _ => {}
             }
         }
 

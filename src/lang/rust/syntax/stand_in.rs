@@ -163,7 +163,7 @@ fn self_type(function: Node) -> Option<String> {
     Some(spelled(block.child("type")?))
 }
 
-fn first_type_argument(type_node: Node) -> Option<Node> {
+pub fn first_type_argument(type_node: Node) -> Option<Node> {
     let mut arguments = type_node.child("type_arguments")?.named_children();
     arguments.find(|argument| argument.kind() != "lifetime")
 }

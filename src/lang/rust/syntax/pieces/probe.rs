@@ -1,6 +1,7 @@
 //! Edits that show whether a piece of Rust runs.
 
 use super::LISTS;
+use super::value::left_by_return;
 use crate::lang::rust::syntax::reach::{
     insert, is_const, put_first_in, statement_creating, wrap_in_block,
 };
@@ -64,11 +65,7 @@ pub fn error_exit(node: Node) -> Option<HandedOn> {
     if node.kind() != "try_expression" || LISTS.writing_macros.has_prefix_of(node.bytes()) {
         return None;
     }
-    let is_own = |holder: &Node| {
-        holder.is(NodeRole::Function)
-            || matches!(holder.kind(), "closure_expression" | "async_block")
-    };
-    let function = node.ancestors().find(is_own)?;
+    let function = left_by_return(node)?;
     let returned = function.child_text("return_type");
     let path = returned.split('<').next().unwrap_or_default();
     if function.child_text("name") == "fmt" || path.ends_with("fmt::Result") {

@@ -136,12 +136,17 @@ pub fn is_returned(value: Node) -> bool {
     function_returning(value).is_some()
 }
 
+/// Returns the function, closure or async block that a `return` or `?` at this node would leave.
+pub fn left_by_return(node: Node) -> Option<Node> {
+    node.ancestors().find(|holder| {
+        holder.is(NodeRole::Function)
+            || matches!(holder.kind(), "closure_expression" | "async_block")
+    })
+}
+
 /// Returns the function whose result this value is.
 pub fn function_returning(value: Node) -> Option<Node> {
-    let is_own = |node: &Node| {
-        node.is(NodeRole::Function) || matches!(node.kind(), "closure_expression" | "async_block")
-    };
-    let function = value.ancestors().find(is_own)?;
+    let function = left_by_return(value)?;
     if !function.is(NodeRole::Function) || function.child("return_type").is_none() {
         return None;
     }

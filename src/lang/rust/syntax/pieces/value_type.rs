@@ -2,6 +2,7 @@
 
 use super::LISTS;
 use super::value::{callee, function_returning};
+use crate::lang::rust::syntax::stand_in::first_type_argument;
 use crate::syntax::{Node, NodeRole};
 
 /// Only this many fields of a struct are varied.
@@ -33,7 +34,7 @@ pub fn type_of(value: Node) -> ValueType {
 }
 
 fn of_type_node(written: Node) -> ValueType {
-    let argument = || Box::new(first_argument(written).map_or(ValueType::Other, of_type_node));
+    let argument = || Box::new(first_type_argument(written).map_or(ValueType::Other, of_type_node));
     let text = written.text();
     let path = text.split('<').next().unwrap_or_default();
     match path.rsplit("::").next().unwrap_or_default() {
@@ -92,11 +93,6 @@ fn of_name(name: &str) -> ValueType {
     }
 }
 
-fn first_argument(written: Node) -> Option<Node> {
-    let mut arguments = written.child("type_arguments")?.named_children();
-    arguments.find(|argument| argument.kind() != "lifetime")
-}
-
 /// Returns the type that the place of this value asks for.
 fn expected_type(value: Node) -> Option<Node> {
     if let Some(function) = function_returning(value) {
@@ -118,7 +114,7 @@ fn expected_type(value: Node) -> Option<Node> {
             if !LISTS.wrappers.contains(&callee(call)) || !is_outermost {
                 return None;
             }
-            first_argument(expected_type(call)?)
+            first_type_argument(expected_type(call)?)
         }
         _ => None,
     }
