@@ -41,8 +41,17 @@ defaultBranch = main
 allow = always
 "#;
 
-/// Variables that start so would let the developer's own setup change what a test sees.
-const WITHHELD_VARIABLES: [&str; 4] = ["GIT_", "WITNESS_", "PYTHON", "VIRTUAL_ENV"];
+/// Variables that start so would let the developer's own setup change what a test sees. Under
+/// `CI` or `BUILD_NUMBER`, pytest words a failed assertion at greater length.
+const WITHHELD_VARIABLES: [&str; 7] = [
+    "GIT_",
+    "WITNESS_",
+    "PYTHON",
+    "PYTEST_",
+    "VIRTUAL_ENV",
+    "CI",
+    "BUILD_NUMBER",
+];
 
 static VENV: LazyLock<PathBuf> = LazyLock::new(make_venv);
 
