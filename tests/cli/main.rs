@@ -14,6 +14,7 @@ mod pieces;
 mod proofs;
 mod python;
 mod python_failures;
+mod python_results;
 mod python_setup;
 mod red;
 mod repositories;

@@ -105,10 +105,17 @@ impl ReportedResult {
     }
 }
 
-/// Passes over a line that a kill cut off, so that its test counts as unfinished.
+/// Passes over a last line that a kill cut off, so that its test counts as unfinished. Any other
+/// line that cannot be read may have told of a failure, so it breaks the run.
 fn events(text: &[u8]) -> impl Iterator<Item = ReporterEvent> {
-    text.split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice(line).ok())
+    text.split_inclusive(|&byte| byte == b'\n')
+        .filter_map(|line| match serde_json::from_slice(line) {
+            Ok(event) => Some(event),
+            Err(cause) if line.ends_with(b"\n") => Some(ReporterEvent::Broken {
+                message: format!("a result of the tests could not be read: {cause}"),
+            }),
+            Err(_) => None,
+        })
 }
 
 /// Returns the digest of the file that the job compiled, if it did compile.
@@ -246,6 +253,12 @@ mod tests {
     fn a_process_that_reports_nothing_is_broken_though_it_exits_well() {
         let failure = observe(&[], Ending::Exited(0)).failure;
         assert!(matches!(failure, Some(RunFailure::Broken(said)) if said.ends_with("last words")));
+    }
+
+    #[test]
+    fn a_whole_line_that_cannot_be_read_breaks_the_run() {
+        let seen = observe(&[START, PASSED, CUT_OFF, END], Ending::Exited(0));
+        assert!(matches!(seen.failure, Some(RunFailure::Broken(_))));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from importlib import invalidate_caches
 from json import dumps, load
@@ -13,6 +14,8 @@ from .code_cache import use_code_cache
 from .origins import is_installed, origin_of, path_below, wrong_copies
 from .outcome import FAILED_STATUSES, Outcome
 from .reach import Reach
+
+LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Job:
@@ -56,6 +59,7 @@ class Job:
 
     def wants(self, file: str, name: str) -> bool:
         """Whether this test is to run. A function that is asked for brings all its cases."""
+        name = printable(name)
         return self.only is None or (file, name) in self.only or (file, name.split("[")[0]) in self.only
 
     def begin(self) -> Job:
@@ -110,8 +114,7 @@ class Job:
         # A test that forks must not report twice.
         if getpid() == self._pid:
             line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
-            # A lone surrogate is written without its backslash, since witness would refuse it as an escape.
-            write(self._events, line.encode("utf-8", "backslashreplace").replace(b"\\ud", b"ud"))
+            write(self._events, printable(line).encode())
 
     def _absolute(self, file: str) -> str:
         return os.path.join(self.root, file)
@@ -127,6 +130,11 @@ class Job:
     def _report_wrong_copies(self) -> None:
         for path, origin in wrong_copies(self.changed, self.root, self._user_tree):
             self.emit("wrong-copy", message=f"{path} was imported from {origin}")
+
+
+def printable(text: str) -> str:
+    """Replace each lone surrogate, which UTF-8 cannot hold, with its number, as in `ud800`."""
+    return LONE_SURROGATE.sub(lambda found: f"u{ord(found[0]):x}", text)
 
 
 def _standard_modules(names: list[str]) -> list[str]:
