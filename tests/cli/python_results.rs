@@ -17,3 +17,32 @@ def test_f(text):
         assert_eq!(repo.graded("witness"), DRIVEN, "{parameter}");
     }
 }
+
+#[test]
+fn a_test_has_run_unless_all_its_subtests_were_skipped() {
+    let tests = "\
+import unittest, a
+class T(unittest.TestCase):
+    def test_other(self):
+        pass
+    def test_f(self):
+        for is_skipped in SKIPS:
+            with self.subTest(is_skipped):
+                if is_skipped:
+                    self.skipTest('not here')
+                self.assertEqual(a.f(), 2)
+";
+    for (skips, expected) in [
+        ("False, True", DRIVEN),
+        (
+            "True, True",
+            "inconclusive: 2 hunk inconclusive did-not-run",
+        ),
+    ] {
+        let repo = Repo::python(GIVES_ONE, GIVES_TWO, &tests.replace("SKIPS", skips));
+        for runner in ["pytest", "unittest"] {
+            let graded = repo.graded(&format!("witness --runner {runner}"));
+            assert_eq!(graded, expected, "{runner}: {skips}");
+        }
+    }
+}

@@ -41,8 +41,8 @@ OVERRIDES: dict[str, Any] = {
     "showlocals": False,
     "tbstyle": "native",
 }
-# A test has the first of these statuses that its set-up, its call or its teardown has.
-PRECEDENCE = ("assertion", "stuck", "crash", "missing", "broken", "expected", "skipped", "passed")
+# A test has the first of these statuses that its set-up, its call, a subtest or its teardown has.
+PRECEDENCE = ("assertion", "stuck", "crash", "missing", "broken", "expected", "passed", "skipped")
 LONGEST_SKIP_REASON = 200
 
 
@@ -144,7 +144,7 @@ class Plugin:
         hook: Any = yield
         if hook.excinfo or not self._phases:
             return
-        outcome = deciding_outcome(self._phases, PRECEDENCE)
+        outcome = deciding_outcome(_without_empty_pass(self._phases), PRECEDENCE)
         self.job.report_result(file, name, outcome)
         if self.job.may_stop and outcome.status == "assertion":
             item.session.shouldfail = "stopped at the first failed assertion"
@@ -219,6 +219,13 @@ def _override(options: Any) -> None:
             setattr(options, name, value)
     if getattr(options, "randomly_seed", None) == "default":
         options.randomly_seed = 0
+
+
+def _without_empty_pass(parts: list[Outcome]) -> list[Outcome]:
+    """pytest ends a test with a pass even if it skipped every subtest, and so checked nothing."""
+    *subtests, last = parts
+    has_only_skips = bool(subtests) and all(part.status == "skipped" for part in subtests)
+    return subtests if has_only_skips and last.status == "passed" else parts
 
 
 def _root_cause(error: BaseException) -> BaseException:
