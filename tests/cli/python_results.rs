@@ -46,3 +46,20 @@ class T(unittest.TestCase):
         }
     }
 }
+
+#[test]
+fn a_case_whose_id_changes_in_each_run_is_one_test() {
+    let tests = "\
+import a, pytest, time, uuid
+@pytest.mark.parametrize('text', ['fixed', str(uuid.uuid4()), str(time.time_ns())])
+def test_f(text):
+    assert a.f() in WANTED or '-' not in text
+";
+    for (wanted, expected) in [
+        ("[2]", DRIVEN),
+        ("[1, 2]", "undriven: 2 hunk survived reached"),
+    ] {
+        let repo = Repo::python(GIVES_ONE, GIVES_TWO, &tests.replace("WANTED", wanted));
+        assert_eq!(repo.graded("witness"), expected);
+    }
+}

@@ -24,6 +24,11 @@ enum ReporterEvent {
     Libraries {
         names: Vec<String>,
     },
+    /// A test function that the job did not know has these cases.
+    Cases {
+        function: String,
+        names: Vec<String>,
+    },
     /// Something went wrong outside any test.
     Broken {
         message: String,
@@ -134,6 +139,14 @@ pub fn libraries(text: &[u8]) -> Option<Vec<String>> {
     })
 }
 
+/// Returns the names of the cases of each test function that was new to the job.
+pub fn cases(text: &[u8]) -> impl Iterator<Item = (String, Vec<String>)> {
+    events(text).filter_map(|event| match event {
+        ReporterEvent::Cases { function, names } => Some((function, names)),
+        _ => None,
+    })
+}
+
 /// Returns what a job's tests did. `last_words` are the end of the process's output, which explain
 /// one that ended before any test.
 pub fn observation(text: &[u8], ending: Ending, last_words: &str) -> Observation {
@@ -167,7 +180,9 @@ impl JobProgress {
             }
             ReporterEvent::Broken { message } => self.fail(RunFailure::Broken(message)),
             ReporterEvent::WrongCopy { message } => self.fail(RunFailure::WrongCopy(message)),
-            ReporterEvent::Compiled { .. } | ReporterEvent::Libraries { .. } => {}
+            ReporterEvent::Cases { .. }
+            | ReporterEvent::Compiled { .. }
+            | ReporterEvent::Libraries { .. } => {}
             ReporterEvent::End => self.has_ended = true,
         }
     }

@@ -39,6 +39,7 @@ pub struct ReporterJob<'a> {
     pub imported: &'a BTreeSet<String>,
     pub test_code: &'a [String],
     pub changed: &'a BTreeMap<String, String>,
+    pub known_cases: BTreeMap<String, Vec<String>>,
 }
 
 impl<'a> ReporterJob<'a> {
@@ -67,6 +68,7 @@ impl<'a> ReporterJob<'a> {
             imported: &setup.imported,
             test_code: &setup.test_code,
             changed: &setup.changed,
+            known_cases: setup.known_cases.lock().clone(),
         }
     }
 

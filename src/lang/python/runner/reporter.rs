@@ -16,6 +16,7 @@ const FILES: &[(&str, &str)] = with_texts![
     "sitecustomize.py",
     "witness_reporter/__init__.py",
     "witness_reporter/bytecode.py",
+    "witness_reporter/cases.py",
     "witness_reporter/checks.py",
     "witness_reporter/code_cache.py",
     "witness_reporter/failure.py",

@@ -141,6 +141,10 @@ impl PythonSession {
         if let Some(libraries) = events::libraries(&events) {
             self.remember_libraries(libraries);
         }
+        for (function, names) in events::cases(&events) {
+            let mut known_cases = self.setup.known_cases.lock();
+            known_cases.entry(function).or_insert(names);
+        }
         let mut seen = events::observation(&events, ending, &log.last_words());
         // The reporter knows only that pytest stopped. The reason is in pytest's output.
         if let Some(RunFailure::Broken(message)) = &mut seen.failure

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
+
 use super::advice;
 use super::interpreter::Interpreter;
 use crate::error::{Error, ErrorKind, Result};
@@ -37,6 +39,8 @@ pub struct PythonSetup {
     pub modules: BTreeMap<RepoPath, Vec<RepoPath>>,
     /// The test modules import these as they load. Some may be names within a module.
     pub imported: BTreeSet<String>,
+    /// These are the names that the cases of each test function had when it was first collected.
+    pub known_cases: Mutex<BTreeMap<String, Vec<String>>>,
     /// The baseline imported these installed modules. It is set only if they are worth preloading.
     pub libraries: OnceLock<Vec<String>>,
     /// All workers keep the compiled code of the mutants in this folder.
@@ -74,6 +78,7 @@ impl PythonSetup {
             changed,
             modules: modules_by_root(project, plan),
             imported: top_level_imports(project, plan)?,
+            known_cases: Mutex::default(),
             libraries: OnceLock::new(),
             code_cache: OnceLock::new(),
         })

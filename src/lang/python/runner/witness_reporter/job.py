@@ -34,6 +34,7 @@ class Job:
         self.watch_checks: bool = fields["watch_checks"]
         self.test_code: frozenset[str] = frozenset(fields["test_code"])
         self.changed: dict[str, str] = fields["changed"]
+        self.known_cases: dict[str, list[str]] = fields["known_cases"]
         self.libraries: list[str] = _standard_modules(fields["imported"]) + fields["libraries"]
         self.has_failed = False
         self._events_file: str = fields["events"]

@@ -9,6 +9,7 @@ from typing import Any, Callable, Iterator
 import pytest
 
 from . import with_django
+from .cases import first_names
 from .checks import watching_checks
 from .failure import classify
 from .frames import LONGEST_MESSAGE, call_stack, describe
@@ -73,6 +74,7 @@ class Plugin:
         self._receive = receive
         # These are the classes and functions at the top of a module that hold a wanted test. `None` means all.
         self._wanted_names: set[str] | None = None
+        self._first_names: dict[tuple[str, str], str] = {}
         # These are the outcomes of the running test's phases so far.
         self._phases: list[Outcome] = []
 
@@ -127,6 +129,7 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Iterator[None]:
+        self._first_names = first_names(self.job, [self._identify(item) for item in items])
         yield
         items[:] = [item for item in items if self.job.wants(*self._identify(item))]
         self.has_collected = True
@@ -175,7 +178,8 @@ class Plugin:
         # Before version 7, pytest has `fspath` for `path`, and a node named `()` below each class.
         path = str(getattr(chain[file_index], "path", None) or chain[file_index].fspath)
         name = "::".join(link.name for link in chain[file_index + 1 :] if link.name != "()")
-        return self.job.relative(path) or path, name
+        file = self.job.relative(path) or path
+        return file, self._first_names.get((file, name), name)
 
     def _phase_outcome(self, phase: str, report: Any, excinfo: Any) -> Outcome | None:
         """Say how one phase of a test ended. A set-up or a teardown that passes says nothing."""
