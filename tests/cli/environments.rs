@@ -29,6 +29,34 @@ fn an_install_of_the_project_does_not_stand_in_for_the_mutant() {
 }
 
 #[test]
+fn an_editable_finder_leads_to_the_checkout() {
+    // As setuptools does, this maps a package to a folder of another name.
+    let finder = "\
+import importlib.util, os, sys
+class Finder:
+    def find_spec(name, path=None, target=None):
+        if name == 'a':
+            return importlib.util.spec_from_file_location(name, os.environ['OUTSIDE'] + '/repo/code/__init__.py')
+sys.meta_path.append(Finder)
+";
+    let tests = "\
+import unittest, a.core
+class T(unittest.TestCase):
+    def test_f(self):
+        self.assertEqual(a.core.f(), 2)
+";
+    let repo = Repo::new()
+        .commit(&[("code/__init__.py", ""), ("code/core.py", GIVES_ONE)])
+        .commit(&[("code/core.py", GIVES_TWO), ("test_a.py", tests)])
+        .write(&[("../finder.py", finder)]);
+    repo.ok("python3 -m venv --without-pip ../env
+             cd ../env/lib/*/site-packages
+             mv $OUTSIDE/finder.py .
+             echo 'import finder' > finder.pth");
+    assert_eq!(repo.graded("witness --python ../env/bin/python"), DRIVEN);
+}
+
+#[test]
 fn a_test_that_insists_on_another_copy_shows_nothing() {
     let tests = format!("import os, sys\nsys.path.insert(0, os.environ['OUTSIDE'])\n{WANTS_TWO}");
     let repo = Repo::python(GIVES_ONE, GIVES_TWO, &tests).write(&[("../a.py", GIVES_TWO)]);

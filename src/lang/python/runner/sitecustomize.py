@@ -5,20 +5,53 @@ from __future__ import annotations
 import os
 import sys
 
+# Importing `typing` would slow the start of every interpreter.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from typing import Any
 
-def _redirect_import_path() -> None:
-    """Replace each folder of the user's working tree on `sys.path` with the same folder of the checkout."""
-    user_tree = os.environ.get("WITNESS_USER_TREE")
-    checkout = os.environ.get("WITNESS_CHECKOUT")
-    if not user_tree or not checkout:
-        return
-    for index, entry in enumerate(sys.path):
-        real = os.path.realpath(entry) + os.sep
-        if os.path.isabs(entry) and real.startswith(user_tree + os.sep):
-            in_checkout = os.path.normpath(os.path.join(checkout, real[len(user_tree) + 1 :]))
-            # A virtual environment inside the user's tree is not in the checkout, so its entry stays.
-            if os.path.isdir(in_checkout):
-                sys.path[index] = in_checkout
+USER_TREE = os.environ.get("WITNESS_USER_TREE", "")
+CHECKOUT = os.environ.get("WITNESS_CHECKOUT", "")
+
+
+def _in_checkout(path: str) -> str:
+    """Return the checkout's counterpart of a path in the user's working tree, or the path itself if it has none."""
+    real = os.path.realpath(path) + os.sep
+    if not os.path.isabs(path) or not real.startswith(USER_TREE + os.sep):
+        return path
+    counterpart = os.path.normpath(os.path.join(CHECKOUT, real[len(USER_TREE) + 1 :]))
+    # A virtual environment inside the user's tree is not in the checkout, so its paths stay.
+    return counterpart if os.path.exists(counterpart) else path
+
+
+class _RedirectedFinder:
+    """Stands before a finder that an editable install added, and moves what that finds to the checkout."""
+
+    def __init__(self, finder: Any) -> None:
+        self._finder = finder
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec: ModuleSpec | None = self._finder.find_spec(name, path, target)
+        if spec is None or not spec.origin:
+            return spec
+        origin = _in_checkout(spec.origin)
+        if origin == spec.origin:
+            return spec
+        from importlib.util import spec_from_file_location
+
+        moved = spec_from_file_location(name, origin)
+        if moved and spec.submodule_search_locations is not None:
+            moved.submodule_search_locations = [_in_checkout(folder) for folder in spec.submodule_search_locations]
+        return moved
+
+
+def _redirect_imports() -> None:
+    sys.path[:] = map(_in_checkout, sys.path)
+    for finder in list(sys.meta_path):
+        is_pythons_own = getattr(finder, "__module__", "").startswith("_frozen_importlib")
+        if not is_pythons_own and hasattr(finder, "find_spec"):
+            sys.meta_path.insert(sys.meta_path.index(finder), _RedirectedFinder(finder))
 
 
 def _run_hidden_sitecustomize() -> None:
@@ -35,5 +68,6 @@ def _run_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
-_redirect_import_path()
+if USER_TREE and CHECKOUT:
+    _redirect_imports()
 _run_hidden_sitecustomize()
