@@ -80,3 +80,18 @@ fn options_that_stop_at_the_first_failure_do_not_cut_a_run_short() {
         assert_eq!(repo.graded("witness --allow-red"), DRIVEN, "{option}");
     }
 }
+
+#[test]
+fn a_source_folder_hides_no_module_that_the_tests_or_their_runner_need() {
+    let raises = "raise SystemExit('this hides another module')\n";
+    for (import, hiding) in [
+        ("from src.a import f", "src/iniconfig.py"),
+        ("from a import f", "src/email.py"),
+    ] {
+        let tests = format!("import email\n{import}\ndef test_f():\n    assert f() == 2\n");
+        let repo = Repo::new()
+            .commit(&[("src/a.py", GIVES_ONE), (hiding, raises)])
+            .commit(&[("src/a.py", GIVES_TWO), ("tests/test_a.py", &tests)]);
+        assert_eq!(repo.graded("witness"), DRIVEN, "{hiding}");
+    }
+}

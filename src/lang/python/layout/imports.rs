@@ -2,7 +2,8 @@
 
 use super::lists::FILE_NAMES;
 use super::manifest;
-use super::packages::{is_package, is_source, root_of};
+use super::packages::{is_package, is_source, root_of, top_packages};
+use super::role::is_named_as_test;
 use crate::error::Result;
 use crate::lang::python::ID;
 use crate::path::RepoPath;
@@ -18,10 +19,58 @@ pub fn import_roots(project: &Project, path: &RepoPath) -> Result<Vec<RepoPath>>
         .filter(|folder| source_folders.contains(&folder.name()) && folder.is_within(&root))
         .collect();
     folders.extend(source_folders.iter().map(|name| root.join(name)));
-    folders.extend_from_slice(&manifest::settings_of(project, path)?.package_folders);
     folders.retain(|folder| can_be_import_root(project, folder));
+    let imported_by_name = folders_imported_by_name(project, &root)?;
+    folders.retain(|folder| !imported_by_name.0.contains(folder));
+
+    let mut declared = manifest::settings_of(project, path)?
+        .package_folders
+        .clone();
+    declared.retain(|folder| can_be_import_root(project, folder));
+    folders.extend(declared);
     folders.push(root);
     Ok(folders)
+}
+
+/// The source folders of a project that its own code imports as packages, as in `import src.a`.
+#[derive(Clone)]
+struct FoldersImportedByName(Vec<RepoPath>);
+
+fn folders_imported_by_name(project: &Project, root: &RepoPath) -> Result<FoldersImportedByName> {
+    project.remember(root, || {
+        let mut folders = Vec::new();
+        for name in FILE_NAMES.source_folders.iter() {
+            let folder = root.join(name);
+            if can_be_import_root(project, &folder) && is_only_imported_by_name(project, &folder)? {
+                folders.push(folder);
+            }
+        }
+        Ok(FoldersImportedByName(folders))
+    })
+}
+
+/// Whether the tests name this folder in their imports, and never take a package of it to be at the
+/// top.
+fn is_only_imported_by_name(project: &Project, folder: &RepoPath) -> Result<bool> {
+    let mut tests = Vec::new();
+    for path in project.tree.below(&folder.parent()) {
+        if is_named_as_test(path) || path.name() == "conftest.py" {
+            tests.push(path.clone());
+        }
+    }
+    let is_imported = |name: &str| -> Result<bool> {
+        let import = format!(r"(?m)^\s*(from|import)\s+{}\b", regex::escape(name));
+        Ok(!project.mentioning(&tests, &import)?.is_empty())
+    };
+    if !is_imported(&folder.name())? {
+        return Ok(false);
+    }
+    for package in top_packages(project, &folder.join("")) {
+        if package.parent() == *folder && is_imported(&package.name())? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn can_be_import_root(project: &Project, folder: &RepoPath) -> bool {

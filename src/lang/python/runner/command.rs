@@ -27,17 +27,21 @@ pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -
     let program = format!("{DROP_CURRENT_FOLDER}; from witness_reporter.main import main; main()");
     let user_tree = setup.project.repo.workdir().unwrap_or(Path::new(""));
 
+    let roots = setup.import_roots.iter();
+    let roots: Vec<PathBuf> = roots.map(|root| in_checkout(dirs, root)).collect();
+
     let mut command = dirs.command(&setup.interpreter.path, &RepoPath::default());
     command
         .args(["-c", &program])
         .arg(job_file(dirs))
         .env(
             "PYTHONPATH",
-            join(import_path(setup, dirs, reporter), dirs)?,
+            join(import_path(&roots, dirs, reporter), dirs)?,
         )
         .env("PATH", join(program_path(setup), dirs)?)
         .env("PYTHONPYCACHEPREFIX", setup.cache.join("bytecode"))
         .env("PYTHONHASHSEED", hash_seed())
+        .env("WITNESS_IMPORT_ROOTS", join(roots, dirs)?)
         .env("WITNESS_CHECKOUT", &dirs.root)
         .env("WITNESS_USER_TREE", user_tree);
     for name in REMOVED_VARIABLES {
@@ -46,11 +50,9 @@ pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -
     Ok(command)
 }
 
-fn import_path(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -> Vec<PathBuf> {
+fn import_path(roots: &[PathBuf], dirs: &WorkerDirs, reporter: &Path) -> Vec<PathBuf> {
     let mut folders = vec![reporter.to_owned()];
-    for root in &setup.import_roots {
-        folders.push(in_checkout(dirs, root));
-    }
+    folders.extend_from_slice(roots);
     for entry in env::split_paths(&env::var_os("PYTHONPATH").unwrap_or_default()) {
         if !entry.as_os_str().is_empty() {
             // A relative entry means a folder of the tree that the tests run in.

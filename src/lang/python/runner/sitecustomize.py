@@ -54,6 +54,25 @@ def _redirect_imports() -> None:
             sys.meta_path.insert(sys.meta_path.index(finder), _RedirectedFinder(finder))
 
 
+def _uncover_standard_library() -> None:
+    """Move a folder that witness put on the path behind the standard library, if it would hide a module of that."""
+    library = os.path.dirname(os.__file__)
+    if library not in sys.path:
+        return
+    # Many projects have a `test` package, and mean their own.
+    standard = {name.split(".")[0] for name in os.listdir(library)} - {"test"}
+    for root in os.environ.get("WITNESS_IMPORT_ROOTS", "").split(os.pathsep):
+        if root in sys.path and os.path.isdir(root) and standard & _module_names(root):
+            sys.path.remove(root)
+            sys.path.insert(sys.path.index(library) + 1, root)
+
+
+def _module_names(folder: str) -> set[str]:
+    names = os.listdir(folder)
+    packages = {name for name in names if os.path.exists(os.path.join(folder, name, "__init__.py"))}
+    return packages | {name[: -len(".py")] for name in names if name.endswith(".py")}
+
+
 def _run_hidden_sitecustomize() -> None:
     """Run the `sitecustomize` that Python would have found without this one."""
     from importlib.machinery import PathFinder
@@ -69,5 +88,6 @@ def _run_hidden_sitecustomize() -> None:
 
 
 if USER_TREE and CHECKOUT:
+    _uncover_standard_library()
     _redirect_imports()
 _run_hidden_sitecustomize()

@@ -71,6 +71,8 @@ class Job:
         self._reach = Reach({self._absolute(file): lines for file, lines in self._watched_lines.items()})
         if self._code_cache:
             use_code_cache(self._code_cache, {self._absolute(file) for file in self.changed})
+        # This comes only now, so that no file there hides a module that the test runner needs.
+        sys.path.insert(0, self.folder)
         # The checkout's files have changed since a warm parent listed them.
         invalidate_caches()
         return self

@@ -22,7 +22,6 @@ def main() -> None:
     """Take the job's file from the arguments, then a token that is empty unless this is to be a warm parent."""
     job_file, token = sys.argv[1:]
     process = Process(job_file, token)
-    sys.path.insert(0, process.job.folder)
     sys.argv = [process.job.action]
     # The test runner leaves no garbage as it loads, so collecting would only take time.
     gc.disable()
