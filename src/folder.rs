@@ -13,8 +13,18 @@ pub fn empty_folder(folder: &Path) -> Result<()> {
     if is_empty {
         return Ok(());
     }
-    remove_folder(folder)?;
-    fs::create_dir_all(folder).at("create", folder)
+    // The folder itself stays, since another user could take its name in a shared place.
+    fs::create_dir_all(folder).at("create", folder)?;
+    let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+    for entry in fs::read_dir(folder).at("read", folder)?.flatten() {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            remove_folder(&path)?;
+        } else {
+            fs::remove_file(&path).at("remove", &path)?;
+        }
+    }
+    Ok(())
 }
 
 /// Removes a folder, if it is there, whatever modes the folders in it were given.

@@ -21,6 +21,7 @@ mod pool;
 mod runs;
 mod schedule;
 mod shared_build;
+mod temp_folder;
 mod trials;
 mod variants;
 mod worker;

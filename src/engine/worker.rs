@@ -10,6 +10,7 @@ use super::cache::Slot;
 use super::checkout::{Checkout, Maker};
 use super::clock::Activity;
 use super::context::RunContext;
+use super::temp_folder::TempFolder;
 use super::worker_root::make_root;
 use crate::error::{Error, ErrorKind, Result};
 use crate::folder::empty_folder;
@@ -87,6 +88,7 @@ pub struct Worker {
     // and that record is written before the slot's lock is given up.
     session: Box<dyn Session>,
     checkout: Checkout,
+    _temp: TempFolder,
     _slot: Slot,
     pub dirs: WorkerDirs,
     /// This is the overlay that is in the checkout, and how its build went.
@@ -104,9 +106,10 @@ impl Worker {
         let repo = &spec.project.repo;
         let slot = Slot::take(&settings.cache, repo, spec.needs.slot_name)?;
         let home = repo.workdir().unwrap_or(repo.common_dir());
+        let temp = TempFolder::for_slot(&slot.folder)?;
         let dirs = WorkerDirs {
             root: make_root(&slot.folder.join("at"), home, spec.needs.levels_outside)?,
-            temp: slot.folder.join("tmp"),
+            temp: temp.path.clone(),
             scratch: slot.folder.clone(),
         };
         let mut checkout = Checkout::open(
@@ -120,10 +123,10 @@ impl Worker {
         {
             checkout.forget();
         }
-        empty_folder(&dirs.temp)?;
         Ok(Self {
             session: spec.runner.session(dirs.clone())?,
             checkout,
+            _temp: temp,
             _slot: slot,
             dirs,
             in_place: None,

@@ -106,6 +106,18 @@ def test_litter():
 }
 
 #[test]
+fn a_unix_socket_fits_in_the_temporary_folder_wherever_the_cache_is() {
+    let tests = "\
+import socket, a
+def test_with_a_name_that_fills_the_limit(tmp_path):
+    socket.socket(socket.AF_UNIX).bind(str(tmp_path / 'server.sock'))
+    assert a.f() == 2
+";
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, tests);
+    assert_eq!(repo.graded("TMPDIR=/tmp witness"), DRIVEN);
+}
+
+#[test]
 fn a_test_that_fails_once_is_flaky() {
     let tests = "\
 import os, a
