@@ -6,7 +6,6 @@
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
-use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
 use super::lists::FILE_NAMES;
@@ -15,10 +14,6 @@ use super::pyproject::Pyproject;
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::Project;
-
-/// This captures the value of `python_files` in an INI file, with the indented lines that go on it.
-static PYTHON_FILES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^python_files\s*=[ \t]*(.*(\n[ \t]+\S.*)*)"));
 
 /// This captures the folder that setuptools is told to find the packages in.
 static PACKAGE_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,20 +32,9 @@ static FROM_3_14: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[>~=]=\s*3\.(1[4
 
 /// What the manifests of one project say.
 pub struct ManifestSettings {
-    /// These are pytest's `python_files`.
-    test_files: Vec<GlobMatcher>,
     defers_annotations: bool,
     /// These folders are said to hold the packages.
     pub package_folders: Vec<RepoPath>,
-}
-
-impl ManifestSettings {
-    /// Whether pytest is told to look for tests in this file.
-    pub fn names_as_test(&self, path: &RepoPath) -> bool {
-        self.test_files
-            .iter()
-            .any(|glob| glob.is_match(path.as_path()))
-    }
 }
 
 /// Returns the settings of this file's project.
@@ -66,18 +50,12 @@ pub fn defers_annotations(project: &Project, path: &RepoPath) -> Result<bool> {
 
 fn read(project: &Project, root: &RepoPath) -> Result<ManifestSettings> {
     let pyproject = Pyproject::parse(&project.text(&root.join(Pyproject::FILE))?.to_str_lossy());
-    let mut python_files = pyproject.python_files();
     let mut folders = pyproject.package_folders();
 
     let manifests = FILE_NAMES.manifests.iter();
     for name in manifests.filter(|name| *name != Pyproject::FILE) {
         let bytes = project.text(&root.join(name))?;
         let text = bytes.to_str_lossy();
-        if python_files.is_none() {
-            python_files = PYTHON_FILES
-                .captures(&text)
-                .map(|found| found[1].to_owned());
-        }
         folders.extend(
             PACKAGE_FOLDER
                 .captures_iter(&text)
@@ -86,29 +64,12 @@ fn read(project: &Project, root: &RepoPath) -> Result<ManifestSettings> {
     }
 
     Ok(ManifestSettings {
-        test_files: test_file_globs(&python_files.unwrap_or_default()),
         defers_annotations: FROM_3_14.is_match(pyproject.requires_python().unwrap_or_default()),
         package_folders: folders
             .iter()
             .filter_map(|name| root.resolve(name))
             .collect(),
     })
-}
-
-/// Compiles the value of `python_files`, whose globs match in any folder.
-fn test_file_globs(python_files: &str) -> Vec<GlobMatcher> {
-    let is_separator = |letter: char| letter.is_whitespace() || "[],\"'".contains(letter);
-    let mut globs = Vec::new();
-    for word in python_files.split(is_separator) {
-        if word.ends_with(".py")
-            && let Ok(glob) = GlobBuilder::new(&format!("**/{word}"))
-                .literal_separator(true)
-                .build()
-        {
-            globs.push(glob.compile_matcher());
-        }
-    }
-    globs
 }
 
 fn pattern(text: &str) -> Regex {
@@ -123,44 +84,6 @@ mod tests {
     fn settings(manifest: &str, text: &str) -> ManifestSettings {
         let project = Sample::new().project(&[(manifest, text)]);
         read(&project, &RepoPath::default()).unwrap()
-    }
-
-    #[test]
-    fn python_files_is_read_from_each_manifest_that_pytest_reads() {
-        let manifests = [
-            (
-                "pyproject.toml",
-                "[tool.pytest.ini_options]\npython_files = 'a.py check_*.py'",
-            ),
-            (
-                "pyproject.toml",
-                "[tool.pytest]\npython_files = [\n  'a.py',\n  'check_*.py',\n]",
-            ),
-            (
-                "setup.cfg",
-                "[tool:pytest]\npython_files =\n    a.py\n    check_*.py\n",
-            ),
-            (
-                "pytest.ini",
-                "[pytest]\r\npython_files = a.py check_*.py\r\n",
-            ),
-            ("pytest.ini", "[pytest] # ours\npython_files = check_*.py\n"),
-            (
-                "tox.ini",
-                "[testenv]\ndeps =\n  a\n# b\n  c\n[pytest]\npython_files = check_*.py",
-            ),
-        ];
-        for (manifest, text) in manifests {
-            let settings = settings(manifest, text);
-            assert!(
-                settings.names_as_test(&RepoPath::new("x/check_b.py")),
-                "{text}"
-            );
-            assert!(
-                !settings.names_as_test(&RepoPath::new("check_x/b.py")),
-                "{text}"
-            );
-        }
     }
 
     #[test]

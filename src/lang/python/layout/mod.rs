@@ -1,8 +1,8 @@
 //! How Python projects are laid out.
 //!
-//! `packages` finds projects and packages in a tree, `manifest` reads a project's settings, `role`
-//! tells tests from production code, `import_graph` finds what the product imports despite its name,
-//! `shipped` finds its other files, and `imports` says how a file is imported.
+//! `packages` finds projects and packages in a tree, `manifest` and `pytest_settings` read their
+//! settings, `role` tells tests from production code, `import_graph` finds what the product imports
+//! despite its name, `shipped` finds its other files, and `imports` says how a file is imported.
 //! `assumptions` looks in other files for what would make a harmless edit matter.
 
 mod assumptions;
@@ -12,12 +12,14 @@ mod lists;
 mod manifest;
 mod packages;
 mod pyproject;
+mod pytest_settings;
 mod role;
 mod shipped;
 
 pub use imports::{import_roots, module_name};
 pub use manifest::defers_annotations;
 pub use packages::{is_source, root_of};
+pub use pytest_settings::pytest_settings;
 
 use super::{ID, Python, syntax};
 use crate::error::Result;

@@ -24,14 +24,6 @@ impl Pyproject {
         self.get(&["project", "requires-python"])?.as_str()
     }
 
-    /// Returns pytest's `python_files` as an INI file would give it, with spaces between the globs.
-    pub fn python_files(&self) -> Option<String> {
-        let pytest = self.get(&["tool", "pytest"])?;
-        // From version 9, pytest also takes its settings directly from `[tool.pytest]`.
-        let options = pytest.get("ini_options").unwrap_or(pytest);
-        Some(strings(options.get("python_files")?).join(" "))
-    }
-
     /// Returns the folders that are said to hold the packages. Of a list, only the first is taken.
     pub fn package_folders(&self) -> Vec<String> {
         let mut values: Vec<&Value> = PACKAGE_FOLDER_KEYS

@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::lists::FILE_NAMES;
-use super::manifest;
 use super::packages::{is_package, is_source, root_of, top_packages};
+use super::pytest_settings::pytest_settings;
 use crate::error::Result;
 use crate::lang::python::ID;
 use crate::path::RepoPath;
@@ -106,7 +106,7 @@ impl PlacedFile<'_> {
 
     fn has_test_module_name(&self) -> Result<bool> {
         Ok(is_named_as_test(self.path)
-            || manifest::settings_of(self.project, self.path)?.names_as_test(self.path))
+            || pytest_settings(self.project, self.path)?.names_as_test(self.path))
     }
 
     fn is_chore(&self) -> Result<bool> {
