@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::dialect::Dialect;
 use super::node::Node;
+use super::project_rules::ProjectRules;
 use super::role::NodeRole;
 use super::shape::Shape;
 use super::splice::Splice;
@@ -43,17 +44,21 @@ impl Source {
         }
     }
 
-    /// Says whether the project defers annotations even in the files that do not ask for it.
-    pub fn with_lazy_annotations(mut self, is_lazy: bool) -> Self {
-        if is_lazy {
+    /// Has the file read under the rules of its project.
+    pub fn under(mut self, rules: ProjectRules) -> Self {
+        if rules.defers_annotations {
             self.tree.lazy_annotations = true;
         }
+        self.tree.rules = rules;
         self
     }
 
     /// Returns another version of this file, read under the same rules.
     pub fn version(&self, text: Vec<u8>) -> Self {
-        Self::parse(self.dialect, text).with_lazy_annotations(self.lazy_annotations)
+        Self::parse(self.dialect, text).under(ProjectRules {
+            defers_annotations: self.lazy_annotations,
+            ..self.rules.clone()
+        })
     }
 
     pub fn edited<'a>(&self, splices: impl IntoIterator<Item = &'a Splice>) -> Self {

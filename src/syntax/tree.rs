@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::conventions::Conventions;
 use super::grammar::{Grammar, RolesById};
 use super::lines::Lines;
+use super::project_rules::ProjectRules;
 use super::role::RoleSet;
 
 /// A node in the flat list, which is in the order of a walk from the root.
@@ -36,6 +37,7 @@ pub struct SyntaxTree {
     pub parsed_cleanly: bool,
     /// Whether the annotations of signatures go unevaluated.
     pub lazy_annotations: bool,
+    pub rules: ProjectRules,
     pub(super) grammar: Option<&'static Grammar>,
     pub(super) nodes: Vec<StoredNode>,
     remembered: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
@@ -53,6 +55,7 @@ impl SyntaxTree {
             lines: Lines::new(text),
             parsed_cleanly: false,
             lazy_annotations: false,
+            rules: ProjectRules::default(),
             grammar: None,
             nodes: vec![root],
             remembered: Mutex::default(),
@@ -67,6 +70,7 @@ impl SyntaxTree {
             lines: Lines::new(text),
             parsed_cleanly: !parsed.root_node().has_error(),
             lazy_annotations: false,
+            rules: ProjectRules::default(),
             grammar: Some(grammar),
             nodes: flatten(&parsed, &roles),
             remembered: Mutex::default(),

@@ -13,6 +13,7 @@ mod manual;
 mod pieces;
 mod proofs;
 mod python;
+mod python_discovery;
 mod python_failures;
 mod python_results;
 mod python_setup;

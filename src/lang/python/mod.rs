@@ -12,7 +12,7 @@ use crate::path::RepoPath;
 use crate::project::{About, Language, LanguageId, Project};
 use crate::runner::{Runner, TestPlan};
 use crate::settings::Settings;
-use crate::syntax::{Dialect, Source, TestFunction};
+use crate::syntax::{Dialect, ProjectRules, Source, TestFunction};
 use crate::test_id::TestName;
 
 pub const ID: LanguageId = LanguageId::BuiltIn("python");
@@ -42,8 +42,11 @@ impl Language for Python {
     }
 
     fn parse(&self, project: &Project, path: &RepoPath, text: Vec<u8>) -> Result<Source> {
-        let is_lazy = layout::defers_annotations(project, path)?;
-        Ok(Source::parse(self.dialect(), text).with_lazy_annotations(is_lazy))
+        let rules = ProjectRules {
+            defers_annotations: layout::defers_annotations(project, path)?,
+            test_names: layout::test_names(project, path)?,
+        };
+        Ok(Source::parse(self.dialect(), text).under(rules))
     }
 
     fn test_name(&self, spelled: &str) -> TestName {

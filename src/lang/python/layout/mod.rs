@@ -20,6 +20,7 @@ pub use imports::{import_roots, module_name};
 pub use manifest::defers_annotations;
 pub use packages::{is_source, root_of};
 pub use pytest_settings::pytest_settings;
+pub use role::test_names;
 
 use super::{ID, Python, syntax};
 use crate::error::Result;

@@ -41,9 +41,15 @@ impl PytestSettings {
         self.test_files.is_match(path.as_path())
     }
 
-    /// Returns the patterns of `python_functions`, each of which is a prefix or a glob.
-    pub fn test_functions(&self) -> &[String] {
-        self.words("python_functions")
+    /// Returns what matches the names in `python_functions`, each of which is a prefix or a glob.
+    pub fn test_functions(&self) -> GlobSet {
+        let mut patterns = self.words("python_functions").to_vec();
+        for pattern in &mut patterns {
+            if !pattern.contains(['*', '?', '[']) {
+                pattern.push('*');
+            }
+        }
+        in_any_folder(&patterns)
     }
 
     fn words(&self, key: &str) -> &[String] {

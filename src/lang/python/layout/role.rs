@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use globset::GlobSet;
 use regex::bytes::Regex;
 
 use super::lists::FILE_NAMES;
@@ -25,6 +26,14 @@ static DEFINES_TESTS: LazyLock<Regex> = LazyLock::new(|| {
     ];
     Regex::new(&format!("(?m-u){}", ways.join("|"))).expect("the pattern is fixed")
 });
+
+/// This captures the name of each function.
+static FUNCTION_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)\bdef\s+(\w+)").expect("the pattern is fixed"));
+
+/// This matches a module with a class whose base is named as a test case is.
+static DERIVES_TEST_CASE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m-u)^class\s+\w+\([^)]*Test").expect("the pattern is fixed"));
 
 pub fn role_of(project: &Project, path: &RepoPath) -> Result<FileRole> {
     let file = PlacedFile {
@@ -58,6 +67,16 @@ pub fn is_named_as_test(path: &RepoPath) -> bool {
     is_source(path) && has_test_stem
 }
 
+/// Returns the names that pytest's settings give to test functions, if they are for this file.
+pub fn test_names(project: &Project, path: &RepoPath) -> Result<GlobSet> {
+    let settings = pytest_settings(project, path)?;
+    if is_named_as_test(path) || settings.names_as_test(path) {
+        Ok(settings.test_functions())
+    } else {
+        Ok(GlobSet::empty())
+    }
+}
+
 /// A Python file, and where it lies.
 struct PlacedFile<'a> {
     project: &'a Project,
@@ -86,16 +105,33 @@ impl PlacedFile<'_> {
     }
 
     fn is_test_module(&self) -> Result<bool> {
-        if self.is_in_sample_project()? || !self.has_test_module_name()? {
+        if self.is_in_sample_project()? {
             return Ok(false);
+        }
+        if !self.has_test_module_name()? {
+            return self.is_found_only_by_unittest();
         }
         self.project.check_size(self.path)?;
         let text = self.project.text(self.path)?;
+        let test_names = test_names(self.project, self.path)?;
+        let mut functions = FUNCTION_NAME.captures_iter(&text);
+        if functions.any(|found| test_names.is_match(&*found[1].to_str_lossy())) {
+            return Ok(true);
+        }
         // Beside production code, `ab_test.py` with its `class ABTest` may be a feature.
         let may_be_feature = !self.is_in_test_folder
             && self.path.stem().ends_with("_test")
             && !text.contains_str("def test");
         Ok(DEFINES_TESTS.is_match(&text) && !may_be_feature)
+    }
+
+    /// unittest looks in every `test*.py`. Such a file is as often a helper, so it must hold a test.
+    fn is_found_only_by_unittest(&self) -> Result<bool> {
+        if !self.path.stem().starts_with("test") {
+            return Ok(false);
+        }
+        let text = self.project.text(self.path)?;
+        Ok(DERIVES_TEST_CASE.is_match(&text) && text.contains_str("def test"))
     }
 
     /// Whether the file's project is data for other tests, so that its own tests are not to be run.

@@ -21,7 +21,7 @@ pub fn is_stub(function: Node) -> bool {
 
 /// Whether a test runner would take this node for a test.
 pub fn is_test(function: Node) -> bool {
-    function.is(NodeRole::Function)
-        && function.child_text("name").starts_with("test")
-        && function.function().is_none()
+    let name = function.child_text("name");
+    let has_test_name = name.starts_with("test") || function.tree.rules.test_names.is_match(&*name);
+    function.is(NodeRole::Function) && has_test_name && function.function().is_none()
 }

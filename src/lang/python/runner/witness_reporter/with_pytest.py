@@ -119,7 +119,7 @@ class Plugin:
         """Spare the work of collecting tests that will not run. `None` leaves the name to pytest."""
         if self._wanted_names is None or name in self._wanted_names or not isinstance(collector, pytest.Module):
             return None
-        may_hold_tests = name.lower().startswith("test") or isinstance(obj, type)
+        may_hold_tests = collector.funcnamefilter(name) or isinstance(obj, type)
         return [] if may_hold_tests else None
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:

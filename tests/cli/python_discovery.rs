@@ -1,0 +1,44 @@
+//! Checks that the tests of a Python project are found and run as its own runner would.
+
+use crate::support::*;
+
+/// Makes a commit that changes `a.py` and adds a test module, in a project with these files.
+fn project_with(files: &[(&str, &str)], test_module: (&str, &str)) -> Repo {
+    Repo::new()
+        .write(files)
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[("a.py", GIVES_TWO), test_module])
+}
+
+#[test]
+fn functions_that_the_settings_name_are_tests() {
+    let settings =
+        "[pytest]\npython_files = ['check_*.py']\npython_functions = ['it_', '*_holds']\n";
+    let graded = |tests: &str| {
+        project_with(&[("pytest.toml", settings)], ("check_a.py", tests)).graded("witness")
+    };
+    assert_eq!(graded(&WANTS_TWO.replace("test_f", "two_holds")), DRIVEN);
+
+    let skipped = "\
+import pytest
+def it_loads(): pass
+@pytest.mark.skip
+def it_gives_two(): pass
+";
+    assert_eq!(
+        graded(skipped),
+        "inconclusive: 2 hunk inconclusive did-not-run"
+    );
+}
+
+#[test]
+fn unittest_needs_no_underscore_in_the_name_of_a_module() {
+    let tests = "\
+import unittest, a
+class T(unittest.TestCase):
+    def test_f(self):
+        self.assertEqual(a.f(), 2)
+";
+    let repo = project_with(&[], ("testa.py", tests));
+    assert_eq!(repo.graded("witness --runner unittest"), DRIVEN);
+}
