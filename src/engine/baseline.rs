@@ -1,7 +1,7 @@
 //! Runs the baseline, and makes sure that no choice of the engine's is why it is not green.
 //!
 //! Three such choices are taken back in turn: the shortcuts, options that the runner switched on
-//! unasked, and options that it left off.
+//! unasked, and the way to run the tests that it took for the likeliest.
 
 use super::executor::{BaselineRequest, BaselineResult};
 use super::options::RunOptions;
@@ -44,18 +44,17 @@ pub fn run_baseline(
         result = run_while_warming(engine, request, options, log)?;
     }
 
-    if result.summary.status == RunStatus::Red
-        && let Some(wider) = engine.runner().wider()
-    {
-        engine.pool.set_runner(wider.runner)?;
-        let widened = sum_up(engine.run_alone(&Overlay::new(), usual, log)?, request);
-        if mends(&widened.summary, &result.run) {
-            let remark = format!(
-                "the tests pass only with {}, so those were switched on",
-                wider.added
-            );
-            engine.context().logs.remark(remark);
-            result = widened;
+    if matches!(result.summary.status, RunStatus::Red | RunStatus::Broken) {
+        for alternative in engine.runner().alternatives() {
+            let usual_runner = engine.pool.set_runner(alternative.runner)?;
+            let other = sum_up(engine.run_alone(&Overlay::new(), usual, log)?, request);
+            if mends(&other.summary, &result.run) {
+                let remark = format!("the tests pass only {}", alternative.difference);
+                engine.context().logs.remark(remark);
+                result = other;
+                break;
+            }
+            engine.pool.set_runner(usual_runner)?;
         }
     }
 
@@ -102,8 +101,8 @@ fn has_same_results(one: &Observation, other: &Observation) -> bool {
     these.eq(those)
 }
 
-/// An option that only takes a failing test away has not made it pass.
-fn mends(widened: &Baseline, red_run: &Observation) -> bool {
+/// A way that only takes a failing test away has not made it pass.
+fn mends(other: &Baseline, red_run: &Observation) -> bool {
     let mut failed = red_run.tests.iter().filter(|test| test.status.is_failure());
-    widened.status == RunStatus::Green && failed.all(|test| widened.passed.contains(&test.id))
+    other.status == RunStatus::Green && failed.all(|test| other.passed.contains(&test.id))
 }

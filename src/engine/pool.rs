@@ -46,12 +46,13 @@ impl<'a> Pool<'a> {
         Ok(())
     }
 
-    pub fn set_runner(&mut self, runner: Box<dyn Runner>) -> Result<()> {
-        self.spec.runner = runner;
+    /// Returns the runner that it had.
+    pub fn set_runner(&mut self, runner: Box<dyn Runner>) -> Result<Box<dyn Runner>> {
+        let earlier = std::mem::replace(&mut self.spec.runner, runner);
         for worker in &mut self.workers {
             worker.get_mut().restart(&self.spec)?;
         }
-        Ok(())
+        Ok(earlier)
     }
 
     /// Calls `test` once it may run: beside others or, if `is_exclusive`, while no other does.

@@ -49,10 +49,10 @@ pub trait Runner: Send + Sync {
         None
     }
 
-    /// Returns this runner with every option that the tests might need, if it lacks any.
-    /// It is tried when the commit's tests fail.
-    fn wider(&self) -> Option<WiderRunner> {
-        None
+    /// Returns the other ways in which the project may be used to run these tests, the likeliest
+    /// first. They are tried when the commit's tests fail.
+    fn alternatives(&self) -> Vec<AlternativeRunner> {
+        Vec::new()
     }
 
     /// Returns the means to put many mutants in one build, if these tests allow that.
@@ -104,11 +104,11 @@ pub struct Capabilities {
     pub dated_by_content: Option<&'static str>,
 }
 
-/// A runner with more options switched on than the one that it came from.
-pub struct WiderRunner {
+/// A runner that runs the same tests as the one that it came from, in another way.
+pub struct AlternativeRunner {
     pub runner: Box<dyn Runner>,
-    /// This names the options in a sentence: "the features a, b".
-    pub added: String,
+    /// This completes the sentence "the tests pass only".
+    pub difference: String,
 }
 
 /// How much of its start a run of tests may share with others. The least comes first.

@@ -42,3 +42,33 @@ class T(unittest.TestCase):
     let repo = project_with(&[], ("testa.py", tests));
     assert_eq!(repo.graded("witness --runner unittest"), DRIVEN);
 }
+
+#[test]
+fn tests_run_from_the_folder_of_their_settings_or_else_from_where_they_pass() {
+    for (settings, data, note) in [
+        ("[tool.pytest.ini_options]", "data", None),
+        (
+            "[tool.pytest.ini_options]",
+            "member/data",
+            Some("own project"),
+        ),
+        ("", "member/data", None),
+        ("", "data", Some("top of the repository")),
+    ] {
+        let repo = Repo::new()
+            .commit(&[
+                ("pyproject.toml", settings),
+                ("member/pyproject.toml", ""),
+                ("member/a.py", GIVES_ONE),
+                (data, ""),
+            ])
+            .commit(&[
+                ("member/a.py", GIVES_TWO),
+                ("member/test_a.py", &format!("open('data')\n{WANTS_TWO}")),
+            ]);
+        let receipt = repo.json("witness");
+        assert_eq!(receipt["verdict"], "driven", "{settings} {data}");
+        let notes = receipt["notes"].to_string();
+        assert!(notes.contains(note.unwrap_or("[]")), "{notes}");
+    }
+}

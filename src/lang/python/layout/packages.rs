@@ -24,7 +24,7 @@ pub fn is_project_root(project: &Project, folder: &RepoPath) -> bool {
     has_manifest && !is_package(project, folder)
 }
 
-/// Returns the root of this file's project, which is the folder that its tests are run from.
+/// Returns the root of this file's project.
 pub fn root_of(project: &Project, path: &RepoPath) -> RepoPath {
     path.folders()
         .find(|folder| is_project_root(project, folder))

@@ -9,6 +9,7 @@ pub mod events;
 mod interpreter;
 mod job;
 mod reporter;
+mod run_folder;
 mod session;
 mod setup;
 mod warm;
@@ -18,8 +19,9 @@ use std::sync::Arc;
 
 use crate::error::{At, Result};
 use crate::project::Project;
-use crate::runner::{Capabilities, Runner, Session, TestPlan, WorkerDirs};
+use crate::runner::{AlternativeRunner, Capabilities, Runner, Session, TestPlan, WorkerDirs};
 use crate::settings::{PythonRunner, Settings};
+use run_folder::RunFolder;
 use session::PythonSession;
 use setup::PythonSetup;
 
@@ -88,6 +90,28 @@ impl Runner for PythonTestRunner {
 
     fn advice(&self) -> String {
         advice::for_environment(&self.setup.project).to_owned()
+    }
+
+    fn alternatives(&self) -> Vec<AlternativeRunner> {
+        let mut tried = vec![self.setup.modules.clone()];
+        let mut alternatives = Vec::new();
+        for run_folder in [RunFolder::OfProject, RunFolder::Top] {
+            let all = self.setup.modules.values().flatten();
+            if let Ok(modules) = run_folder.group(&self.setup.project, all)
+                && !tried.contains(&modules)
+            {
+                tried.push(modules.clone());
+                let setup = Arc::new(PythonSetup {
+                    modules,
+                    ..PythonSetup::clone(&self.setup)
+                });
+                alternatives.push(AlternativeRunner {
+                    runner: Box::new(Self { setup }),
+                    difference: run_folder.described().to_owned(),
+                });
+            }
+        }
+        alternatives
     }
 
     fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::advice;
 use super::interpreter::Interpreter;
+use super::run_folder::{ModulesByFolder, RunFolder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lang::python::layout;
 use crate::path::RepoPath;
@@ -20,6 +21,7 @@ use crate::syntax::Source;
 pub const CACHE_FOLDER: &str = "python";
 
 /// What the sessions of one runner share.
+#[derive(Clone)]
 pub struct PythonSetup {
     pub project: Arc<Project>,
     pub interpreter: Interpreter,
@@ -35,12 +37,12 @@ pub struct PythonSetup {
     pub changed: BTreeMap<String, String>,
     /// This gives the first and the last line of each change in those files, counted from 1.
     pub changed_lines: BTreeMap<String, Vec<usize>>,
-    /// These are the plan's test modules, by the folder that they are run from.
-    pub modules: BTreeMap<RepoPath, Vec<RepoPath>>,
+    /// These are the plan's test modules.
+    pub modules: ModulesByFolder,
     /// The test modules import these as they load. Some may be names within a module.
     pub imported: BTreeSet<String>,
     /// These are the names that the cases of each test function had when it was first collected.
-    pub known_cases: Mutex<BTreeMap<String, Vec<String>>>,
+    pub known_cases: Arc<Mutex<BTreeMap<String, Vec<String>>>>,
     /// The baseline imported these installed modules. It is set only if they are worth preloading.
     pub libraries: OnceLock<Vec<String>>,
     /// All workers keep the compiled code of the mutants in this folder.
@@ -66,6 +68,10 @@ impl PythonSetup {
         } else {
             all_test_code(project, &changed)?
         };
+        let run_folder = match runner {
+            PythonRunner::Pytest => RunFolder::OfSettings,
+            PythonRunner::Unittest => RunFolder::OfProject,
+        };
         Ok(Self {
             project: project.clone(),
             interpreter,
@@ -76,9 +82,9 @@ impl PythonSetup {
             test_code,
             changed_lines: changed_lines(plan, &changed),
             changed,
-            modules: modules_by_root(project, plan),
+            modules: run_folder.group(project, &plan.modules)?,
             imported: top_level_imports(project, plan)?,
-            known_cases: Mutex::default(),
+            known_cases: Arc::default(),
             libraries: OnceLock::new(),
             code_cache: OnceLock::new(),
         })
@@ -183,15 +189,6 @@ fn changed_lines(
         }
     }
     by_file
-}
-
-fn modules_by_root(project: &Project, plan: &TestPlan) -> BTreeMap<RepoPath, Vec<RepoPath>> {
-    let mut by_root: BTreeMap<RepoPath, Vec<RepoPath>> = BTreeMap::new();
-    for module in &plan.modules {
-        let root = layout::root_of(project, module);
-        by_root.entry(root).or_default().push(module.clone());
-    }
-    by_root
 }
 
 /// Returns what the test modules import on lines with no indent, and so whatever the mutant is.

@@ -35,7 +35,7 @@ use setup::CargoSetup;
 use crate::error::Result;
 use crate::project::Project;
 use crate::runner::{
-    Capabilities, MutantSwitch, Runner, Session, TestPlan, WiderRunner, WorkerDirs,
+    AlternativeRunner, Capabilities, MutantSwitch, Runner, Session, TestPlan, WorkerDirs,
 };
 use crate::settings::Settings;
 
@@ -100,16 +100,19 @@ impl Runner for CargoRunner {
     }
 
     /// Many projects only ever test with `--all-features`.
-    fn wider(&self) -> Option<WiderRunner> {
+    fn alternatives(&self) -> Vec<AlternativeRunner> {
         let mut features = self.setup.features.clone();
         let added = features.add_all_ordinary(&self.setup.tested_packages);
         if added.is_empty() {
-            return None;
+            return Vec::new();
         }
-        Some(WiderRunner {
+        vec![AlternativeRunner {
             runner: self.with_features(features),
-            added: format!("the features {}", added.join(", ")),
-        })
+            difference: format!(
+                "with the features {}, so those were switched on",
+                added.join(", ")
+            ),
+        }]
     }
 
     fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {
