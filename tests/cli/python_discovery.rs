@@ -72,3 +72,20 @@ fn tests_run_from_the_folder_of_their_settings_or_else_from_where_they_pass() {
         assert!(notes.contains(note.unwrap_or("[]")), "{notes}");
     }
 }
+
+#[test]
+fn a_module_that_the_project_ignores_is_left_out_unless_it_is_the_only_one() {
+    for settings in [
+        ("pytest.ini", "[pytest]\naddopts = --ignore=slow\n"),
+        ("conftest.py", "collect_ignore = ['slow']\n"),
+    ] {
+        let repo = project_with(&[settings], ("slow/test_a.py", WANTS_TWO));
+        assert_eq!(repo.graded("witness"), DRIVEN, "{settings:?}");
+
+        let repo = repo.commit(&[
+            ("slow/test_a.py", "import a_server\ndef test_it(): pass\n"),
+            ("test_b.py", WANTS_TWO),
+        ]);
+        assert_eq!(repo.graded("witness --base HEAD~2"), DRIVEN, "{settings:?}");
+    }
+}

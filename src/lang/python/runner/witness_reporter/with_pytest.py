@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import pytest
@@ -105,6 +106,7 @@ class Plugin:
         if not session.config.pluginmanager.has_plugin("django"):
             with_django.set_up()
         if hasattr(pytest, "Dir"):
+            self._leave_out_ignored_modules(session)
             session.config.pluginmanager.register(IgnoreOtherFiles(self.job.paths()))
 
     @pytest.hookimpl(hookwrapper=True)
@@ -170,6 +172,17 @@ class Plugin:
     def pytest_internalerror(self, excinfo: Any) -> None:
         self.job.report_broken(f"pytest failed: {describe(excinfo.value)}")
 
+    def _leave_out_ignored_modules(self, session: Any) -> None:
+        """pytest runs a module that it is given by name, even one that the project's own command would ignore.
+
+        Where all are ignored, the project must run them by name too, so they stay.
+        """
+        ignored = [path for path in self.job.paths() if _is_ignored(session, Path(path), Path(self.job.folder))]
+        if len(ignored) < len(self.job.files):
+            session.config.args = [path for path in self.job.paths() if path not in ignored]
+            for path in ignored:
+                self.job.report_skipped(self.job.relative(path) or path)
+
     def _identify(self, node: Any) -> tuple[str, str]:
         """Return the file of a node of pytest's, and the node's name within that file."""
         chain = node.listchain()
@@ -215,6 +228,15 @@ class IgnoreOtherFiles:
     def pytest_ignore_collect(self, collection_path: object) -> bool | None:
         leads_to_module = any(path.startswith(str(collection_path)) for path in self._paths)
         return None if leads_to_module else True
+
+
+def _is_ignored(session: Any, module: Path, start: Path) -> bool:
+    """Ask pytest whether it would pass over this module, or a folder on the way there from `start`."""
+    return any(
+        session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=session.config)
+        for path in (module, *module.parents)
+        if start in path.parents
+    )
 
 
 def _override(options: Any) -> None:
