@@ -20,6 +20,7 @@ mod python_setup;
 mod red;
 mod repositories;
 mod rust;
+mod rust_config;
 mod rust_setup;
 mod snapshots;
 mod stored;

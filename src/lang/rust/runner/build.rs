@@ -21,14 +21,14 @@ pub fn test_binaries(
     cores: usize,
     log: &mut Log,
 ) -> Result<CargoResult> {
-    let recorder = EnvironmentRecorder::new_in(&cargo.dirs.temp)?;
+    let config = cargo.config(package);
+    let recorder = EnvironmentRecorder::new_in(&cargo.dirs.temp, &config.target)?;
     let mut command = cargo.command(CargoVerb::Test, package);
     for &target in targets {
         command.args(selection(&package.targets[target]));
     }
+    recorder.attach_to(&mut command);
     command
-        .arg("--config")
-        .arg(recorder.cargo_config(&cargo.setup.toolchain.host))
         .arg("--message-format=json")
         .args(["--jobs", &cores.to_string()])
         .args(["--", "--list"]);
@@ -37,6 +37,7 @@ pub fn test_binaries(
     if let Ok(output) = &mut result {
         for binary in &mut output.binaries {
             binary.environment = recorder.variables_of(&binary.path);
+            binary.runner = config.runner.clone();
         }
     }
     Ok(result)

@@ -1,4 +1,7 @@
 //! Makes the cargo commands of one worker, so that they all share one set of builds.
+//!
+//! Settings are given as arguments where cargo allows, since a variable would also reach a cargo
+//! that a test starts.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -6,22 +9,31 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
+use super::config::CargoConfig;
 use super::setup::CargoSetup;
 use crate::error::{At, Result};
 use crate::lang::rust::layout::CargoPackage;
 use crate::runner::WorkerDirs;
 
-/// This wrapper of rustc keeps a lint from failing the build of a mutant. Unlike `RUSTFLAGS`, a
-/// wrapper keeps the project's flags and leaves dependencies alone.
-const CAP_LINTS: &str = "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n";
+/// This wrapper of rustc keeps a lint from failing the build of a mutant, and then calls the
+/// project's own wrapper. Unlike `RUSTFLAGS`, a wrapper keeps the project's flags. sccache is told
+/// to go on without its server, which ends with the build that started it.
+const CAP_LINTS: &str = r#"#!/bin/sh
+case " $* " in
+*" --cap-lints"*) ;;
+*) set -- "$@" --cap-lints=allow ;;
+esac
+export SCCACHE_IGNORE_SERVER_IO_ERROR=1
+exec ${WITNESS_RUSTC_WRAPPER:+"$WITNESS_RUSTC_WRAPPER"} "$@"
+"#;
 
-/// These variables of the user's would change how cargo builds, or what libtest prints.
+/// These variables of the user's would outrank an argument, or change the order of the tests.
 const UNWANTED_VARIABLES: &[&str] = &[
     "CARGO_INCREMENTAL",
-    "RUST_TEST_NOCAPTURE",
+    "CARGO_MAKEFLAGS",
+    "RUSTC_WRAPPER",
     "RUST_TEST_SHUFFLE",
     "RUST_TEST_SHUFFLE_SEED",
-    "CARGO_MAKEFLAGS",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,20 +76,43 @@ impl Cargo {
         })
     }
 
+    pub fn config(&self, package: &CargoPackage) -> CargoConfig {
+        let folder = self.dirs.root.join(package.folder.as_path());
+        CargoConfig::in_folder(&folder, &self.setup.toolchain.host)
+    }
+
     /// Returns `cargo <verb>` for this package, with its features.
     pub fn command(&self, verb: CargoVerb, package: &CargoPackage) -> Command {
         let builds = target_folder(&self.dirs);
+        let quoted = |path: &Path| toml::Value::from(&*path.to_string_lossy());
         let debug_level = self.setup.toolchain.least_debug_level();
         let mut command = self.dirs.command("cargo", &package.folder);
+        command.args([verb.as_str(), "--color=never", "--target-dir"]);
+        command.arg(&builds);
+        for setting in [
+            format!("build.build-dir={}", quoted(&builds)),
+            format!("build.rustc-wrapper={}", quoted(&self.wrapper)),
+            format!("profile.dev.debug={debug_level}"),
+            format!("profile.test.debug={debug_level}"),
+            "build.incremental=true".to_owned(),
+            "term.quiet=false".to_owned(),
+        ] {
+            command.arg(format!("--config={setting}"));
+        }
+
+        let config = self.config(package);
         command
-            .args([verb.as_str(), "--color=never"])
-            .env("CARGO_TARGET_DIR", &builds)
-            .env("CARGO_BUILD_BUILD_DIR", &builds)
-            .env("RUSTC_WORKSPACE_WRAPPER", &self.wrapper)
-            .env("CARGO_PROFILE_DEV_DEBUG", debug_level)
-            .env("CARGO_PROFILE_TEST_DEBUG", debug_level)
-            .env("CARGO_BUILD_INCREMENTAL", "true")
-            .env("RUST_BACKTRACE", "0");
+            .env(
+                "WITNESS_RUSTC_WRAPPER",
+                config.rustc_wrapper.unwrap_or_default(),
+            )
+            .env("RUST_BACKTRACE", "0")
+            // Unlike removing it, this outranks `[env]`.
+            .env("RUST_TEST_NOCAPTURE", "0");
+        if config.names_target_folder {
+            // A cargo that a test starts must not build a mutant in the user's folder.
+            command.env("CARGO_TARGET_DIR", &builds);
+        }
         for name in UNWANTED_VARIABLES {
             command.env_remove(name);
         }

@@ -1,48 +1,86 @@
 //! Learns the environment that cargo gives to a test binary, so that it can be run without cargo.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::process::Command;
 
 use bstr::ByteSlice;
 use tempfile::TempDir;
 
 use crate::error::{At, Result};
 
-/// Cargo starts this script in place of each test binary. `$0` is the folder to write to, and `$1`
-/// is the binary.
+/// Cargo starts this script in place of each test binary, which is `$0`.
 const RECORD_ENVIRONMENT: &str =
-    r#"{ cat /proc/$$/environ || env -0; } > "$0/${1##*/}.env" 2> /dev/null"#;
+    r#"{ cat /proc/$$/environ || env -0; } > "$WITNESS_RECORDS/${0##*/}.env" 2> /dev/null"#;
+
+/// Cargo splits a runner at white space, so the script comes by way of a variable.
+const RUN_SCRIPT: &str = r#"sh -c eval${IFS}"$WITNESS_RECORDER""#;
+
+/// These are set or removed only for cargo's sake, so a test gets them as the user has them.
+const ONLY_FOR_CARGO: &[&str] = &[
+    "RUSTC_WRAPPER",
+    "WITNESS_RECORDER",
+    "WITNESS_RECORDS",
+    "WITNESS_RUSTC_WRAPPER",
+];
+
+/// With these, libtest would not print each test's output with its name, or not keep their order.
+const UPSETTING_LIBTEST: &[&str] = &[
+    "RUST_TEST_NOCAPTURE",
+    "RUST_TEST_SHUFFLE",
+    "RUST_TEST_SHUFFLE_SEED",
+];
 
 /// A folder that gets one file for each test binary that cargo would have started.
 pub struct EnvironmentRecorder {
     folder: TempDir,
+    /// This variable names the runner. Unlike an argument, it replaces one of any form.
+    runner_variable: String,
 }
 
 impl EnvironmentRecorder {
-    pub fn new_in(parent: &Path) -> Result<Self> {
-        let folder = tempfile::tempdir_in(parent).at("write", parent)?;
-        Ok(Self { folder })
+    /// `target` is the triple that the tests are built for.
+    pub fn new_in(parent: &Path, target: &str) -> Result<Self> {
+        let target = target.to_uppercase().replace(['-', '.'], "_");
+        Ok(Self {
+            folder: tempfile::tempdir_in(parent).at("write", parent)?,
+            runner_variable: format!("CARGO_TARGET_{target}_RUNNER"),
+        })
     }
 
-    /// Returns the value for cargo's `--config` that makes it start the script.
-    pub fn cargo_config(&self, host: &str) -> String {
-        let folder = self.folder.path().to_string_lossy();
-        let runner = toml::Value::from(vec!["sh", "-c", RECORD_ENVIRONMENT, &folder]);
-        format!("target.{host:?}.runner={runner}")
+    /// Makes this cargo command start the script.
+    pub fn attach_to(&self, cargo: &mut Command) {
+        cargo
+            .env(&self.runner_variable, RUN_SCRIPT)
+            .env("WITNESS_RECORDER", RECORD_ENVIRONMENT)
+            .env("WITNESS_RECORDS", self.folder.path());
     }
 
     /// Returns the variables that were recorded for this binary, which may be none.
-    pub fn variables_of(&self, binary: &Path) -> Vec<(OsString, OsString)> {
+    pub fn variables_of(&self, binary: &Path) -> BTreeMap<OsString, OsString> {
         let name = binary.file_name().unwrap_or_default();
         let file = self.folder.path().join(name).with_added_extension("env");
-        let recorded = std::fs::read(file).unwrap_or_default();
+        let Ok(recorded) = std::fs::read(file) else {
+            return BTreeMap::new();
+        };
 
         let os_string = |bytes| OsStr::from_bytes(bytes).to_owned();
-        recorded
+        let mut variables: BTreeMap<OsString, OsString> = recorded
             .split_str("\0")
             .filter_map(|variable| variable.split_once_str("="))
             .map(|(name, value)| (os_string(name), os_string(value)))
-            .collect()
+            .collect();
+        for name in UPSETTING_LIBTEST {
+            variables.remove(OsStr::new(name));
+        }
+        for &name in ONLY_FOR_CARGO.iter().chain([&&*self.runner_variable]) {
+            match std::env::var_os(name) {
+                Some(value) => variables.insert(name.into(), value),
+                None => variables.remove(OsStr::new(name)),
+            };
+        }
+        variables
     }
 }

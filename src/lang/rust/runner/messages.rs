@@ -1,6 +1,6 @@
 //! Runs one cargo build, and reads from its JSON messages what it made or why it failed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
@@ -33,7 +33,9 @@ pub struct TestBinary {
     pub root: RepoPath,
     pub path: PathBuf,
     /// This is the environment that cargo would run it in. It is empty if that is not known.
-    pub environment: Vec<(OsString, OsString)>,
+    pub environment: BTreeMap<OsString, OsString>,
+    /// Cargo would start it by this command, unless that is empty.
+    pub runner: Vec<OsString>,
 }
 
 /// Runs a cargo command that was given `--message-format=json`.
@@ -101,7 +103,8 @@ impl MessageReader<'_> {
             self.output.binaries.push(TestBinary {
                 root: root.clone(),
                 path: executable.into(),
-                environment: Vec::new(),
+                environment: BTreeMap::new(),
+                runner: Vec::new(),
             });
         }
         self.output.roots.insert(root);

@@ -7,6 +7,7 @@
 mod build;
 mod classify;
 mod commands;
+mod config;
 mod doctest;
 mod environment;
 mod features;

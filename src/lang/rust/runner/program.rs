@@ -74,12 +74,19 @@ pub fn test_name(spelled: &str) -> TestName {
 
 /// Returns a command that starts this binary as cargo would.
 pub fn binary_command(dirs: &WorkerDirs, package: &CargoPackage, binary: &TestBinary) -> Command {
-    let mut command = dirs.command(&binary.path, &package.folder);
+    let mut command = match binary.runner.split_first() {
+        Some((runner, arguments)) => {
+            let mut command = dirs.command(runner, &package.folder);
+            command.args(arguments).arg(&binary.path);
+            command
+        }
+        None => dirs.command(&binary.path, &package.folder),
+    };
     if binary.environment.is_empty() {
         let folder = dirs.root.join(package.folder.as_path());
         command.env("CARGO_MANIFEST_DIR", folder);
     } else {
-        command.env_clear().envs(binary.environment.iter().cloned());
+        command.env_clear().envs(&binary.environment);
     }
     command
 }

@@ -96,12 +96,12 @@ impl Toolchain {
         })
     }
 
-    /// Returns the least debug information that gives a backtrace its lines. More would be much
-    /// slower to build and link.
+    /// Returns, as TOML, the least debug information that gives a backtrace its lines. More would
+    /// be much slower to build and link.
     pub fn least_debug_level(&self) -> &'static str {
         let minor = self.version.split('.').nth(1).unwrap_or_default();
         match minor.parse::<u32>() {
-            Ok(71..) => "line-tables-only",
+            Ok(71..) => "'line-tables-only'",
             _ => "1",
         }
     }

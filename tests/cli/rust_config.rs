@@ -1,0 +1,56 @@
+//! Checks that cargo's configuration holds under witness, and that witness's own stays its own.
+
+use crate::support::*;
+
+/// Makes the usual commit, with this configuration and with one more test.
+fn repo_with(config: &str, test_body: &str) -> Repo {
+    let tests = format!("{RUST_WANTS_TWO}#[test]\nfn other() {{ {test_body} }}\n");
+    Repo::new()
+        .commit(&[
+            MANIFEST,
+            (".cargo/config.toml", config),
+            ("src/lib.rs", RUST_GIVES_ONE),
+        ])
+        .commit(&[("src/lib.rs", RUST_GIVES_TWO), ("tests/t.rs", &tests)])
+}
+
+#[test]
+fn the_runner_and_env_hold_and_what_changes_the_output_changes_no_outcome() {
+    let host = Repo::new().ok("rustc --print host-tuple");
+    let rest = "[term]\nquiet = true\n[env]\nRUST_TEST_NOCAPTURE = '1'\nFROM_ENV = '1'\n";
+    let wants_both =
+        r#"std::env::var("FROM_RUNNER").unwrap(); std::env::var("FROM_ENV").unwrap();"#;
+    for runner in [
+        format!("[target.{}]\nrunner = 'env FROM_RUNNER=1'", host.trim()),
+        format!(
+            "[target.{}]\nrunner = ['env', 'FROM_RUNNER=1']",
+            host.trim()
+        ),
+        "[target.'cfg(unix)']\nrunner = 'env FROM_RUNNER=1'".to_owned(),
+    ] {
+        let repo = repo_with(&format!("{runner}\n{rest}"), wants_both);
+        assert_eq!(repo.graded("witness"), DRIVEN, "{runner}");
+    }
+}
+
+/// sccache, too, refuses to wrap anything but the compiler.
+#[test]
+fn the_projects_wrapper_is_called_with_the_compiler() {
+    let wrapper = "#!/bin/sh\n[ \"${1##*/}\" = rustc ] && exec \"$@\" --cfg wrapped\n";
+    let repo = repo_with("", "assert!(cfg!(wrapped));").write(&[("../wrapper", wrapper)]);
+    let script = "chmod +x ../wrapper; RUSTC_WRAPPER=$OUTSIDE/wrapper witness";
+    assert_eq!(repo.graded(script), DRIVEN);
+}
+
+#[test]
+fn lints_are_not_capped_for_a_cargo_that_a_test_starts() {
+    let is_refused = r##"
+        let user = std::env::temp_dir().join("user");
+        std::fs::create_dir_all(user.join("src")).unwrap();
+        std::fs::write(user.join("Cargo.toml"), "[package]\nname = 'u'\n[workspace]").unwrap();
+        std::fs::write(user.join("src/lib.rs"), "#![deny(dead_code)] fn f() {}").unwrap();
+        let mut cargo = std::process::Command::new(env!("CARGO"));
+        let said = cargo.arg("check").current_dir(user).output().unwrap().stderr;
+        assert!(String::from_utf8_lossy(&said).contains("never used"));"##;
+    assert_eq!(repo_with("", is_refused).graded("witness"), DRIVEN);
+}
