@@ -134,3 +134,60 @@ fn a_workspace_member_may_depend_on_a_path_outside_the_repository() {
         ]);
     assert_eq!(repo.graded("witness"), DRIVEN);
 }
+
+/// Returns a test that starts the program at this path below `target/debug`, and wants it to print 2.
+fn wants_two_from(program: &str) -> String {
+    format!(
+        r#"#[test]
+fn two() {{
+    let own = std::env::current_exe().unwrap();
+    let program = own.ancestors().nth(2).unwrap().join({program});
+    assert_eq!(std::process::Command::new(program).output().unwrap().stdout, b"2");
+}}
+"#
+    )
+}
+
+#[test]
+fn a_test_may_start_an_example() {
+    let example = r#"fn main() { print!("{}", a::f()); }"#;
+    let from_the_top = r#"std::fs::canonicalize("target/debug/examples/show").unwrap()"#;
+    let by_computed_name = r#"concat!("exam", "ples/show")"#;
+    for program in [from_the_top, by_computed_name] {
+        let repo = Repo::new()
+            .commit(&[
+                MANIFEST,
+                ("src/lib.rs", RUST_GIVES_ONE),
+                ("examples/show.rs", example),
+            ])
+            .commit(&[
+                ("src/lib.rs", RUST_GIVES_TWO),
+                ("tests/t.rs", &wants_two_from(program)),
+            ]);
+        assert_eq!(repo.graded("witness"), DRIVEN, "{program}");
+    }
+}
+
+/// The first run leaves the commit's binary in the cache, where the second run's test finds it.
+#[test]
+fn a_siblings_binary_is_built_for_each_mutant() {
+    let main = r#"fn main() { print!("{}", f()); }"#;
+    let starts = r#"#[test] fn starts() { assert_ne!(env!("CARGO_BIN_EXE_b"), ""); }"#;
+    let repo = Repo::new()
+        .commit(&[
+            (
+                "Cargo.toml",
+                &*manifest_with("[workspace]\nmembers = ['b']\n"),
+            ),
+            ("src/lib.rs", ""),
+            ("b/Cargo.toml", MANIFEST_OF_B),
+            ("b/src/main.rs", &format!("{RUST_GIVES_ONE}{main}")),
+            ("b/tests/t.rs", starts),
+        ])
+        .commit(&[
+            ("b/src/main.rs", format!("{RUST_GIVES_TWO}{main}")),
+            ("tests/t.rs", wants_two_from("'b'.to_string()")),
+        ]);
+    repo.run("witness --jobs 1 --test b/tests/t.rs::starts");
+    assert_eq!(repo.graded("witness --jobs 1 --engine plain"), DRIVEN);
+}

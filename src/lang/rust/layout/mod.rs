@@ -14,7 +14,7 @@ mod target;
 use bstr::ByteSlice;
 
 pub use conditions::features_for;
-pub use package::{CargoPackage, package_of};
+pub use package::{CargoPackage, package_of, product_packages};
 pub use target::{CargoTarget, TargetId, TargetKind};
 
 use super::{Rust, syntax};

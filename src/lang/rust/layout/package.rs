@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
+use super::dependents::is_side_package;
 use super::manifest::CargoManifest;
 use super::module_tree::{ModulePlacement, files_of_build_script, files_of_target};
 use super::target::{CargoTarget, TargetFinder, TargetId, TargetKind};
@@ -49,6 +50,21 @@ pub fn package_of(project: &Project, path: &RepoPath) -> Result<Option<Arc<Cargo
         nearest.get_or_insert(package);
     }
     Ok(nearest)
+}
+
+/// Returns every package of the tree, other than samples and those that only serve the project.
+pub fn product_packages(project: &Project) -> Result<Vec<Arc<CargoPackage>>> {
+    let mut packages = Vec::new();
+    for (path, _) in project.tree.iter() {
+        if path.name() == "Cargo.toml"
+            && let Some(package) = package_of(project, path)?
+            && package.folder == path.parent()
+            && !is_side_package(project, &package.folder)?
+        {
+            packages.push(package);
+        }
+    }
+    Ok(packages)
 }
 
 impl CargoPackage {
@@ -112,6 +128,17 @@ impl CargoPackage {
     pub fn targets_holding(&self, path: &RepoPath) -> impl Iterator<Item = &CargoTarget> {
         let placements = self.placements(path).iter();
         placements.map(|placement| &self.targets[placement.target])
+    }
+
+    /// Returns the files that are built only for tests, in the targets that hold this one.
+    pub fn test_code_beside(&self, path: &RepoPath) -> impl Iterator<Item = &RepoPath> {
+        let is_beside = move |other: &ModulePlacement| {
+            other.is_test && self.placement_in(other.target, path).is_some()
+        };
+        let files = self.files.iter();
+        files
+            .filter(move |(_, placements)| placements.iter().any(is_beside))
+            .map(|(other, _)| other)
     }
 
     /// Returns the file that holds the test which libtest calls `name` in this target. That is the

@@ -9,6 +9,7 @@ use super::commands::{Cargo, CargoVerb};
 use super::environment::EnvironmentRecorder;
 use super::messages::{CargoResult, run_build};
 use super::mir;
+use super::programs_for_tests::ProgramsForTests;
 use crate::error::Result;
 use crate::lang::rust::layout::{CargoPackage, CargoTarget, TargetId, TargetKind};
 use crate::process::Log;
@@ -54,6 +55,16 @@ pub fn without_tests(
     let mut command = cargo.command(verb, package);
     command.args(selection(target)).arg("--message-format=json");
     run_build(cargo, command, package, log)
+}
+
+pub fn programs_for_tests(
+    cargo: &Cargo,
+    programs: &ProgramsForTests,
+    log: &mut Log,
+) -> Result<CargoResult> {
+    let mut command = cargo.command(CargoVerb::Build, &programs.package);
+    command.args([programs.selection(), "--message-format=json"]);
+    run_build(cargo, command, &programs.package, log)
 }
 
 /// Returns a digest of the target's MIR, with positions and the names of locals masked.

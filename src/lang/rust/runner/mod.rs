@@ -19,6 +19,7 @@ mod observe;
 mod output;
 mod panic;
 mod program;
+mod programs_for_tests;
 mod seed;
 mod session;
 mod setup;
@@ -28,8 +29,8 @@ mod switch;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use features::Features;
 pub use program::test_name;
+use programs_for_tests::ProgramsForTests;
 use session::CargoSession;
 use setup::CargoSetup;
 
@@ -50,12 +51,40 @@ impl CargoRunner {
         Ok(Self { setup })
     }
 
-    fn with_features(&self, features: Features) -> Box<dyn Runner> {
-        let setup = Arc::new(CargoSetup {
-            features,
-            ..CargoSetup::clone(&self.setup)
-        });
-        Box::new(Self { setup })
+    fn changed_by(&self, change: impl FnOnce(&mut CargoSetup)) -> Box<dyn Runner> {
+        let mut setup = CargoSetup::clone(&self.setup);
+        change(&mut setup);
+        Box::new(Self {
+            setup: Arc::new(setup),
+        })
+    }
+
+    /// Many projects only ever test with `--all-features`.
+    fn with_all_features(&self) -> Option<AlternativeRunner> {
+        let mut features = self.setup.features.clone();
+        let added = features.add_all_ordinary(&self.setup.tested_packages);
+        if added.is_empty() {
+            return None;
+        }
+        Some(AlternativeRunner {
+            runner: self.changed_by(|setup| setup.features = features),
+            difference: format!(
+                "with the features {}, so those were switched on",
+                added.join(", ")
+            ),
+        })
+    }
+
+    fn with_all_programs(&self) -> Option<AlternativeRunner> {
+        let all = ProgramsForTests::all(&self.setup.project, &self.setup.tested_packages).ok()?;
+        if all.len() == self.setup.programs_for_tests.len() {
+            return None;
+        }
+        Some(AlternativeRunner {
+            runner: self.changed_by(|setup| setup.programs_for_tests = all),
+            difference: "with the examples and the other packages' binaries, so those were built"
+                .to_owned(),
+        })
     }
 }
 
@@ -96,24 +125,18 @@ impl Runner for CargoRunner {
     }
 
     fn narrower(&self) -> Option<Box<dyn Runner>> {
-        let features = self.setup.features.without_likeliest_culprit()?;
-        Some(self.with_features(features))
+        if let Some(features) = self.setup.features.without_likeliest_culprit() {
+            return Some(self.changed_by(|setup| setup.features = features));
+        }
+        if self.setup.programs_for_tests.is_empty() {
+            return None;
+        }
+        Some(self.changed_by(|setup| setup.programs_for_tests.clear()))
     }
 
-    /// Many projects only ever test with `--all-features`.
     fn alternatives(&self) -> Vec<AlternativeRunner> {
-        let mut features = self.setup.features.clone();
-        let added = features.add_all_ordinary(&self.setup.tested_packages);
-        if added.is_empty() {
-            return Vec::new();
-        }
-        vec![AlternativeRunner {
-            runner: self.with_features(features),
-            difference: format!(
-                "with the features {}, so those were switched on",
-                added.join(", ")
-            ),
-        }]
+        let alternatives = [self.with_all_features(), self.with_all_programs()];
+        alternatives.into_iter().flatten().collect()
     }
 
     fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {

@@ -7,6 +7,7 @@ use super::build;
 use super::commands::{Cargo, CargoVerb};
 use super::observe::ProgramObserver;
 use super::program::{TestHarness, TestProgram};
+use super::programs_for_tests::{link_target_folder, remove_earlier_programs};
 use super::setup::CargoSetup;
 use super::sources::BuiltSources;
 use crate::error::Result;
@@ -63,6 +64,10 @@ impl CargoSession {
             Ok(output) => output,
             Err(failure) => return Ok(Err(failure)),
         };
+        link_target_folder(
+            &self.cargo.dirs,
+            &self.sources.workspace_of(&package.folder),
+        )?;
 
         for &target in targets {
             let root = &package.targets[target].root;
@@ -106,7 +111,14 @@ impl Session for CargoSession {
         self.programs.clear();
         self.compiled_roots.clear();
         self.sources.forget();
+        remove_earlier_programs(&self.cargo.dirs)?;
 
+        for programs in &self.cargo.setup.programs_for_tests {
+            match build::programs_for_tests(&self.cargo, programs, log)? {
+                Ok(output) => self.compiled_roots.extend(output.roots),
+                Err(failure) => return Ok(Err(failure)),
+            }
+        }
         for tested in tested_packages(&self.cargo.setup.project, request.modules)? {
             if let Err(failure) = self.build_tests(&tested, request, log)? {
                 return Ok(Err(failure));

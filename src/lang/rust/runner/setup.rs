@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::doctest::DoctestNames;
 use super::features::Features;
+use super::programs_for_tests::ProgramsForTests;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lang::rust::layout::{self, CargoPackage};
 use crate::path::RepoPath;
@@ -28,6 +29,8 @@ pub struct CargoSetup {
     pub with_doctests: BTreeSet<RepoPath>,
     /// These packages hold the tests.
     pub tested_packages: Vec<Arc<CargoPackage>>,
+    /// These are built besides the tests.
+    pub programs_for_tests: Vec<ProgramsForTests>,
     pub doctest_names: Arc<DoctestNames>,
 }
 
@@ -52,6 +55,11 @@ impl CargoSetup {
             build_timeout: settings.build_timeout,
             may_switch,
             with_doctests: plan.with_doctests.clone(),
+            programs_for_tests: ProgramsForTests::looked_for(
+                project,
+                &tested_packages,
+                plan.modules.iter(),
+            )?,
             tested_packages,
             doctest_names: Arc::default(),
         })
