@@ -54,3 +54,46 @@ fn lints_are_not_capped_for_a_cargo_that_a_test_starts() {
         assert!(String::from_utf8_lossy(&said).contains("never used"));"##;
     assert_eq!(repo_with("", is_refused).graded("witness"), DRIVEN);
 }
+
+#[test]
+fn a_configuration_that_git_ignores_holds() {
+    let tests = format!("{RUST_WANTS_TWO}const _: &str = env!(\"FROM_ENV\");");
+    let repo = Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, &tests).write(&[
+        (".git/info/exclude", ".cargo\n"),
+        (".cargo/config.toml", "[env]\nFROM_ENV = '1'\n"),
+    ]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+}
+
+/// This stands in for rustup, so that no second toolchain is needed.
+const CARGO_THAT_READS_PINS: &str = r#"#!/bin/sh
+[ "$1" = -vV ] && [ -f rust-toolchain ] && echo "release: 1.99.0-$(cat rust-toolchain)"
+exec "$CARGO" "$@"
+"#;
+
+#[test]
+fn the_receipt_names_the_toolchain_that_the_commit_pins_for_the_member() {
+    let (_, manifest) = MANIFEST;
+    let repo = Repo::new()
+        .write(&[("../bin/cargo", CARGO_THAT_READS_PINS)])
+        .commit(&[
+            ("a/Cargo.toml", manifest),
+            ("a/rust-toolchain", "pinned"),
+            ("a/src/lib.rs", RUST_GIVES_ONE),
+        ])
+        .commit(&[
+            ("a/src/lib.rs", RUST_GIVES_TWO),
+            ("a/tests/t.rs", RUST_WANTS_TWO),
+        ])
+        .write(&[("a/rust-toolchain", "later")]);
+    let receipt = repo.json("chmod +x ../bin/cargo; PATH=$OUTSIDE/bin:$PATH witness");
+    assert_eq!(receipt["verdict"], "driven");
+    assert_eq!(receipt["tool"]["cargo"], "1.99.0-pinned");
+}
+
+#[test]
+fn a_test_that_is_ignored_for_want_of_nightly_says_so() {
+    let tests = format!("#[cfg_attr(not(nightly), ignore)]\n{RUST_WANTS_TWO}");
+    let report = Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, &tests).ok("witness");
+    assert!(report.contains("it needs a nightly toolchain"), "{report}");
+}

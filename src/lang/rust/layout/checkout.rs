@@ -15,15 +15,15 @@ static UPWARD_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"["'](?:\./)?(?:\.\./)+"#).expect("a fixed pattern"));
 
 pub fn needs(project: &Project, files: &[RepoPath]) -> Result<CheckoutNeeds> {
-    // A lock file that git ignores still says which versions the user builds with.
-    let lock_files: BTreeSet<RepoPath> = files
+    // A lock file or a configuration that git ignores still says how the user builds.
+    let settings: BTreeSet<RepoPath> = files
         .iter()
         .flat_map(RepoPath::folders)
-        .map(|folder| folder.join("Cargo.lock"))
+        .flat_map(|folder| [folder.join("Cargo.lock"), folder.join(".cargo/config.toml")])
         .collect();
     Ok(CheckoutNeeds {
         slot_name: "rs",
-        carried: project.repo.ignored_files(&Vec::from_iter(lock_files))?,
+        carried: project.repo.ignored_files(&Vec::from_iter(settings))?,
         caveat: None,
         levels_outside: levels_outside(project)?,
     })

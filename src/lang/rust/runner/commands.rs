@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::config::CargoConfig;
 use super::setup::CargoSetup;
+use super::toolchain::Toolchain;
 use crate::error::{At, Result};
 use crate::lang::rust::layout::CargoPackage;
 use crate::runner::WorkerDirs;
@@ -78,14 +79,21 @@ impl Cargo {
 
     pub fn config(&self, package: &CargoPackage) -> CargoConfig {
         let folder = self.dirs.root.join(package.folder.as_path());
-        CargoConfig::in_folder(&folder, &self.setup.toolchain.host)
+        CargoConfig::in_folder(&folder, self.setup.toolchains.host())
+    }
+
+    pub fn toolchain(&self, package: &CargoPackage) -> &Toolchain {
+        self.setup
+            .toolchains
+            .in_folder(&self.setup.project, &package.folder)
     }
 
     /// Returns `cargo <verb>` for this package, with its features.
     pub fn command(&self, verb: CargoVerb, package: &CargoPackage) -> Command {
         let builds = target_folder(&self.dirs);
         let quoted = |path: &Path| toml::Value::from(&*path.to_string_lossy());
-        let debug_level = self.setup.toolchain.least_debug_level();
+        let toolchain = self.toolchain(package);
+        let debug_level = toolchain.least_debug_level();
         let mut command = self.dirs.command("cargo", &package.folder);
         command.args([verb.as_str(), "--color=never", "--target-dir"]);
         command.arg(&builds);
@@ -112,6 +120,9 @@ impl Cargo {
         if config.names_target_folder {
             // A cargo that a test starts must not build a mutant in the user's folder.
             command.env("CARGO_TARGET_DIR", &builds);
+        }
+        if let Some(name) = &toolchain.chosen_by_user {
+            command.env("RUSTUP_TOOLCHAIN", name);
         }
         for name in UNWANTED_VARIABLES {
             command.env_remove(name);

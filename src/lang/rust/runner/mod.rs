@@ -25,6 +25,7 @@ mod session;
 mod setup;
 mod sources;
 mod switch;
+mod toolchain;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -98,14 +99,14 @@ impl Runner for CargoRunner {
     }
 
     fn versions(&self) -> BTreeMap<String, String> {
-        BTreeMap::from([("cargo".to_owned(), self.setup.toolchain.version.clone())])
+        BTreeMap::from([("cargo".to_owned(), self.setup.toolchains.versions())])
     }
 
     fn describe(&self) -> String {
         format!(
             "cargo {} for {}; features: {}",
-            self.setup.toolchain.version,
-            self.setup.toolchain.host,
+            self.setup.toolchains.versions(),
+            self.setup.toolchains.host(),
             self.setup.features.names().join(", ")
         )
     }

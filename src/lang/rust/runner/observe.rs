@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::observation::{CrashSite, Observation, RunFailure, Status, TestResult};
 use crate::process::{Bounds, Log};
 use crate::runner::{SharedBound, TestRequest, overrun};
+use crate::syntax::Node;
 use crate::test_id::TestId;
 
 /// One program's part in a run of tests.
@@ -91,6 +92,9 @@ impl ProgramObserver<'_> {
     ) -> Result<TestResult> {
         Ok(match outcome {
             LibtestOutcome::Passed => TestResult::new(id.clone(), Status::Passed, ""),
+            LibtestOutcome::Ignored(reason) if reason == "ignored" && self.lacks_nightly(id) => {
+                TestResult::new(id.clone(), Status::Skipped, "it needs a nightly toolchain")
+            }
             LibtestOutcome::Ignored(reason) => TestResult::new(id.clone(), Status::Skipped, reason),
             LibtestOutcome::Failed(output) => {
                 let cause = self.cause_of_failure(id, output.as_deref())?;
@@ -98,6 +102,16 @@ impl ProgramObserver<'_> {
             }
             LibtestOutcome::Unfinished => unfinished_result(id, run),
         })
+    }
+
+    /// Whether an attribute of the test speaks of nightly, and that is not what built it.
+    fn lacks_nightly(&mut self, id: &TestId) -> bool {
+        let names_nightly = |function: Node| {
+            let mut attributes = function.attributes();
+            attributes.any(|attribute| attribute.text().contains("nightly"))
+        };
+        !self.cargo.toolchain(&self.program.package).is_nightly()
+            && self.sources.test_function(id).is_some_and(names_nightly)
     }
 
     /// If the output is lost or does not tell, the test runs again, alone and with a backtrace.

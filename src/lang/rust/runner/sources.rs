@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::lang::rust::syntax::RustDialect;
 use crate::path::RepoPath;
 use crate::project::{FileRole, Project};
-use crate::syntax::Source;
+use crate::syntax::{Node, NodeRole, Source};
+use crate::test_id::TestId;
 
 /// The source files of a checkout, which are parsed when first needed. They are read from the disk,
 /// since a mutant moves the lines that the commit has. Lines and columns count from one.
@@ -71,6 +72,14 @@ impl BuiltSources {
             Some(function) => function.name,
             None => path.to_string(),
         }))
+    }
+
+    /// Returns the function of a test, unless a macro makes it.
+    pub fn test_function(&mut self, id: &TestId) -> Option<Node<'_>> {
+        let mut nodes = self.file(&id.file).source.root().descendants();
+        nodes.find(|node| {
+            node.is(NodeRole::Function) && node.child_text("name") == id.function_name()
+        })
     }
 
     /// Returns the text from this place to the end of its line.
