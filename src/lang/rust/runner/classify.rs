@@ -1,14 +1,16 @@
 //! Tells a failed check from a crash by where a Rust test panicked.
 
 use super::output::last_line;
-use super::panic::{self, PanicReport};
+use super::panic::{self, FailureSign, PanicReport};
 use super::sources::BuiltSources;
 use crate::error::Result;
 use crate::lang::rust::lists::NAMES;
 use crate::observation::{CrashSite, Status};
 use crate::path::RepoPath;
+use crate::test_id::TestId;
 
 pub struct FailedTest<'a> {
+    pub id: &'a TestId,
     pub output: &'a str,
     pub package_folder: &'a RepoPath,
     pub is_doctest: bool,
@@ -33,8 +35,22 @@ pub fn classify(test: &FailedTest, sources: &mut BuiltSources) -> Result<Option<
     if test.is_doctest && output.contains("Couldn't compile the test") {
         return Ok(with_last_line(Status::Broken));
     }
-    let Some(panic) = panic::fatal_panic(&output) else {
-        return Ok(with_last_line(status_without_panic(test, &output)));
+    // libtest names each test's thread after the test.
+    let thread = if test.is_libtest {
+        Some(test.id.name())
+    } else {
+        None
+    };
+    let panic = match panic::failure_sign(&output, thread) {
+        FailureSign::Panic(panic) => panic,
+        FailureSign::NeedsBacktrace => return Ok(None),
+        FailureSign::UnmetShouldPanic => return Ok(with_last_line(Status::Assertion)),
+        FailureSign::ErrorLine if has_returned_error(test, sources)? => {
+            return Ok(with_last_line(Status::Assertion));
+        }
+        FailureSign::ErrorLine | FailureSign::Nothing => {
+            return Ok(with_last_line(status_without_panic(test, &output)));
+        }
     };
     let Some(mut status) = status_of_panic(test, &panic, sources)? else {
         return Ok(None);
@@ -49,10 +65,20 @@ pub fn classify(test: &FailedTest, sources: &mut BuiltSources) -> Result<Option<
     Ok(Some(FailureCause { status, message }))
 }
 
+/// A panic hook may print a line that starts as a returned `Err` does, and hide the panic.
+fn has_returned_error(test: &FailedTest, sources: &mut BuiltSources) -> Result<bool> {
+    if test.output.contains("has overflowed its stack") {
+        return Ok(false);
+    }
+    let function = sources.test_function(test.id);
+    let returns_nothing = function.is_some_and(|function| function.child("return_type").is_none());
+    Ok(!returns_nothing && !sources.sets_panic_hook(test.package_folder)?)
+}
+
 fn status_without_panic(test: &FailedTest, output: &str) -> Status {
     if output.contains("has overflowed its stack") {
         crash("abort", "")
-    } else if test.is_libtest && !panic::shows_other_reason(output) {
+    } else if test.is_libtest {
         // A panic hook of the project's own has hidden where it happened.
         crash("panic", "")
     } else {
@@ -125,19 +151,25 @@ fn crash(kind: &str, function: &str) -> Status {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::rust::runner::test_name;
     use crate::testing::{MANIFEST, Sample};
 
-    const LIBRARY: &str = "fn f() { panic!() }\n#[test]\nfn t() { assert!(f()) }\n";
+    const LIBRARY: &str = "fn f() { panic!() }\n#[test]\nfn t() -> R { assert!(f()) }\n";
 
     /// Classifies the output of a test that failed in a checkout of `LIBRARY`.
     fn status_of(output: &str) -> Option<Status> {
+        status_in(LIBRARY, output)
+    }
+
+    fn status_in(library: &str, output: &str) -> Option<Status> {
         let sample = Sample::new();
-        let project = sample.project(&[MANIFEST, ("src/lib.rs", LIBRARY)]);
+        let project = sample.project(&[MANIFEST, ("src/lib.rs", library)]);
         let root = sample.folder.path();
         std::fs::create_dir(root.join("src")).unwrap();
-        std::fs::write(root.join("src/lib.rs"), LIBRARY).unwrap();
+        std::fs::write(root.join("src/lib.rs"), library).unwrap();
 
         let test = FailedTest {
+            id: &TestId::new(RepoPath::new("src/lib.rs"), test_name("t")),
             output,
             package_folder: &RepoPath::default(),
             is_doctest: false,
@@ -151,8 +183,8 @@ mod tests {
     #[test]
     fn a_failure_that_is_shown_to_be_the_tests_own_is_an_assertion() {
         for output in [
-            "thread 't' (7) panicked at src/lib.rs:3:10:\nassertion failed",
-            "thread 't' panicked at 'left: 1,\nright: 2', src/lib.rs:3:10",
+            "thread 't' (7) panicked at src/lib.rs:3:15:\nassertion failed",
+            "thread 't' panicked at 'left: 1,\nright: 2', src/lib.rs:3:15",
             "Error: Empty",
             "note: test did not panic as expected",
         ] {
@@ -168,6 +200,39 @@ mod tests {
         ] {
             assert_eq!(status_of(output), Some(crash("panic", "f")), "{output}");
         }
+    }
+
+    #[test]
+    fn a_panic_that_the_tests_message_quotes_is_not_the_tests() {
+        let quoted = "thread 'main' panicked at src/lib.rs:1:10:\nno\n";
+        let in_assert = format!("thread 't' panicked at src/lib.rs:3:15:\n\n{quoted}");
+        assert_eq!(status_of(&in_assert), Some(Status::Assertion));
+
+        let in_library = format!(
+            "thread 't' panicked at /library/command.rs:9:1:\n\n{quoted}\
+             stack backtrace:\n   0: a::f\n      at ./src/lib.rs:1:10\n\
+             stack backtrace:\n   0: a::t\n      at ./src/lib.rs:3:15\n"
+        );
+        assert_eq!(status_of(&in_library), Some(Status::Assertion));
+    }
+
+    #[test]
+    fn an_error_after_a_panic_is_the_tests_result_only_if_the_panic_was_caught() {
+        let panic = "thread 't' panicked at src/lib.rs:1:10:\nno\n";
+        assert_eq!(status_of(&format!("{panic}Error: x")), None);
+        let fatal = format!("{panic}stack backtrace:\n   0: a::t\nError: x");
+        assert_eq!(status_of(&fatal), Some(crash("panic", "f")));
+        let caught = fatal.replace("0: a::t", "0: std::panic::catch_unwind\n   1: a::t");
+        assert_eq!(status_of(&caught), Some(Status::Assertion));
+    }
+
+    #[test]
+    fn what_a_panic_hook_prints_is_no_returned_error() {
+        let hidden = Some(crash("panic", ""));
+        assert_eq!(status_of("fatal Error: no"), hidden);
+        assert_eq!(status_in("#[test]\nfn t() {}\n", "Error: no"), hidden);
+        let with_hook = format!("{LIBRARY}fn g() {{ set_hook(h) }}\n");
+        assert_eq!(status_in(&with_hook, "Error: no"), hidden);
     }
 
     #[test]

@@ -117,7 +117,7 @@ impl ProgramObserver<'_> {
     /// If the output is lost or does not tell, the test runs again, alone and with a backtrace.
     fn cause_of_failure(&mut self, id: &TestId, output: Option<&str>) -> Result<FailureCause> {
         if let Some(output) = output
-            && let Some(cause) = self.classify(output)?
+            && let Some(cause) = self.classify(id, output)?
         {
             return Ok(cause);
         }
@@ -126,7 +126,7 @@ impl ProgramObserver<'_> {
             let rerun = self.launch(&[id], Backtraces::On, bounds)?;
             if let Some(test) = rerun.tests.first()
                 && let LibtestOutcome::Failed(Some(output)) = &test.outcome
-                && let Some(cause) = self.classify(output)?
+                && let Some(cause) = self.classify(id, output)?
             {
                 return Ok(cause);
             }
@@ -137,8 +137,9 @@ impl ProgramObserver<'_> {
         })
     }
 
-    fn classify(&mut self, output: &str) -> Result<Option<FailureCause>> {
+    fn classify(&mut self, id: &TestId, output: &str) -> Result<Option<FailureCause>> {
         let test = FailedTest {
+            id,
             output,
             package_folder: &self.program.package.folder,
             is_doctest: self.program.is_rustdoc(),

@@ -82,6 +82,19 @@ impl BuiltSources {
         })
     }
 
+    /// Whether some code of the package may replace the hook that prints where a panic lies.
+    pub fn sets_panic_hook(&self, package_folder: &RepoPath) -> Result<bool> {
+        let files = self.project.tree.below(package_folder);
+        let sources: Vec<RepoPath> = files
+            .filter(|file| file.extension() == "rs")
+            .cloned()
+            .collect();
+        let setters = self
+            .project
+            .mentioning(&sources, r"\bset_(panic_)?hook\(")?;
+        Ok(!setters.is_empty())
+    }
+
     /// Returns the text from this place to the end of its line.
     pub fn text_at(&mut self, path: &RepoPath, line: usize, column: usize) -> String {
         let text = self.file(path).source.lines.line(line.saturating_sub(1));
