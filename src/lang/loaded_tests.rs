@@ -121,7 +121,7 @@ const KEY: &[u8] = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/key.der"
 const PAGE: &str = include_str!("page.js");
 const WORDS: &str = include_str!("locale/history.txt");
 const ABOUT: [&str; 2] = [include_str!("../Cargo.toml"), include_str!("../CHANGELOG.md")];
-include!("../generated/table.rs");
+const TABLE: [u8; 2] = include!("../generated/table.rs");
 // include_str!("../unused.txt")
 #[cfg(test)]
 const CASE: &str = include_str!("case.txt");

@@ -191,3 +191,39 @@ fn a_siblings_binary_is_built_for_each_mutant() {
     repo.run("witness --jobs 1 --test b/tests/t.rs::starts");
     assert_eq!(repo.graded("witness --jobs 1 --engine plain"), DRIVEN);
 }
+
+#[test]
+fn a_test_is_found_in_a_file_that_cfg_attr_chooses_or_that_is_included() {
+    let library = "\
+#[cfg_attr(windows, path = \"other.rs\")]
+#[cfg_attr(unix, path = \"this.rs\")]
+mod system;
+pub use system::f;
+include!(\"part.rs\");
+";
+    let tested =
+        |call: &str| format!("#[test]\nfn {call}_gives_two() {{ assert_eq!({call}(), 2); }}\n");
+    let with_test = format!("{RUST_GIVES_TWO}{}", tested("f"));
+    let repo = Repo::new()
+        .commit(&[
+            MANIFEST,
+            ("src/lib.rs", library),
+            ("src/other.rs", &with_test),
+            ("src/this.rs", RUST_GIVES_ONE),
+            ("src/part.rs", &RUST_GIVES_ONE.replace("f()", "g()")),
+        ])
+        .commit(&[
+            ("src/this.rs", with_test.clone()),
+            (
+                "src/part.rs",
+                RUST_GIVES_TWO.replace("f()", "g()") + &tested("g"),
+            ),
+        ]);
+    assert_eq!(
+        each(&repo.json("witness")["rows"], &["killed_by"]),
+        [
+            r#"["src/part.rs::g_gives_two"]"#,
+            r#"["src/this.rs::system::f_gives_two"]"#
+        ]
+    );
+}

@@ -16,7 +16,7 @@ use crate::syntax::Source;
 
 /// A file that this does not match declares no module in another file, and need not be parsed.
 static MAY_DECLARE_MODULES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)\bmod\s+[\w#]+\s*;|automod::dir!").expect("a fixed pattern")
+    Regex::new(r"(?-u)\bmod\s+[\w#]+\s*;|automod::dir!|\binclude!").expect("a fixed pattern")
 });
 
 /// Where a file sits in one target.
@@ -96,6 +96,9 @@ fn files_from(
             for declaration in syntax::modules(&source) {
                 pending.extend(file.declared_child(&project.tree, &declaration));
             }
+            for call in syntax::included_files(&source) {
+                pending.extend(file.included_child(&project.tree, &call));
+            }
         }
         files.insert(file.path, file.placement);
     }
@@ -137,6 +140,22 @@ impl ModuleFile {
             });
         }
         children
+    }
+
+    /// Returns the file that an `include!` of this file brings in, if the tree has it.
+    fn included_child(&self, tree: &Tree, call: &ModuleDeclaration) -> Option<Self> {
+        let path = self.path.parent().resolve(call.path.as_ref()?)?;
+        if !tree.has(&path) || path.extension() != "rs" {
+            return None;
+        }
+        let mut placement = self.placement.of_child(call);
+        // The file is no module of its own.
+        placement.module.pop();
+        Some(Self {
+            children_folder: path.parent(),
+            path,
+            placement,
+        })
     }
 
     /// Returns the file that a `mod` item of this file stands for, if one can be named.

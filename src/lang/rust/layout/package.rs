@@ -141,27 +141,27 @@ impl CargoPackage {
             .map(|(other, _)| other)
     }
 
-    /// Returns the file that holds the test which libtest calls `name` in this target. That is the
-    /// file of the innermost module on the test's path that has one.
-    pub fn file_of_test(&self, target: TargetId, name: &str) -> &RepoPath {
-        let mut test_module: Vec<String> = name
+    /// Returns the files that may hold the test which libtest calls `name` in this target. They are
+    /// those of the innermost module on the test's path that has any. A module has several where
+    /// `cfg` chooses its file, or where it includes another.
+    pub fn files_of_test(&self, target: TargetId, name: &str) -> Vec<&RepoPath> {
+        let mut module: Vec<String> = name
             .split("::")
             .map(|part| part.trim_start_matches("r#").to_owned())
             .collect();
-        test_module.pop();
-
-        let mut innermost = &self.targets[target].root;
-        let mut depth = 0;
-        for (path, placements) in &self.files {
-            for placement in placements {
-                let holds_test =
-                    placement.target == target && test_module.starts_with(&placement.module);
-                if holds_test && placement.module.len() >= depth {
-                    innermost = path;
-                    depth = placement.module.len();
-                }
+        while module.pop().is_some() {
+            let is_module =
+                |place: &ModulePlacement| place.target == target && place.module == module;
+            let files: Vec<&RepoPath> = self
+                .files
+                .iter()
+                .filter(|(_, placements)| placements.iter().any(is_module))
+                .map(|(path, _)| path)
+                .collect();
+            if !files.is_empty() {
+                return files;
             }
         }
-        innermost
+        Vec::new()
     }
 }

@@ -1,6 +1,6 @@
 //! Builds with cargo, and runs the test binaries directly.
 //!
-//! `session` leads. It has `build` make the binaries, `program` list their tests, `launch` run them
+//! `session` leads. It has `build` make the binaries, `listing` list their tests, `launch` run them
 //! and `observe` say what each test did, from the output that `libtest` reads. `classify` tells a
 //! failed check from a crash.
 
@@ -13,6 +13,7 @@ mod environment;
 mod features;
 mod launch;
 pub mod libtest;
+mod listing;
 mod messages;
 mod mir;
 mod observe;

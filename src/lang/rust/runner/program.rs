@@ -1,14 +1,14 @@
 //! The programs that run tests, and which tests each one holds.
 
-use std::collections::HashMap;
 use std::process::Command;
 use std::sync::Arc;
 
+use super::listing::list_tests;
 use super::messages::TestBinary;
 use crate::error::Result;
 use crate::lang::rust::layout::{CargoPackage, TargetId};
 use crate::path::RepoPath;
-use crate::process;
+use crate::project::Project;
 use crate::runner::WorkerDirs;
 use crate::test_id::{TestId, TestName};
 
@@ -32,6 +32,7 @@ pub enum TestHarness {
 
 impl TestProgram {
     pub fn for_binary(
+        project: &Project,
         dirs: &WorkerDirs,
         package: &Arc<CargoPackage>,
         target_id: TargetId,
@@ -39,7 +40,7 @@ impl TestProgram {
     ) -> Result<Self> {
         let target = &package.targets[target_id];
         let harness = if target.has_harness {
-            let tests = list_tests(dirs, package, target_id, &binary)?;
+            let tests = list_tests(project, dirs, package, target_id, &binary)?;
             TestHarness::Libtest { binary, tests }
         } else {
             let test = TestId::new(target.root.clone(), test_name(&target.name));
@@ -89,34 +90,4 @@ pub fn binary_command(dirs: &WorkerDirs, package: &CargoPackage, binary: &TestBi
         command.env_clear().envs(&binary.environment);
     }
     command
-}
-
-/// Asks a libtest binary for its tests.
-fn list_tests(
-    dirs: &WorkerDirs,
-    package: &CargoPackage,
-    target: TargetId,
-    binary: &TestBinary,
-) -> Result<Vec<TestId>> {
-    let mut command = binary_command(dirs, package, binary);
-    command.args(["--list", "--format=terse"]);
-    let listing = process::ask(command)?.unwrap_or_default();
-
-    // Finding a file means searching the package, so it is done once for each module.
-    let mut file_of_module: HashMap<&str, &RepoPath> = HashMap::new();
-    let mut tests = Vec::new();
-    for name in listing.lines().filter_map(listed_name) {
-        let (module, _) = name.rsplit_once("::").unwrap_or_default();
-        let file = *file_of_module
-            .entry(module)
-            .or_insert_with(|| package.file_of_test(target, name));
-        tests.push(TestId::new(file.clone(), test_name(name)));
-    }
-    tests.dedup();
-    Ok(tests)
-}
-
-fn listed_name(line: &str) -> Option<&str> {
-    line.strip_suffix(": test")
-        .or(line.strip_suffix(": benchmark"))
 }

@@ -72,8 +72,14 @@ impl CargoSession {
         for &target in targets {
             let root = &package.targets[target].root;
             for binary in output.binaries.iter().filter(|built| built.root == *root) {
-                let program =
-                    TestProgram::for_binary(&self.cargo.dirs, package, target, binary.clone())?;
+                let project = &self.cargo.setup.project;
+                let program = TestProgram::for_binary(
+                    project,
+                    &self.cargo.dirs,
+                    package,
+                    target,
+                    binary.clone(),
+                )?;
                 self.programs.push(program);
             }
         }

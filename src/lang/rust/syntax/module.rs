@@ -1,10 +1,12 @@
-//! Reads the `mod` items of a file that stand for other files.
+//! Reads the items of a file that stand for other files: `mod`, `include!` and `automod::dir!`.
 
 use super::attribute::arguments_of;
 use super::cfg;
 use crate::syntax::{Node, SyntaxTree};
 
-/// `mod a;`, which declares a module that lives in a file of its own.
+/// `mod a;`, which declares a module that lives in a file of its own. Where `cfg_attr` chooses the
+/// file, there is one of these for each choice.
+#[derive(Clone)]
 pub struct ModuleDeclaration {
     /// These in-line modules hold the declaration, outermost first.
     pub holders: Vec<String>,
@@ -32,8 +34,37 @@ pub fn modules(tree: &SyntaxTree) -> Vec<ModuleDeclaration> {
     tree.root()
         .descendants()
         .filter(|node| node.kind() == "mod")
-        .filter_map(declaration_at)
+        .flat_map(declarations_at)
         .collect()
+}
+
+/// Returns each `include!` that stands where an item does. The declarations have no name, since
+/// the file becomes part of the module that holds the call.
+pub fn included_files(tree: &SyntaxTree) -> Vec<ModuleDeclaration> {
+    let mut files = Vec::new();
+    for call in tree.root().descendants() {
+        if call.child_text("macro") == "include"
+            && is_item_macro(call)
+            && let Some(arguments) = call.named_children().last()
+            && let Some(path) = arguments.named_children().next()
+            && path.kind() == "string_literal"
+        {
+            let conditions: Vec<Node> = call.upwards().flat_map(cfg::conditions).collect();
+            files.push(ModuleDeclaration {
+                path: Some(unquoted(path)),
+                ..ModuleDeclaration::under(call, &conditions)
+            });
+        }
+    }
+    files
+}
+
+/// Whether this calls a macro where an item of a module stands.
+pub fn is_item_macro(node: Node) -> bool {
+    let mut holders = node.ancestors();
+    let list = holders.find(|holder| holder.kind() != "expression_statement");
+    node.kind() == "macro_invocation"
+        && list.is_some_and(|list| list.is_root() || list.parent_kind() == "mod_item")
 }
 
 pub fn module_folders(tree: &SyntaxTree) -> Vec<ModuleFolder> {
@@ -53,30 +84,68 @@ pub fn module_folders(tree: &SyntaxTree) -> Vec<ModuleFolder> {
     folders
 }
 
-fn declaration_at(keyword: Node) -> Option<ModuleDeclaration> {
-    let name = keyword.next()?;
-    if name.kind() != "identifier" || name.next()?.kind() != ";" {
-        return None;
+fn declarations_at(keyword: Node) -> Vec<ModuleDeclaration> {
+    let (Some(name), Some(item)) = (keyword.next(), keyword.parent()) else {
+        return Vec::new();
+    };
+    if name.kind() != "identifier" || name.next().is_none_or(|end| end.kind() != ";") {
+        return Vec::new();
     }
-    let item = keyword.parent()?;
     let is_in_macro = item.kind() == "token_tree";
+    let arguments = |attribute: &'static str| {
+        let mut found: Vec<Node> = arguments_of(item, attribute).collect();
+        if is_in_macro {
+            found.extend(arguments_in_macro(keyword, attribute));
+        }
+        found
+    };
 
-    let mut conditions: Vec<Node> = item.upwards().flat_map(cfg::conditions).collect();
-    let mut paths: Vec<Node> = arguments_of(item, "path").collect();
-    if is_in_macro {
-        conditions.extend(arguments_in_macro(keyword, "cfg"));
-        paths.extend(arguments_in_macro(keyword, "path"));
-    }
-    Some(ModuleDeclaration {
-        holders: inline_modules_around(item),
+    let mut conditions: Vec<Node> = item.ancestors().flat_map(cfg::conditions).collect();
+    conditions.extend(arguments("cfg"));
+    let mut usual = ModuleDeclaration {
         name: name.text().replace("r#", ""),
-        path: paths
-            .first()
-            .map(|path| path.text().trim_matches('"').to_owned()),
-        is_test: conditions.iter().copied().any(cfg::needs_test),
-        is_conditional: is_in_macro || !conditions.is_empty(),
-        features: conditions.into_iter().flat_map(cfg::features).collect(),
-    })
+        path: arguments("path").first().copied().map(unquoted),
+        ..ModuleDeclaration::under(item, &conditions)
+    };
+    usual.is_conditional |= is_in_macro;
+
+    let mut declarations = Vec::new();
+    for choice in arguments("cfg_attr") {
+        if let Some(path) = path_chosen_by(choice) {
+            usual.is_conditional = true;
+            let mut chosen = usual.clone();
+            chosen.path = Some(path);
+            chosen.is_test |= cfg::needs_test(choice);
+            chosen.features.extend(cfg::features(choice));
+            declarations.push(chosen);
+        }
+    }
+    declarations.push(usual);
+    declarations
+}
+
+impl ModuleDeclaration {
+    /// Returns a declaration with no name, for an item that is built under these conditions.
+    fn under(item: Node, conditions: &[Node]) -> Self {
+        Self {
+            holders: inline_modules_around(item),
+            name: String::new(),
+            path: None,
+            is_test: conditions.iter().copied().any(cfg::needs_test),
+            is_conditional: !conditions.is_empty(),
+            features: conditions.iter().copied().flat_map(cfg::features).collect(),
+        }
+    }
+}
+
+/// Returns `a.rs` for the arguments of `cfg_attr(unix, path = "a.rs")`.
+fn path_chosen_by(arguments: Node) -> Option<String> {
+    let key = arguments.children().find(|token| token.text() == "path")?;
+    Some(unquoted(key.next()?.next()?))
+}
+
+fn unquoted(literal: Node) -> String {
+    literal.text().trim_matches('"').to_owned()
 }
 
 /// Returns the argument of each attribute of this name. Inside a macro, attributes are bracketed
