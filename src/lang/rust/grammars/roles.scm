@@ -20,9 +20,11 @@
 ([(attribute_item) (inner_attribute_item)] @annotation
   (#match? @annotation "^#!?\\[\\s*(cfg_attr\\(\\s*[\\w\\s=\"-]+,\\s*)?(allow|warn|deny|forbid|expect|doc|inline|cold|must_use|rustfmt::\\w+|clippy::\\w+)\\s*(\\(([^()]|\\(([^()]|\\(([^()]|\\([^()]*\\))*\\))*\\))*\\)|=\\s*(\"([^\"\\\\]|\\\\[\\s\\S])*\"|\\w+!\\([^()]*\\)))?\\s*,?\\s*\\)?\\s*\\]$"))
 
-; #[test], #[tokio::test], #[rstest], #[test_case(1)]
+; #[test], #[tokio::test], #[rstest], #[test_case(1)], #[cfg_attr(unix, test)]
 ((attribute_item) @test
   (#match? @test "^#\\[\\s*(\\w+::)*(test|rstest|test_case|test_matrix|quickcheck|proptest|bench|\\w+_test)\\s*[(\\]]"))
+((attribute_item) @test
+  (#match? @test "^#\\[\\s*cfg_attr\\([\\s\\S]*,\\s*(\\w+::)*(test|rstest|\\w+_test)\\s*(\\([^()]*\\)\\s*)?,?\\s*\\)\\s*\\]$"))
 
 [
   (if_expression)
