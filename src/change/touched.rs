@@ -37,10 +37,6 @@ pub fn touched_tests(
         let Some((path, entry)) = &change.new else {
             continue;
         };
-        let role = new.role(path)?;
-        let Some(language) = role.language() else {
-            continue;
-        };
         let (old_path, has_same_content) = match &change.old {
             Some((old_path, old_entry)) => (old_path, old_entry.id == entry.id),
             None => (path, false),
@@ -49,6 +45,24 @@ pub fn touched_tests(
             continue;
         }
 
+        for language in new.languages.iter().map(Language::id) {
+            let doctests = new.doctests(language, path)?;
+            if !doctests.texts.is_empty()
+                && !doctests
+                    .texts
+                    .is_subset(&old.doctests(language, old_path)?.texts)
+            {
+                by_language
+                    .entry(language)
+                    .or_insert_with(|| TouchedTests::new(new.language(language)))
+                    .add_doctests(doctests.modules);
+            }
+        }
+
+        let role = new.role(path)?;
+        let Some(language) = role.language() else {
+            continue;
+        };
         let tests = by_language
             .entry(language)
             .or_insert_with(|| TouchedTests::new(new.language(language)));
@@ -87,7 +101,14 @@ impl TouchedTests {
         Ok(tests)
     }
 
-    /// Adds this file as a module if its test code changed, or if it has a new example.
+    /// Adds the modules that run a new example.
+    fn add_doctests(&mut self, modules: Vec<RepoPath>) {
+        self.modules.extend(modules.clone());
+        self.with_doctests.extend(modules);
+        self.adds_code = true;
+    }
+
+    /// Adds this file as a module if its test code changed.
     fn add_if_touched(&mut self, path: &RepoPath, role: FileRole, old: &Source, new: &Source) {
         let (old_code, new_code) = if role.is_test_code() {
             (old.text().to_vec(), new.text().to_vec())
@@ -96,17 +117,13 @@ impl TouchedTests {
         };
         let old_lines = filled_lines(&old_code);
         let new_lines = filled_lines(&new_code);
-        let has_new_example = !new.doctest_texts().is_subset(&old.doctest_texts());
         let has_changed_tests = old_lines != new_lines
             && (role.is_test_code() || new.dialect.may_define_tests(&new_code));
-        if !has_new_example && !has_changed_tests {
+        if !has_changed_tests {
             return;
         }
 
         self.modules.insert(path.clone());
-        if has_new_example {
-            self.with_doctests.insert(path.clone());
-        }
         for test in edited_functions(old, new) {
             self.edited.push((path.clone(), test));
         }
@@ -114,7 +131,7 @@ impl TouchedTests {
         let known: HashSet<&[u8]> = old_lines.iter().copied().collect();
         let mut added = new_lines.clone();
         added.retain(|line| !known.contains(line));
-        if has_new_example || new_lines.len() > old_lines.len() || !added.is_empty() {
+        if new_lines.len() > old_lines.len() || !added.is_empty() {
             self.adds_code = true;
         }
         if !new.has_grammar() {

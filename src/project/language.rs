@@ -1,5 +1,6 @@
 //! What a language implements. The languages themselves, and their registry, are in `lang`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -119,9 +120,10 @@ pub trait Layout: Send + Sync {
         Ok(false)
     }
 
-    /// Whether the documentation in this production file holds examples that run as tests.
-    fn holds_doctests(&self, _project: &Project, _path: &RepoPath) -> Result<bool> {
-        Ok(false)
+    /// Returns the examples in this file that the project's test command runs. The file may be
+    /// source code or a document, such as a README.
+    fn doctests(&self, _project: &Project, _path: &RepoPath) -> Result<Doctests> {
+        Ok(Doctests::default())
     }
 
     /// Returns the modules that the runner puts before the name of each test in this file.
@@ -218,6 +220,15 @@ pub struct CheckoutNeeds {
     pub caveat: Option<String>,
     /// The manifests reach this many folders above the repository's root.
     pub levels_outside: usize,
+}
+
+/// The examples in one file that are run as tests.
+#[derive(Clone, Debug, Default)]
+pub struct Doctests {
+    /// This is the text of each, with its lines trimmed.
+    pub texts: BTreeSet<Vec<u8>>,
+    /// The runner is asked for these test modules to run them.
+    pub modules: Vec<RepoPath>,
 }
 
 /// The test modules that use a piece of test support.

@@ -16,7 +16,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use language::{
-    About, CheckoutNeeds, FileUse, Language, LanguageId, Languages, Layout, Presence, SupportUsers,
+    About, CheckoutNeeds, Doctests, FileUse, Language, LanguageId, Languages, Layout, Presence,
+    SupportUsers,
 };
 pub use loaded::Loader;
 pub use named_test::{NamedTest, plan_for_tests};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FileRole, LanguageId, Project, SupportUsers, is_test_folder_name};
+use super::{Doctests, FileRole, LanguageId, Project, SupportUsers, is_test_folder_name};
 use crate::error::{Error, Result};
 use crate::path::RepoPath;
 
@@ -28,17 +28,23 @@ impl Project {
         Ok(found)
     }
 
-    /// Returns the production files of this language whose documentation holds tests.
+    /// Returns the examples in this file that the tests of this language run.
+    pub fn doctests(&self, id: LanguageId, path: &RepoPath) -> Result<Doctests> {
+        if self.is_excluded(path) || !self.tree.has(path) {
+            return Ok(Doctests::default());
+        }
+        let doctests = self.language(id).doctests(self, path)?;
+        if doctests.texts.is_empty() {
+            return Ok(Doctests::default());
+        }
+        Ok(doctests)
+    }
+
+    /// Returns the modules of this language that run examples in documentation.
     pub fn documented_files(&self, id: LanguageId) -> Result<BTreeSet<RepoPath>> {
-        let language = self.language(id);
         let mut found = BTreeSet::new();
         for (path, _) in self.tree.iter() {
-            if language.is_source(path)
-                && self.role_by_name(path)? == FileRole::Production(id)
-                && language.holds_doctests(self, path)?
-            {
-                found.insert(path.clone());
-            }
+            found.extend(self.doctests(id, path)?.modules);
         }
         Ok(found)
     }

@@ -1,6 +1,6 @@
 //! Says which files, other than its modules, a cargo package is built from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
@@ -16,10 +16,11 @@ use crate::path::RepoPath;
 use crate::project::{FileRole, FileUse, Project};
 
 /// This matches `include!`, `include_str!` and `include_bytes!`, where the path is written out.
+/// The crate `doc-comment` includes a document with `doctest!`.
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x-u)
-        (?<doc> \bdoc \s*=\s* [\w:]*? )?
-        \binclude(?:_str|_bytes)?! \s*[(\[{]\s*
+        (?<doc> \bdoc \s*=\s* [\w:]*? | \bdoc_comment!\(\s* )?
+        \b(?: include(?:_str|_bytes)? | (?<doctest>doctest) )! \s*[(\[{]\s*
         (?<in_package> concat!\(\s* env!\(\s*"CARGO_MANIFEST_DIR"\s*\) \s*,\s* )?
         (?:r\#*)? "(?<path>[^"]+)""#;
     Regex::new(pattern).expect("a fixed pattern")
@@ -57,6 +58,22 @@ pub fn use_of(project: &Project, path: &RepoPath) -> Result<FileUse> {
     Ok(FileUse::Unknown)
 }
 
+/// Returns the source files that include this one as documentation.
+pub fn documenting(project: &Project, document: &RepoPath) -> Result<Vec<RepoPath>> {
+    let all = project.remember(&RepoPath::default(), || inclusions(project))?;
+    let calls = all.0.get(document).into_iter().flatten();
+    let as_documentation = calls.filter(|call| call.is_documentation);
+    Ok(as_documentation.map(|call| call.includer.clone()).collect())
+}
+
+/// Returns the files that this source file includes as documentation.
+pub fn documents_of(project: &Project, includer: &RepoPath) -> Result<BTreeSet<RepoPath>> {
+    let all = project.remember(&RepoPath::default(), || inclusions(project))?;
+    let is_own = |call: &Inclusion| call.is_documentation && call.includer == *includer;
+    let included = all.0.iter().filter(|(_, calls)| calls.iter().any(is_own));
+    Ok(included.map(|(document, _)| document.clone()).collect())
+}
+
 pub fn is_for_tools(path: &RepoPath) -> bool {
     NAMES.files_for_tools.contains(&path.name())
 }
@@ -89,7 +106,7 @@ fn inclusions(project: &Project) -> Result<Inclusions> {
             continue;
         }
         let text = project.text(includer)?;
-        if !text.contains_str("include") {
+        if !text.contains_str("include") && !text.contains_str("doctest!") {
             continue;
         }
         for found in INCLUDE.captures_iter(&text) {
@@ -103,7 +120,7 @@ fn inclusions(project: &Project) -> Result<Inclusions> {
             by_file.entry(included).or_default().push(Inclusion {
                 includer: includer.clone(),
                 offset: found.get_match().start(),
-                is_documentation: found.name("doc").is_some(),
+                is_documentation: found.name("doc").or(found.name("doctest")).is_some(),
             });
         }
     }

@@ -54,6 +54,12 @@ impl CargoManifest {
         Some(named.unwrap_or("build.rs"))
     }
 
+    /// Whether `cargo test` runs the examples in the library's documentation.
+    pub fn runs_doctests(&self) -> bool {
+        let library = self.0.get("lib");
+        !is_false(library.and_then(|library| library.get("doctest")))
+    }
+
     /// Whether `[package]` sets this key, such as `autotests`, to `false`.
     pub fn is_switched_off(&self, key: &str) -> bool {
         is_false(self.package_key(key))
@@ -68,7 +74,7 @@ impl CargoManifest {
         }
         // An optional dependency is a feature too, unless some feature names it as `dep:`.
         for (name, dependency) in self.entries("dependencies") {
-            let is_optional = dependency.get("optional").is_some();
+            let is_optional = dependency.get("optional") == Some(&Value::Boolean(true));
             if is_optional && !enabled_by_features.contains(&format!("dep:{name}")) {
                 features.insert(name.clone());
             }

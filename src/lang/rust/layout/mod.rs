@@ -4,6 +4,7 @@ mod built_from;
 mod checkout;
 mod conditions;
 mod dependents;
+mod doctests;
 mod manifest;
 mod module_tree;
 mod package;
@@ -13,6 +14,7 @@ mod target;
 
 use bstr::ByteSlice;
 
+pub use built_from::documents_of;
 pub use conditions::features_for;
 pub use package::{CargoPackage, package_of, product_packages};
 pub use target::{CargoTarget, TargetId, TargetKind};
@@ -20,7 +22,9 @@ pub use target::{CargoTarget, TargetId, TargetKind};
 use super::{Rust, syntax};
 use crate::error::Result;
 use crate::path::RepoPath;
-use crate::project::{CheckoutNeeds, FileRole, FileUse, Layout, Presence, Project, SupportUsers};
+use crate::project::{
+    CheckoutNeeds, Doctests, FileRole, FileUse, Layout, Presence, Project, SupportUsers,
+};
 use crate::syntax::LineRange;
 
 impl Layout for Rust {
@@ -56,11 +60,8 @@ impl Layout for Rust {
         Ok(syntax::may_define_tests(&project.source(path)?.test_text()))
     }
 
-    fn holds_doctests(&self, project: &Project, path: &RepoPath) -> Result<bool> {
-        if !project.text(path)?.contains_str("```") {
-            return Ok(false);
-        }
-        Ok(!project.source(path)?.doctest_texts().is_empty())
+    fn doctests(&self, project: &Project, path: &RepoPath) -> Result<Doctests> {
+        doctests::in_file(project, path)
     }
 
     fn module_path(&self, project: &Project, file: &RepoPath) -> Result<Vec<String>> {

@@ -20,6 +20,7 @@ pub struct CargoPackage {
     pub name: String,
     pub features: BTreeSet<String>,
     pub dependencies: BTreeSet<String>,
+    runs_doctests: bool,
     pub targets: TiVec<TargetId, CargoTarget>,
     /// These are the build script, which the tree need not hold, and its modules.
     pub build_script: BTreeSet<RepoPath>,
@@ -100,6 +101,7 @@ impl CargoPackage {
             name: name.to_owned(),
             features: manifest.features(),
             dependencies: manifest.dependencies(),
+            runs_doctests: manifest.runs_doctests(),
             targets,
             build_script,
             files,
@@ -109,6 +111,12 @@ impl CargoPackage {
     pub fn library(&self) -> Option<&CargoTarget> {
         let mut targets = self.targets.iter();
         targets.find(|target| target.kind == TargetKind::Lib)
+    }
+
+    /// Whether `cargo test` runs the examples in this file, which it does only for a library.
+    pub fn runs_doctests_of(&self, path: &RepoPath) -> bool {
+        let mut holders = self.targets_holding(path);
+        self.runs_doctests && holders.any(|target| target.kind == TargetKind::Lib)
     }
 
     pub fn integration_tests(&self) -> impl Iterator<Item = &CargoTarget> {

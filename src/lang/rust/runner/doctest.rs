@@ -1,6 +1,6 @@
 //! Gives each doctest an id that stays the same from one mutant to the next.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use parking_lot::Mutex;
 
@@ -38,9 +38,11 @@ impl<'a> RustdocName<'a> {
         Some(Self { item, line, whole })
     }
 
-    fn is_in(&self, file: &RepoPath) -> bool {
+    /// From edition 2024, an included example is named for its document, as `src/../README.md`.
+    fn is_in(&self, file: &RepoPath, documents: &BTreeSet<RepoPath>) -> bool {
         let written = self.item.split(" - ").next().unwrap_or_default();
-        file.to_string().ends_with(written)
+        let mut paths = file.folders().filter_map(|folder| folder.resolve(written));
+        paths.any(|path| path == *file || documents.contains(&path))
     }
 }
 
@@ -49,10 +51,11 @@ impl DoctestNames {
     pub fn identify<'a>(
         &self,
         file: &RepoPath,
+        documents: &BTreeSet<RepoPath>,
         names: impl Iterator<Item = &'a str>,
     ) -> HashMap<&'a str, TestId> {
         let mut names: Vec<RustdocName> = names.filter_map(RustdocName::parse).collect();
-        names.retain(|name| name.is_in(file));
+        names.retain(|name| name.is_in(file, documents));
         names.sort();
 
         let mut first_names = self.first_names.lock();

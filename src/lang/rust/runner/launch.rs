@@ -85,14 +85,14 @@ fn test_command(cargo: &Cargo, program: &TestProgram, wanted: &[&TestId]) -> Com
             command
         }
         TestHarness::Custom { binary, .. } => binary_command(&cargo.dirs, package, binary),
-        TestHarness::Rustdoc { file } => {
+        TestHarness::Rustdoc { file, documents } => {
             // rustdoc splits its arguments at spaces, and matches any part of a name.
-            let path = file.parts_below(&package.folder).join("/");
-            let after_last_space = path.rsplit(' ').next().unwrap_or_default();
+            let mut names = vec![file.parts_below(&package.folder).join("/")];
+            names.extend(documents.iter().map(|path| path.name().into_owned()));
             let mut command = cargo.command(CargoVerb::Test, package);
             command
                 .args(["--doc", "--", "--test-threads=1", "--color=never"])
-                .arg(after_last_space);
+                .args(names.iter().filter_map(|name| name.rsplit(' ').next()));
             command
         }
     }

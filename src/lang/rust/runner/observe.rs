@@ -77,9 +77,13 @@ impl ProgramObserver<'_> {
         tests: &[&'name TestId],
         run: &'name ProgramRun,
     ) -> HashMap<&'name str, TestId> {
-        if let TestHarness::Rustdoc { file } = &self.program.harness {
+        if let TestHarness::Rustdoc { file, documents } = &self.program.harness {
             let names = run.tests.iter().map(|test| test.name.as_str());
-            return self.cargo.setup.doctest_names.identify(file, names);
+            return self
+                .cargo
+                .setup
+                .doctest_names
+                .identify(file, documents, names);
         }
         tests.iter().map(|&id| (id.name(), id.clone())).collect()
     }

@@ -1,12 +1,13 @@
 //! The programs that run tests, and which tests each one holds.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 use std::sync::Arc;
 
 use super::listing::list_tests;
 use super::messages::TestBinary;
 use crate::error::Result;
-use crate::lang::rust::layout::{CargoPackage, TargetId};
+use crate::lang::rust::layout::{CargoPackage, TargetId, documents_of};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::WorkerDirs;
@@ -26,8 +27,11 @@ pub enum TestHarness {
     },
     /// The target has `harness = false`, so the whole binary is one test.
     Custom { binary: TestBinary, test: TestId },
-    /// The tests are not known until they have run.
-    Rustdoc { file: RepoPath },
+    /// The tests are not known until they have run. The file includes the documents.
+    Rustdoc {
+        file: RepoPath,
+        documents: BTreeSet<RepoPath>,
+    },
 }
 
 impl TestProgram {
@@ -52,11 +56,18 @@ impl TestProgram {
         })
     }
 
-    pub fn for_doctests(package: &Arc<CargoPackage>, file: &RepoPath) -> Self {
-        Self {
+    pub fn for_doctests(
+        project: &Project,
+        package: &Arc<CargoPackage>,
+        file: &RepoPath,
+    ) -> Result<Self> {
+        Ok(Self {
             package: package.clone(),
-            harness: TestHarness::Rustdoc { file: file.clone() },
-        }
+            harness: TestHarness::Rustdoc {
+                file: file.clone(),
+                documents: documents_of(project, file)?,
+            },
+        })
     }
 
     pub fn is_rustdoc(&self) -> bool {

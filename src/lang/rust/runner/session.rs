@@ -12,7 +12,7 @@ use super::setup::CargoSetup;
 use super::sources::BuiltSources;
 use crate::error::Result;
 use crate::lang::rust::ID;
-use crate::lang::rust::layout::{self, CargoPackage, TargetId, TargetKind};
+use crate::lang::rust::layout::{self, CargoPackage, TargetId};
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
 use crate::process::Log;
@@ -85,10 +85,10 @@ impl CargoSession {
         }
         let with_doctests = &self.cargo.setup.with_doctests;
         for file in request.modules.intersection(with_doctests) {
-            // rustdoc runs only the examples of a library.
-            let mut holders = package.targets_holding(file);
-            if holders.any(|target| target.kind == TargetKind::Lib) {
-                self.programs.push(TestProgram::for_doctests(package, file));
+            if package.runs_doctests_of(file) {
+                let project = &self.cargo.setup.project;
+                self.programs
+                    .push(TestProgram::for_doctests(project, package, file)?);
             }
         }
         self.compiled_roots.extend(output.roots);
@@ -258,7 +258,9 @@ impl<'a> RequestedTests<'a> {
                 }
             }
             TestHarness::Custom { test, .. } if self.passes_filter(test) => Some(vec![test]),
-            TestHarness::Rustdoc { file } if self.includes_doctests_of(file) => Some(Vec::new()),
+            TestHarness::Rustdoc { file, .. } if self.includes_doctests_of(file) => {
+                Some(Vec::new())
+            }
             TestHarness::Custom { .. } | TestHarness::Rustdoc { .. } => None,
         }
     }

@@ -1,4 +1,6 @@
-//! Finds the examples in doc comments that rustdoc would build.
+//! Finds the examples in doc comments and documents that rustdoc would build.
+
+use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
@@ -18,10 +20,23 @@ struct FenceLine<'a> {
 
 /// Returns the lines of each example, its fences included.
 pub fn doctests(tree: &SyntaxTree) -> Vec<LineRange> {
+    examples_among(doc_lines(tree))
+}
+
+/// Returns the text of each example in a document, with its lines trimmed.
+pub fn examples_in_markdown(text: &[u8]) -> BTreeSet<Vec<u8>> {
+    let lines: Vec<&[u8]> = text.lines().map(<[u8]>::trim_ascii).collect();
+    let numbered = lines.iter().enumerate();
+    let fence_lines = numbered.map(|(number, line)| FenceLine::read(number, line));
+    let examples = examples_among(fence_lines.collect()).into_iter();
+    examples.map(|example| lines[example].concat()).collect()
+}
+
+fn examples_among(lines: Vec<FenceLine>) -> Vec<LineRange> {
     let mut found = Vec::new();
     let mut opening: Option<FenceLine> = None;
     let mut next_number = 0;
-    for line in doc_lines(tree) {
+    for line in lines {
         // A block that is never closed ends with its comment.
         if line.number != next_number {
             opening = None;

@@ -29,6 +29,7 @@ use std::sync::LazyLock;
 pub use body::{is_switchable, other_bodies};
 pub use build_probe::{build_probes, is_gated};
 pub use cfg::features_around;
+pub use doctest::examples_in_markdown;
 pub use module::{ModuleDeclaration, included_files, module_folders, modules};
 pub use test_code::{is_all_test_code, may_define_tests};
 
