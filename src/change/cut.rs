@@ -18,8 +18,8 @@ pub struct ChangedLines {
 }
 
 pub fn cut(old: &Source, new: &Source) -> Vec<ChangedLines> {
-    let before = ProductionLines::of(old);
-    let after = ProductionLines::of(new);
+    let before = ProductionLines::of(old, new);
+    let after = ProductionLines::of(new, old);
     let mut cuts = Vec::new();
     for run in changed_runs(&before.texts, &after.texts) {
         let old_lines = before.in_file(&run.old);
@@ -63,10 +63,10 @@ struct ProductionLines<'a> {
 }
 
 impl<'a> ProductionLines<'a> {
-    fn of(source: &'a Source) -> Self {
+    fn of(source: &'a Source, other: &Source) -> Self {
         let mut texts = Vec::new();
         let mut numbers = Vec::new();
-        for (line, is_test) in source.test_mask().into_iter().enumerate() {
+        for (line, is_test) in source.test_mask_against(other).into_iter().enumerate() {
             if !is_test {
                 texts.push(source.lines.line(line));
                 numbers.push(line);

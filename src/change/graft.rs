@@ -101,10 +101,14 @@ pub fn with_tests_of(production: &Project, tests: &Project) -> Result<Id> {
         let role = tests.role(&path)?;
         if role.is_test_code() {
             entries.push((path, Some(entry)));
-        } else if matches!(role, FileRole::Production(_)) && production.tree.has(&path) {
+        } else if let FileRole::Production(language) = role
+            && production.tree.has(&path)
+        {
             let old = production.source(&path)?;
             let new = tests.source(&path)?;
-            if old.test_text() != new.test_text() || old.doctest_texts() != new.doctest_texts() {
+            let has_other_examples = production.doctests(language, &path)?.texts
+                != tests.doctests(language, &path)?.texts;
+            if old.test_text() != new.test_text() || has_other_examples {
                 let file = repo.file_of(&with_all_reverted(&old, &new))?;
                 entries.push((path, Some(file)));
             }

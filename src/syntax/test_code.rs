@@ -1,6 +1,6 @@
 //! The test functions of a file, and the test code that a production file holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::lines::LineRange;
 use super::node::Node;
@@ -40,6 +40,33 @@ impl Source {
         for lines in self.dialect.test_lines(self) {
             for is_test in mask.iter_mut().take(lines.end).skip(lines.start) {
                 *is_test = true;
+            }
+        }
+        mask
+    }
+
+    /// Returns the test mask with the docstrings too, where their examples are run. A revert must
+    /// leave those alone. The docstring of a definition that the other version lacks comes and goes
+    /// with that definition, so it is left out.
+    pub fn test_mask_against(&self, other: &Self) -> Vec<bool> {
+        let mut mask = self.test_mask();
+        if !self.rules.runs_docstrings && !other.rules.runs_docstrings {
+            return mask;
+        }
+        let definitions = other.nodes_with(NodeRole::Definition);
+        let known: HashSet<_> = definitions.map(|node| other.qualified_path(node)).collect();
+        for docstring in self.nodes_with(NodeRole::Docstring) {
+            let opens_its_line = self
+                .lines
+                .before(docstring.range().start)
+                .trim_ascii()
+                .is_empty();
+            let mut holders = docstring.ancestors();
+            let holder = holders.find(|holder| holder.is(NodeRole::Definition));
+            if opens_its_line
+                && holder.is_none_or(|node| known.contains(&self.qualified_path(node)))
+            {
+                mask[docstring.lines()].fill(true);
             }
         }
         mask

@@ -31,3 +31,69 @@ fn an_example_is_no_test_where_cargo_runs_none() {
         .commit(&[("src/lib.rs", documented)]);
     assert_eq!(repo.json("witness")["verdict"], "no-tests");
 }
+
+const RUNS_DOCSTRINGS: (&str, &str) = ("pytest.ini", "[pytest]\naddopts = --doctest-modules\n");
+
+/// Returns a function whose example says that it gives two.
+fn with_example(name: &str, body: &str) -> String {
+    format!("def {name}():\n    '''\n    >>> {name}()\n    2\n    '''\n    {body}\n")
+}
+
+#[test]
+fn a_docstrings_example_is_a_test_only_where_pytest_is_told_to_run_it() {
+    let graded = |settings| {
+        let helper = "def test_line(line):\n    pass\n";
+        Repo::new()
+            .commit(&[settings, ("a.py", &*format!("{GIVES_ONE}{helper}"))])
+            .commit(&[("a.py", with_example("f", "return 2") + helper)])
+            .graded("witness")
+    };
+    assert_eq!(graded(RUNS_DOCSTRINGS), "driven: 6 hunk killed assertion");
+    assert_eq!(graded(("pytest.ini", "[pytest]\n")), "no-tests: ");
+    let elsewhere = "[pytest]\naddopts = --doctest-modules\ntestpaths = tests\n";
+    assert_eq!(graded(("pytest.ini", elsewhere)), "no-tests: ");
+}
+
+#[test]
+fn a_new_function_is_driven_by_its_own_example() {
+    let old = with_example("f", "return 2");
+    let repo = Repo::new()
+        .commit(&[RUNS_DOCSTRINGS, ("a.py", &old)])
+        .commit(&[("a.py", old.clone() + &with_example("g", "return 1 + 1"))]);
+    let receipt = repo.json("witness");
+    assert_eq!(receipt["verdict"], "driven");
+    assert_eq!(receipt["rows"][0]["killed_by"][0], "a.py::a.g");
+}
+
+#[test]
+fn an_example_in_a_document_that_pytest_collects_is_a_test() {
+    let settings = ("pytest.ini", "[pytest]\naddopts = --doctest-glob='*.rst'\n");
+    let repo = Repo::new()
+        .commit(&[settings, ("a.py", GIVES_ONE)])
+        .commit(&[
+            ("a.py", GIVES_TWO),
+            ("docs/use.rst", ">>> from a import f\n>>> f()\n2\n"),
+        ]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+}
+
+#[test]
+fn an_example_that_raises_has_not_failed_an_assertion() {
+    let loader = "\
+import doctest
+def load_tests(loader, tests, pattern):
+    return doctest.DocTestSuite('a')
+";
+    for (files, runner) in [
+        (RUNS_DOCSTRINGS, "pytest"),
+        (("test_a.py", loader), "unittest"),
+    ] {
+        let repo = Repo::new()
+            .commit(&[files, ("a.py", "def f():\n    return 2 // 0\n")])
+            .commit(&[("a.py", with_example("f", "return 2"))]);
+        assert_eq!(
+            repo.graded(&format!("witness --runner {runner}")),
+            "driven: 6 hunk killed reproduced"
+        );
+    }
+}

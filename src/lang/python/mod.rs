@@ -44,6 +44,7 @@ impl Language for Python {
     fn parse(&self, project: &Project, path: &RepoPath, text: Vec<u8>) -> Result<Source> {
         let rules = ProjectRules {
             defers_annotations: layout::defers_annotations(project, path)?,
+            runs_docstrings: !layout::modules_running(project, path)?.is_empty(),
             test_names: layout::test_names(project, path)?,
         };
         Ok(Source::parse(self.dialect(), text).under(rules))

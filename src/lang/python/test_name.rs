@@ -10,6 +10,8 @@ pub fn parse(spelled: &str) -> TestName {
     match spelled.find('[') {
         Some(bracket) => TestName::case(path(&spelled[..bracket]), &spelled[bracket..]),
         None if spelled.is_empty() => TestName::module(),
+        // Only an example is named with dots, for the definition or the document that holds it.
+        None if spelled.contains('.') => TestName::doctest(spelled),
         None => TestName::function(path(spelled)),
     }
 }

@@ -6,6 +6,7 @@
 //! `assumptions` looks in other files for what would make a harmless edit matter.
 
 mod assumptions;
+mod doctests;
 mod import_graph;
 mod imports;
 mod lists;
@@ -16,6 +17,7 @@ mod pytest_settings;
 mod role;
 mod shipped;
 
+pub use doctests::modules_running;
 pub use imports::{import_roots, module_name};
 pub use manifest::defers_annotations;
 pub use packages::{is_source, root_of};
@@ -25,7 +27,9 @@ pub use role::test_names;
 use super::{ID, Python, syntax};
 use crate::error::Result;
 use crate::path::RepoPath;
-use crate::project::{CheckoutNeeds, FileRole, FileUse, Layout, Presence, Project, SupportUsers};
+use crate::project::{
+    CheckoutNeeds, Doctests, FileRole, FileUse, Layout, Presence, Project, SupportUsers,
+};
 use crate::syntax::{LineRange, Source};
 
 const BYTECODE_FOLDER: &str = "__pycache__";
@@ -91,6 +95,10 @@ impl Layout for Python {
     fn is_litter(&self, path: &RepoPath) -> bool {
         path.folders()
             .any(|folder| folder.name() == BYTECODE_FOLDER)
+    }
+
+    fn doctests(&self, project: &Project, path: &RepoPath) -> Result<Doctests> {
+        doctests::in_file(project, path)
     }
 
     fn dotted_name(&self, module: &RepoPath) -> Option<String> {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::{Table, Value};
 
+use super::packages::is_source;
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::Project;
@@ -52,9 +53,40 @@ impl PytestSettings {
         in_any_folder(&patterns)
     }
 
+    /// Whether pytest, given no path, runs the examples in this module or document.
+    pub fn runs_doctests_of(&self, path: &RepoPath) -> bool {
+        let Some(folder) = &self.folder else {
+            return false;
+        };
+        let options = self.words("addopts");
+        let is_collected = if is_source(path) {
+            options.iter().any(|option| option == "--doctest-modules")
+        } else {
+            let mut patterns = values_of_option(options, "--doctest-glob");
+            if patterns.is_empty() {
+                patterns.push("test*.txt".to_owned());
+            }
+            in_any_folder(&patterns).is_match(path.as_path())
+        };
+        let starts = self.words("testpaths");
+        let is_below = |start: &String| {
+            folder
+                .resolve(start)
+                .is_some_and(|start| path.is_within(&start))
+        };
+        is_collected && (starts.is_empty() || starts.iter().any(is_below))
+    }
+
     fn words(&self, key: &str) -> &[String] {
         self.values.get(key).map_or(&[], Vec::as_slice)
     }
+}
+
+/// Returns what follows each use of this option, after `=` or as the next word.
+fn values_of_option(words: &[String], option: &str) -> Vec<String> {
+    let parts: Vec<&str> = words.iter().flat_map(|word| word.splitn(2, '=')).collect();
+    let pairs = parts.windows(2).filter(|pair| pair[0] == option);
+    pairs.map(|pair| pair[1].to_owned()).collect()
 }
 
 fn read(project: &Project, folder: &RepoPath) -> Result<Option<Arc<PytestSettings>>> {

@@ -5,6 +5,7 @@
 
 mod advice;
 mod command;
+mod doctests;
 pub mod events;
 mod interpreter;
 mod job;

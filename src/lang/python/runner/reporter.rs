@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = with_texts![
     "witness_reporter/cases.py",
     "witness_reporter/checks.py",
     "witness_reporter/code_cache.py",
+    "witness_reporter/examples.py",
     "witness_reporter/failure.py",
     "witness_reporter/frames.py",
     "witness_reporter/job.py",

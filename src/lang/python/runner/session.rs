@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::job::ReporterJob;
 use super::setup::PythonSetup;
 use super::warm::WarmParent;
-use super::{command, events};
+use super::{command, doctests, events};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
@@ -208,8 +208,11 @@ impl Session for PythonSession {
             let ending = self.perform(&job, parent.as_ref(), bound.left(), log)?;
             seen.extend(self.observe(&job, ending, log)?);
             if is_over(run, &seen) {
-                break;
+                return Ok(seen);
             }
+        }
+        if seen.failure.is_none() {
+            doctests::report_lost(&setup.known_doctests, run, &mut seen);
         }
         Ok(seen)
     }

@@ -16,6 +16,7 @@ use crate::project::Project;
 use crate::runner::TestPlan;
 use crate::settings::{EngineChoice, PythonRunner, Settings};
 use crate::syntax::Source;
+use crate::test_id::TestId;
 
 /// The reporter and all bytecode are kept in this folder of the cache.
 pub const CACHE_FOLDER: &str = "python";
@@ -43,6 +44,8 @@ pub struct PythonSetup {
     pub imported: BTreeSet<String>,
     /// These are the names that the cases of each test function had when it was first collected.
     pub known_cases: Arc<Mutex<BTreeMap<String, Vec<String>>>>,
+    /// These examples ran in the baseline.
+    pub known_doctests: OnceLock<Vec<TestId>>,
     /// The baseline imported these installed modules. It is set only if they are worth preloading.
     pub libraries: OnceLock<Vec<String>>,
     /// All workers keep the compiled code of the mutants in this folder.
@@ -85,6 +88,7 @@ impl PythonSetup {
             modules: run_folder.group(project, &plan.modules)?,
             imported: top_level_imports(project, plan)?,
             known_cases: Arc::default(),
+            known_doctests: OnceLock::new(),
             libraries: OnceLock::new(),
             code_cache: OnceLock::new(),
         })
@@ -155,7 +159,7 @@ fn production_module_names(
 ) -> Result<BTreeMap<String, String>> {
     let mut names = BTreeMap::new();
     for path in files {
-        if !layout::is_test_code(project, path)? {
+        if layout::is_source(path) && !layout::is_test_code(project, path)? {
             names.insert(path.to_string(), layout::module_name(project, path)?);
         }
     }

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod body;
+mod doctest;
 mod excuse;
 mod flow;
 mod guard;
@@ -28,6 +29,7 @@ use crate::syntax::{
 };
 use lists::NAMES;
 
+pub use doctest::examples;
 pub use excuse::{
     Assumption, DefinedType, FileVersions, LoadEffect, ModuleName, UnusedImport,
     binds_to_other_than_logger, load_effect, reads_type, subclass_watcher_pattern, unused_imports,

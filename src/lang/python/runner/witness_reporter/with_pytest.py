@@ -12,6 +12,7 @@ import pytest
 from . import with_django
 from .cases import first_names
 from .checks import watching_checks
+from .examples import classify_example, is_failed_example
 from .failure import classify
 from .frames import LONGEST_MESSAGE, call_stack, describe
 from .job import Job
@@ -119,6 +120,9 @@ class Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
         """Spare the work of collecting tests that will not run. `None` leaves the name to pytest."""
+        if self.job.relative(str(getattr(collector, "path", ""))) in self.job.changed:
+            # A production module is named only for its examples, whatever its functions are called.
+            return []
         if self._wanted_names is None or name in self._wanted_names or not isinstance(collector, pytest.Module):
             return None
         may_hold_tests = collector.funcnamefilter(name) or isinstance(obj, type)
@@ -206,6 +210,8 @@ class Plugin:
         if excinfo is None:
             status = "assertion" if phase == "call" else "broken"
             return Outcome(status).saying(str(report.longrepr)[:LONGEST_MESSAGE])
+        if phase == "call" and is_failed_example(excinfo.value):
+            return classify_example(self.job, excinfo.value)
         return self._classify(excinfo.value, phase).saying(describe(excinfo.value))
 
     def _classify(self, error: BaseException, phase: str) -> Outcome:
@@ -213,8 +219,6 @@ class Plugin:
             return Outcome("stuck")
         if phase != "call":
             return Outcome("broken")
-        if type(error).__name__ in ("DocTestFailure", "MultipleDoctestFailures"):
-            return Outcome("assertion")
         return classify(self.job, error, (AssertionError, pytest.fail.Exception))
 
 

@@ -13,6 +13,7 @@ from typing import Any, Callable, Iterator
 
 from . import with_django
 from .checks import watching_checks
+from .examples import classify_example, record_failed_examples
 from .failure import classify
 from .frames import describe
 from .job import Job
@@ -28,8 +29,10 @@ def run(_template: Job, receive: Callable[[], Job]) -> int:
     with_django.set_up()
     modules = [(file, _load_tests(job, file)) for file in job.files]
     job.end_collection()
+    failed_examples: list[Exception] = []
+    record_failed_examples(failed_examples)
     for file, tests in modules:
-        result = ReportingResult(job, file, tests)
+        result = ReportingResult(job, file, tests, failed_examples)
         unittest.TestSuite(tests).run(result)
         if result.shouldStop:
             break
@@ -85,10 +88,11 @@ class ReportingResult(unittest.TestResult):
     When the fixture of a class or a module fails or skips, unittest passes a `test` that is no `TestCase`.
     """
 
-    def __init__(self, job: Job, file: str, tests: list[unittest.TestCase]) -> None:
+    def __init__(self, job: Job, file: str, tests: list[unittest.TestCase], failed_examples: list[Exception]) -> None:
         super().__init__()
         self._job = job
         self._file = file
+        self._failed_examples = failed_examples
         self._classes_and_names = [(type(test), _name(test)) for test in tests]
         # These are the outcomes of the running test and its subtests so far.
         self._parts: list[Outcome] = []
@@ -96,6 +100,7 @@ class ReportingResult(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         self._parts = []
+        self._failed_examples.clear()
         self._job.report_start(self._file, _name(test))
         self._watching.enter_context(watching_checks(self._job, self._file, _name(test)))
 
@@ -126,7 +131,9 @@ class ReportingResult(unittest.TestResult):
         print(f"FAILED {test}", file=sys.__stderr__)
         traceback.print_exception(*err, file=sys.__stderr__)
         _, error, _ = err
-        if isinstance(test, unittest.TestCase):
+        if self._failed_examples and type(test).__module__ == "doctest":
+            self._parts.append(classify_example(self._job, self._failed_examples[0]))
+        elif isinstance(test, unittest.TestCase):
             self._parts.append(classify(self._job, error, (test.failureException,)).saying(describe(error)))
         else:
             self._job.report_broken(f"{self._file}: {test}: {describe(error)}")
