@@ -111,6 +111,11 @@ impl ReportContext<'_> {
         Some(match &case.ending {
             CaseEnding::Passed => Status::Passed,
             CaseEnding::Skipped => Status::Skipped,
+            CaseEnding::Failure(message) | CaseEnding::Error(message)
+                if holds_any(message, &PHRASES.missing_name) =>
+            {
+                Status::Broken
+            }
             CaseEnding::Failure(message) if self.is_assertion(message) => Status::Assertion,
             CaseEnding::Failure(message) | CaseEnding::Error(message) => error_status(message),
         })
@@ -149,9 +154,6 @@ fn message(ending: &CaseEnding) -> String {
 
 /// Returns the status of a test that failed, but not by a check of its own.
 fn error_status(message: &str) -> Status {
-    if holds_any(message, &PHRASES.missing_name) {
-        return Status::Broken;
-    }
     // A report names no function, so the error's own line stands for the place.
     let line = message
         .lines()
@@ -247,6 +249,12 @@ mod tests {
             status_of("<failure>f is not defined</failure>"),
             Status::Broken
         );
+    }
+
+    #[test]
+    fn a_missing_name_is_broken_even_in_an_assertion() {
+        let wrapped = "<failure>ERR_ASSERTION: got TypeError: f is not a function</failure>";
+        assert_eq!(status_of(wrapped), Status::Broken);
     }
 
     #[test]
