@@ -1,6 +1,9 @@
 //! Reads the test cases of a JUnit XML report, as it gives them.
 
+use std::path::Path;
+
 use roxmltree::{Document, Node};
+use walkdir::WalkDir;
 
 /// One `<testcase>`.
 #[derive(Debug)]
@@ -15,10 +18,28 @@ pub struct ReportedCase {
 pub enum CaseEnding {
     Passed,
     Skipped,
+    /// The case is marked as still to do, so it may fail.
+    Todo,
     /// The case has a `<failure>`, which says this.
     Failure(String),
     /// The case has an `<error>`, which says this.
     Error(String),
+}
+
+/// Returns the cases of every report below this folder, since a tool may write one for each class or
+/// framework. Returns `None` if there is no report, or if one cannot be read.
+pub fn read_all(folder: &Path) -> Option<Vec<ReportedCase>> {
+    let mut reports = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.ok()?;
+        if entry.file_type().is_file() && entry.path().extension() == Some("xml".as_ref()) {
+            reports.push(read(&std::fs::read(entry.path()).ok()?)?);
+        }
+    }
+    if reports.is_empty() {
+        return None;
+    }
+    Some(reports.into_iter().flatten().collect())
 }
 
 /// Returns the cases in the report's order, or `None` if it is not XML.
@@ -54,6 +75,7 @@ fn ending(case: Node) -> CaseEnding {
     let mut ending = CaseEnding::Passed;
     for child in case.children() {
         match child.tag_name().name() {
+            "skipped" if child.attribute("type") == Some("todo") => return CaseEnding::Todo,
             "failure" => return CaseEnding::Failure(message(child)),
             "error" => return CaseEnding::Error(message(child)),
             "skipped" => ending = CaseEnding::Skipped,
@@ -90,6 +112,10 @@ mod tests {
             CaseEnding::Failure("T m text".to_owned())
         );
         assert_eq!(
+            ending_of("<skipped type='todo'/><failure/>"),
+            CaseEnding::Todo
+        );
+        assert_eq!(
             ending_of("<error message='m'/><failure/>"),
             CaseEnding::Error("m".to_owned())
         );
@@ -99,6 +125,23 @@ mod tests {
     fn a_report_may_have_a_byte_order_mark_and_bytes_that_are_not_utf8() {
         let cases = read(b"\xef\xbb\xbf<testcase name='a\xff'/>").unwrap();
         assert_eq!(cases[0].name, "a\u{fffd}");
+    }
+
+    #[test]
+    fn all_the_reports_of_a_run_are_read_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let write =
+            |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        assert!(read_all(folder.path()).is_none());
+
+        std::fs::create_dir(folder.path().join("junit.xml")).unwrap();
+        write("junit.xml/TEST-A.xml", "<testcase name='a'/>");
+        write("junit.xml/A.txt", "1 test");
+        write("junit-more.xml", "<testcase name='b'/>");
+        assert_eq!(read_all(folder.path()).unwrap().len(), 2);
+
+        write("junit-more.xml", "<testsuite>");
+        assert!(read_all(folder.path()).is_none());
     }
 
     #[test]

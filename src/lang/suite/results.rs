@@ -104,13 +104,14 @@ impl ReportContext<'_> {
     fn status(&self, case: &ReportedCase, file: &RepoPath) -> Option<Status> {
         if stands_for_module(&case.name, file) {
             return match case.ending {
-                CaseEnding::Passed | CaseEnding::Skipped => None,
+                CaseEnding::Passed | CaseEnding::Skipped | CaseEnding::Todo => None,
                 CaseEnding::Failure(_) | CaseEnding::Error(_) => Some(Status::Broken),
             };
         }
         Some(match &case.ending {
             CaseEnding::Passed => Status::Passed,
             CaseEnding::Skipped => Status::Skipped,
+            CaseEnding::Todo => Status::ExpectedFailure,
             CaseEnding::Failure(message) | CaseEnding::Error(message)
                 if holds_any(message, &PHRASES.missing_name) =>
             {
@@ -145,7 +146,7 @@ fn stands_for_module(name: &str, file: &RepoPath) -> bool {
 
 fn message(ending: &CaseEnding) -> String {
     match ending {
-        CaseEnding::Passed | CaseEnding::Skipped => String::new(),
+        CaseEnding::Passed | CaseEnding::Skipped | CaseEnding::Todo => String::new(),
         CaseEnding::Failure(message) | CaseEnding::Error(message) => {
             message.chars().take(LONGEST_MESSAGE).collect()
         }

@@ -135,7 +135,7 @@ impl Session for SuiteSession {
             return Ok(Observation::failed(failure));
         }
 
-        let Some(cases) = junit::read(&std::fs::read(&report).unwrap_or_default()) else {
+        let Some(cases) = junit::read_all(folder.path()) else {
             log.note("the command wrote no JUnit report that could be read");
             return Ok(Observation::default());
         };
