@@ -10,9 +10,15 @@ const TESTS: &str = "{tests}";
 const TEST_DIRS: &str = "{test_dirs}";
 const JUNIT: &str = "{junit}";
 
-/// Whether the command is given the test modules by name, and so runs no others.
-pub fn names_modules(words: &[String]) -> bool {
-    words.iter().any(|word| word == TESTS)
+/// Whether the command may run this test module when it is asked for those.
+pub fn may_run(words: &[String], asked: &[&RepoPath], module: &RepoPath) -> bool {
+    if words.iter().any(|word| word == TESTS) {
+        asked.contains(&module)
+    } else if words.iter().any(|word| word == TEST_DIRS) {
+        asked.iter().any(|one| module.is_within(&one.parent()))
+    } else {
+        true
+    }
 }
 
 /// Returns the program and its arguments, for a run of `modules` that writes to `report`.

@@ -26,6 +26,12 @@ pub enum CaseEnding {
     Error(String),
 }
 
+impl ReportedCase {
+    pub fn has_failed(&self) -> bool {
+        matches!(self.ending, CaseEnding::Failure(_) | CaseEnding::Error(_))
+    }
+}
+
 /// Returns the cases of every report below this folder, since a tool may write one for each class or
 /// framework. Returns `None` if there is no report, or if one cannot be read.
 pub fn read_all(folder: &Path) -> Option<Vec<ReportedCase>> {

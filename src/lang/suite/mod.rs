@@ -1,10 +1,11 @@
 //! Any other language, as a `[[suite]]` of the settings describes it. It has no grammar.
 //!
-//! The `runner` runs the suite's `command`, reads the `junit` report that it writes, and makes
-//! `results` of that.
+//! The `runner` runs the suite's `command`, reads the `junit` report that it writes, finds
+//! the `owner` of each case, and makes `results` of that.
 
 mod command;
 mod junit;
+mod owner;
 mod results;
 mod runner;
 mod test_name;
@@ -62,7 +63,7 @@ impl Language for SuiteLanguage {
         _plan: &TestPlan,
         settings: &Settings,
     ) -> Result<Box<dyn Runner>> {
-        let runner = runner::SuiteRunner::new(project, &self.suite, settings)?;
+        let runner = runner::SuiteRunner::new(project, self, settings)?;
         Ok(Box::new(runner))
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use bstr::ByteSlice;
 use regex::Regex;
 use serde::Deserialize;
 
 use super::junit::{CaseEnding, ReportedCase};
+use super::owner::{SuiteModule, ends_with_path, likeliest_owners};
 use super::test_name;
-use crate::observation::{CrashSite, RunFailure, Status, TestResult};
+use crate::observation::{CrashSite, Observation, RunFailure, Status, TestResult};
 use crate::path::RepoPath;
 use crate::syntax::{NameList, load_lists};
 use crate::test_id::TestId;
@@ -30,29 +30,39 @@ struct ErrorPhrases {
     error_line: NameList,
 }
 
-/// A test module that the command was to run.
-pub struct SuiteModule<'a> {
-    pub path: &'a RepoPath,
-    pub text: Vec<u8>,
-}
-
 /// What it takes to understand the report of one run.
 pub struct ReportContext<'a> {
-    pub modules: Vec<SuiteModule<'a>>,
-    /// Whether the command can have run no modules but these.
-    pub ran_only_these: bool,
+    /// The command was to run these.
+    pub wanted: &'a [&'a RepoPath],
+    /// The command may have run any of these, which include the wanted ones.
+    pub modules: Vec<&'a SuiteModule>,
     /// A `<failure>` that does not match this is a crash.
     pub assertion: Option<&'a Regex>,
 }
 
+/// Where a case comes from.
+enum CaseOwner<'a> {
+    Wanted(&'a RepoPath),
+    Other,
+    Unknown,
+}
+
 impl ReportContext<'_> {
-    /// Returns the result of each case that belongs to one of the modules.
-    pub fn results(&self, cases: &[ReportedCase]) -> Vec<TestResult> {
+    /// Returns the result of each case that belongs to a wanted module.
+    pub fn observation(&self, cases: &[ReportedCase]) -> Observation {
         let mut times_seen: HashMap<(&RepoPath, &str), usize> = HashMap::new();
         let mut results = Vec::new();
+        let mut stray_failure = None;
         for case in cases {
-            let Some(file) = self.module_of(case) else {
-                continue;
+            let file = match self.owner_of(case, cases) {
+                CaseOwner::Wanted(file) => file,
+                CaseOwner::Unknown if case.has_failed() => {
+                    let name = &case.name;
+                    let why = format!("`{name}` fails, and the report does not show its module");
+                    stray_failure.get_or_insert(RunFailure::Died(why));
+                    continue;
+                }
+                CaseOwner::Other | CaseOwner::Unknown => continue,
             };
             let Some(status) = self.status(case, file) else {
                 continue;
@@ -68,36 +78,32 @@ impl ReportContext<'_> {
             let id = TestId::new(file.clone(), test_name::parse(&name));
             results.push(TestResult::new(id, status, message(&case.ending)));
         }
-        results
+        Observation {
+            failure: load_failure(&results).or(stray_failure),
+            tests: results,
+            ..Observation::default()
+        }
     }
 
-    fn module_of(&self, case: &ReportedCase) -> Option<&RepoPath> {
-        for module in &self.modules {
-            let path = module.path.to_string();
-            if case.file_hints.iter().any(|hint| hint.ends_with(&path)) {
-                return Some(module.path);
-            }
+    fn owner_of(&self, case: &ReportedCase, all: &[ReportedCase]) -> CaseOwner<'_> {
+        let owners = likeliest_owners(case, &self.modules);
+        let is_wanted = |owner: &&RepoPath| self.wanted.contains(owner);
+        let Some(wanted) = owners.iter().copied().find(is_wanted) else {
+            let must_be_wanted =
+                self.modules.len() == self.wanted.len() || case.name == WHOLE_PACKAGE;
+            return match self.wanted.first() {
+                Some(first) if must_be_wanted => CaseOwner::Wanted(first),
+                _ if owners.is_empty() => CaseOwner::Unknown,
+                _ => CaseOwner::Other,
+            };
+        };
+        // Of two tests that look the same in the report, this may be the other module's.
+        let is_twin =
+            |other: &&ReportedCase| other.name == case.name && other.file_hints == case.file_hints;
+        if !owners.iter().all(is_wanted) && all.iter().filter(is_twin).count() > 1 {
+            return CaseOwner::Unknown;
         }
-
-        // A report may name no file. Then the test is in the module that spells its name.
-        let name = case.name.as_str();
-        for spelling in [
-            name,
-            test_name::without_subtest(name),
-            test_name::without_groups(name),
-        ] {
-            for module in &self.modules {
-                if module.text.contains_str(spelling) {
-                    return Some(module.path);
-                }
-            }
-        }
-
-        // A case that must concern one of the modules is put down to the first.
-        if self.ran_only_these || name == WHOLE_PACKAGE {
-            return self.modules.first().map(|module| module.path);
-        }
-        None
+        CaseOwner::Wanted(wanted)
     }
 
     /// Returns `None` for a case that only says that a whole module loaded.
@@ -129,7 +135,7 @@ impl ReportContext<'_> {
 }
 
 /// Returns the failure of the run, if these results say that a module did not load.
-pub fn load_failure(results: &[TestResult]) -> Option<RunFailure> {
+fn load_failure(results: &[TestResult]) -> Option<RunFailure> {
     let unloaded = results.iter().find(|test| {
         test.status == Status::Broken && stands_for_module(test.id.name(), &test.id.file)
     })?;
@@ -141,7 +147,7 @@ pub fn load_failure(results: &[TestResult]) -> Option<RunFailure> {
 
 /// Whether a case of this name is no test, but the tool's report on the whole file.
 fn stands_for_module(name: &str, file: &RepoPath) -> bool {
-    name.ends_with(&file.to_string()) || name == WHOLE_PACKAGE
+    ends_with_path(name, &file.to_string()) || name == WHOLE_PACKAGE
 }
 
 fn message(ending: &CaseEnding) -> String {
@@ -180,23 +186,26 @@ mod tests {
     use super::super::junit;
     use super::*;
 
-    /// Reads these cases as the report of a command that may also have run other modules.
-    fn results(cases: &str) -> Vec<TestResult> {
-        let paths = ["a.js", "b.js"].map(RepoPath::new);
-        let modules = paths.iter().zip(["it('adds')", "it('divides')"]);
+    /// Reads these cases as the report of a command that also ran `old.js`.
+    fn observation(cases: &str) -> Observation {
+        let modules = [
+            ("a.js", "it('adds'); it('works')"),
+            ("b.js", "func divides()"),
+            ("old.js", "it('add'); it('works')"),
+        ];
+        let modules = modules.map(|(path, text)| SuiteModule::read(RepoPath::new(path), text));
         let assertion = Regex::new("ERR_ASSERTION").unwrap();
         let context = ReportContext {
-            modules: modules
-                .map(|(path, text)| SuiteModule {
-                    path,
-                    text: text.into(),
-                })
-                .collect(),
-            ran_only_these: false,
+            wanted: &[&modules[0].path, &modules[1].path],
+            modules: modules.iter().collect(),
             assertion: Some(&assertion),
         };
         let report = format!("<testsuites>{cases}</testsuites>");
-        context.results(&junit::read(report.as_bytes()).unwrap())
+        context.observation(&junit::read(report.as_bytes()).unwrap())
+    }
+
+    fn results(cases: &str) -> Vec<TestResult> {
+        observation(cases).tests
     }
 
     fn ids(cases: &str) -> Vec<String> {
@@ -228,6 +237,19 @@ mod tests {
             ["b.js::x > divides"]
         );
         assert!(ids("<testcase name='subtracts'/>").is_empty());
+    }
+
+    #[test]
+    fn a_failure_is_dropped_only_if_it_is_known_to_be_another_modules() {
+        let failing = |name: &str| format!("<testcase name='{name}'><failure/></testcase>");
+        let old = observation(&failing("add"));
+        assert!(old.tests.is_empty() && old.failure.is_none());
+
+        for cases in [failing("subtracts"), failing("works").repeat(2)] {
+            let stray = observation(&cases);
+            assert!(stray.tests.is_empty());
+            assert!(matches!(stray.failure, Some(RunFailure::Died(_))));
+        }
     }
 
     #[test]

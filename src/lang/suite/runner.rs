@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::results::{ReportContext, SuiteModule, load_failure};
-use super::{command, junit};
+use super::owner::SuiteModule;
+use super::results::ReportContext;
+use super::{SuiteLanguage, command, junit};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
@@ -22,38 +23,47 @@ use crate::settings::{Settings, Suite};
 
 #[derive(Clone)]
 pub struct SuiteRunner {
-    project: Arc<Project>,
+    /// These are all the suite's test modules.
+    modules: Arc<Vec<SuiteModule>>,
     suite: Suite,
     assertion: Option<Regex>,
     build_timeout: Duration,
 }
 
 impl SuiteRunner {
-    pub fn new(project: &Arc<Project>, suite: &Suite, settings: &Settings) -> Result<Self> {
+    pub fn new(project: &Project, language: &SuiteLanguage, settings: &Settings) -> Result<Self> {
+        let suite = &language.suite;
+        let mut modules = Vec::new();
+        for (path, _) in project.tree.iter() {
+            if language.files.tests.matches(path) {
+                let text = project.text(path)?;
+                modules.push(SuiteModule::read(
+                    path.clone(),
+                    &String::from_utf8_lossy(&text),
+                ));
+            }
+        }
         let assertion = match &suite.assertion {
             // The settings have checked the pattern.
             Some(pattern) => Some(Regex::new(pattern).map_err(Error::internal)?),
             None => None,
         };
         Ok(Self {
-            project: project.clone(),
+            modules: Arc::new(modules),
             suite: suite.clone(),
             assertion,
             build_timeout: settings.build_timeout,
         })
     }
 
-    fn report_context<'a>(&'a self, paths: &[&'a RepoPath]) -> Result<ReportContext<'a>> {
-        let mut modules = Vec::new();
-        for path in paths {
-            let text = self.project.text(path)?;
-            modules.push(SuiteModule { path, text });
-        }
-        Ok(ReportContext {
-            modules,
-            ran_only_these: command::names_modules(&self.suite.run),
+    fn report_context<'a>(&'a self, wanted: &'a [&'a RepoPath]) -> ReportContext<'a> {
+        let may_run =
+            |module: &&SuiteModule| command::may_run(&self.suite.run, wanted, &module.path);
+        ReportContext {
+            wanted,
+            modules: self.modules.iter().filter(may_run).collect(),
             assertion: self.assertion.as_ref(),
-        })
+        }
     }
 }
 
@@ -139,18 +149,13 @@ impl Session for SuiteSession {
             log.note("the command wrote no JUnit report that could be read");
             return Ok(Observation::default());
         };
-        let mut tests = self.runner.report_context(&modules)?.results(&cases);
-        let failure = load_failure(&tests);
+        let mut seen = self.runner.report_context(&modules).observation(&cases);
+        seen.exit_status = ending.status();
         // A command can be told which modules to run, but not which tests.
         if let TestFilter::Only(wanted) = run.filter {
-            tests.retain(|test| wanted.contains(&test.id));
+            seen.tests.retain(|test| wanted.contains(&test.id));
         }
-        Ok(Observation {
-            tests,
-            failure,
-            exit_status: ending.status(),
-            ..Observation::default()
-        })
+        Ok(seen)
     }
 }
 
