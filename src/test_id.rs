@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use crate::path::RepoPath;
 
 /// A test, shown to users as `<file>::<name>`.
@@ -89,9 +91,15 @@ impl TestId {
         self.name.kind
     }
 
-    /// Whether this text of a test module mentions the test by its title.
+    /// Whether this text of a test module mentions the test by its whole title.
     pub fn is_titled_in(&self, text: &[u8]) -> bool {
-        bstr::ByteSlice::contains_str(text, &self.name.title)
+        let title = &self.name.title;
+        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let stands_alone = |start: usize| {
+            !text[..start].last().is_some_and(is_in_word)
+                && !text.get(start + title.len()).is_some_and(is_in_word)
+        };
+        !title.is_empty() && text.find_iter(title).any(stands_alone)
     }
 
     /// Returns the name of the test function, without what holds it and without any case.
