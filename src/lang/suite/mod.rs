@@ -4,6 +4,7 @@
 //! the `owner` of each case, and makes `results` of that.
 
 mod command;
+mod first_names;
 mod junit;
 mod owner;
 mod results;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
+use super::first_names::FirstIds;
 use super::owner::SuiteModule;
 use super::results::ReportContext;
 use super::{SuiteLanguage, command, junit};
@@ -25,6 +26,7 @@ use crate::settings::{Settings, Suite};
 pub struct SuiteRunner {
     /// These are all the suite's test modules.
     modules: Arc<Vec<SuiteModule>>,
+    first_ids: Arc<FirstIds>,
     suite: Suite,
     assertion: Option<Regex>,
     build_timeout: Duration,
@@ -50,6 +52,7 @@ impl SuiteRunner {
         };
         Ok(Self {
             modules: Arc::new(modules),
+            first_ids: Arc::default(),
             suite: suite.clone(),
             assertion,
             build_timeout: settings.build_timeout,
@@ -150,6 +153,7 @@ impl Session for SuiteSession {
             return Ok(Observation::default());
         };
         let mut seen = self.runner.report_context(&modules).observation(&cases);
+        self.runner.first_ids.restore(&mut seen.tests);
         seen.exit_status = ending.status();
         // A command can be told which modules to run, but not which tests.
         if let TestFilter::Only(wanted) = run.filter {
