@@ -11,6 +11,7 @@ use crate::test_id::TestId;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CrashSite {
     pub kind: String,
+    /// This is empty where the place is not known.
     pub function: String,
     /// Whether the code only said that it is not written yet.
     pub is_stub: bool,
@@ -36,6 +37,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// Whether it crashed, and nothing shows where.
+    pub fn is_unplaced_crash(&self) -> bool {
+        matches!(self, Self::Crash(site) if site.function.is_empty())
+    }
+
     pub fn is_failure(&self) -> bool {
         !matches!(self, Self::Passed | Self::Skipped | Self::ExpectedFailure)
     }

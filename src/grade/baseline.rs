@@ -171,6 +171,14 @@ impl BaselineTests {
         tests
     }
 
+    /// Returns the tests for a mutant that is not the parent's code. Two crashes with no known place,
+    /// such as aborts, may then have nothing to do with each other.
+    pub fn for_other_than_parent(&self) -> Self {
+        let mut tests = self.clone();
+        tests.crashes.trusts_unplaced = false;
+        tests
+    }
+
     /// Whether these are some of the tests, and so quicker to run than all of them.
     pub fn is_proper_part(&self, tests: &[TestId]) -> bool {
         !tests.is_empty() && tests.len() < self.passed.len()

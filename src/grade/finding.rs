@@ -97,6 +97,8 @@ pub struct Finding {
     pub grade: Grade,
     pub evidence: Option<Evidence>,
     pub killed_by: Vec<TestId>,
+    /// Whether the killer crashed, and nothing shows where.
+    pub is_unplaced_crash: bool,
     /// This is what the deciding test or the compiler said.
     pub message: String,
 }
@@ -107,6 +109,7 @@ impl Finding {
             grade,
             evidence: None,
             killed_by: Vec::new(),
+            is_unplaced_crash: false,
             message: message.into(),
         }
     }
@@ -116,6 +119,7 @@ impl Finding {
             grade: Grade::Killed,
             evidence: Some(evidence),
             killed_by: vec![killer.id.clone()],
+            is_unplaced_crash: killer.status.is_unplaced_crash(),
             message: killer.message.clone(),
         }
     }

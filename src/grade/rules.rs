@@ -60,6 +60,8 @@ pub enum GuardRule {
 pub struct CrashRules {
     /// It kills if it crashes in the same way on the parent. So does a quick test that hangs on both.
     pub reproduced_kills: bool,
+    /// Whether that holds too where nothing shows the place of the crash.
+    pub trusts_unplaced: bool,
     /// It kills whatever it does on the parent.
     pub any_kills: bool,
 }
@@ -75,6 +77,7 @@ impl Rules {
         looks_inside_kills: false,
         crashes: CrashRules {
             reproduced_kills: true,
+            trusts_unplaced: true,
             any_kills: false,
         },
         killers_must_run_the_code: true,
@@ -96,6 +99,7 @@ impl Rules {
         grades_pieces: false,
         crashes: CrashRules {
             reproduced_kills: false,
+            trusts_unplaced: true,
             any_kills: false,
         },
         killers_must_run_the_code: false,

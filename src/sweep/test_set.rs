@@ -100,16 +100,25 @@ impl<'a> TestSet<'a> {
         let mut narrowed: Option<BaselineTests> = None;
         while let Some(killer) = finding.killed_by.first() {
             let so_far = narrowed.as_ref();
-            let (tests, why) =
-                if finding.evidence == Some(Evidence::Reproduced) && mutant.only_changes_stubs() {
-                    let tests = so_far.unwrap_or(&self.judges).for_filled_stub();
-                    (tests, "only calls what the parent had as a stub")
-                } else if self.only_reads_source(killer, mutant, log_name)? {
-                    let tests = so_far.unwrap_or(&self.judges).without(killer);
-                    (tests, "does not run this code, so it has no say")
-                } else {
-                    break;
-                };
+            let is_reproduced = finding.evidence == Some(Evidence::Reproduced);
+            let (tests, why) = if is_reproduced && mutant.only_changes_stubs() {
+                let tests = so_far.unwrap_or(&self.judges).for_filled_stub();
+                (tests, "only calls what the parent had as a stub")
+            } else if is_reproduced
+                && finding.is_unplaced_crash
+                && mutant.overlay() != self.parent.overlay
+            {
+                let tests = so_far.unwrap_or(&self.judges).for_other_than_parent();
+                (
+                    tests,
+                    "crashes on the parent too, but nothing shows that it is in the same place",
+                )
+            } else if self.only_reads_source(killer, mutant, log_name)? {
+                let tests = so_far.unwrap_or(&self.judges).without(killer);
+                (tests, "does not run this code, so it has no say")
+            } else {
+                break;
+            };
             context.logs.note(log_name, &format!("{killer} {why}"))?;
 
             let batch = TrialBatch {

@@ -43,6 +43,7 @@ fn with_crash_rules(reproduced_kills: bool, any_kills: bool) -> BaselineTests {
         looks_past_hangs: true,
         crashes: CrashRules {
             reproduced_kills,
+            trusts_unplaced: true,
             any_kills,
         },
     }

@@ -78,7 +78,8 @@ fn evidence(status: &Status, parent_fails_alike: bool, rules: CrashRules) -> Opt
         _ => false,
     };
     let is_stub = matches!(status, Status::Crash(site) if site.is_stub);
-    if is_crash && !is_stub && parent_fails_alike && rules.reproduced_kills {
+    let is_comparable = !is_stub && (rules.trusts_unplaced || !status.is_unplaced_crash());
+    if is_crash && is_comparable && parent_fails_alike && rules.reproduced_kills {
         Some(Evidence::Reproduced)
     } else if is_crash && rules.any_kills {
         Some(Evidence::Crash)

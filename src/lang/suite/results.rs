@@ -161,18 +161,21 @@ fn message(ending: &CaseEnding) -> String {
 
 /// Returns the status of a test that failed, but not by a check of its own.
 fn error_status(message: &str) -> Status {
-    // A report names no function, so the error's own line stands for the place.
     let line = message
         .lines()
         .find(|line| holds_any(line, &PHRASES.error_line))
         .or(message.lines().next())
         .unwrap_or_default();
+    let mut frames = message
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("at "));
+    let function = frames.next().and_then(|frame| frame.split_once('('));
     Status::Crash(CrashSite {
         // Line numbers and addresses differ between versions of the code.
         kind: line
             .trim()
             .replace(|letter: char| letter.is_ascii_digit(), ""),
-        function: String::new(),
+        function: function.map_or("", |(name, _)| name.trim()).to_owned(),
         is_stub: false,
     })
 }
@@ -281,13 +284,14 @@ mod tests {
     }
 
     #[test]
-    fn a_crash_is_known_by_the_line_of_its_error_without_numbers() {
+    fn a_crash_is_known_by_the_line_of_its_error_and_its_first_frame() {
         let site = CrashSite {
             kind: "RangeError: index ".to_owned(),
-            function: String::new(),
+            function: "f".to_owned(),
             is_stub: false,
         };
-        let status = status_of("<failure>failed\n  RangeError: index 12\n  at f</failure>");
+        let status =
+            status_of("<failure>failed\n  RangeError: index 12\n  at f (a.js:1)</failure>");
         assert_eq!(status, Status::Crash(site));
     }
 

@@ -275,3 +275,25 @@ fn a_value_whose_near_misses_only_crash_says_so_where_nothing_is_killed() {
     );
     assert_eq!(listing(&result), ["2 placebo inconclusive crash"]);
 }
+
+#[test]
+fn a_crash_with_no_known_place_is_reproduced_only_by_the_parents_own_code() {
+    let aborts_unless_new = |new: &'static str| {
+        move |_: &str, text: &str| {
+            if text == new {
+                Status::Passed
+            } else {
+                Status::Crash(CrashSite::default())
+            }
+        }
+    };
+    let one_hunk = "def f():\n    return 10\n\ndef g():\n    return 2\n";
+    let alone = sweep(OLD, one_hunk, Rules::STANDARD, &aborts_unless_new(one_hunk));
+    assert_eq!(listing(&alone), ["2 hunk killed reproduced"]);
+
+    let one_of_two = sweep(OLD, NEW, Rules::STANDARD, &aborts_unless_new(NEW));
+    assert_eq!(
+        listing(&one_of_two),
+        ["2 hunk inconclusive crash", "5 hunk inconclusive crash"]
+    );
+}

@@ -128,7 +128,7 @@ fn status_of_panic(
     }
     // A build without debug information names no file in its frames, and then nothing shows that
     // the test's own check failed.
-    Ok(Some(crash("panic", panic.file)))
+    Ok(Some(crash("panic", "")))
 }
 
 /// Whether this test code starts with the call of a macro, or of the standard `unwrap`.

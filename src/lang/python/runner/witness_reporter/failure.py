@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from .frames import Frame, call_stack, checkout_frames, describe, innermost_function
+from .frames import Frame, call_stack, checkout_frames, describe, innermost_function, recurring_function
 from .job import Job
 from .missing import blame_missing_name, find_swallowed, is_missing_name
 from .outcome import Outcome
@@ -43,8 +43,7 @@ def classify(job: Job, error: BaseException, check_errors: tuple[type[BaseExcept
     if isinstance(cause, (NameError, ImportError)):
         return blame_missing_name(cause, checkout_frames(job, cause), frames)
 
-    # The function in which the stack runs out is a matter of chance.
-    function = "" if isinstance(error, RecursionError) else innermost_function(frames)
+    function = recurring_function(frames) if isinstance(error, RecursionError) else innermost_function(frames)
     return Outcome("crash", type(error).__qualname__, function, is_stub=_is_from_stub(job, error))
 
 

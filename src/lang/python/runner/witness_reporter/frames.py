@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from collections import Counter
 from io import open_code
 from types import CodeType, FrameType
 from typing import NamedTuple
@@ -60,6 +61,13 @@ def innermost_function(frames: list[Frame]) -> str:
     named = [frame for frame in frames if not frame.code.co_name.startswith("<")]
     code = (named or frames)[-1].code
     return str(getattr(code, "co_qualname", code.co_name))
+
+
+def recurring_function(frames: list[Frame]) -> str:
+    """Name the first function that the frames hold many times. Where the stack runs out is a matter of chance."""
+    calls = Counter(frame.code for frame in frames)
+    recurring = [frame for frame in frames if 2 * calls[frame.code] > max(calls.values())]
+    return innermost_function(recurring[:1])
 
 
 def _is_pytest_helper(job: Job, path: str) -> bool:
