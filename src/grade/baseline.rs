@@ -65,9 +65,13 @@ impl Baseline {
     }
 
     /// Whether the tests that the commit did not touch can judge survivors after this run of them.
-    /// They need not all be green.
+    /// They need not all be green, but a run that passed a bound would pass it on every survivor.
     pub fn can_judge_survivors(&self, run: &Observation) -> bool {
-        !self.passed.is_empty() && !matches!(run.failure, Some(RunFailure::WrongCopy(_)))
+        let is_spoilt = matches!(
+            run.failure,
+            Some(RunFailure::WrongCopy(_) | RunFailure::Timeout | RunFailure::Memory)
+        );
+        !self.passed.is_empty() && !is_spoilt
     }
 }
 

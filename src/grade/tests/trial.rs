@@ -245,3 +245,11 @@ proptest! {
         check_trial(&script, edited);
     }
 }
+
+#[test]
+fn tests_whose_baseline_hung_judge_no_survivor() {
+    let mut run = whole_run(Assertion);
+    assert!(Baseline::of(&run, |_| true).can_judge_survivors(&run));
+    run.failure = Some(RunFailure::Timeout);
+    assert!(!Baseline::of(&run, |_| true).can_judge_survivors(&run));
+}
