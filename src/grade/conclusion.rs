@@ -62,7 +62,11 @@ pub fn conclude(
         .partition(|row| matches!(row.finding.grade, Grade::Excused(_)));
     let mut skips = Vec::new();
     for row in &excused {
-        skips.extend(skips_for_excused(row, &rows, findings));
+        for skip in skips_for_excused(row, &rows, findings) {
+            if !skips.contains(&skip) {
+                skips.push(skip);
+            }
+        }
     }
     for &hunk in hunks {
         if goes_below_revert(findings[&MutantId::Revert(hunk)].grade) {
@@ -106,7 +110,16 @@ fn skips_for_excused(row: &GradedRow, kept: &[GradedRow], findings: &Findings) -
         MutantId::Piece { piece, .. } => vec![LateSkip::Piece(*piece, reason)],
         // Code that is not built is listed, since the verdict is blind to it.
         inner if reason == SkipReason::NotBuilt => vec![LateSkip::Unbuilt(inner.clone())],
-        MutantId::Guard { .. } | MutantId::StandIn { .. } => Vec::new(),
+        MutantId::Guard { .. } | MutantId::StandIn { .. } => {
+            let lists_the_hunk = |other: &GradedRow| {
+                let reverted = other.mutant.reverted_hunks().unwrap_or_default();
+                other.hunk == row.hunk || reverted.contains(&row.hunk)
+            };
+            if kept.iter().any(lists_the_hunk) {
+                return Vec::new();
+            }
+            vec![LateSkip::Hunk(row.hunk, reason)]
+        }
     }
 }
 

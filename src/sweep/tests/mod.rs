@@ -297,3 +297,24 @@ fn a_crash_with_no_known_place_is_reproduced_only_by_the_parents_own_code() {
         ["2 hunk inconclusive crash", "5 hunk inconclusive crash"]
     );
 }
+
+#[test]
+fn a_hunk_whose_only_stand_in_is_excused_is_listed_as_skipped() {
+    let old = "import logging\n";
+    let new = "import logging\ndef f():\n    logging.info('a')\n";
+    let needs_f = |_: &str, text: &str| {
+        if text.contains("def f") {
+            Status::Passed
+        } else {
+            Status::Broken
+        }
+    };
+    let without_pieces = Rules {
+        grades_pieces: false,
+        ..Rules::STANDARD
+    };
+    for rules in [Rules::STANDARD, without_pieces] {
+        let result = sweep(old, new, rules, &needs_f);
+        assert_eq!((result.rows.len(), result.skipped.len()), (0, 1));
+    }
+}
