@@ -54,7 +54,7 @@ pub fn go_down(ladder: &Ladder, id: HunkId) -> Result<GradedHunk, Pending> {
     let inside = InnerResults { guards, placebos };
 
     hunk.group = group;
-    hunk.rows.extend(inside.guard_rows());
+    hunk.rows.extend(inside.guard_rows(needs_lower_rungs));
     hunk.rows.extend(inside.placebo_rows(needs_lower_rungs));
     if needs_lower_rungs {
         hunk.ungraded = inside.ungraded_parts(contents.old_logic);
@@ -125,11 +125,13 @@ impl InnerResults {
                 .any(|guard| guard.edit.grade.is_conclusive())
     }
 
-    /// A graded placebo replaces the rows of its function's guards that only crashed or hung.
-    fn guard_rows(&self) -> Vec<(Unit, Tried)> {
+    /// A guard that only crashed or hung gets no row beside a graded placebo or a killed revert.
+    fn guard_rows(&self, revert_has_no_row: bool) -> Vec<(Unit, Tried)> {
         let mut rows = Vec::new();
         for guard in &self.guards {
-            if guard.edit.grade.is_informative() || !self.has_graded_placebo(guard.site.part) {
+            if guard.edit.grade.is_informative()
+                || (revert_has_no_row && !self.has_graded_placebo(guard.site.part))
+            {
                 rows.push((Unit::Statement, guard.edit.clone()));
             }
         }

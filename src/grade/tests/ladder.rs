@@ -155,6 +155,20 @@ fn a_function_has_survived_if_any_of_its_stand_ins_did() {
 }
 
 #[test]
+fn a_guard_that_only_crashes_takes_nothing_from_a_killed_hunk() {
+    let deep = Rules {
+        looks_inside_kills: true,
+        ..Rules::STANDARD
+    };
+    let (rows, _) = Described::new(vec![old_logic(&[None])]).descend(deep, |mutant| match mutant {
+        MutantId::Revert(_) => Grade::Killed,
+        _ => Grade::Inconclusive(Cause::Crash),
+    });
+    let grades: Vec<_> = rows.iter().map(|row| row.finding.grade).collect();
+    assert_eq!(grades, [Grade::Killed]);
+}
+
+#[test]
 fn a_crash_borrows_no_kill_from_the_rest_of_the_file() {
     let hunks = Described::new(vec![
         old_logic(&[]),
