@@ -28,6 +28,7 @@ pub enum RedCause {
     TestNotExecuted,
     UnrelatedFailure,
     Timeout,
+    Flaky,
 }
 
 impl FailureClass {
@@ -109,17 +110,22 @@ pub fn strongest_red<T>(results: Vec<T>, class_of: impl Fn(&T) -> FailureClass) 
 }
 
 /// Returns the run on the graft that decides. One failure may be chance, so a red is the second of
-/// two.
+/// two. A pass after a red is no more to be trusted than the red was.
 pub fn confirm_red<T>(
     mut run_on_graft: impl FnMut() -> Result<T>,
-    class_of: impl Fn(&T) -> FailureClass,
+    red_of: impl Fn(&mut T) -> &mut Red,
 ) -> Result<T> {
-    let first = run_on_graft()?;
-    if class_of(&first).is_red() {
-        run_on_graft()
-    } else {
-        Ok(first)
+    let mut first = run_on_graft()?;
+    if !red_of(&mut first).class.is_red() {
+        return Ok(first);
     }
+    let mut second = run_on_graft()?;
+    let red = red_of(&mut second);
+    if red.class == FailureClass::None {
+        let detail = "without the implementation, the tests failed once and passed once";
+        *red = Red::not_applicable(RedCause::Flaky, detail);
+    }
+    Ok(second)
 }
 
 /// Whether the covering tests failed when run alone, as a test does that needs those before it.

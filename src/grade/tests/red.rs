@@ -58,14 +58,21 @@ fn only_a_failure_in_a_finished_run_calls_for_the_other_tests() {
 fn a_red_is_the_second_of_two_runs() {
     use FailureClass::{Assertion, Error, None, NotApplicable};
     for (runs, expected) in [
-        ([Assertion, None], None),
+        ([Assertion, None], NotApplicable),
         ([Error, Assertion], Assertion),
         ([None, Assertion], None),
         ([NotApplicable, Assertion], NotApplicable),
     ] {
         let mut left = runs.into_iter();
-        let found = confirm_red(|| Ok(left.next().unwrap()), |class| *class);
-        assert_eq!(found.unwrap(), expected, "{runs:?}");
+        let next_red = || {
+            let class = left.next().unwrap();
+            Ok(Red {
+                class,
+                ..Red::nothing_withheld()
+            })
+        };
+        let found = confirm_red(next_red, |red| red).unwrap();
+        assert_eq!(found.class, expected, "{runs:?}");
     }
 }
 

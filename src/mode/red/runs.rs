@@ -71,7 +71,7 @@ impl<'a> CoveringTests<'a> {
             None if !self.graft.withholds_code => Red::nothing_withheld(),
             None => {
                 let run_on_graft = || self.run_on_graft(&filter, &baseline);
-                return grade::confirm_red(run_on_graft, |run| run.red.class).map(Some);
+                return grade::confirm_red(run_on_graft, |run| &mut run.red).map(Some);
             }
         };
         Ok(Some(DecidingRun {
