@@ -84,20 +84,26 @@ impl Secrets {
     }
 
     pub fn mask_json(&self, json: &mut Value) {
-        if self.pattern.is_none() {
-            return;
+        if self.pattern.is_some() {
+            self.mask_field("", json);
         }
+    }
+
+    /// `name` is that of the field which holds this value, or its list.
+    fn mask_field(&self, name: &str, json: &mut Value) {
         match json {
             Value::String(text) => *text = self.mask_text(text),
             Value::Array(items) => {
                 for item in items {
-                    self.mask_json(item);
+                    self.mask_field(name, item);
                 }
             }
             Value::Object(fields) => {
                 for (key, value) in fields {
-                    if !OWN_FIELDS.contains(&key.as_str()) {
-                        self.mask_json(value);
+                    // A row's reason is free text, but a skip's is one of our words.
+                    let is_skip_reason = name == "skipped" && key == "reason";
+                    if !is_skip_reason && !OWN_FIELDS.contains(&key.as_str()) {
+                        self.mask_field(key, value);
                     }
                 }
             }

@@ -59,6 +59,16 @@ fn only_long_values_of_secret_names_are_masked() {
 }
 
 #[test]
+fn a_secret_that_spells_a_skip_reason_is_masked_only_in_free_text() {
+    let secrets = Secrets::of([("SORT_KEY".into(), "annotation".into())]);
+    let with_reason = serde_json::json!([{ "reason": "annotation" }]);
+    let mut json = serde_json::json!({ "rows": with_reason, "skipped": with_reason });
+    secrets.mask_json(&mut json);
+    assert_eq!(json["rows"][0]["reason"], "[masked]");
+    assert_eq!(json["skipped"][0]["reason"], "annotation");
+}
+
+#[test]
 fn a_run_leaves_its_receipt_masked_log_and_ledger_line_or_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let store = store_in(folder.path());
