@@ -52,6 +52,9 @@ pub trait Language: Layout {
         &function.path
     }
 
+    /// Whether its runner can put a version under this name in a receipt.
+    fn uses_tool(&self, name: &str) -> bool;
+
     /// Finds the tools that run these tests. Fails with `no-runner` if they are not here.
     fn runner(
         &self,
@@ -180,8 +183,6 @@ pub trait Layout: Send + Sync {
 pub struct About<'a> {
     /// Messages call the language this.
     pub name: &'a str,
-    /// These are all the tools whose versions its runner can put in a receipt.
-    pub tools: &'static [&'static str],
     /// This opens a comment that runs to the end of its line.
     pub line_comment: Option<&'static str>,
     /// Hints show this as an example of `<file>::<name>`.

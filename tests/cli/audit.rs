@@ -126,3 +126,48 @@ fn shards_are_disjoint_and_merge_by_import() {
         "2\n"
     );
 }
+
+#[test]
+fn a_receipt_is_not_reused_once_pytest_has_been_installed() {
+    let tests = "\
+import unittest
+from a import f
+class TestF(unittest.TestCase):
+    def test_f(self):
+        self.assertEqual(f(), 2)
+";
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, tests);
+    repo.ok("python -m venv --without-pip ../bare");
+    let is_reused = |python: &str| {
+        let audit = repo.json(&format!("witness --range HEAD~..HEAD --python {python}"));
+        audit["commits"][0]["reused"] == true
+    };
+    assert!(!is_reused("$OUTSIDE/bare/bin/python"));
+    assert!(is_reused("$OUTSIDE/bare/bin/python"));
+    assert!(!is_reused("python"));
+}
+
+#[test]
+fn a_suites_receipt_is_not_reused_once_its_program_has_another_version() {
+    let settings = "\
+[[suite]]
+name = 'js'
+production = ['a.js']
+tests = ['a.test.js']
+run = ['node', '{junit}']
+";
+    let node = "#!/bin/sh
+[ $1 = --version ] && exec echo $VERSION
+echo \"<testcase name='a'/>\" > $1
+";
+    let repo = Repo::new()
+        .write(&[("../bin/node", node)])
+        .commit(&[("witness.toml", settings), ("a.js", "1\n")])
+        .commit(&[("a.js", "2\n"), ("a.test.js", "it('a')\n")]);
+    repo.ok("chmod +x ../bin/node");
+    let is_reused = |version: &str| {
+        let audit = "PATH=$OUTSIDE/bin:$PATH witness --range HEAD~..HEAD";
+        repo.json(&format!("VERSION={version} {audit}"))["commits"][0]["reused"] == true
+    };
+    assert_eq!(["20", "20", "22"].map(is_reused), [false, true, false]);
+}

@@ -27,7 +27,6 @@ impl Language for Python {
     fn about(&self) -> About<'_> {
         About {
             name: "Python",
-            tools: &["python", "pytest"],
             line_comment: Some("#"),
             example_test_id: Some("tests/test_a.py::TestA::test_b"),
             fast_engine: Some("warm forks"),
@@ -56,6 +55,10 @@ impl Language for Python {
 
     fn path_in_runs<'a>(&self, function: &'a TestFunction) -> &'a [String] {
         test_name::path_in_runs(function)
+    }
+
+    fn uses_tool(&self, name: &str) -> bool {
+        matches!(name, "python" | "pytest")
     }
 
     fn runner(

@@ -26,7 +26,6 @@ impl Language for Rust {
     fn about(&self) -> About<'_> {
         About {
             name: "Rust",
-            tools: &["cargo"],
             line_comment: Some("//"),
             example_test_id: Some("src/a.rs::a::tests::b"),
             fast_engine: Some("one switched build"),
@@ -43,6 +42,10 @@ impl Language for Rust {
 
     fn test_name(&self, spelled: &str) -> TestName {
         runner::test_name(spelled)
+    }
+
+    fn uses_tool(&self, name: &str) -> bool {
+        name == "cargo"
     }
 
     fn runner(

@@ -10,6 +10,7 @@ mod owner;
 mod results;
 mod runner;
 mod test_name;
+mod version;
 
 use std::sync::Arc;
 
@@ -56,6 +57,10 @@ impl Language for SuiteLanguage {
 
     fn test_name(&self, spelled: &str) -> TestName {
         test_name::parse(spelled)
+    }
+
+    fn uses_tool(&self, name: &str) -> bool {
+        name == version::tool_name(&self.suite)
     }
 
     fn runner(

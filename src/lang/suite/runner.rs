@@ -11,7 +11,7 @@ use regex::Regex;
 use super::first_names::FirstIds;
 use super::owner::SuiteModule;
 use super::results::ReportContext;
-use super::{SuiteLanguage, command, junit};
+use super::{SuiteLanguage, command, junit, version};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
@@ -28,6 +28,7 @@ pub struct SuiteRunner {
     modules: Arc<Vec<SuiteModule>>,
     first_ids: Arc<FirstIds>,
     suite: Suite,
+    versions: BTreeMap<String, String>,
     assertion: Option<Regex>,
     build_timeout: Duration,
 }
@@ -54,6 +55,7 @@ impl SuiteRunner {
             modules: Arc::new(modules),
             first_ids: Arc::default(),
             suite: suite.clone(),
+            versions: version::versions(suite)?,
             assertion,
             build_timeout: settings.build_timeout,
         })
@@ -79,7 +81,7 @@ impl Runner for SuiteRunner {
     }
 
     fn versions(&self) -> BTreeMap<String, String> {
-        BTreeMap::new()
+        self.versions.clone()
     }
 
     fn describe(&self) -> String {

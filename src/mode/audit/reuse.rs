@@ -50,31 +50,32 @@ impl<'a> Reuse<'a> {
         let Body::Commit(body) = &receipt.body else {
             return false;
         };
-        let mut tools = receipt.tool.iter();
         body.verdict != Verdict::Inconclusive
             && receipt.settings == self.invocation.settings.grading
             && has_same_waivers(body, commit)
-            && tools.all(|(tool, version)| self.version_now(tool, body).as_ref() == Some(version))
+            && receipt.tool == self.tools_now(receipt, body)
     }
 
-    /// Returns the version of a tool that would run the receipt's tests now.
-    fn version_now(&mut self, tool: &str, receipt: &CommitReceipt) -> Option<String> {
+    /// Returns the versions that the receipt would hold if it were made now.
+    fn tools_now(&mut self, receipt: &Receipt, body: &CommitReceipt) -> BTreeMap<String, String> {
         let invocation = self.invocation;
-        let mut languages = invocation.languages.iter();
-        let Some(language) = languages.find(|language| language.about().tools.contains(&tool))
-        else {
-            // The only tool that belongs to no language is witness itself.
-            return Some(env!("CARGO_PKG_VERSION").to_owned());
-        };
-        let mut modules = receipt.test_modules.iter().map(RepoPath::new);
-        let module = modules
-            .find(|module| language.is_source(module))
-            .unwrap_or_default();
-        let versions = self
-            .versions
-            .entry((language.id(), module.parent()))
-            .or_insert_with(|| tool_versions(invocation, &self.newest, language, module));
-        versions.get(tool).cloned()
+        let own_version = env!("CARGO_PKG_VERSION").to_owned();
+        let mut tools = BTreeMap::from([("witness".to_owned(), own_version)]);
+        for language in invocation.languages.iter() {
+            if !receipt.tool.keys().any(|tool| language.uses_tool(tool)) {
+                continue;
+            }
+            let mut modules = body.test_modules.iter().map(RepoPath::new);
+            let module = modules
+                .find(|module| language.is_source(module))
+                .unwrap_or_default();
+            let versions = self
+                .versions
+                .entry((language.id(), module.parent()))
+                .or_insert_with(|| tool_versions(invocation, &self.newest, language, module));
+            tools.extend(versions.clone());
+        }
+        tools
     }
 }
 
