@@ -13,13 +13,22 @@ pub struct Globs(GlobSet);
 impl Globs {
     /// Reads the patterns of the setting `key`. In them, a `*` stays within one folder.
     pub fn new(key: &str, patterns: &[String]) -> Result<Self> {
-        compile(patterns).map(Self).map_err(|cause| {
+        let refusal = |problem: String| {
             Error::new(
                 ErrorKind::BadConfig,
-                format!("`{key}`: {cause}"),
-                "write a glob such as \"src/generated/**\"",
+                format!("`{key}`: {problem}"),
+                "write a glob such as \"src/generated/**\", or \"**\" for every file",
             )
-        })
+        };
+        if let Some(empty) = patterns
+            .iter()
+            .find(|pattern| from_root(pattern).trim().is_empty())
+        {
+            return Err(refusal(format!("the pattern {empty:?} names no file")));
+        }
+        compile(patterns)
+            .map(Self)
+            .map_err(|cause| refusal(cause.to_string()))
     }
 
     /// Reads patterns much as git reads the paths after `--`. A `*` matches across folders, and
@@ -48,8 +57,15 @@ impl Globs {
 fn compile(patterns: &[String]) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
-        let pattern = pattern.trim_start_matches("./").trim_matches('/');
-        set.add(GlobBuilder::new(pattern).literal_separator(true).build()?);
+        set.add(
+            GlobBuilder::new(from_root(pattern))
+                .literal_separator(true)
+                .build()?,
+        );
     }
     set.build()
+}
+
+fn from_root(pattern: &str) -> &str {
+    pattern.trim_start_matches("./").trim_matches('/')
 }

@@ -101,6 +101,19 @@ fn read_options(path: &Path) -> Result<Options> {
     let text = read_typed(path, ErrorKind::BadConfig)?;
     let mut options: Options = parse_toml(&text, &path.to_string_lossy(), ErrorKind::BadConfig)?;
 
+    for (key, value) in options.paths() {
+        if value
+            .as_ref()
+            .is_some_and(|value| value.to_string_lossy().trim().is_empty())
+        {
+            return Err(Error::new(
+                ErrorKind::BadConfig,
+                format!("{}: `{key}` is empty", path.display()),
+                "give a path, or take the line out",
+            ));
+        }
+    }
+
     // A path in the file means the same from whatever folder witness is run.
     let folder = path.parent().unwrap_or(Path::new(""));
     if let Some(store) = &mut options.store {

@@ -149,6 +149,11 @@ pub struct Grading {
 }
 
 impl Options {
+    /// Returns each setting that is a path, with its key.
+    pub(super) fn paths(&self) -> [(&'static str, &Option<PathBuf>); 2] {
+        [("store", &self.store), ("python", &self.interpreter)]
+    }
+
     /// Returns the format that these options ask for, if any.
     pub fn chosen_format(&self) -> Option<Format> {
         if self.json {

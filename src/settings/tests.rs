@@ -49,6 +49,10 @@ fn values_that_make_no_sense_are_refused() {
         "jobs = 0",
         "memory = \"512\"",
         "runner = \"nose\"",
+        "exclude = ['']",
+        "exclude = ['./']",
+        "store = ''",
+        "python = ' '",
     ] {
         assert_eq!(load(line).unwrap_err().kind, ErrorKind::BadConfig, "{line}");
     }
