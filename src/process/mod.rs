@@ -6,6 +6,8 @@ mod keeper;
 mod lines;
 mod log;
 mod memory;
+#[cfg(target_os = "linux")]
+mod opens;
 mod running;
 pub mod signal;
 #[cfg(test)]
@@ -18,6 +20,8 @@ pub use bounds::{Bounds, Ending};
 pub use environment::command;
 pub use lines::Flow;
 pub use log::Log;
+#[cfg(target_os = "linux")]
+pub use opens::opened_during;
 pub use running::Running;
 
 use crate::error::Result;
@@ -55,4 +59,12 @@ pub fn ask(command: Command) -> Result<Option<String>> {
         Flow::Continue
     })?;
     Ok(ending.is_success().then_some(answer))
+}
+
+/// Only Linux shows which files a run opens.
+#[cfg(not(target_os = "linux"))]
+pub fn opened_during<T>(
+    _work: impl FnOnce() -> T,
+) -> Option<(T, std::collections::BTreeSet<std::path::PathBuf>)> {
+    None
 }
