@@ -9,7 +9,7 @@ use super::parent::ParentTree;
 use crate::error::Result;
 use crate::grade::{Baseline, BaselineTests, Finding};
 use crate::mutant::Mutant;
-use crate::observation::Observation;
+use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
@@ -39,6 +39,15 @@ pub trait Executor {
         overlay: &Overlay,
         path: &RepoPath,
         log: &mut Log,
+    ) -> Result<Option<String>>;
+
+    /// Describes a copy of one of these files that the tests load, and that no overlay reaches. The
+    /// first call takes a run of the tests that pass the filter, within this time.
+    fn other_copy(
+        &mut self,
+        files: &[&RepoPath],
+        filter: &TestFilter,
+        time: Duration,
     ) -> Result<Option<String>>;
 
     /// Returns a folder in which code under test may make files, for the caller to find.

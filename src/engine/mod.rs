@@ -14,6 +14,8 @@ mod context;
 #[cfg(test)]
 mod disk_tests;
 mod executor;
+mod likeness;
+mod loaded_copies;
 mod open_trial;
 mod options;
 mod parent;
@@ -24,10 +26,12 @@ mod shared_build;
 mod temp_folder;
 mod trials;
 mod variants;
+mod watched_run;
 mod worker;
 mod worker_root;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use context::RunContext;
 pub use executor::{
@@ -39,7 +43,7 @@ pub use runs::Engine;
 
 use crate::error::Result;
 use crate::grade::Finding;
-use crate::observation::Observation;
+use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::path::RepoPath;
 use crate::process::Log;
@@ -91,6 +95,28 @@ impl Executor for Engine<'_> {
         self.pool
             .worker(worker)
             .compiled(overlay, path, self.pool.spec(), log)
+    }
+
+    fn other_copy(
+        &mut self,
+        files: &[&RepoPath],
+        filter: &TestFilter,
+        time: Duration,
+    ) -> Result<Option<String>> {
+        let loaded = match self.loaded_files.take() {
+            Some(loaded) => loaded,
+            None => watched_run::loaded_files(self, filter, time)?,
+        };
+        let loaded = self.loaded_files.insert(loaded);
+        for path in files {
+            if let Some(copy) = loaded.other_copy_of(&self.pool.spec().project, path)? {
+                let copy = copy.display();
+                return Ok(Some(format!(
+                    "the tests load {copy}, which no edit of {path} reaches"
+                )));
+            }
+        }
+        Ok(None)
     }
 
     fn marks_folder(&self) -> PathBuf {

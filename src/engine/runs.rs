@@ -4,18 +4,21 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::MutexGuard;
+
 use super::context::RunContext;
+use super::loaded_copies::LoadedFiles;
 use super::options::RunOptions;
 use super::pool::Pool;
 use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
 use super::shared_build::SharedBuild;
-use super::worker::WorkerSpec;
+use super::worker::{Worker, WorkerSpec};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::{Log, signal};
 use crate::project::{LanguageId, Project};
-use crate::runner::{Runner, StartMode, TestPlan, TestRequest};
+use crate::runner::{BuildFailure, Runner, StartMode, TestPlan, TestRequest};
 use crate::settings::EngineChoice;
 
 /// Runs the tests of one plan, in checkouts of one tree.
@@ -24,6 +27,8 @@ pub struct Engine<'a> {
     pub(super) shared_build: SharedBuild,
     /// A run of all the tests took this long.
     pub(super) test_time: Duration,
+    /// This is known once some caller has asked about copies.
+    pub(super) loaded_files: Option<LoadedFiles>,
     /// Once this is false, every run has a build and a process of its own.
     allows_shortcuts: bool,
 }
@@ -48,6 +53,7 @@ impl<'a> Engine<'a> {
             shared_build: SharedBuild::new(spec.runner.mutant_switch()),
             pool: Pool::open(spec)?,
             test_time: Duration::ZERO,
+            loaded_files: None,
             allows_shortcuts: true,
         })
     }
@@ -169,17 +175,38 @@ impl<'a> Engine<'a> {
         options: RunOptions,
         log: &mut Log,
     ) -> Result<Observation> {
+        let mut worker = match self.ready_worker(assignment, overlay, options, log)? {
+            Ok(worker) => worker,
+            Err(failure) => {
+                return Ok(Observation {
+                    exit_status: failure.exit_status,
+                    ..Observation::failed(failure.cause)
+                });
+            }
+        };
+        let request = self.request(options);
+        self.pool.in_turn(options.is_exclusive, || {
+            let started = Instant::now();
+            let mut seen = worker.test(&request, self.pool.spec(), log)?;
+            seen.took = started.elapsed();
+            Ok(seen)
+        })
+    }
+
+    /// Returns the worker of this assignment that the run is for, with the overlay in force.
+    pub(super) fn ready_worker(
+        &self,
+        assignment: Assignment,
+        overlay: &Overlay,
+        options: RunOptions,
+        log: &mut Log,
+    ) -> Result<Result<MutexGuard<'_, Worker>, BuildFailure>> {
         let spec = self.pool.spec();
         let key = OverlayKey::of(overlay);
-        let start_mode = if self.allows_shortcuts {
-            options.start_mode
-        } else {
-            StartMode::Fresh
-        };
-        let may_share = start_mode != StartMode::Fresh;
+        let may_share = self.start_mode(options) != StartMode::Fresh;
         if may_share && let Some(why) = self.shared_build.refusal(key) {
             log.line(why.as_bytes());
-            return Ok(Observation::failed(RunFailure::Broken(why.to_owned())));
+            return Ok(Err(RunFailure::Broken(why.to_owned()).into()));
         }
 
         let mut worker;
@@ -190,26 +217,26 @@ impl<'a> Engine<'a> {
             worker = self.pool.worker(assignment.for_own_build);
             worker.put_in_place(overlay, spec, log)?
         };
-        if let Err(failure) = built {
-            return Ok(Observation {
-                exit_status: failure.exit_status,
-                ..Observation::failed(failure.cause)
-            });
-        }
+        Ok(built.map(|()| worker))
+    }
 
-        let request = TestRequest {
+    pub(super) fn request<'r>(&'r self, options: RunOptions<'r>) -> TestRequest<'r> {
+        let spec = self.pool.spec();
+        TestRequest {
             modules: options.modules.unwrap_or(&spec.modules),
             filter: options.filter,
             may_stop: options.may_stop,
-            start_mode,
+            start_mode: self.start_mode(options),
             watch: options.watch,
             bounds: spec.bounds(options.time),
-        };
-        self.pool.in_turn(options.is_exclusive, || {
-            let started = Instant::now();
-            let mut seen = worker.test(&request, spec, log)?;
-            seen.took = started.elapsed();
-            Ok(seen)
-        })
+        }
+    }
+
+    fn start_mode(&self, options: RunOptions) -> StartMode {
+        if self.allows_shortcuts {
+            options.start_mode
+        } else {
+            StartMode::Fresh
+        }
     }
 }

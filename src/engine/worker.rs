@@ -215,6 +215,14 @@ impl Worker {
         Ok(digest)
     }
 
+    /// Whether this file is made anew from the checkout for each build or run.
+    pub fn has_made(&self, file: &Path) -> bool {
+        match RepoPath::within(&self.dirs.root, file) {
+            Some(path) => self.checkout.is_build_output(&path),
+            None => file.starts_with(&self.dirs.scratch) || file.starts_with(&self.dirs.temp),
+        }
+    }
+
     /// Returns how the build went, if this overlay is the one in place.
     fn earlier_build(&self, key: OverlayKey) -> Option<BuildResult> {
         match &self.in_place {

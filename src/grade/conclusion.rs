@@ -47,6 +47,9 @@ pub trait ParentFacts {
 
     /// Names a test that the commit added or edited and that was skipped, if there is one.
     fn skipped_test(&self) -> Option<&str>;
+
+    /// Describes a copy of a changed file that the tests load, other than the checkout's.
+    fn other_copy(&mut self) -> Result<Option<String>>;
 }
 
 /// Takes the rows that the ladder gave for these hunks, and returns those of the receipt.
@@ -83,7 +86,7 @@ pub fn conclude(
         conclusion.parent = parent_status(&conclusion.rows, facts)?;
     }
     if conclusion.parent == RunStatus::Green {
-        apply_green_parent(&mut conclusion, facts);
+        apply_green_parent(&mut conclusion, facts)?;
     }
     Ok(conclusion)
 }
@@ -145,13 +148,13 @@ fn parent_status(rows: &[GradedRow], facts: &mut impl ParentFacts) -> Result<Run
 
 /// Tests that pass on the parent cannot tell the commit from it, so the commit is never `driven`.
 /// Where no row survived, the whole change is added as one that did.
-fn apply_green_parent(conclusion: &mut Conclusion, facts: &impl ParentFacts) {
+fn apply_green_parent(conclusion: &mut Conclusion, facts: &mut impl ParentFacts) -> Result<()> {
     let rows = &mut conclusion.rows;
     if has_grade(rows, Grade::Survived) {
-        return;
+        return Ok(());
     }
     let (Some(members), Some(first)) = (facts.whole_change(), rows.first()) else {
-        return;
+        return Ok(());
     };
     let first_hunk = first.hunk;
 
@@ -164,13 +167,14 @@ fn apply_green_parent(conclusion: &mut Conclusion, facts: &impl ParentFacts) {
         }
         rows.clear();
         conclusion.parent = RunStatus::NotRun;
-        return;
+        return Ok(());
     }
 
     let finding = Finding::new(Grade::Survived, "the commit's tests pass on its parent")
-        .unless_skipped(facts.skipped_test());
+        .unless_skipped(facts.skipped_test())
+        .unless_other_copy(|| facts.other_copy())?;
     if has_grade(rows, finding.grade) {
-        return;
+        return Ok(());
     }
     let mutant = MutantId::Group(members);
     rows.retain(|row| row.mutant != mutant);
@@ -178,4 +182,5 @@ fn apply_green_parent(conclusion: &mut Conclusion, facts: &impl ParentFacts) {
         is_from_parent_run: true,
         ..GradedRow::new(first_hunk, Unit::Group, mutant, finding)
     });
+    Ok(())
 }

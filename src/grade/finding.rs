@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mutant_id::MutantId;
 use super::skip::SkipReason;
+use crate::error::Result;
 use crate::ids::HunkId;
 use crate::observation::TestResult;
 use crate::test_id::TestId;
@@ -150,6 +151,19 @@ impl Finding {
             return Self::inconclusive(Cause::Broken, message);
         }
         self
+    }
+
+    /// Nothing survives if the tests load another copy of its file: they may never have met it.
+    pub(super) fn unless_other_copy(
+        self,
+        other_copy: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Self> {
+        if self.grade == Grade::Survived
+            && let Some(how) = other_copy()?
+        {
+            return Ok(Self::inconclusive(Cause::WrongCopy, how));
+        }
+        Ok(self)
     }
 
     /// Nothing survives if a test that the commit added or edited was skipped: it might have killed.

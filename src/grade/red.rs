@@ -80,6 +80,19 @@ impl Red {
         )
     }
 
+    /// A pass says nothing if the tests load another copy of what the graft takes away.
+    pub fn unless_other_copy(
+        self,
+        other_copy: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Self> {
+        if self.class == FailureClass::None
+            && let Some(how) = other_copy()?
+        {
+            return Ok(Self::not_applicable(RedCause::InvalidBaseline, how));
+        }
+        Ok(self)
+    }
+
     /// A pass is not held against a test that was added after its implementation, since the base
     /// that was found for it then has that implementation already.
     pub fn unless_implemented_earlier(

@@ -27,7 +27,13 @@ pub fn settle_trial(
 
 /// Returns the finding of a survivor that has no excuse. The rest of the suite decides, if it was
 /// tried. `skipped_test` is one that the commit added or edited, and that the baseline skipped.
-pub fn settle_survivor(in_rest_of_suite: Option<Finding>, skipped_test: Option<&str>) -> Finding {
+pub fn settle_survivor(
+    in_rest_of_suite: Option<Finding>,
+    skipped_test: Option<&str>,
+    other_copy: impl FnOnce() -> Result<Option<String>>,
+) -> Result<Finding> {
     let finding = in_rest_of_suite.unwrap_or_else(|| Finding::new(Grade::Survived, ""));
-    finding.unless_skipped(skipped_test)
+    finding
+        .unless_skipped(skipped_test)
+        .unless_other_copy(other_copy)
 }

@@ -7,6 +7,7 @@ mod switch;
 mod time_bound;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 pub use dirs::WorkerDirs;
 pub use switch::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
@@ -53,6 +54,11 @@ pub trait Runner: Send + Sync {
     /// first. They are tried when the commit's tests fail.
     fn alternatives(&self) -> Vec<AlternativeRunner> {
         Vec::new()
+    }
+
+    /// Says what it means that the tests opened or executed this file.
+    fn opened_file(&self, path: &Path) -> OpenedFile {
+        OpenedFile::Source(path.to_owned())
     }
 
     /// Returns the means to put many mutants in one build, if these tests allow that.
@@ -102,6 +108,16 @@ pub struct Capabilities {
     /// A compiled copy of a file with this extension is trusted by the file's size and its time in
     /// whole seconds, so that time must stand for the content.
     pub dated_by_content: Option<&'static str>,
+}
+
+/// A file that the tests opened, as far as it could hold production code.
+pub enum OpenedFile {
+    /// It is this file or a compiled form of it, and may be a copy of one production file.
+    Source(PathBuf),
+    /// It may have been made of any number of production files, and still holds their names.
+    Bundle,
+    /// It has the name of a program that the project builds.
+    Program,
 }
 
 /// A runner that runs the same tests as the one that it came from, in another way.

@@ -17,7 +17,8 @@ use super::values::{self, EngineChoice, Format, Seconds, Size, TestScope};
 pub const INHERITED_BY_SUBFOLDERS: &str = "workspace and conftest.py";
 
 /// Reports give this as the next step for a row whose cause is `wrong-copy`.
-pub const WRONG_COPY_ADVICE: &str = "name an environment without that copy with --python";
+pub const WRONG_COPY_ADVICE: &str = "have the tests load the checkout: name an environment without that copy \
+     with --python, or link or build it in `setup` or a suite's `build`";
 
 const DEFAULT_MEMORY: u64 = 4 << 30;
 

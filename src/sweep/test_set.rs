@@ -164,6 +164,12 @@ impl<'a> TestSet<'a> {
             .run(overlay, RunOptions::new(filter, self.time), log)
     }
 
+    fn other_copy(&mut self, overlay: &Overlay) -> Result<Option<String>> {
+        let files: Vec<_> = overlay.keys().collect();
+        self.executor
+            .other_copy(&files, &TestFilter::All, self.time)
+    }
+
     /// Whether each test that has a say ran and passed.
     pub fn is_green(&self, run: &Observation) -> bool {
         run.failure.is_none() && self.judges.all_pass_in(run)
@@ -232,6 +238,18 @@ impl<'a> TestSet<'a> {
         } else {
             Vec::new()
         }
+    }
+}
+
+/// Describes a copy of a file of this overlay that either set of tests loads, if there is one.
+pub fn other_copy(
+    own_tests: &mut TestSet,
+    rest_of_suite: Option<&mut TestSet>,
+    overlay: &Overlay,
+) -> Result<Option<String>> {
+    match (own_tests.other_copy(overlay)?, rest_of_suite) {
+        (None, Some(rest)) => rest.other_copy(overlay),
+        (found, _) => Ok(found),
     }
 }
 

@@ -13,7 +13,7 @@ use super::reach::Reach;
 use super::rest_of_suite::RestOfSuite;
 use super::rows;
 use super::survivor::Survivor;
-use super::test_set::TestSet;
+use super::test_set::{TestSet, other_copy};
 use super::whole_change::WholeChange;
 use crate::change::{self, TouchedTests};
 use crate::engine::{BaselineRequest, TestSetup};
@@ -223,7 +223,7 @@ impl<'a> Grader<'a> {
         };
         let mut finding = self.settle_trial(&item, Finding::new(Grade::Survived, ""))?;
         if finding.grade == Grade::Survived {
-            finding = grade::settle_survivor(None, self.skipped_test.as_deref());
+            finding = self.settle_survivor(&item.mutant, None)?;
         }
         self.log_names.insert(item.id.clone(), item.log_name);
         self.findings.insert(item.id, finding);
@@ -283,11 +283,21 @@ impl<'a> Grader<'a> {
             .judge(&with_log_names(&survivors), parent)?;
         let mut in_rest_of_suite = judged.into_iter().flatten();
         for item in survivors {
-            let finding =
-                grade::settle_survivor(in_rest_of_suite.next(), self.skipped_test.as_deref());
+            let finding = self.settle_survivor(&item.mutant, in_rest_of_suite.next())?;
             self.findings.insert(item.id, finding);
         }
         Ok(())
+    }
+
+    fn settle_survivor(
+        &mut self,
+        mutant: &Mutant,
+        in_rest_of_suite: Option<Finding>,
+    ) -> Result<Finding> {
+        let rest = self.rest_of_suite.if_used();
+        grade::settle_survivor(in_rest_of_suite, self.skipped_test.as_deref(), || {
+            other_copy(&mut self.own_tests, rest, &mutant.overlay())
+        })
     }
 
     fn receipt_rows(&mut self, conclusion: &Conclusion) -> Result<Vec<Row>> {

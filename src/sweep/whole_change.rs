@@ -1,7 +1,7 @@
 //! Looks up the facts by which the parent's run has its say.
 
 use super::input::Sweep;
-use super::test_set::TestSet;
+use super::test_set::{TestSet, other_copy};
 use crate::change::Change;
 use crate::error::Result;
 use crate::grade::{ParentFacts, RunStatus, SkipReason};
@@ -51,6 +51,11 @@ impl ParentFacts for WholeChange<'_, '_> {
 
     fn skipped_test(&self) -> Option<&str> {
         self.skipped_test
+    }
+
+    fn other_copy(&mut self) -> Result<Option<String>> {
+        let parent = self.own_tests.parent.overlay.clone();
+        other_copy(self.own_tests, self.rest_of_suite.as_deref_mut(), &parent)
     }
 }
 

@@ -135,7 +135,8 @@ fn python_engines_agree() {
             .write(&[("../site/sitecustomize.py", SITECUSTOMIZE)]);
 
         let fast = repo.graded(&format!("PYTHONPATH=$OUTSIDE/site {FAST}"));
-        assert_eq!(take_notes(&repo), ["forked"]);
+        // The run that is watched for other copies is always fresh.
+        assert_eq!(take_notes(&repo), ["forked", "fresh"]);
         let plain = repo.graded(&format!("PYTHONPATH=$OUTSIDE/site {PLAIN}"));
         assert_eq!(take_notes(&repo), ["fresh"]);
         assert_same_kills_and_survivors(&fast, &plain);

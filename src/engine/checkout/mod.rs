@@ -109,6 +109,12 @@ impl Checkout {
         self.records.clear();
     }
 
+    /// Whether a build made this file, and so makes it anew for each overlay.
+    pub fn is_build_output(&self, path: &RepoPath) -> bool {
+        let record = self.records.get(path);
+        record.is_some_and(|record| record.maker == Maker::Build)
+    }
+
     fn recorded_stamp(&self, path: &RepoPath) -> Option<Stamp> {
         self.records.get(path).map(|record| record.stamp)
     }

@@ -18,9 +18,13 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Project;
 use crate::runner::{
-    BuildRequest, BuildResult, Capabilities, Runner, Session, TestRequest, WorkerDirs, overrun,
+    BuildRequest, BuildResult, Capabilities, OpenedFile, Runner, Session, TestRequest, WorkerDirs,
+    overrun,
 };
 use crate::settings::{Settings, Suite};
+
+/// A build may make one such file of many sources.
+const BUNDLE_EXTENSIONS: [&str; 3] = ["js", "cjs", "mjs"];
 
 #[derive(Clone)]
 pub struct SuiteRunner {
@@ -86,6 +90,17 @@ impl Runner for SuiteRunner {
 
     fn describe(&self) -> String {
         self.suite.run.join(" ")
+    }
+
+    fn opened_file(&self, path: &Path) -> OpenedFile {
+        let is_script = path
+            .extension()
+            .is_some_and(|end| BUNDLE_EXTENSIONS.iter().any(|known| end == *known));
+        if is_script && !path.iter().any(|part| part == "node_modules") {
+            OpenedFile::Bundle
+        } else {
+            OpenedFile::Source(path.to_owned())
+        }
     }
 
     fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {

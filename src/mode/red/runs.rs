@@ -100,8 +100,10 @@ impl<'a> CoveringTests<'a> {
         let mut log = Log::default();
         let run = self.engine.run(&self.graft.overlay, options, &mut log)?;
         run_context.logs.append("graft", &log)?;
+        let files: Vec<_> = self.graft.overlay.keys().collect();
+        let other_copy = || self.engine.other_copy(&files, filter, options.time);
         Ok(DecidingRun {
-            red: grade::red_class(baseline, &run, &self.ids),
+            red: grade::red_class(baseline, &run, &self.ids).unless_other_copy(other_copy)?,
             log,
             graft_exit_status: run.exit_status,
         })

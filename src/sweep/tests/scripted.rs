@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::change::Change;
 use crate::engine::{
@@ -113,6 +114,15 @@ impl Executor for Scripted<'_> {
                 .filter_map(|line| line.split("same").next())
                 .collect(),
         ))
+    }
+
+    fn other_copy(
+        &mut self,
+        _: &[&RepoPath],
+        _: &TestFilter,
+        _: Duration,
+    ) -> Result<Option<String>> {
+        Ok(None)
     }
 
     fn marks_folder(&self) -> PathBuf {

@@ -39,7 +39,7 @@ pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -
             join(import_path(&roots, dirs, reporter), dirs)?,
         )
         .env("PATH", join(program_path(setup), dirs)?)
-        .env("PYTHONPYCACHEPREFIX", setup.cache.join("bytecode"))
+        .env("PYTHONPYCACHEPREFIX", bytecode_folder(setup))
         .env("PYTHONHASHSEED", hash_seed())
         .env("WITNESS_IMPORT_ROOTS", join(roots, dirs)?)
         .env("WITNESS_CHECKOUT", &dirs.root)
@@ -48,6 +48,25 @@ pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -
         command.env_remove(name);
     }
     Ok(command)
+}
+
+fn bytecode_folder(setup: &PythonSetup) -> PathBuf {
+    setup.cache.join("bytecode")
+}
+
+/// Returns the module that this bytecode stands for. Any other file stands for itself.
+pub fn source_of(setup: &PythonSetup, file: &Path) -> PathBuf {
+    let (Some(folder), Some(module)) = (file.parent(), file.file_prefix()) else {
+        return file.to_owned();
+    };
+    if file.extension() != Some("pyc".as_ref()) {
+        return file.to_owned();
+    }
+    let folder = match folder.strip_prefix(bytecode_folder(setup)) {
+        Ok(from_root) => Path::new("/").join(from_root),
+        Err(_) => folder.with_file_name(""),
+    };
+    folder.join(module).with_extension("py")
 }
 
 fn import_path(roots: &[PathBuf], dirs: &WorkerDirs, reporter: &Path) -> Vec<PathBuf> {

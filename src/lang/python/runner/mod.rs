@@ -16,11 +16,14 @@ mod setup;
 mod warm;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{At, Result};
 use crate::project::Project;
-use crate::runner::{AlternativeRunner, Capabilities, Runner, Session, TestPlan, WorkerDirs};
+use crate::runner::{
+    AlternativeRunner, Capabilities, OpenedFile, Runner, Session, TestPlan, WorkerDirs,
+};
 use crate::settings::{PythonRunner, Settings};
 use run_folder::RunFolder;
 use session::PythonSession;
@@ -113,6 +116,10 @@ impl Runner for PythonTestRunner {
             }
         }
         alternatives
+    }
+
+    fn opened_file(&self, path: &Path) -> OpenedFile {
+        OpenedFile::Source(command::source_of(&self.setup, path))
     }
 
     fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {

@@ -29,6 +29,7 @@ mod switch;
 mod toolchain;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use program::test_name;
@@ -39,7 +40,8 @@ use setup::CargoSetup;
 use crate::error::Result;
 use crate::project::Project;
 use crate::runner::{
-    AlternativeRunner, Capabilities, MutantSwitch, Runner, Session, TestPlan, WorkerDirs,
+    AlternativeRunner, Capabilities, MutantSwitch, OpenedFile, Runner, Session, TestPlan,
+    WorkerDirs,
 };
 use crate::settings::Settings;
 
@@ -139,6 +141,19 @@ impl Runner for CargoRunner {
     fn alternatives(&self) -> Vec<AlternativeRunner> {
         let alternatives = [self.with_all_features(), self.with_all_programs()];
         alternatives.into_iter().flatten().collect()
+    }
+
+    fn opened_file(&self, path: &Path) -> OpenedFile {
+        if self
+            .setup
+            .program_names
+            .iter()
+            .any(|name| path.ends_with(name))
+        {
+            OpenedFile::Program
+        } else {
+            OpenedFile::Source(path.to_owned())
+        }
     }
 
     fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {

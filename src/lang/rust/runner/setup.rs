@@ -11,7 +11,7 @@ use super::features::Features;
 use super::programs_for_tests::ProgramsForTests;
 use super::toolchain::Toolchains;
 use crate::error::Result;
-use crate::lang::rust::layout::{self, CargoPackage};
+use crate::lang::rust::layout::{self, CargoPackage, TargetKind};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::TestPlan;
@@ -31,6 +31,8 @@ pub struct CargoSetup {
     pub tested_packages: Vec<Arc<CargoPackage>>,
     /// These are built besides the tests.
     pub programs_for_tests: Vec<ProgramsForTests>,
+    /// These are the names of the binaries of all the project's packages.
+    pub program_names: Vec<String>,
     pub doctest_names: Arc<DoctestNames>,
 }
 
@@ -60,9 +62,22 @@ impl CargoSetup {
                 plan.modules.iter(),
             )?,
             tested_packages,
+            program_names: program_names(project)?,
             doctest_names: Arc::default(),
         })
     }
+}
+
+fn program_names(project: &Project) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for package in layout::product_packages(project)? {
+        let binaries = package
+            .targets
+            .iter()
+            .filter(|target| target.kind == TargetKind::Bin);
+        names.extend(binaries.map(|target| target.name.clone()));
+    }
+    Ok(names)
 }
 
 fn reads_source_files(test_module: &[u8]) -> bool {
