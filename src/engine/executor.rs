@@ -50,6 +50,11 @@ pub trait Executor {
         time: Duration,
     ) -> Result<Option<String>>;
 
+    /// Says how the tests do in the user's own tree, if that is at the same commit.
+    fn compare_with_users_tree(&mut self, _log: &mut Log) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Returns a folder in which code under test may make files, for the caller to find.
     fn marks_folder(&self) -> PathBuf;
 

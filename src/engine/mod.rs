@@ -25,6 +25,7 @@ mod schedule;
 mod shared_build;
 mod temp_folder;
 mod trials;
+mod users_tree;
 mod variants;
 mod watched_run;
 mod worker;
@@ -117,6 +118,10 @@ impl Executor for Engine<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn compare_with_users_tree(&mut self, log: &mut Log) -> Result<Option<String>> {
+        users_tree::compare(self.pool.spec(), &self.pool.first_dirs(), log)
     }
 
     fn marks_folder(&self) -> PathBuf {

@@ -8,6 +8,8 @@ mod log;
 mod memory;
 #[cfg(target_os = "linux")]
 mod opens;
+#[cfg(target_os = "linux")]
+mod read_only;
 mod running;
 pub mod signal;
 #[cfg(test)]
@@ -22,6 +24,8 @@ pub use lines::Flow;
 pub use log::Log;
 #[cfg(target_os = "linux")]
 pub use opens::opened_during;
+#[cfg(target_os = "linux")]
+pub use read_only::without_writes_to;
 pub use running::Running;
 
 use crate::error::Result;
@@ -66,5 +70,15 @@ pub fn ask(command: Command) -> Result<Option<String>> {
 pub fn opened_during<T>(
     _work: impl FnOnce() -> T,
 ) -> Option<(T, std::collections::BTreeSet<std::path::PathBuf>)> {
+    None
+}
+
+/// Only Linux lets a process give up its right to write.
+#[cfg(not(target_os = "linux"))]
+pub fn without_writes_to<T>(
+    _protected: &[&std::path::Path],
+    _allowed: &[&std::path::Path],
+    _work: impl FnOnce() -> T,
+) -> Option<T> {
     None
 }

@@ -8,6 +8,7 @@ mod time_bound;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub use dirs::WorkerDirs;
 pub use switch::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
@@ -55,6 +56,14 @@ pub trait Runner: Send + Sync {
     fn alternatives(&self) -> Vec<AlternativeRunner> {
         Vec::new()
     }
+
+    /// Returns the commands by which a user would run these modules in `dirs`, with nothing of ours
+    /// added. What they would write there is sent to the other folders where the tool allows.
+    fn plain_commands(
+        &self,
+        dirs: &WorkerDirs,
+        modules: &BTreeSet<RepoPath>,
+    ) -> Result<Vec<Command>>;
 
     /// Says what it means that the tests opened or executed this file.
     fn opened_file(&self, path: &Path) -> OpenedFile {

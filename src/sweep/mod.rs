@@ -6,6 +6,7 @@
 
 mod closest;
 mod compiler;
+mod failed_baseline;
 mod hints;
 mod input;
 mod loaded;

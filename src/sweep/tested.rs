@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::closest::tests_closest_to;
 use super::compiler::Compiler;
+use super::failed_baseline::without_rows;
 use super::hints::{self, BATCH};
 use super::input::{Sweep, SweepResult};
 use super::loaded;
@@ -16,11 +17,10 @@ use super::survivor::Survivor;
 use super::test_set::{TestSet, other_copy};
 use super::whole_change::WholeChange;
 use crate::change::{self, TouchedTests};
-use crate::engine::{BaselineRequest, TestSetup};
+use crate::engine::BaselineRequest;
 use crate::error::Result;
 use crate::grade::{
-    self, Baseline, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, Outcome,
-    RunStatus,
+    self, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, Outcome, RunStatus,
 };
 use crate::mutant::{Catalogue, Mutant};
 use crate::overlay::OverlayKey;
@@ -51,7 +51,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
     let baseline = executor.baseline(request, &mut log)?;
     context.logs.append(&sweep.baseline_log(), &log)?;
     if baseline.summary.status != RunStatus::Green {
-        return Ok(without_rows(baseline.summary, setup));
+        return without_rows(sweep, baseline, &mut *executor);
     }
 
     let judges = BaselineTests::new(&baseline.summary, rules.crashes, |test| {
@@ -80,19 +80,6 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         versions: setup.versions,
         ..grader.grade()?
     })
-}
-
-fn without_rows(mut baseline: Baseline, setup: TestSetup) -> SweepResult {
-    if let Some(path) = setup.empty_submodules.first() {
-        baseline.detail += &format!(
-            " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
-        );
-    }
-    SweepResult {
-        baseline,
-        versions: setup.versions,
-        ..SweepResult::default()
-    }
 }
 
 /// A sweep that has a green baseline.

@@ -28,3 +28,4 @@ mod snapshots;
 mod stored;
 mod suites;
 mod support;
+mod users_tree;

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
+use std::process::Command;
 
 use crate::path::RepoPath;
+use crate::runner::WorkerDirs;
 
 const TESTS: &str = "{tests}";
 const TEST_DIRS: &str = "{test_dirs}";
@@ -32,6 +34,16 @@ pub fn expand(words: &[String], modules: &[&RepoPath], report: &Path) -> Vec<OsS
         }
     }
     expanded
+}
+
+/// Returns the command that runs this program and its arguments at the top of the tree.
+pub fn at_top(dirs: &WorkerDirs, words: Vec<OsString>) -> Command {
+    let mut words = words.into_iter();
+    let program = words.next().unwrap_or_default();
+    let mut command = dirs.command(program, &RepoPath::default());
+    // With this variable Node takes itself for a child of its test runner, and writes no report.
+    command.args(words).env_remove("NODE_TEST_CONTEXT");
+    command
 }
 
 /// Puts `./` before a name that would pass for an option.

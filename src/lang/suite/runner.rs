@@ -1,8 +1,9 @@
 //! Runs a `[[suite]]`, whose tests are any command that writes JUnit XML.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -92,6 +93,20 @@ impl Runner for SuiteRunner {
         self.suite.run.join(" ")
     }
 
+    fn plain_commands(
+        &self,
+        dirs: &WorkerDirs,
+        modules: &BTreeSet<RepoPath>,
+    ) -> Result<Vec<Command>> {
+        let modules: Vec<&RepoPath> = modules.iter().collect();
+        let report = dirs.temp.join("junit.xml");
+        let steps = [&self.suite.build, &self.suite.run].into_iter();
+        Ok(steps
+            .filter(|words| !words.is_empty())
+            .map(|words| command::at_top(dirs, command::expand(words, &modules, &report)))
+            .collect())
+    }
+
     fn opened_file(&self, path: &Path) -> OpenedFile {
         let is_script = path
             .extension()
@@ -119,13 +134,7 @@ struct SuiteSession {
 impl SuiteSession {
     /// Runs a program and its arguments at the top of the checkout.
     fn execute(&self, words: Vec<OsString>, bounds: Bounds, log: &mut Log) -> Result<Ending> {
-        let mut words = words.into_iter();
-        let program = words.next().unwrap_or_default();
-        let mut command = self.dirs.command(program, &RepoPath::default());
-        // With this variable Node takes itself for a child of its test runner, and writes no report.
-        command.args(words).env_remove("NODE_TEST_CONTEXT");
-
-        match process::run(command, bounds, log, &mut |_| {}) {
+        match process::run(command::at_top(&self.dirs, words), bounds, log, &mut |_| {}) {
             Err(error) if error.kind == ErrorKind::Io => Err(Error::new(
                 ErrorKind::NoRunner,
                 format!("suite `{}`: {error}", self.runner.suite.name),

@@ -11,6 +11,7 @@ use super::setup::PythonSetup;
 use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 use crate::runner::WorkerDirs;
+use crate::settings::PythonRunner;
 
 /// These variables of the user's would change how the tests run, or what they leave behind.
 const REMOVED_VARIABLES: &[&str] = &[
@@ -47,6 +48,33 @@ pub fn start_reporter(setup: &PythonSetup, dirs: &WorkerDirs, reporter: &Path) -
     for name in REMOVED_VARIABLES {
         command.env_remove(name);
     }
+    Ok(command)
+}
+
+/// Returns the command by which a user would run these modules from this folder.
+pub fn plain(
+    setup: &PythonSetup,
+    dirs: &WorkerDirs,
+    folder: &RepoPath,
+    modules: &[RepoPath],
+) -> Result<Command> {
+    let mut command = dirs.command(&setup.interpreter.path, folder);
+    match setup.runner {
+        PythonRunner::Pytest => {
+            let cache = format!("cache_dir={}", dirs.temp.join("pytest-cache").display());
+            command.args(["-m", "pytest", "-q", "-o", &cache])
+        }
+        PythonRunner::Unittest => command.args(["-m", "unittest"]),
+    };
+    command
+        .args(
+            modules
+                .iter()
+                .map(|module| dirs.root.join(module.as_path())),
+        )
+        .env("PATH", join(program_path(setup), dirs)?)
+        .env("PYTHONDONTWRITEBYTECODE", "1")
+        .env("COVERAGE_FILE", dirs.temp.join("coverage"));
     Ok(command)
 }
 

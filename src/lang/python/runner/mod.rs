@@ -15,11 +15,13 @@ mod session;
 mod setup;
 mod warm;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
 use crate::error::{At, Result};
+use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{
     AlternativeRunner, Capabilities, OpenedFile, Runner, Session, TestPlan, WorkerDirs,
@@ -116,6 +118,13 @@ impl Runner for PythonTestRunner {
             }
         }
         alternatives
+    }
+
+    fn plain_commands(&self, dirs: &WorkerDirs, _: &BTreeSet<RepoPath>) -> Result<Vec<Command>> {
+        let by_folder = self.setup.modules.iter();
+        by_folder
+            .map(|(folder, modules)| command::plain(&self.setup, dirs, folder, modules))
+            .collect()
     }
 
     fn opened_file(&self, path: &Path) -> OpenedFile {

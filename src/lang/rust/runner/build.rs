@@ -100,7 +100,7 @@ pub fn mir_digest(
 }
 
 /// Returns the arguments that make cargo build this target.
-fn selection(target: &CargoTarget) -> Vec<&str> {
+pub fn selection(target: &CargoTarget) -> Vec<&str> {
     match target.kind {
         TargetKind::Lib => vec!["--lib"],
         TargetKind::Bin => vec!["--bin", &target.name],

@@ -19,6 +19,7 @@ mod mir;
 mod observe;
 mod output;
 mod panic;
+mod plain;
 mod program;
 mod programs_for_tests;
 mod seed;
@@ -28,8 +29,9 @@ mod sources;
 mod switch;
 mod toolchain;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
 pub use program::test_name;
@@ -38,6 +40,7 @@ use session::CargoSession;
 use setup::CargoSetup;
 
 use crate::error::Result;
+use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{
     AlternativeRunner, Capabilities, MutantSwitch, OpenedFile, Runner, Session, TestPlan,
@@ -141,6 +144,14 @@ impl Runner for CargoRunner {
     fn alternatives(&self) -> Vec<AlternativeRunner> {
         let alternatives = [self.with_all_features(), self.with_all_programs()];
         alternatives.into_iter().flatten().collect()
+    }
+
+    fn plain_commands(
+        &self,
+        dirs: &WorkerDirs,
+        modules: &BTreeSet<RepoPath>,
+    ) -> Result<Vec<Command>> {
+        plain::commands(&self.setup, dirs, modules)
     }
 
     fn opened_file(&self, path: &Path) -> OpenedFile {

@@ -30,10 +30,10 @@ pub struct CargoSession {
 }
 
 /// A package that holds some of the wanted test modules.
-struct TestedPackage {
-    package: Arc<CargoPackage>,
+pub struct TestedPackage {
+    pub package: Arc<CargoPackage>,
     /// These targets hold the tests. There are none if only doctests are wanted.
-    targets: BTreeSet<TargetId>,
+    pub targets: BTreeSet<TargetId>,
 }
 
 impl CargoSession {
@@ -175,7 +175,10 @@ impl Session for CargoSession {
 }
 
 /// Returns the packages that hold these test modules, in the order of their folders.
-fn tested_packages(project: &Project, modules: &BTreeSet<RepoPath>) -> Result<Vec<TestedPackage>> {
+pub fn tested_packages(
+    project: &Project,
+    modules: &BTreeSet<RepoPath>,
+) -> Result<Vec<TestedPackage>> {
     let mut by_folder = BTreeMap::new();
     for module in modules {
         let Some(package) = layout::package_of(project, module)? else {
