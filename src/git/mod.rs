@@ -11,6 +11,7 @@ mod errors;
 mod git_folder;
 mod history;
 mod notes;
+mod program;
 mod range;
 mod repo;
 mod submodule;

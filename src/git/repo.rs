@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use gix::sec::Trust;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::Id;
 use super::errors::{NOT_FOUND, missing_object, root_cause};
+use super::program::GitProgram;
 use crate::error::{At, Error, ErrorKind, Result};
 
 pub struct Repo {
@@ -17,8 +19,23 @@ pub struct Repo {
 impl Repo {
     /// Finds the repository around `folder`. Variables such as `GIT_DIR` count as they do for git.
     pub fn discover(folder: &Path) -> Result<Self> {
-        let inner = gix::discover_with_environment_overrides(folder)
-            .map_err(|cause| no_repository(folder, &root_cause(&cause)))?;
+        let not_found = |cause: gix::Error| no_repository(folder, &root_cause(&cause));
+        let mut inner = gix::discover_with_environment_overrides(folder).map_err(not_found)?;
+        let git = GitProgram::new(folder);
+
+        // gix limits what it reads of another owner's repository, and takes `safe.directory` from
+        // files alone. Git answers only in a repository that it trusts.
+        if inner.git_dir_trust() != Trust::Full && git.ask(&["rev-parse", "--git-dir"]).is_ok() {
+            let trusting =
+                gix::open::Options::default_for_level(Trust::Full).with_enforced_trust(Trust::Full);
+            inner = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+                folder,
+                Default::default(),
+                |_, _| trusting,
+            )
+            .map_err(not_found)?
+            .to_thread_local();
+        }
         let ref_format = inner.config_snapshot().string("extensions.refStorage");
         if ref_format.is_some_and(|format| format != "files") {
             return Err(Error::new(

@@ -137,3 +137,13 @@ fn a_dry_run_follows_a_rename_and_stores_nothing() {
     );
     assert!(!repo.outside("repo/.git/witness").exists());
 }
+
+#[test]
+fn a_repository_that_the_environment_marks_as_safe_may_hold_a_large_file() {
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, WANTS_TWO);
+    repo.ok("head -c 20000000 /dev/zero > big && git add big && git commit -q --amend --no-edit");
+    // Only root can give a folder away. For anyone else this checks the large file alone.
+    repo.run("chown -R 1234 .");
+    let safe = "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0='*'";
+    assert_eq!(repo.graded(&format!("{safe} witness")), DRIVEN);
+}
