@@ -55,6 +55,9 @@ impl Repo {
 
     /// The tags are there because tools that work out a version call `git describe`.
     fn tags_file(&self) -> Result<Vec<u8>> {
+        if let Some(refs) = &self.reftable {
+            return Ok(refs.tags());
+        }
         let repo = self.gix();
         let references = repo.references().reading("the tags")?;
         let mut content = Vec::new();

@@ -35,9 +35,13 @@ impl Commit {
 impl Repo {
     /// Returns the commit that a revision such as `main~2` names.
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
-        match self.commit_id(revision) {
+        let found = match &self.reftable {
+            Some(refs) => refs.commit_id(revision).ok_or_else(|| NOT_FOUND.to_owned()),
+            None => self.commit_id(revision).map_err(|cause| root_cause(&cause)),
+        };
+        match found {
             Ok(id) => self.commit(id),
-            Err(cause) => Err(self.no_such_commit(revision, &root_cause(&cause))),
+            Err(cause) => Err(self.no_such_commit(revision, &cause)),
         }
     }
 
@@ -57,7 +61,10 @@ impl Repo {
 
     /// Returns the commit that is checked out, or `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
-        let is_unborn = self.gix().head().reading("HEAD")?.is_unborn();
+        let is_unborn = match &self.reftable {
+            Some(refs) => refs.commit_id("HEAD").is_none(),
+            None => self.gix().head().reading("HEAD")?.is_unborn(),
+        };
         if is_unborn {
             return Ok(None);
         }
@@ -66,6 +73,9 @@ impl Repo {
 
     /// Returns the branch that is checked out, if one is.
     pub fn branch(&self) -> Option<String> {
+        if let Some(refs) = &self.reftable {
+            return refs.branch();
+        }
         match self.gix().head_name() {
             Ok(Some(name)) => Some(name.shorten().to_string()),
             Ok(None) | Err(_) => None,

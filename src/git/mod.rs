@@ -13,6 +13,7 @@ mod history;
 mod notes;
 mod program;
 mod range;
+mod reftable;
 mod repo;
 mod submodule;
 #[cfg(test)]

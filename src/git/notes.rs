@@ -24,16 +24,27 @@ impl Repo {
     /// Adds a line to a commit's note, unless it is there. With one record on each line,
     /// `git notes merge -s cat_sort_uniq` can join the notes of two clones.
     pub fn add_to_note(&self, commit: Id, line: &str) -> Result<()> {
-        self.write_note_line(commit, line).map_err(|cause| {
+        let written = match &self.reftable {
+            Some(refs) => refs
+                .add_to_note(NOTES_REF, commit, line)
+                .map_err(|cause| cause.to_string()),
+            None => self
+                .write_note_line(commit, line)
+                .map_err(|cause| root_cause(&cause)),
+        };
+        written.map_err(|cause| {
             Error::new(
                 ErrorKind::Io,
-                format!("cannot write {NOTES_REF}: {}", root_cause(&cause)),
+                format!("cannot write {NOTES_REF}: {cause}"),
                 "check that the repository can be written, and try again",
             )
         })
     }
 
     fn has_notes(&self) -> Result<bool> {
+        if let Some(refs) = &self.reftable {
+            return Ok(refs.commit_id(NOTES_REF).is_some());
+        }
         let repo = self.gix();
         let reference = repo.try_find_reference(NOTES_REF).reading("the notes")?;
         Ok(reference.is_some())

@@ -22,10 +22,11 @@ impl GitProgram {
 
     /// Returns what git prints, without the last newline. The error holds git's own words.
     pub fn ask(&self, arguments: &[&str]) -> io::Result<String> {
-        self.tell(arguments, b"")
+        let answer = self.run(arguments, b"")?;
+        Ok(answer.trim_end().to_str_lossy().into_owned())
     }
 
-    pub fn tell(&self, arguments: &[&str], input: &[u8]) -> io::Result<String> {
+    pub fn run(&self, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
         let mut child = Command::new("git")
             .args(arguments)
             .current_dir(&self.folder)
@@ -41,6 +42,6 @@ impl GitProgram {
         if !output.status.success() {
             return Err(io::Error::other(output.stderr.trim().to_str_lossy()));
         }
-        Ok(output.stdout.trim_end().to_str_lossy().into_owned())
+        Ok(output.stdout)
     }
 }

@@ -8,12 +8,15 @@ use parking_lot::{Mutex, MutexGuard};
 use super::Id;
 use super::errors::{NOT_FOUND, missing_object, root_cause};
 use super::program::GitProgram;
+use super::reftable::Reftable;
 use crate::error::{At, Error, ErrorKind, Result};
 
 pub struct Repo {
     inner: Mutex<gix::Repository>,
     workdir: Option<PathBuf>,
     common_dir: PathBuf,
+    /// Where this is set, gix sees no refs.
+    pub(super) reftable: Option<Reftable>,
 }
 
 impl Repo {
@@ -37,14 +40,12 @@ impl Repo {
             .to_thread_local();
         }
         let ref_format = inner.config_snapshot().string("extensions.refStorage");
-        if ref_format.is_some_and(|format| format != "files") {
-            return Err(Error::new(
-                ErrorKind::UnsupportedRepository,
-                "this repository keeps its refs in the reftable format, which witness cannot read",
-                "convert it with `git refs migrate --ref-format=files`, or witness a clone of it",
-            ));
+        let has_reftable = ref_format.is_some_and(|format| format != "files");
+        let mut repo = Self::from_gix(inner)?;
+        if has_reftable {
+            repo.reftable = Some(Reftable::open(git)?);
         }
-        Self::from_gix(inner)
+        Ok(repo)
     }
 
     pub(super) fn from_gix(inner: gix::Repository) -> Result<Self> {
@@ -52,6 +53,7 @@ impl Repo {
         Ok(Self {
             workdir: inner.workdir().map(absolute).transpose()?,
             common_dir: absolute(inner.common_dir())?,
+            reftable: None,
             inner: Mutex::new(inner.with_object_memory()),
         })
     }

@@ -8,7 +8,7 @@ use gix::index::entry::{Flags, Stage};
 
 use super::errors::Reading;
 use super::{FileChange, Id, Repo};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 use crate::path::RepoPath;
 
 const INDEX: &str = "the index";
@@ -127,6 +127,9 @@ impl Repo {
 
     /// Returns the paths at which the working tree differs from the index, untracked files too.
     fn unstaged_paths(&self) -> Result<Vec<RepoPath>> {
+        if let Some(refs) = &self.reftable {
+            return refs.unstaged_paths().at("read", self.require_workdir()?);
+        }
         let repo = self.gix();
         let status = repo.status(gix::progress::Discard).reading(WORKING_TREE)?;
         let items = status

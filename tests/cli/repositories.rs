@@ -147,3 +147,28 @@ fn a_repository_that_the_environment_marks_as_safe_may_hold_a_large_file() {
     let safe = "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0='*'";
     assert_eq!(repo.graded(&format!("{safe} witness")), DRIVEN);
 }
+
+#[test]
+fn a_repository_with_its_refs_in_a_reftable_works_as_any_other() {
+    let tests = format!(
+        "{WANTS_TWO}import subprocess
+def test_tag():
+    assert subprocess.check_output(['git', 'describe', '--tags']).startswith(b'v1')
+"
+    );
+    let repo = Repo::made_by("git init -q --ref-format=reftable");
+    assert!(repo.error("witness").starts_with("bad-revision"));
+    let repo = repo.commit(&[("a.py", GIVES_ONE)]);
+    repo.ok("git tag -a -m First v1");
+    let repo = repo.write(&[("a.py", GIVES_TWO), ("test_a.py", &tests)]);
+    assert_eq!(repo.graded("witness --uncommitted"), DRIVEN);
+
+    let repo = repo.commit(&[("README", "")]);
+    assert_eq!(
+        repo.json("witness --range v1..main")["git"]["branch"],
+        "main"
+    );
+    repo.ok("witness publish HEAD && witness publish HEAD && rm -r .git/witness");
+    assert_eq!(repo.ok("git notes --ref witness show | wc -l").trim(), "1");
+    assert_eq!(repo.json("witness verify HEAD")["ok"], true);
+}
