@@ -100,6 +100,8 @@ pub struct TestSetup {
     pub caveat: Option<String>,
     /// These submodules are not on this machine.
     pub empty_submodules: Vec<RepoPath>,
+    /// Nor is the content of these LFS files.
+    pub unfilled_lfs_files: Vec<RepoPath>,
 }
 
 #[derive(Clone, Copy)]

@@ -57,6 +57,7 @@ impl Executor for Engine<'_> {
             versions: spec.runner.versions(),
             caveat: spec.needs.caveat.clone(),
             empty_submodules: spec.blueprint.empty_submodules.clone(),
+            unfilled_lfs_files: spec.blueprint.unfilled_lfs_files.clone(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::conversion::{Conversion, converting_attributes};
+use super::conversion::{Conversion, converting_attributes, uses_lfs};
 use super::tree::TreeEntry;
 use super::{FileKind, Id, Repo, Tree};
 use crate::error::{At, Result};
@@ -24,6 +24,8 @@ pub struct Blueprint {
     attributes_key: u128,
     /// The commits of these submodules are not on this machine.
     pub empty_submodules: Vec<RepoPath>,
+    /// The content of these LFS files is not on this machine, so they stay pointers.
+    pub unfilled_lfs_files: Vec<RepoPath>,
 }
 
 pub struct BlueprintFile {
@@ -89,6 +91,7 @@ impl Blueprint {
             conversion,
             attributes_key: crate::digest([attributes.unwrap_or_default()]),
             empty_submodules: Vec::new(),
+            unfilled_lfs_files: Vec::new(),
         };
         blueprint.add_repository(&RepoPath::default(), repo, tree, head)?;
         Ok(blueprint)
@@ -121,6 +124,11 @@ impl Blueprint {
 
     /// Turns content as git stores it into what git would check out.
     pub fn convert(&self, path: &RepoPath, stored: Vec<u8>) -> Result<Vec<u8>> {
+        if let Some(object) = self.repo.lfs_object(&stored)
+            && object.is_file()
+        {
+            return std::fs::read(&object).at("read", &object);
+        }
         match &self.conversion {
             Some(conversion) => conversion.lock().convert(&self.repo, path, &stored),
             None => Ok(stored),
@@ -135,9 +143,15 @@ impl Blueprint {
         tree: &Tree,
         head: Option<Id>,
     ) -> Result<()> {
+        let uses_lfs = uses_lfs(repo, tree)?;
         for (path_in_tree, entry) in tree.iter() {
             let path = folder.join(path_in_tree.bytes());
-            if entry.kind != FileKind::Folder {
+            if uses_lfs
+                && entry.is_file()
+                && let Some(object) = repo.lfs_object_of(entry)?
+            {
+                self.add_lfs_file(path, repo, entry, object);
+            } else if entry.kind != FileKind::Folder {
                 self.add_tracked_file(path, repo, entry);
             } else if let Some(module) = repo.submodule(tree, path_in_tree, entry.id) {
                 let module_tree = module.tree(module.commit(entry.id)?.tree)?;
@@ -156,6 +170,23 @@ impl Blueprint {
                 .insert(git_folder.join(name), BlueprintFile::of_bytes(bytes));
         }
         Ok(())
+    }
+
+    fn add_lfs_file(
+        &mut self,
+        path: RepoPath,
+        repo: &Arc<Repo>,
+        entry: &TreeEntry,
+        object: PathBuf,
+    ) {
+        if object.is_file() {
+            let identity = [entry.id.as_bytes(), b"filled"];
+            let file = BlueprintFile::new(entry.kind, &identity, ContentSource::Disk(object));
+            self.files.insert(path, file);
+        } else {
+            self.unfilled_lfs_files.push(path.clone());
+            self.add_tracked_file(path, repo, entry);
+        }
     }
 
     fn add_tracked_file(&mut self, path: RepoPath, repo: &Arc<Repo>, entry: &TreeEntry) {

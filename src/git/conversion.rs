@@ -17,14 +17,23 @@ const CONVERTING_WORDS: &[&str] = &["crlf", "ident", "working-tree-encoding"];
 
 /// Returns the text of all the tree's `.gitattributes` files, if they may ask for a conversion.
 pub fn converting_attributes(repo: &Repo, tree: &Tree) -> Result<Option<Vec<u8>>> {
+    let text = all_attributes(repo, tree)?;
+    let may_convert = CONVERTING_WORDS.iter().any(|word| text.contains_str(word));
+    Ok(may_convert.then_some(text))
+}
+
+pub fn uses_lfs(repo: &Repo, tree: &Tree) -> Result<bool> {
+    Ok(all_attributes(repo, tree)?.contains_str("filter=lfs"))
+}
+
+fn all_attributes(repo: &Repo, tree: &Tree) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     for (path, entry) in tree.iter() {
         if entry.is_file() && path.name() == ".gitattributes" {
             text.extend(repo.blob(entry.id)?);
         }
     }
-    let may_convert = CONVERTING_WORDS.iter().any(|word| text.contains_str(word));
-    Ok(may_convert.then_some(text))
+    Ok(text)
 }
 
 /// Applies the attributes of one tree. Filter drivers are left out, since they run commands and

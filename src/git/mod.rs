@@ -10,6 +10,7 @@ mod diff;
 mod errors;
 mod git_folder;
 mod history;
+mod lfs;
 mod notes;
 mod program;
 mod range;

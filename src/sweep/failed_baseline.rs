@@ -18,6 +18,11 @@ pub fn without_rows(
             " (if the tests need the submodule {path}, which is not on this machine: `git submodule update --init`)"
         );
     }
+    if let Some(path) = setup.unfilled_lfs_files.first() {
+        summary.detail += &format!(
+            " (if the tests need {path}, whose content is not on this machine: `git lfs fetch`)"
+        );
+    }
 
     // A bound or a wrong copy is explained already, and may be slow to meet twice.
     let has_failed_tests = matches!(summary.status, RunStatus::Red | RunStatus::Broken)

@@ -172,3 +172,21 @@ def test_tag():
     assert_eq!(repo.ok("git notes --ref witness show | wc -l").trim(), "1");
     assert_eq!(repo.json("witness verify HEAD")["ok"], true);
 }
+
+#[test]
+fn an_lfs_file_is_filled_from_the_local_object_or_named_as_missing() {
+    let id = "ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb";
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{id}\nsize 1\n");
+    let tests = format!("{WANTS_TWO}def test_data():\n    assert open('a.bin').read() == 'a'\n");
+    let repo = Repo::new()
+        .commit(&[
+            ("a.py", GIVES_ONE),
+            (".gitattributes", "*.bin filter=lfs -text\n"),
+            ("a.bin", &pointer),
+        ])
+        .commit(&[("a.py", GIVES_TWO), ("test_a.py", &tests)]);
+    assert!(words(&repo.json("witness"), &["detail"]).contains("need a.bin"));
+
+    let repo = repo.write(&[(&format!(".git/lfs/objects/ca/97/{id}"), "a")]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+}
