@@ -97,3 +97,18 @@ fn a_test_that_is_ignored_for_want_of_nightly_says_so() {
     let report = Repo::rust(RUST_GIVES_ONE, RUST_GIVES_TWO, &tests).ok("witness");
     assert!(report.contains("it needs a nightly toolchain"), "{report}");
 }
+
+#[test]
+fn a_binary_with_a_hyphen_in_its_name_is_known_to_its_test() {
+    let program = |number: u8| format!("fn main() {{\n    print!(\"{number}\");\n}}\n");
+    let tests = r#"#[test]
+fn two() {
+    let said = std::process::Command::new(env!("CARGO_BIN_EXE_my-tool")).output().unwrap();
+    assert_eq!(said.stdout, b"2");
+}
+"#;
+    let repo = Repo::new()
+        .commit(&[MANIFEST, ("src/bin/my-tool.rs", &program(1))])
+        .commit(&[("src/bin/my-tool.rs", &*program(2)), ("tests/t.rs", tests)]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+}

@@ -19,7 +19,7 @@ use crate::runner::WorkerDirs;
 /// This wrapper of rustc keeps a lint from failing the build of a mutant, and then calls the
 /// project's own wrapper. Unlike `RUSTFLAGS`, a wrapper keeps the project's flags. sccache is told
 /// to go on without its server, which ends with the build that started it.
-const CAP_LINTS: &str = r#"#!/bin/sh
+const CAP_LINTS: &str = r#"
 case " $* " in
 *" --cap-lints"*) ;;
 *) set -- "$@" --cap-lints=allow ;;
@@ -66,8 +66,9 @@ pub struct Cargo {
 impl Cargo {
     pub fn new(setup: Arc<CargoSetup>, dirs: WorkerDirs) -> Result<Self> {
         let wrapper = dirs.scratch.join("cap-lints");
-        if !is_wrapper_intact(&wrapper) {
-            fs::write(&wrapper, CAP_LINTS).at("write", &wrapper)?;
+        let script = wrapper_script();
+        if !is_intact(&wrapper, &script) {
+            fs::write(&wrapper, script).at("write", &wrapper)?;
             fs::set_permissions(&wrapper, Permissions::from_mode(0o755)).at("write", &wrapper)?;
         }
         Ok(Self {
@@ -145,7 +146,17 @@ pub fn target_folder(dirs: &WorkerDirs) -> PathBuf {
     dirs.scratch.join("target")
 }
 
-fn is_wrapper_intact(path: &Path) -> bool {
+/// Debian's `sh` drops a variable whose name has a hyphen, such as `CARGO_BIN_EXE_my-tool`. Bash
+/// keeps it, and with `-p` reads no start-up file.
+fn wrapper_script() -> String {
+    if Path::new("/bin/bash").exists() {
+        format!("#!/bin/bash -p{CAP_LINTS}")
+    } else {
+        format!("#!/bin/sh{CAP_LINTS}")
+    }
+}
+
+fn is_intact(path: &Path, script: &str) -> bool {
     let is_executable = fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
-    is_executable && fs::read(path).is_ok_and(|text| text == CAP_LINTS.as_bytes())
+    is_executable && fs::read(path).is_ok_and(|text| text == script.as_bytes())
 }
