@@ -15,6 +15,8 @@ use crate::syntax::LineRange;
 pub struct Features {
     /// The user named these.
     asked: Vec<String>,
+    /// Those of them that some package of the project has are for no other package.
+    of_some_package: Vec<String>,
     /// witness chose these. At first they are those that the change and its tests sit behind.
     chosen: Vec<PackageFeature>,
 }
@@ -27,8 +29,16 @@ struct PackageFeature {
 
 impl Features {
     pub fn for_plan(project: &Project, plan: &TestPlan, asked: &[String]) -> Result<Self> {
+        let packages = layout::product_packages(project)?;
+        let mut of_some_package = asked.to_vec();
+        of_some_package.retain(|name| {
+            packages
+                .iter()
+                .any(|package| package.features.contains(name))
+        });
         let mut features = Self {
             asked: asked.to_vec(),
+            of_some_package,
             chosen: Vec::new(),
         };
         for module in &plan.modules {
@@ -130,12 +140,9 @@ impl Features {
 
     /// Returns the features that the user named, without those known to be another package's.
     fn asked_of(&self, package: &CargoPackage) -> Vec<String> {
-        let is_known_elsewhere = |name: &String| {
-            let mut others = self.chosen.iter().map(|known| &known.package);
-            others.any(|other| other.features.contains(name))
-        };
         let mut names = self.asked.clone();
-        names.retain(|name| package.features.contains(name) || !is_known_elsewhere(name));
+        names
+            .retain(|name| package.features.contains(name) || !self.of_some_package.contains(name));
         names
     }
 }
@@ -144,4 +151,26 @@ impl Features {
 fn is_exotic(feature: &str) -> bool {
     let mut words = NAMES.exotic_feature_words.iter();
     NAMES.exotic_features.contains(feature) || words.any(|word| feature.contains(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Sample;
+
+    #[test]
+    fn a_named_feature_goes_only_to_a_package_that_has_it_unless_none_does() {
+        let project = Sample::new().project(&[
+            (
+                "a/Cargo.toml",
+                "[package]\nname = 'a'\n[features]\njson = []",
+            ),
+            ("b/Cargo.toml", "[package]\nname = 'b'"),
+        ]);
+        let asked = ["json", "typo"].map(str::to_owned);
+        let features = Features::for_plan(&project, &TestPlan::default(), &asked).unwrap();
+        let packages = layout::product_packages(&project).unwrap();
+        assert_eq!(features.to_build(&packages[0]), ["json", "typo"]);
+        assert_eq!(features.to_build(&packages[1]), ["typo"]);
+    }
 }
