@@ -97,3 +97,26 @@ def load_tests(loader, tests, pattern):
         );
     }
 }
+
+#[test]
+fn an_example_that_expects_an_error_is_not_failed_by_a_missing_method() {
+    let old = "\
+class Box:
+    '''
+    >>> Box() is None
+    False
+EXAMPLE    '''
+";
+    let example = "    >>> Box().take()\n    Traceback (most recent call last):\n    ValueError\n";
+    let method = "    def take(self):\n        raise ValueError\n";
+    let repo = Repo::new()
+        .commit(&[RUNS_DOCSTRINGS, ("a.py", &old.replace("EXAMPLE", ""))])
+        .commit(&[("a.py", old.replace("EXAMPLE", example) + method)]);
+    assert_eq!(
+        each(
+            &repo.json("witness --classic")["rows"],
+            &["unit", "outcome"]
+        ),
+        ["statement killed"]
+    );
+}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 import sys
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 from .failure import classify
 from .frames import describe
 from .job import Job
+from .missing import is_missing_name
 from .outcome import Outcome
 
-MISSING_NAME = re.compile(r"^(NameError|ImportError|ModuleNotFoundError|AttributeError: module)\b", re.MULTILINE)
+PRINTED_ERROR = re.compile(r"^(NameError|ImportError|ModuleNotFoundError|AttributeError|TypeError): (.*)", re.MULTILINE)
 
 
 def is_failed_example(error: BaseException) -> bool:
@@ -25,7 +27,9 @@ def classify_example(job: Job, failure: Any) -> Outcome:
     if hasattr(first, "exc_info"):
         _, error, _ = first.exc_info
         return classify(job, error, (AssertionError,)).saying(describe(error))
-    status = "broken" if MISSING_NAME.search(first.got) else "assertion"
+    # An example that expects one error and gets another has only the text of that.
+    printed = [getattr(builtins, kind)(message) for kind, message in PRINTED_ERROR.findall(first.got)]
+    status = "broken" if any(map(is_missing_name, printed)) else "assertion"
     return Outcome(status).saying(f"{first.example.source.strip()} gave {first.got.strip() or 'nothing'}")
 
 

@@ -252,7 +252,7 @@ def _override(options: Any) -> None:
 
 
 def _without_empty_pass(parts: list[Outcome]) -> list[Outcome]:
-    """pytest ends a test with a pass even if it skipped every subtest, and so checked nothing."""
+    """pytest ends a test with a pass even if it skipped every subtest, and so may have checked nothing."""
     *subtests, last = parts
     has_only_skips = bool(subtests) and all(part.status == "skipped" for part in subtests)
     return subtests if has_only_skips and last.status == "passed" else parts
