@@ -48,7 +48,9 @@ enum TitleFit {
     /// A string of this length ends the name, as where a tool puts the groups before the title.
     End(usize),
     Template,
-    Whole,
+    /// A function has the name. The module may define it, or only call it.
+    Function,
+    Quoted,
 }
 
 /// Returns the modules that fit the case best. There are none if nothing ties it to any.
@@ -90,6 +92,12 @@ impl SuiteModule {
         }
     }
 
+    /// Returns the message without the strings of this module for which `is_left_out` holds.
+    pub fn without_own_strings(&self, message: &str, is_left_out: impl Fn(&str) -> bool) -> String {
+        let own = self.strings.iter().filter(|string| is_left_out(string));
+        own.fold(message.to_owned(), |rest, string| rest.replace(string, ""))
+    }
+
     fn fit(&self, case: &ReportedCase) -> ModuleFit {
         let (path, folder) = (self.path.to_string(), self.path.parent().to_string());
         let stem = self.path.stem();
@@ -107,11 +115,11 @@ impl SuiteModule {
     fn title_fit(&self, name: &str) -> TitleFit {
         let title = test_name::without_groups(name);
         let function = test_name::without_subtest(title).split(['(', '[']).next();
-        if self.strings.contains(name)
-            || self.strings.contains(title)
-            || function.is_some_and(|function| self.functions.contains(function))
-        {
-            return TitleFit::Whole;
+        if self.strings.contains(name) || self.strings.contains(title) {
+            return TitleFit::Quoted;
+        }
+        if function.is_some_and(|function| self.functions.contains(function)) {
+            return TitleFit::Function;
         }
         if self.templates.iter().any(|parts| fills(title, parts)) {
             return TitleFit::Template;

@@ -54,7 +54,7 @@ impl ReportContext<'_> {
         let mut results = Vec::new();
         let mut stray_failure = None;
         for case in cases {
-            let file = match self.owner_of(case, cases) {
+            let file = match self.owner_of(case) {
                 CaseOwner::Wanted(file) => file,
                 CaseOwner::Unknown if case.has_failed() => {
                     let name = &case.name;
@@ -85,7 +85,7 @@ impl ReportContext<'_> {
         }
     }
 
-    fn owner_of(&self, case: &ReportedCase, all: &[ReportedCase]) -> CaseOwner<'_> {
+    fn owner_of(&self, case: &ReportedCase) -> CaseOwner<'_> {
         let owners = likeliest_owners(case, &self.modules);
         let is_wanted = |owner: &&RepoPath| self.wanted.contains(owner);
         let Some(wanted) = owners.iter().copied().find(is_wanted) else {
@@ -97,10 +97,8 @@ impl ReportContext<'_> {
                 _ => CaseOwner::Other,
             };
         };
-        // Of two tests that look the same in the report, this may be the other module's.
-        let is_twin =
-            |other: &&ReportedCase| other.name == case.name && other.file_hints == case.file_hints;
-        if !owners.iter().all(is_wanted) && all.iter().filter(is_twin).count() > 1 {
+        // Where another module fits as well, its test must not kill in this one's name.
+        if !owners.iter().all(is_wanted) && case.name != WHOLE_PACKAGE {
             return CaseOwner::Unknown;
         }
         CaseOwner::Wanted(wanted)
@@ -119,13 +117,25 @@ impl ReportContext<'_> {
             CaseEnding::Skipped => Status::Skipped,
             CaseEnding::Todo => Status::ExpectedFailure,
             CaseEnding::Failure(message) | CaseEnding::Error(message)
-                if holds_any(message, &PHRASES.missing_name) =>
+                if self.says_a_name_is_missing(message, file) =>
             {
                 Status::Broken
             }
             CaseEnding::Failure(message) if self.is_assertion(message) => Status::Assertion,
             CaseEnding::Failure(message) | CaseEnding::Error(message) => error_status(message),
         })
+    }
+
+    /// A failed check quotes the text that it expected, which may read like such an error.
+    fn says_a_name_is_missing(&self, message: &str, file: &RepoPath) -> bool {
+        let phrases = &PHRASES.missing_name;
+        let is_a_whole_error = |string: &str| {
+            let mut each = phrases.iter();
+            each.any(|phrase| string.contains(phrase) && string.trim() != phrase.trim())
+        };
+        let module = self.modules.iter().find(|module| module.path == *file);
+        let rest = module.map(|module| module.without_own_strings(message, is_a_whole_error));
+        holds_any(rest.as_deref().unwrap_or(message), phrases)
     }
 
     fn is_assertion(&self, message: &str) -> bool {
@@ -192,7 +202,7 @@ mod tests {
     /// Reads these cases as the report of a command that also ran `old.js`.
     fn observation(cases: &str) -> Observation {
         let modules = [
-            ("a.js", "it('adds'); it('works')"),
+            ("a.js", "it('adds'); it('works'); add('a is not defined')"),
             ("b.js", "func divides()"),
             ("old.js", "it('add'); it('works')"),
         ];
@@ -248,7 +258,7 @@ mod tests {
         let old = observation(&failing("add"));
         assert!(old.tests.is_empty() && old.failure.is_none());
 
-        for cases in [failing("subtracts"), failing("works").repeat(2)] {
+        for cases in [failing("subtracts"), failing("works")] {
             let stray = observation(&cases);
             assert!(stray.tests.is_empty());
             assert!(matches!(stray.failure, Some(RunFailure::Died(_))));
@@ -281,6 +291,12 @@ mod tests {
     fn a_missing_name_is_broken_even_in_an_assertion() {
         let wrapped = "<failure>ERR_ASSERTION: got TypeError: f is not a function</failure>";
         assert_eq!(status_of(wrapped), Status::Broken);
+    }
+
+    #[test]
+    fn a_text_that_the_module_expects_is_no_missing_name() {
+        let expected = "<failure>ERR_ASSERTION: '' is not 'a is not defined'</failure>";
+        assert_eq!(status_of(expected), Status::Assertion);
     }
 
     #[test]
