@@ -11,6 +11,7 @@ use std::mem::{offset_of, zeroed};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -40,6 +41,8 @@ pub fn opened_during<T: Send>(work: impl FnOnce() -> T + Send) -> Option<(T, BTr
         let (sender, receiver) = mpsc::channel();
         let worker = scope.spawn(move || {
             sender.send(stop_at_opens()?).ok()?;
+            // Before Linux 5.5 a stopped call cannot be let go on, and then this one fails.
+            File::open("/").ok()?;
             Some(work())
         });
         let listener: OwnedFd = receiver.recv().ok()?;
@@ -47,10 +50,14 @@ pub fn opened_during<T: Send>(work: impl FnOnce() -> T + Send) -> Option<(T, BTr
         while !worker.is_finished() {
             if let Some(call) = next_call(&listener) {
                 paths.extend(path_of(&call));
-                let_go_on(&listener, &call);
+                if !let_go_on(&listener, &call) {
+                    break;
+                }
             }
         }
-        Some((worker.join().ok()??, paths))
+        drop(listener);
+        let result = worker.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+        Some((result, paths))
     })
 }
 
@@ -118,21 +125,23 @@ fn next_call(listener: &OwnedFd) -> Option<seccomp_notif> {
     }
 }
 
-fn let_go_on(listener: &OwnedFd, call: &seccomp_notif) {
+/// Returns false if the kernel refuses. That the process has died meanwhile is no refusal.
+fn let_go_on(listener: &OwnedFd, call: &seccomp_notif) -> bool {
     let answer = seccomp_notif_resp {
         id: call.id,
         val: 0,
         error: 0,
         flags: libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
     };
-    // SAFETY: The kernel only reads the answer. This fails if the process has died, which is fine.
-    unsafe {
+    // SAFETY: The kernel only reads the answer.
+    let status = unsafe {
         libc::ioctl(
             listener.as_raw_fd(),
             libc::SECCOMP_IOCTL_NOTIF_SEND,
             &answer,
         )
     };
+    status == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::EINVAL)
 }
 
 /// Reads the path out of the stopped process. What witness itself opens is left out.

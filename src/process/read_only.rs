@@ -1,5 +1,6 @@
 //! Runs work whose child processes the kernel keeps from writing to some folders.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use landlock::{
@@ -21,7 +22,7 @@ pub fn without_writes_to<T: Send>(
     writable.extend(allowed.iter().map(PathBuf::from));
     std::thread::scope(|scope| {
         let thread = scope.spawn(|| allow_writes_only_in(&writable).ok().map(|()| work()));
-        thread.join().ok()?
+        thread.join().unwrap_or_else(|panic| resume_unwind(panic))
     })
 }
 
