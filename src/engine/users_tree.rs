@@ -12,6 +12,8 @@ use crate::runner::WorkerDirs;
 
 /// These are the words for the error that a write to the tree ends in.
 const WRITE_REFUSED: &str = "Permission denied";
+/// A shell gives this status for a program that is not there.
+const NOT_STARTED: i32 = 127;
 
 /// Returns a clause for the baseline's detail, unless the user's tree is at another commit.
 pub fn compare(spec: &WorkerSpec, worker: &WorkerDirs, log: &mut Log) -> Result<Option<String>> {
@@ -45,6 +47,7 @@ pub fn compare(spec: &WorkerSpec, worker: &WorkerDirs, log: &mut Log) -> Result<
         Ending::Exited(0) => {
             "the same tests pass in your working tree, so they may need its uncommitted changes"
         }
+        Ending::Exited(NOT_STARTED) => "their command could not be started in your working tree",
         Ending::Exited(_) if log.bytes().contains_str(WRITE_REFUSED) => {
             "they could not be tried in your working tree, as they would write to it"
         }
@@ -60,7 +63,7 @@ fn run(spec: &WorkerSpec, dirs: &WorkerDirs, log: &mut Log) -> Result<Ending> {
     for command in spec.runner.plain_commands(dirs, &spec.modules)? {
         let ending = match process::run(command, bounds, log, &mut |_| {}) {
             // A program that only `setup` makes is not there.
-            Err(error) if error.kind == ErrorKind::Io => Ending::Exited(127),
+            Err(error) if error.kind == ErrorKind::Io => Ending::Exited(NOT_STARTED),
             other => other?,
         };
         if !ending.is_success() {

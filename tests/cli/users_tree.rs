@@ -38,3 +38,14 @@ fn cargo_is_tried_in_the_working_tree_with_a_target_folder_of_ours() {
     assert!(detail(&repo, "").ends_with("or witness is at fault"));
     repo.ok("test ! -e target");
 }
+
+#[test]
+fn a_floor_on_coverage_is_no_failure_in_the_working_tree() {
+    let settings = "[pytest]\naddopts = --cov=. --cov-fail-under=100\n";
+    let needs_data = "import a\ndef test_f():\n    open('data')\n";
+    let repo = Repo::new()
+        .commit(&[("pytest.ini", settings), ("a.py", GIVES_ONE)])
+        .commit(&[("a.py", GIVES_TWO), ("test_a.py", needs_data)])
+        .write(&[("data", ""), (".git/info/exclude", "data")]);
+    assert!(detail(&repo, "").ends_with("or witness is at fault"));
+}

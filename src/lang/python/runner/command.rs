@@ -66,6 +66,10 @@ pub fn plain(
         }
         PythonRunner::Unittest => command.args(["-m", "unittest"]),
     };
+    // A part of the tests would miss a floor on coverage.
+    if setup.runner == PythonRunner::Pytest && setup.interpreter.has_pytest_cov {
+        command.arg("--no-cov");
+    }
     command
         .args(
             modules

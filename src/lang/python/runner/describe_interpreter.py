@@ -22,4 +22,10 @@ def pytest_version() -> "str | None":
     return getattr(importlib.import_module("pytest"), "__version__", "unknown")
 
 
-print(json.dumps({"path": sys.executable, "version": sys.version_info[:3], "pytest": pytest_version()}))
+description = {
+    "path": sys.executable,
+    "version": sys.version_info[:3],
+    "pytest": pytest_version(),
+    "has_pytest_cov": importlib.util.find_spec("pytest_cov") is not None,
+}
+print(json.dumps(description))

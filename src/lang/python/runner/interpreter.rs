@@ -23,6 +23,7 @@ pub struct Interpreter {
     pub version: (u32, u32, u32),
     /// This is the version of pytest, if the interpreter has it.
     pub pytest: Option<String>,
+    pub has_pytest_cov: bool,
 }
 
 impl Interpreter {
