@@ -46,7 +46,8 @@ impl LoadedFiles {
                 continue;
             };
             let in_checkout = RepoPath::within(&worker.dirs.root, &file);
-            if let Some(tracked) = in_checkout.as_ref().filter(|path| project.tree.has(path))
+            let tracked = in_checkout.as_ref().filter(|path| project.tree.has(path));
+            if let Some(tracked) = tracked
                 && project.role_by_name(tracked)?.language().is_some()
             {
                 loaded.own.insert(tracked.clone());
@@ -60,7 +61,9 @@ impl LoadedFiles {
             let is_local = in_checkout.is_some() || is_in_users_tree(project, &file);
             match kind {
                 _ if !metadata.is_file() => false,
-                OpenedFile::Program if is_executable(&metadata) => loaded.programs.insert(file),
+                OpenedFile::Program if is_executable(&metadata) && tracked.is_none() => {
+                    loaded.programs.insert(file)
+                }
                 OpenedFile::Bundle if is_local => loaded.bundles.insert(file),
                 _ => loaded.sources.insert(file),
             };
@@ -90,10 +93,15 @@ impl LoadedFiles {
         // Where the file itself is loaded, another that has its names more likely only uses it.
         let is_made_from_it =
             |file: &&PathBuf| !self.own.contains(path) && holds_names_of(&text, &read(file));
+        let may_be_compiled_form = |file: &&PathBuf| {
+            file.file_stem() == path.as_path().file_stem()
+                && file.extension() != path.as_path().extension()
+        };
+        let compiled_forms = self.sources.iter().filter(may_be_compiled_form);
 
         let copy = self.sources.iter().chain(&self.bundles).find(is_copy);
         Ok(copy
-            .or_else(|| self.bundles.iter().find(is_made_from_it))
+            .or_else(|| compiled_forms.chain(&self.bundles).find(is_made_from_it))
             .or(self.programs.first())
             .map(PathBuf::as_path))
     }

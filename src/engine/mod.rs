@@ -49,6 +49,7 @@ use crate::overlay::{Overlay, OverlayKey};
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::syntax::Source;
+use watched_run::WatchedRun;
 
 impl Executor for Engine<'_> {
     fn setup(&self) -> TestSetup {
@@ -105,11 +106,18 @@ impl Executor for Engine<'_> {
         filter: &TestFilter,
         time: Duration,
     ) -> Result<Option<String>> {
-        let loaded = match self.loaded_files.take() {
-            Some(loaded) => loaded,
-            None => watched_run::loaded_files(self, filter, time)?,
+        let watched = match self.watched_run.take() {
+            Some(watched) => watched,
+            None => watched_run::run(self, filter, time)?,
         };
-        let loaded = self.loaded_files.insert(loaded);
+        let loaded = match self.watched_run.insert(watched) {
+            WatchedRun::Finished(loaded) => loaded,
+            WatchedRun::CutShort(how) => {
+                return Ok(Some(format!(
+                    "the run that shows which copy the tests load was cut short: {how}"
+                )));
+            }
+        };
         for path in files {
             if let Some(copy) = loaded.other_copy_of(&self.pool.spec().project, path)? {
                 let copy = copy.display();

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use parking_lot::MutexGuard;
 
 use super::context::RunContext;
-use super::loaded_copies::LoadedFiles;
 use super::options::RunOptions;
 use super::pool::Pool;
 use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
 use super::shared_build::SharedBuild;
+use super::watched_run::WatchedRun;
 use super::worker::{Worker, WorkerSpec};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure};
@@ -28,7 +28,7 @@ pub struct Engine<'a> {
     /// A run of all the tests took this long.
     pub(super) test_time: Duration,
     /// This is known once some caller has asked about copies.
-    pub(super) loaded_files: Option<LoadedFiles>,
+    pub(super) watched_run: Option<WatchedRun>,
     /// Once this is false, every run has a build and a process of its own.
     allows_shortcuts: bool,
 }
@@ -53,7 +53,7 @@ impl<'a> Engine<'a> {
             shared_build: SharedBuild::new(spec.runner.mutant_switch()),
             pool: Pool::open(spec)?,
             test_time: Duration::ZERO,
-            loaded_files: None,
+            watched_run: None,
             allows_shortcuts: true,
         })
     }

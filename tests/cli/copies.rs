@@ -32,6 +32,13 @@ fn a_child_that_loads_the_users_own_file_lets_nothing_survive() {
     assert_eq!(repo.graded("witness --engine plain"), WRONG_COPY);
     let red = repo.json("witness --test test_a.py::test_f");
     assert_eq!(red["failure_class"], "not-applicable");
+
+    let proof = "[[proof]]\nid = 'p'\ntest = 'test_a.py::test_f'\nnote = 'n'\n\
+                 inject = [{ path = 'a.py', anchor = '2', replace = '3' }]";
+    let proved = repo
+        .commit(&[("witness-proofs.toml", proof)])
+        .json("witness prove");
+    assert_eq!(each(&proved["proofs"], &["result"]), ["unprovable"]);
 }
 
 #[test]
@@ -82,4 +89,33 @@ fn two() { assert_eq!(std::process::Command::new(\"a\").output().unwrap().stdout
         .commit(&[("src/main.rs", &*program(2)), ("tests/t.rs", tests)]);
     let script = "chmod +x ../bin/a; PATH=$OUTSIDE/bin:$PATH witness";
     assert_eq!(repo.graded(script), WRONG_COPY);
+}
+
+#[test]
+fn nothing_survives_where_the_watched_run_is_cut_short() {
+    // Only the watched run has one seccomp filter more than this process.
+    let hangs_if_watched = "\
+import time, a
+def test_f():
+    if open('/proc/self/status').read().count('Seccomp_filters:\\tFILTERS\\n') == 0:
+        time.sleep(60)
+    a.f()
+";
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let (_, filters) = status.split_once("Seccomp_filters:\t").unwrap();
+    let tests = hangs_if_watched.replace("FILTERS", filters.lines().next().unwrap());
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, &tests);
+    assert_eq!(repo.graded("witness --classic --timeout 6"), WRONG_COPY);
+}
+
+#[test]
+fn an_installed_copy_that_was_compiled_lets_nothing_survive() {
+    let settings = "[[suite]]\nname = 'ts'\nproduction = ['a.ts']\ntests = ['t.ts']\n\
+        run = ['sh', '-c', 'cat $OUTSIDE/node_modules/*/*; echo \"<testcase name=\\\"t\\\"/>\" > {junit}']";
+    let source = |rate: u8| format!("const stamps = (grams: number) =>\n  grams / {rate}\n");
+    let repo = Repo::new()
+        .write(&[("../node_modules/p/a.js", "const stamps=grams=>grams/2")])
+        .commit(&[("witness.toml", settings), ("a.ts", &source(1))])
+        .commit(&[("a.ts", &*source(2)), ("t.ts", "it('t')")]);
+    assert_eq!(repo.graded("witness"), WRONG_COPY);
 }

@@ -69,7 +69,7 @@ fn fix(grade: ProofGrade, phases: &[Phase]) -> String {
     let advice = match cause {
         ProofCause::BaselineRed => "make the test's module green first",
         ProofCause::CompileError => "write edits that compile",
-        ProofCause::InfraError => "choose a defect that lets the test finish",
+        ProofCause::InfraError => "see that the test meets the defect, and finishes",
         ProofCause::DidNotRun => "see that the test exists and gets to run",
         ProofCause::StillRed => {
             "the weakened test fails too, so its check is not what catches the defect"
@@ -94,6 +94,15 @@ struct ProofAttempt<'a> {
     time_bound: Duration,
 }
 
+impl ProofAttempt<'_> {
+    /// Describes a copy of an injected file that the tests load, and that the defect is not in.
+    fn other_copy(&mut self) -> Result<Option<String>> {
+        let files: Vec<_> = self.proof.inject.keys().collect();
+        let time = self.run_context.baseline_time();
+        self.executor.other_copy(&files, &TestFilter::All, time)
+    }
+}
+
 impl ProofFacts for ProofAttempt<'_> {
     fn run_phase(&mut self, name: PhaseName) -> Result<PhaseStatus> {
         let test = &self.proof.test.id;
@@ -116,7 +125,12 @@ impl ProofFacts for ProofAttempt<'_> {
             self.time_bound = self.run_context.mutant_time(run.took);
         }
 
-        let (status, message) = grade::phase_status(name, &run, test);
+        let (mut status, mut message) = grade::phase_status(name, &run, test);
+        if (name, status) == (PhaseName::Inject, PhaseStatus::Survived)
+            && let Some(how) = self.other_copy()?
+        {
+            (status, message) = (PhaseStatus::InfraError, how);
+        }
         let log_name = format!("{}-{}", self.number, word(name));
         self.run_context.logs.append(&log_name, &log)?;
         self.phases.push(Phase {
