@@ -236,6 +236,14 @@ mod tests {
     }
 
     #[test]
+    fn neither_a_hook_in_main_nor_a_namesake_hides_a_returned_error() {
+        for above in ["fn main() { set_hook(h) }", "mod m { fn t() {} }"] {
+            let status = status_in(&format!("{above}\n{LIBRARY}"), "Error: no");
+            assert_eq!(status, Some(Status::Assertion), "{above}");
+        }
+    }
+
+    #[test]
     fn only_a_panic_that_says_so_is_a_stub() {
         let is_stub = |message: &str| {
             let output = format!("thread 't' panicked at src/lib.rs:1:10:\n{message}");

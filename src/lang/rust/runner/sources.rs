@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use crate::error::Result;
 use crate::lang::rust::syntax::RustDialect;
@@ -12,6 +13,9 @@ use crate::path::RepoPath;
 use crate::project::{FileRole, Project};
 use crate::syntax::{Node, NodeRole, Source};
 use crate::test_id::TestId;
+
+static HOOK_SETTER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\bset_(panic_)?hook\(").expect("a fixed pattern"));
 
 /// The source files of a checkout, which are parsed when first needed. They are read from the disk,
 /// since a mutant moves the lines that the commit has. Lines and columns count from one.
@@ -76,23 +80,33 @@ impl BuiltSources {
 
     /// Returns the function of a test, unless a macro makes it.
     pub fn test_function(&mut self, id: &TestId) -> Option<Node<'_>> {
-        let mut nodes = self.file(&id.file).source.root().descendants();
-        nodes.find(|node| {
+        let file = self.file(&id.file);
+        let nodes = file.source.root().descendants();
+        let namesakes = nodes.filter(|node| {
             node.is(NodeRole::Function) && node.child_text("name") == id.function_name()
-        })
+        });
+        // A test is often named for the function that it tests, which stands above it.
+        namesakes.last()
     }
 
-    /// Whether some code of the package may replace the hook that prints where a panic lies.
+    /// Whether some code of the package may replace the hook that prints where a panic lies. A
+    /// `main` does not run in a test binary.
     pub fn sets_panic_hook(&self, package_folder: &RepoPath) -> Result<bool> {
         let files = self.project.tree.below(package_folder);
         let sources: Vec<RepoPath> = files
             .filter(|file| file.extension() == "rs")
             .cloned()
             .collect();
-        let setters = self
-            .project
-            .mentioning(&sources, r"\bset_(panic_)?hook\(")?;
-        Ok(!setters.is_empty())
+        for file in self.project.mentioning(&sources, HOOK_SETTER.as_str())? {
+            let source = self.project.source(&file)?;
+            for (number, line) in source.text().lines().enumerate() {
+                let function = || source.outermost_function_at(number);
+                if HOOK_SETTER.is_match(line) && function().is_none_or(|one| one.name != "main") {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Returns the text from this place to the end of its line.
