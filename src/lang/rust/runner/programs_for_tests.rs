@@ -4,7 +4,7 @@
 //! Building them all is slow. So at first only those are built that the tests seem to look for.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -130,7 +130,11 @@ fn remove_links_in(folder: &Path) -> Result<()> {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (path, name) = (entry.path(), entry.file_name());
         let name = name.to_string_lossy();
-        if path.is_file() && !name.starts_with('.') && !HASHED_NAME.is_match(&name) {
+        // What a build script put there has an ending and no other link, and would not come back.
+        let is_from_cargo = entry.metadata().is_ok_and(|metadata| {
+            metadata.is_file() && (metadata.nlink() > 1 || path.extension().is_none())
+        });
+        if is_from_cargo && !name.starts_with('.') && !HASHED_NAME.is_match(&name) {
             fs::remove_file(&path).at("remove", &path)?;
         }
     }
@@ -144,4 +148,23 @@ pub fn link_target_folder(dirs: &WorkerDirs, workspace: &RepoPath) -> Result<()>
         return Ok(());
     }
     symlink(target_folder(dirs), &link).at("write", &link)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_cargo_would_put_back_is_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        let hashed = "liba-0123456789abcdef.so";
+        for name in ["tool", "rates.dat", hashed] {
+            fs::write(path(name), "").unwrap();
+        }
+        fs::hard_link(path(hashed), path("liba.so")).unwrap();
+        remove_links_in(folder.path()).unwrap();
+        let is_kept = ["tool", "liba.so", "rates.dat", hashed].map(|name| path(name).exists());
+        assert_eq!(is_kept, [false, false, true, true]);
+    }
 }
