@@ -108,3 +108,20 @@ fn the_error_of_a_question_mark_must_be_provoked() {
     let both = "assert_eq!((a::f(\"x\"), a::f(\"\")), (None, None));";
     assert!(graded(both).contains("verdict=driven"));
 }
+
+#[test]
+fn a_new_functions_kill_does_not_clear_the_logic_beside_it() {
+    let new = "\
+import os
+def double(n):
+    return 2 * n
+LIMITS = []
+for size in (1, 2):
+    LIMITS.append(double(size))
+";
+    let tests = "from a import double\ndef test_double():\n    assert double(3) == 6\n";
+    let receipt = Repo::python("import os\n", new, tests).json("witness");
+    assert_eq!(receipt["verdict"], "undriven");
+    let rows = each(&receipt["rows"], &["start", "outcome"]);
+    assert!(rows.contains(&"5 survived".to_owned()), "{rows:?}");
+}
