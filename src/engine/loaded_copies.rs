@@ -13,6 +13,12 @@ use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{OpenedFile, Runner};
 
+pub enum WatchedRun {
+    Finished(LoadedFiles),
+    /// It may have ended before some test loaded a copy. This says how it ended.
+    CutShort(String),
+}
+
 /// What the tests loaded in one run. Each path is full, and has no link in it.
 #[derive(Default)]
 pub struct LoadedFiles {

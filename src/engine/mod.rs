@@ -49,7 +49,7 @@ use crate::overlay::{Overlay, OverlayKey};
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::syntax::Source;
-use watched_run::WatchedRun;
+use loaded_copies::WatchedRun;
 
 impl Executor for Engine<'_> {
     fn setup(&self) -> TestSetup {

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use parking_lot::MutexGuard;
 
 use super::context::RunContext;
+use super::loaded_copies::WatchedRun;
 use super::options::RunOptions;
 use super::pool::Pool;
 use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
 use super::shared_build::SharedBuild;
-use super::watched_run::WatchedRun;
 use super::worker::{Worker, WorkerSpec};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure};

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::loaded_copies::LoadedFiles;
+use super::loaded_copies::{LoadedFiles, WatchedRun};
 use super::options::RunOptions;
 use super::runs::Engine;
 use crate::error::{At, Result};
@@ -16,12 +16,6 @@ use crate::runner::StartMode;
 
 /// Watching slows a run down, so it gets this many times the usual bound.
 const SLOWDOWN: u32 = 2;
-
-pub enum WatchedRun {
-    Finished(LoadedFiles),
-    /// It may have ended before some test loaded a copy. This says how it ended.
-    CutShort(String),
-}
 
 /// Runs the tests that pass this filter on the tree itself.
 pub fn run(engine: &mut Engine, filter: &TestFilter, time: Duration) -> Result<WatchedRun> {
