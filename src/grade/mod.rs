@@ -13,6 +13,7 @@
 //! 6. [`conclude`] turns excused rows into skips, and applies the run on the parent.
 //! 7. [`conclude_loaded`] gives rows to the files that the product loads, where they earn any.
 //! 8. [`Tally`] sums the rows up as the verdict.
+//! 9. [`Policy`] says whether the commit fails the check.
 //!
 //! [`Rules`] holds all that the flags change about these steps.
 //!
@@ -29,6 +30,7 @@ mod mutant_id;
 mod parent;
 mod pending;
 mod pieces;
+mod policy;
 mod proof;
 mod red;
 mod row;
@@ -56,6 +58,7 @@ pub use pieces::{
     Account, FunctionId, NearMissCounts, PieceCandidates, PieceFacts, PiecePurpose, grade_pieces,
     open_pieces,
 };
+pub use policy::{Policy, PolicyFacts, exit_status};
 pub use proof::{
     PhaseName, PhaseStatus, ProofCause, ProofFacts, ProofGrade, ProofResult, ProofVerdict,
     grade_proof, phase_status,

@@ -18,17 +18,6 @@ pub enum Verdict {
     NoProductionHunks,
 }
 
-impl Verdict {
-    pub fn exit_status(self, strict: bool) -> u8 {
-        let fails = match self {
-            Self::Undriven | Self::NoTests => true,
-            Self::Inconclusive => strict,
-            Self::Driven | Self::NoProductionHunks => false,
-        };
-        u8::from(fails)
-    }
-}
-
 /// All that a verdict depends on.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {

@@ -1,5 +1,6 @@
 //! What every mode starts from, and how what it finds becomes a stored receipt.
 
+use crate::grade::Policy;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
@@ -73,6 +74,10 @@ impl Invocation {
             stores_receipts: false,
             ..self.clone()
         }
+    }
+
+    pub(super) fn policy(&self) -> Policy {
+        Policy::new(self.settings.fail_on.as_deref(), self.settings.strict)
     }
 
     pub(super) fn project(&self, tree: Id) -> Result<Arc<Project>> {

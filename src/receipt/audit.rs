@@ -1,5 +1,6 @@
 //! The receipt of a range of commits.
 
+use crate::settings::FailOn;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -28,6 +29,9 @@ pub struct AuditedCommit {
     pub committed_utc: String,
     pub verdict: Option<Verdict>,
     pub detail: String,
+    /// Those of the conditions in the audit's `fail_on` that hold for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_on: Option<Vec<FailOn>>,
     pub receipt_id: Option<String>,
     /// Whether an earlier receipt was taken, and nothing run.
     pub reused: bool,

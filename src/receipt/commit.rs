@@ -1,11 +1,12 @@
 //! The receipt of one commit or change.
 
+use crate::settings::FailOn;
 use std::num::NonZeroUsize;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::grade::{Cause, Evidence, Outcome, RunStatus, SkipReason, Unit, Verdict};
+use crate::grade::{Cause, Evidence, Outcome, PolicyFacts, RunStatus, SkipReason, Unit, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CommitReceipt {
@@ -21,6 +22,9 @@ pub struct CommitReceipt {
     pub subject: String,
     pub verdict: Verdict,
     pub detail: String,
+    /// Those of the conditions in `fail_on` that hold. Receipts before version 0.4 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_on: Option<Vec<FailOn>>,
     pub test_modules: Vec<String>,
     pub baseline: BaselineRun,
     pub parent_run: ParentRun,
@@ -35,6 +39,31 @@ pub struct CommitReceipt {
     pub notes: Vec<String>,
     /// The change to production files, as a patch. Empty where that would be very large.
     pub diff: String,
+}
+
+impl CommitReceipt {
+    pub fn survivors(&self) -> impl Iterator<Item = &Row> {
+        self.rows
+            .iter()
+            .filter(|row| row.outcome == Outcome::Survived)
+    }
+
+    pub fn waivers(&self) -> impl Iterator<Item = &Skipped> {
+        self.skipped
+            .iter()
+            .filter(|skip| skip.reason == SkipReason::Waived)
+    }
+
+    pub fn policy_facts(&self) -> PolicyFacts {
+        PolicyFacts {
+            verdict: self.verdict,
+            baseline: self.baseline.status,
+            lacks_tests: !self.untested.is_empty(),
+            has_unreached_survivor: self.survivors().any(|row| row.reached == Some(false)),
+            causes: self.rows.iter().filter_map(|row| row.cause).collect(),
+            has_waiver: self.waivers().next().is_some(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

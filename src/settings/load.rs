@@ -9,7 +9,7 @@ use super::file::{parse_toml, read_typed};
 use super::globs::Globs;
 use super::options::{Grading, Options};
 use super::scope::{FileScope, Only};
-use super::values::{EngineChoice, Format, Size};
+use super::values::{EngineChoice, FailOn, Format, Size};
 use crate::error::{Error, ErrorKind, Result};
 
 const DEFAULT_MAX_HUNKS: usize = 2000;
@@ -24,6 +24,8 @@ pub struct Settings {
     pub format: Format,
     pub store: Option<PathBuf>,
     pub cache: PathBuf,
+    /// With `None`, the default holds, and `verify` keeps to its own stricter rule.
+    pub fail_on: Option<Vec<FailOn>>,
     pub strict: bool,
     pub max_hunks: usize,
     pub jobs: usize,
@@ -69,6 +71,7 @@ impl Settings {
             format: options.chosen_format().unwrap_or_default(),
             store: options.store,
             cache,
+            fail_on: options.fail_on,
             strict: options.strict,
             max_hunks: options.max_hunks.unwrap_or(DEFAULT_MAX_HUNKS),
             jobs: options.jobs.map_or_else(cores, NonZeroUsize::get),

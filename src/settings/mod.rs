@@ -16,4 +16,4 @@ pub use load::Settings;
 pub use options::*;
 pub use scope::Only;
 pub use suite::{Suite, SuiteFiles};
-pub use values::{EngineChoice, Format, TestScope};
+pub use values::{EngineChoice, FailOn, Format, TestScope};

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::Suite;
-use super::values::{self, EngineChoice, Format, Seconds, Size, TestScope};
+use super::values::{self, EngineChoice, FailOn, Format, Seconds, Size, TestScope};
 
 /// A tool that runs in a folder below a repository picks these up from it. The error for a
 /// `WITNESS_CACHE` inside the repository names them.
@@ -58,6 +58,10 @@ pub struct Options {
     /// Use the plain method only: hunk reverts and guard removals
     #[arg(long, global = true, help_heading = GRADING)]
     pub classic: bool,
+    /// What makes a commit exit 1 [default: survivor,no-tests]
+    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', help_heading = GRADING)]
+    #[serde(deserialize_with = "values::fail_on_list")]
+    pub fail_on: Option<Vec<FailOn>>,
     /// Exit 1 when the answer is inconclusive
     #[arg(long, global = true, help_heading = GRADING)]
     pub strict: bool,
@@ -177,6 +181,7 @@ impl Options {
             count_crashes: self.count_crashes || file.count_crashes,
             deep: self.deep || file.deep,
             classic: self.classic || file.classic,
+            fail_on: self.fail_on.or(file.fail_on),
             strict: self.strict || file.strict,
             max_hunks: self.max_hunks.or(file.max_hunks),
             jobs: self.jobs.or(file.jobs),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Format, Only, Options, Settings};
+use super::{FailOn, Format, Only, Options, Settings};
 use crate::error::{ErrorKind, Result};
 
 fn load_with(flags: Options, file: impl AsRef<[u8]>) -> Result<Settings> {
@@ -97,4 +97,17 @@ fn only_takes_a_path_with_or_without_lines() {
     }
     let error = Only::parse("../a:3", None).unwrap_err();
     assert_eq!(error.kind, ErrorKind::Usage);
+}
+
+#[test]
+fn fail_on_is_a_list_or_a_text_and_a_typo_in_it_is_named() {
+    for line in [
+        "fail_on = ['shown', 'not-run']",
+        "fail_on = 'shown, not-run'",
+    ] {
+        let chosen = load(line).unwrap().fail_on;
+        assert_eq!(chosen, Some(vec![FailOn::Shown, FailOn::NotRun]));
+    }
+    let error = load("fail_on = ['No_Tests']").unwrap_err();
+    assert_eq!(error.hint, "did you mean `no-tests`?");
 }

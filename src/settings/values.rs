@@ -2,6 +2,7 @@
 //!
 //! The doc comments of these types are published in the schemas.
 
+use serde::de::IntoDeserializer;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -48,6 +49,30 @@ pub enum TestScope {
     #[default]
     Commit,
     All,
+}
+
+/// What can make a commit exit 1.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    ValueEnum,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailOn {
+    Survivor,
+    Shown,
+    NoTests,
+    NotRun,
+    Inconclusive,
+    Waiver,
 }
 
 /// A length of time above zero.
@@ -125,4 +150,11 @@ pub fn list_or_text<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, 
         ListOrText::List(names) => names,
         ListOrText::Text(text) => text.split(',').map(str::to_owned).collect(),
     })
+}
+
+/// Reads `fail_on`, in either form that [`list_or_text`] takes.
+pub fn fail_on_list<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<FailOn>>, D::Error> {
+    let names = list_or_text(input)?;
+    let parse = |name: &String| FailOn::deserialize(name.trim().into_deserializer());
+    names.iter().map(parse).collect::<Result<_, _>>().map(Some)
 }

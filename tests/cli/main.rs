@@ -13,6 +13,7 @@ mod kills;
 mod loaded_files;
 mod manual;
 mod pieces;
+mod policy;
 mod proofs;
 mod python;
 mod python_discovery;

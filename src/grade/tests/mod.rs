@@ -3,6 +3,7 @@
 mod audit;
 mod guards;
 mod ladder;
+mod policy;
 mod proof;
 mod red;
 mod trial;

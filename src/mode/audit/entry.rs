@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::git::Commit;
-use crate::grade::Outcome;
+use crate::grade::{Outcome, Policy};
 use crate::receipt::{AuditedCommit, Body, Receipt, Row};
 
 /// A survivor's patch is copied into the audit's receipt up to this size.
@@ -11,11 +11,13 @@ const LARGEST_DIFF: usize = 4 << 10;
 /// This many characters of a row's message are copied.
 const LONGEST_MESSAGE: usize = 200;
 
-pub fn of_receipt(commit: &Commit, receipt: Receipt) -> AuditedCommit {
+/// A receipt that is reused may have been made under another policy.
+pub fn of_receipt(commit: &Commit, receipt: Receipt, policy: &Policy) -> AuditedCommit {
     let mut entry = without_result(commit);
     entry.receipt_id = Some(receipt.run_id);
     if let Body::Commit(body) = receipt.body {
         entry.verdict = Some(body.verdict);
+        entry.failed_on = Some(policy.failed_on(&body.policy_facts()));
         entry.detail = body.detail;
         entry.rows = body.rows.into_iter().map(shorten).collect();
     }
@@ -37,6 +39,7 @@ fn without_result(commit: &Commit) -> AuditedCommit {
         committed_utc: committed.to_string(),
         verdict: None,
         detail: String::new(),
+        failed_on: None,
         receipt_id: None,
         reused: false,
         error: None,

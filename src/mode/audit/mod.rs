@@ -89,7 +89,7 @@ fn audit_each(
             Err(error) => entry::of_error(commit, error),
             Ok(sealed) => {
                 versions.extend(sealed.receipt.tool.clone());
-                entry::of_receipt(commit, sealed.receipt)
+                entry::of_receipt(commit, sealed.receipt, &invocation.policy())
             }
         };
         entry.reused = reusable.is_some();
@@ -100,9 +100,9 @@ fn audit_each(
         entries.push(entry);
     }
 
-    let verdicts = entries.iter().map(|entry| entry.verdict);
+    let results = entries.iter().map(|entry| entry.failed_on.as_deref());
     Ok(ModeResult {
-        exit_status: grade::audit_exit_status(verdicts, invocation.settings.strict),
+        exit_status: grade::audit_exit_status(results),
         body: Body::Audit(receipt(request, entries)),
         versions,
     })

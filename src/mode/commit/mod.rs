@@ -12,7 +12,7 @@ use crate::change::Change;
 use crate::engine::{Engine, RunContext};
 use crate::error::Result;
 use crate::git::Commit;
-use crate::grade::Rules;
+use crate::grade::{self, Rules};
 use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
 use crate::sweep::Sweep;
 use totals::Totals;
@@ -97,7 +97,7 @@ fn result(
         .map_or("uncommitted work", Commit::subject);
     let with_rows: Vec<Span> = totals.rows.iter().map(|row| row.span.clone()).collect();
     let uncovered_files = describe::uncovered_files(change, &with_rows);
-    let receipt = CommitReceipt {
+    let mut receipt = CommitReceipt {
         commit: comparison.commit_id(),
         base: comparison.base_id(),
         tree: comparison.tree.to_string(),
@@ -106,6 +106,7 @@ fn result(
         subject: subject.to_owned(),
         verdict,
         detail: detail::detail(&totals),
+        failed_on: None,
         test_modules: describe::test_modules(change),
         baseline: totals.baseline,
         parent_run: totals.parent_run,
@@ -116,9 +117,12 @@ fn result(
         rows: totals.rows,
         skipped: totals.skipped,
     };
+    let failed_on = invocation.policy().failed_on(&receipt.policy_facts());
+    let exit_status = grade::exit_status(&failed_on);
+    receipt.failed_on = Some(failed_on);
     ModeResult {
         body: Body::Commit(receipt),
-        exit_status: verdict.exit_status(invocation.settings.strict),
+        exit_status,
         versions: totals.versions,
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::grade::{ProofVerdict, Verdict};
-use crate::receipt::{Body, Receipt, word};
+use crate::grade::{Policy, ProofVerdict, Verdict};
+use crate::receipt::{Body, CommitReceipt, Receipt, word};
 use crate::settings::Grading;
 
 /// Says how the receipt was made to other rules than the gate's, if it was.
@@ -47,13 +47,12 @@ fn differing_settings(one: &Grading, other: &Grading) -> Vec<&'static str> {
     names
 }
 
-pub fn why_not_passing(body: &Body) -> Option<String> {
+/// `policy` is there only if `fail_on` was given.
+pub fn why_not_passing(body: &Body, policy: Option<&Policy>) -> Option<String> {
     match body {
-        Body::Commit(body) => match body.verdict {
-            Verdict::Driven => None,
-            // Having nothing to witness passes, unless code changed that witness cannot see.
-            Verdict::NoProductionHunks => body.blind_to.first().cloned(),
-            verdict => Some(format!("{}: {}", word(verdict), body.detail)),
+        Body::Commit(body) => match policy {
+            Some(policy) => why_against_policy(body, policy),
+            None => why_not_driven(body),
         },
         Body::Red(body) if body.failure_class.is_red() => None,
         Body::Red(body) => Some(format!("{}: {}", word(body.failure_class), body.detail)),
@@ -63,6 +62,24 @@ pub fn why_not_passing(body: &Body) -> Option<String> {
             "an audit's receipt only lists others; use `witness verify --range {}`",
             body.range
         )),
+    }
+}
+
+fn why_against_policy(receipt: &CommitReceipt, policy: &Policy) -> Option<String> {
+    let failed_on = policy.failed_on(&receipt.policy_facts());
+    if failed_on.is_empty() {
+        return None;
+    }
+    let conditions = Vec::from_iter(failed_on.into_iter().map(word)).join(", ");
+    Some(format!("it fails on {conditions}: {}", receipt.detail))
+}
+
+fn why_not_driven(receipt: &CommitReceipt) -> Option<String> {
+    match receipt.verdict {
+        Verdict::Driven => None,
+        // Having nothing to witness passes, unless code changed that witness cannot see.
+        Verdict::NoProductionHunks => receipt.blind_to.first().cloned(),
+        verdict => Some(format!("{}: {}", word(verdict), receipt.detail)),
     }
 }
 

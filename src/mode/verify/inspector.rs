@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::history::{Extent, HeadHistory, PlaceInHistory};
 use super::{checks, replay};
 use crate::error::{ErrorKind, Result};
-use crate::grade::SkipReason;
 use crate::mode::invocation::Invocation;
 use crate::mode::stored::Archive;
 use crate::receipt::{Body, Problem, ProblemKind, Receipt, Verification, Waived};
@@ -79,7 +78,9 @@ impl<'a> Inspector<'a> {
         {
             self.report(ProblemKind::SettingsDiffer, run_id, detail);
         }
-        if let Some(detail) = checks::why_not_passing(&receipt.body) {
+        let is_policy_given = self.invocation.settings.fail_on.is_some();
+        let policy = is_policy_given.then(|| self.invocation.policy());
+        if let Some(detail) = checks::why_not_passing(&receipt.body, policy.as_ref()) {
             self.report(ProblemKind::NotPassing, run_id, detail);
         }
         if let Some(detail) = self.why_stale(receipt, place.as_ref())? {
@@ -137,13 +138,11 @@ impl<'a> Inspector<'a> {
         let Body::Commit(body) = body else {
             return;
         };
-        for skip in &body.skipped {
-            if skip.reason == SkipReason::Waived {
-                self.waivers.push(Waived {
-                    path: skip.span.path.clone(),
-                    note: skip.note.clone().unwrap_or_default(),
-                });
-            }
+        for skip in body.waivers() {
+            self.waivers.push(Waived {
+                path: skip.span.path.clone(),
+                note: skip.note.clone().unwrap_or_default(),
+            });
         }
     }
 

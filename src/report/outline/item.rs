@@ -131,6 +131,7 @@ impl OutlineItem {
             result: words::receipt::audited_result(commit),
             name: format!("{} {}", short(&commit.commit), commit.subject),
             headline,
+            notes: Vec::from_iter(words::receipt::audited_against_policy(commit)),
             receipt_id: commit.receipt_id.clone(),
             parts: Self::of_rows(&commit.rows),
             ..Self::default()

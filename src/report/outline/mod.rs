@@ -58,6 +58,11 @@ impl Outline {
             notes: words::receipt::remarks(receipt),
             ..OutlineItem::default()
         };
+        let failed_on = receipt.failed_on.as_deref();
+        let result = words::receipt::against_policy(receipt.verdict, failed_on);
+        whole
+            .notes
+            .extend(result.map(|result| format!("the check {result}")));
         if let Some(step) = words::receipt::next_step(receipt) {
             whole.notes.push(step.to_owned());
         }

@@ -42,6 +42,9 @@ fn write_commit(page: &mut Page, commit: &AuditedCommit) {
     let subject = brief(&commit.subject, LONGEST_SUBJECT);
     page.line(format!("{id} {style}{result:19}{style:#} {subject}"));
 
+    if let Some(result) = words::receipt::audited_against_policy(commit) {
+        page.continuation(&result);
+    }
     write_survivors(page, &commit.rows);
 
     if let Some(error) = &commit.error {

@@ -144,6 +144,10 @@ fn write_verdict(page: &mut Page, receipt: &CommitReceipt, run_id: &str) {
     };
     let verdict = word(receipt.verdict);
     page.heading(style, &verdict, &receipt.detail);
+    let failed_on = receipt.failed_on.as_deref();
+    if let Some(result) = words::receipt::against_policy(receipt.verdict, failed_on) {
+        page.line(format!("{BOLD}check{BOLD:#}: {result}"));
+    }
     if let Some(step) = words::receipt::next_step(receipt) {
         page.help(step);
     }

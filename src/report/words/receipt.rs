@@ -2,8 +2,9 @@
 
 use super::phrases::count;
 use crate::error::Error;
-use crate::grade::{FailureClass, ProofResult, RunStatus};
+use crate::grade::{FailureClass, ProofResult, RunStatus, Verdict};
 use crate::receipt::{AuditedCommit, CommitReceipt, ProofReceipt, RedReceipt, short, word};
+use crate::settings::FailOn;
 
 /// Returns the start of the commit's id, or of the tree's for uncommitted work.
 pub fn short_id(receipt: &CommitReceipt) -> String {
@@ -30,6 +31,18 @@ pub fn remarks(receipt: &CommitReceipt) -> Vec<String> {
     remarks
 }
 
+/// Says what a commit fails on, or that it passes in spite of its verdict.
+pub fn against_policy(verdict: Verdict, failed_on: Option<&[FailOn]>) -> Option<String> {
+    match (failed_on?, verdict) {
+        ([], Verdict::Driven | Verdict::NoProductionHunks) => None,
+        ([], _) => Some("passes, as nothing in fail_on holds".to_owned()),
+        (conditions, _) => {
+            let names = Vec::from_iter(conditions.iter().map(word));
+            Some(format!("fails on {}", names.join(", ")))
+        }
+    }
+}
+
 /// Says what to do where there are no rows to say it.
 pub fn next_step(receipt: &CommitReceipt) -> Option<&'static str> {
     match receipt.baseline.status {
@@ -54,6 +67,10 @@ pub fn audited_result(commit: &AuditedCommit) -> String {
         Some(verdict) => word(verdict),
         None => "error".to_owned(),
     }
+}
+
+pub fn audited_against_policy(commit: &AuditedCommit) -> Option<String> {
+    against_policy(commit.verdict?, commit.failed_on.as_deref())
 }
 
 pub fn error_and_hint(error: &Error) -> String {

@@ -1,0 +1,36 @@
+//! Checks `--fail-on`, for a commit, an audit and the gate.
+
+use crate::support::*;
+
+#[test]
+fn a_policy_changes_the_exit_status_and_never_the_verdict() {
+    let repo = Repo::example();
+    let result = |flags: &str| {
+        let receipt = repo.json(&format!("witness --runner unittest {flags}"));
+        words(&receipt, &["verdict", "failed_on", "exit_status"])
+    };
+    assert_eq!(result(""), r#"undriven ["survivor"] 1"#);
+    assert_eq!(result("--fail-on shown,not-run"), "undriven [] 0");
+    assert!(
+        repo.error("witness --fail-on survivors")
+            .starts_with("usage")
+    );
+
+    repo.ok("witness verify HEAD --fail-on shown");
+    assert_eq!(repo.run("witness verify HEAD --fail-on survivor").status, 1);
+}
+
+#[test]
+fn an_audit_holds_an_earlier_receipt_to_its_own_policy() {
+    let waived = "def f():\n    return 2  # witness: skip seen by eye\n";
+    let repo = Repo::new()
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[("a.py", waived)]);
+    repo.ok("witness");
+    let audit = repo.json("witness --range HEAD~..HEAD --fail-on waiver");
+    assert_eq!(audit["exit_status"], 1);
+    assert_eq!(
+        each(&audit["commits"], &["reused", "failed_on"]),
+        [r#"reused ["waiver"]"#]
+    );
+}
