@@ -1,5 +1,6 @@
 //! A function for each subcommand, which calls a mode and words its answer.
 
+use crate::words;
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
@@ -15,7 +16,7 @@ use crate::git::NOTES_REF;
 use crate::mode::stored::Publication;
 use crate::mode::{self, Invocation};
 use crate::receipt::short;
-use crate::report::{self, text, words};
+use crate::report::{self, text};
 use crate::settings::{Options, Settings};
 
 /// `verify`, `lint` and `doctor` exit with this when they find something wrong.

@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::outline::{Level, Outline, OutlineItem};
-use super::words::printable;
 use crate::receipt::Receipt;
+use crate::words::printable;
 
 const ESCAPED_IN_MESSAGE: &AsciiSet = &CONTROLS.add(b'%');
 const ESCAPED_IN_PROPERTY: &AsciiSet = &ESCAPED_IN_MESSAGE.add(b':').add(b',');

@@ -3,12 +3,12 @@
 
 use serde_json::{Value, json};
 
-use super::words::to_the_second;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::{Cause, Unit};
 use crate::lang;
 use crate::path::RepoPath;
 use crate::receipt::{Body, CommitReceipt, Receipt, RedReceipt, Row, word};
+use crate::words::to_the_second;
 
 const SHA1_DIGITS: usize = 40;
 

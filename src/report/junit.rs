@@ -6,8 +6,8 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::outline::{Level, Outline, OutlineItem};
-use super::words::printable;
 use crate::receipt::Receipt;
+use crate::words::printable;
 
 const FAILURE: &str = "failure";
 const SKIPPED: &str = "skipped";

@@ -2,8 +2,8 @@
 
 use super::outline::{Level, Outline, OutlineItem, by_group};
 use super::page::Page;
-use super::words::{count, printable};
 use crate::receipt::Receipt;
+use crate::words::{count, printable};
 
 /// Hosts refuse a comment of more than about 65,000 characters, so edits are left out once the
 /// page is this long.

@@ -1,7 +1,6 @@
 //! Shows a receipt in each format. A report is made from a receipt alone.
 //!
-//! `words` holds the sentences that all formats share. `outline` turns any kind of receipt into a
-//! list of items, from which most formats are written.
+//! `outline` turns any kind of receipt into a list of items, from which most formats are written.
 
 mod diff;
 mod github;
@@ -15,7 +14,6 @@ mod sarif;
 #[cfg(test)]
 mod tests;
 pub mod text;
-pub mod words;
 
 pub use gzkit::does_not_fit as does_not_fit_gzkit;
 

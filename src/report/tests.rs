@@ -3,6 +3,7 @@
 use super::*;
 use crate::grade::{Cause, Outcome, Unit};
 use crate::receipt::{Body, CommitReceipt, Secrets};
+use crate::words;
 
 const STORED: &[u8] = include_bytes!("../../fixtures/stored/v1/commit.json");
 /// This holds something that each format would take for markup.

@@ -10,7 +10,7 @@ use super::chart::{self, DatedVerdict};
 use crate::grade::Outcome;
 use crate::receipt::{AuditReceipt, AuditedCommit};
 use crate::report::outline::OutlineItem;
-use crate::report::words::printable;
+use crate::words::printable;
 
 const MOST_FILES: usize = 10;
 

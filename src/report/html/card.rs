@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::report::diff::{self, DiffLine, DiffLineKind};
 use crate::report::outline::{Level, OutlineItem};
-use crate::report::words::printable;
+use crate::words::printable;
 
 /// The side of a patch that is the commit's text, whose line numbers are the ones shown.
 #[derive(Clone, Copy)]

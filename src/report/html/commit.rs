@@ -6,7 +6,7 @@ use super::card::{CommitSide, badge, card, code_line};
 use crate::receipt::{CommitReceipt, Span, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
 use crate::report::outline::{Level, OutlineItem, by_group};
-use crate::report::words::{count, printable};
+use crate::words::{count, printable};
 
 /// A result that is shown among the lines of the change.
 struct HunkLabel<'a> {

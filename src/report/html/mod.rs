@@ -8,8 +8,8 @@ mod commit;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::outline::{Outline, OutlineItem};
-use super::words::printable;
 use crate::receipt::{Body, Receipt, RedReceipt};
+use crate::words::printable;
 use card::{badge, card, notes};
 
 /// Only this much of a run's output is shown, since the earlier lines of a stack trace are the test

@@ -2,7 +2,7 @@
 
 use crate::grade::{FailureClass, Outcome, ProofResult, Unit, Verdict};
 use crate::receipt::{AuditedCommit, Proved, Row, Span, short, word};
-use crate::report::words::{self, place, printable};
+use crate::words::{self, place, printable};
 
 /// How a result should strike the reader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

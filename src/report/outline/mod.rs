@@ -4,11 +4,11 @@ mod item;
 
 pub use item::{Level, OutlineItem, by_group};
 
-use super::words::{self, count};
 use crate::grade::ProofVerdict;
 use crate::receipt::{
     AuditReceipt, Body, CommitReceipt, ProofReceipt, Receipt, RedReceipt, Span, short, word,
 };
+use crate::words::{self, count};
 
 pub struct Outline {
     /// This stands for the receipt as a whole.

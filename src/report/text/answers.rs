@@ -6,7 +6,7 @@ use crate::receipt::{
     Diagnosis, Lint, Plan, Summary, Verification, Violation, ViolationKind, word,
 };
 use crate::report::page::Page;
-use crate::report::words::{brief, count, place, printable, to_the_second};
+use crate::words::{brief, count, place, printable, to_the_second};
 
 const LONGEST_SUBJECT: usize = 60;
 

@@ -4,7 +4,7 @@ use super::style::{BAD, BOLD, style_of};
 use crate::grade::{Outcome, Verdict};
 use crate::receipt::{AuditReceipt, AuditedCommit, Row, short};
 use crate::report::page::Page;
-use crate::report::words::{self, brief, count, place, printable};
+use crate::words::{self, brief, count, place, printable};
 
 const MOST_SURVIVORS: usize = 5;
 const LONGEST_SUBJECT: usize = 70;

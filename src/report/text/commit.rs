@@ -7,7 +7,7 @@ use super::style::{BAD, BOLD, GOOD, QUIET, UNSURE, style_of};
 use crate::grade::{Outcome, RunStatus, SkipReason, Unit, Verdict};
 use crate::receipt::{CommitReceipt, Row, Skipped, Span, word};
 use crate::report::page::Page;
-use crate::report::words::{self, place, some_of};
+use crate::words::{self, place, some_of};
 
 const MOST_UNTESTED: usize = 20;
 

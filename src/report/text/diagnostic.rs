@@ -8,7 +8,7 @@ use crate::grade::Outcome;
 use crate::receipt::{Row, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
 use crate::report::page::Page;
-use crate::report::words::{self, brief, count, printable};
+use crate::words::{self, brief, count, printable};
 
 const FRAME: Style = AnsiColor::BrightBlue.on_default().bold();
 const REMOVED: Style = AnsiColor::Red.on_default();

@@ -3,7 +3,7 @@
 use super::style::{BOLD, QUIET, style_of};
 use crate::receipt::{ProofReceipt, Proved, short, word};
 use crate::report::page::Page;
-use crate::report::words::{self, printable};
+use crate::words::{self, printable};
 
 pub fn render(receipt: &ProofReceipt, run_id: &str) -> String {
     let mut page = Page::default();

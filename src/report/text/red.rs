@@ -4,7 +4,7 @@ use super::style::{BOLD, style_of};
 use crate::grade::FailureClass;
 use crate::receipt::{RedReceipt, word};
 use crate::report::page::Page;
-use crate::report::words::{self, brief, printable};
+use crate::words::{self, brief, printable};
 
 const LONGEST_DETAIL: usize = 400;
 

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::report::outline::Level;
 use crate::report::page::Page;
-use crate::report::words::printable;
+use crate::words::printable;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

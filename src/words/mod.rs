@@ -1,0 +1,8 @@
+//! The sentences about a receipt that every format shares, JSON too.
+
+mod phrases;
+pub mod receipt;
+pub mod row;
+pub mod rows;
+
+pub use phrases::{brief, count, place, printable, some_of, tallies, to_the_second};
