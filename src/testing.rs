@@ -51,7 +51,7 @@ impl Sample {
         Self {
             folder,
             repo,
-            settings: Settings::load(Options::default(), None, None).unwrap(),
+            settings: Settings::load(Options::default(), None).unwrap(),
         }
     }
 

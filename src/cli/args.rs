@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::mode::Selection;
 use crate::mode::audit::Shard;
+use crate::mode::{Selection, SettingsSource};
 use crate::settings::Options;
 
 // These are headings in the help.
@@ -67,7 +67,10 @@ pub struct Arguments {
     pub folder: Option<PathBuf>,
     /// Read settings from this file [default: witness.toml at the root of the working tree]
     #[arg(long, global = true, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
+    /// Read witness.toml from this commit, so that a change cannot set its own rules
+    #[arg(long, global = true, value_name = "REV", conflicts_with = "config")]
+    config_from: Option<String>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -224,6 +227,14 @@ impl Arguments {
             return Err(usage_error("--obpi needs --req or --test"));
         }
         Ok(())
+    }
+
+    pub fn settings_source(&self) -> SettingsSource {
+        match (&self.config_from, &self.config) {
+            (Some(revision), _) => SettingsSource::Commit(revision.clone()),
+            (None, Some(path)) => SettingsSource::File(path.clone()),
+            (None, None) => SettingsSource::WorkingTree,
+        }
     }
 
     fn describes_a_change(&self) -> bool {

@@ -51,7 +51,7 @@ fn open_invocation(arguments: &Arguments, error_format: &mut ErrorFormat) -> Res
     let mut invocation = Invocation::open(
         &here,
         arguments.options.clone(),
-        arguments.config.as_deref(),
+        arguments.settings_source(),
         Progress::new(true),
     )?;
     *error_format = match invocation.settings.format {

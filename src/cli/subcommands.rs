@@ -125,7 +125,7 @@ pub fn doctor(invocation: &Invocation) -> Result<Answer> {
 }
 
 pub fn clean(options: Options) -> Result<Answer> {
-    let settings = Settings::load(options, None, None)?;
+    let settings = Settings::load(options, None)?;
     let cache = &settings.cache;
     let freed = mode::trim_cache(cache, 0)?;
     let text = format!("freed {} in {}\n", HumanBytes(freed), cache.display());

@@ -1,5 +1,6 @@
 //! What every mode starts from, and how what it finds becomes a stored receipt.
 
+use super::settings_source::SettingsSource;
 use crate::grade::Policy;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -22,6 +23,7 @@ use crate::settings::{Options, Settings};
 pub struct Invocation {
     pub repo: Arc<Repo>,
     pub settings: Settings,
+    pub settings_source: SettingsSource,
     pub languages: Arc<Languages>,
     pub store: Store,
     pub progress: Progress,
@@ -41,11 +43,11 @@ impl Invocation {
     pub fn open(
         folder: &Path,
         flags: Options,
-        config: Option<&Path>,
+        settings_source: SettingsSource,
         progress: Progress,
     ) -> Result<Self> {
         let repo = Arc::new(Repo::discover(folder)?);
-        let mut settings = Settings::load(flags, config, repo.workdir())?;
+        let mut settings = Settings::load(flags, settings_source.read(&repo)?)?;
         // A name such as HEAD would mean another commit tomorrow.
         if let Some(revision) = &mut settings.grading.tests_from {
             *revision = repo.resolve(revision)?.id.to_string();
@@ -61,6 +63,7 @@ impl Invocation {
             repo,
             languages: crate::lang::registry(&settings),
             settings,
+            settings_source,
             store,
             progress,
             uncommitted: OnceLock::new(),

@@ -10,8 +10,10 @@ mod invocation;
 pub mod proof;
 pub mod red;
 mod selection;
+mod settings_source;
 pub mod stored;
 pub mod verify;
 
 pub use invocation::{Invocation, trim_cache};
 pub use selection::Selection;
+pub use settings_source::SettingsSource;

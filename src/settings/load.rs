@@ -1,11 +1,12 @@
 //! Settles each setting: a flag comes first, then `witness.toml`, then the default.
 
+use super::source::SettingsFile;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::file::{parse_toml, read_typed};
+use super::file::parse_toml;
 use super::globs::Globs;
 use super::options::{Grading, Options};
 use super::scope::{FileScope, Only};
@@ -40,15 +41,13 @@ pub struct Settings {
     /// These tests must cite a proof. With `None`, all must.
     pub checks: Option<Globs>,
     /// The settings were read from this file.
-    pub file: Option<PathBuf>,
+    pub file: Option<SettingsFile>,
 }
 
 impl Settings {
-    /// The file is `config` if that is given, and otherwise `witness.toml` in `root`.
-    pub fn load(mut flags: Options, config: Option<&Path>, root: Option<&Path>) -> Result<Self> {
-        let file = settings_file(config, root);
+    pub fn load(mut flags: Options, file: Option<SettingsFile>) -> Result<Self> {
         let from_file = match &file {
-            Some(path) => read_options(path)?,
+            Some(file) => read_options(file)?,
             None => Options::default(),
         };
         // The variable ranks below the flag, and above the file.
@@ -56,7 +55,7 @@ impl Settings {
         Self::with_defaults(flags.or(from_file), file)
     }
 
-    fn with_defaults(options: Options, file: Option<PathBuf>) -> Result<Self> {
+    fn with_defaults(options: Options, file: Option<SettingsFile>) -> Result<Self> {
         let cache = cache_folder()?;
         let scope = FileScope::new(&options.exclude, &options.suite)?;
         let checks = match &options.proofs.checks {
@@ -90,19 +89,8 @@ impl Settings {
     }
 }
 
-fn settings_file(config: Option<&Path>, root: Option<&Path>) -> Option<PathBuf> {
-    if let Some(config) = config {
-        return Some(config.to_owned());
-    }
-    let default = root?.join("witness.toml");
-    // A broken link counts as there, so that it is reported and not passed over.
-    let is_there = default.symlink_metadata().is_ok();
-    is_there.then_some(default)
-}
-
-fn read_options(path: &Path) -> Result<Options> {
-    let text = read_typed(path, ErrorKind::BadConfig)?;
-    let mut options: Options = parse_toml(&text, &path.to_string_lossy(), ErrorKind::BadConfig)?;
+fn read_options(file: &SettingsFile) -> Result<Options> {
+    let mut options: Options = parse_toml(&file.text, &file.name, ErrorKind::BadConfig)?;
 
     for (key, value) in options.paths() {
         if value
@@ -111,14 +99,14 @@ fn read_options(path: &Path) -> Result<Options> {
         {
             return Err(Error::new(
                 ErrorKind::BadConfig,
-                format!("{}: `{key}` is empty", path.display()),
+                format!("{}: `{key}` is empty", file.name),
                 "give a path, or take the line out",
             ));
         }
     }
 
     // A path in the file means the same from whatever folder witness is run.
-    let folder = path.parent().unwrap_or(Path::new(""));
+    let folder = &file.folder;
     if let Some(store) = &mut options.store {
         *store = folder.join(&store);
     }

@@ -5,6 +5,7 @@ mod globs;
 mod load;
 mod options;
 mod scope;
+mod source;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -15,5 +16,6 @@ pub use globs::Globs;
 pub use load::Settings;
 pub use options::*;
 pub use scope::Only;
+pub use source::{SETTINGS_FILE_NAME, SettingsFile};
 pub use suite::{Suite, SuiteFiles};
 pub use values::{EngineChoice, FailOn, Format, TestScope};

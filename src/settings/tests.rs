@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::{FailOn, Format, Only, Options, Settings};
+use super::{FailOn, Format, Only, Options, Settings, SettingsFile};
 use crate::error::{ErrorKind, Result};
 
 fn load_with(flags: Options, file: impl AsRef<[u8]>) -> Result<Settings> {
     let root = tempfile::tempdir().unwrap();
     std::fs::write(root.path().join("witness.toml"), file).unwrap();
-    Settings::load(flags, None, Some(root.path()))
+    Settings::load(flags, SettingsFile::find_in(root.path())?)
 }
 
 fn load(file: impl AsRef<[u8]>) -> Result<Settings> {
@@ -83,7 +83,7 @@ fn a_flag_overrides_the_file_and_the_file_fills_in_the_rest() {
 #[test]
 fn a_program_in_the_file_is_found_from_the_files_folder_unless_it_is_a_bare_name() {
     let nested = load("python = \"tools/run\"").unwrap();
-    let beside_the_file = nested.file.unwrap().with_file_name("tools/run");
+    let beside_the_file = nested.file.unwrap().folder.join("tools/run");
     assert_eq!(nested.interpreter.unwrap(), beside_the_file);
 
     let bare = load("python = \"run\"").unwrap();

@@ -1,4 +1,4 @@
-//! Checks `--fail-on`, for a commit, an audit and the gate.
+//! Checks `--fail-on`, and that a change does not set its own rules unseen.
 
 use crate::support::*;
 
@@ -32,5 +32,32 @@ fn an_audit_holds_an_earlier_receipt_to_its_own_policy() {
     assert_eq!(
         each(&audit["commits"], &["reused", "failed_on"]),
         [r#"reused ["waiver"]"#]
+    );
+}
+
+/// The last commit changes `a.py` with no test, and excludes it.
+fn excluding_itself() -> Repo {
+    Repo::new()
+        .commit(&[("notes.md", "")])
+        .commit(&[
+            ("a.py", GIVES_ONE),
+            ("witness.toml", "fail_on = 'no-tests'"),
+        ])
+        .commit(&[("a.py", GIVES_TWO), ("witness.toml", "exclude = ['a.py']")])
+}
+
+#[test]
+fn settings_come_from_the_named_commit_or_are_the_defaults_if_it_has_none() {
+    let repo = excluding_itself();
+    repo.ok("witness");
+    for base in ["HEAD~1", "HEAD~2"] {
+        let receipt = repo.json(&format!("witness --config-from {base}"));
+        assert_eq!(receipt["failed_on"][0], "no-tests", "{base}");
+    }
+    let repo = repo.commit(&[("witness.toml", "failon = []")]);
+    let error = repo.error("git rm -q witness.toml; witness --config-from HEAD");
+    assert!(
+        error.starts_with("bad-config: witness.toml of commit"),
+        "{error}"
     );
 }

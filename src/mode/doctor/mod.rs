@@ -31,7 +31,7 @@ fn list_setup(invocation: &Invocation, checklist: &mut Checklist) {
         repo.workdir().unwrap_or(repo.common_dir()).display(),
     );
     match &settings.file {
-        Some(file) => checklist.fact("settings", file.display()),
+        Some(file) => checklist.fact("settings", &file.name),
         None => checklist.fact("settings", "no witness.toml; defaults and flags"),
     }
     checklist.fact("store", invocation.store.folder.display());
