@@ -65,7 +65,7 @@ impl Project {
         self.languages.get(id)
     }
 
-    fn is_excluded(&self, path: &RepoPath) -> bool {
+    pub fn is_excluded(&self, path: &RepoPath) -> bool {
         self.excluded.matches(path)
     }
 

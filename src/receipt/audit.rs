@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::commit::Row;
+use super::commit::{Row, Span};
 use crate::error::Error;
 use crate::grade::Verdict;
 
@@ -32,6 +32,12 @@ pub struct AuditedCommit {
     /// Those of the conditions in the audit's `fail_on` that hold for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_on: Option<Vec<FailOn>>,
+    /// Sentences on what its verdict leaves out: edited settings, waivers and uncovered files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
+    /// The first place that it changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Span>,
     pub receipt_id: Option<String>,
     /// Whether an earlier receipt was taken, and nothing run.
     pub reused: bool,

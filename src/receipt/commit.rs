@@ -1,5 +1,6 @@
 //! The receipt of one commit or change.
 
+use super::left_out::LeftOut;
 use crate::settings::FailOn;
 use std::num::NonZeroUsize;
 
@@ -35,6 +36,8 @@ pub struct CommitReceipt {
     pub untested: Vec<Span>,
     /// Sentences that name changed code which the verdict does not cover.
     pub blind_to: Vec<String>,
+    #[serde(flatten)]
+    pub left_out: LeftOut,
     /// Remarks for the reader that are no part of the verdict.
     pub notes: Vec<String>,
     /// The change to production files, as a patch. Empty where that would be very large.
@@ -52,6 +55,15 @@ impl CommitReceipt {
         self.skipped
             .iter()
             .filter(|skip| skip.reason == SkipReason::Waived)
+    }
+
+    /// Returns somewhere for a tool to point at, where a result has no place of its own.
+    pub fn first_place(&self) -> Option<Span> {
+        let rows = self.rows.iter().map(|row| &row.span);
+        let first = rows.chain(&self.untested).next().cloned();
+        let in_tests = self.test_modules.first().map(|path| Span::top_of(path));
+        let skipped = self.skipped.first().map(|skip| skip.span.clone());
+        first.or(in_tests).or(skipped)
     }
 
     pub fn policy_facts(&self) -> PolicyFacts {
@@ -88,6 +100,14 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn top_of(path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            start: 1,
+            end: 1,
+        }
+    }
+
     /// Returns `path:start-end`, even for a single line.
     pub fn label(&self) -> String {
         format!("{}:{}-{}", self.path, self.start, self.end)
@@ -168,6 +188,8 @@ pub struct Plan {
     pub hunks: Vec<PlannedHunk>,
     pub skipped: Vec<Skipped>,
     pub blind_to: Vec<String>,
+    #[serde(flatten)]
+    pub left_out: LeftOut,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

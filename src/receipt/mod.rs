@@ -8,6 +8,7 @@ mod audit;
 mod commit;
 mod common;
 mod ledger;
+mod left_out;
 mod logs;
 mod proof;
 mod red;
@@ -29,6 +30,7 @@ pub use commit::{
     BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, RowEdit, Skipped, Span,
 };
 pub use common::{Body, GitState, Receipt};
+pub use left_out::{LeftOut, SettingsEdit};
 pub use logs::Logs;
 pub use proof::{Phase, ProofReceipt, Proved};
 pub use red::{Provenance, RedReceipt};

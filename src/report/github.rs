@@ -18,16 +18,23 @@ pub fn render(receipt: &Receipt) -> String {
         span: None,
         ..outline.whole
     };
+    for sentence in outline.left_out {
+        if !summary.notes.contains(&sentence) {
+            summary.notes.push(sentence);
+        }
+    }
     summary.notes.push(format!("receipt: {}", receipt.run_id));
     items.push(summary);
 
-    items.iter().map(annotation).collect()
+    let fails = receipt.exit_status != 0;
+    items.iter().map(|item| annotation(item, fails)).collect()
 }
 
-fn annotation(item: &OutlineItem) -> String {
+/// Nothing is an error in a run that passes.
+fn annotation(item: &OutlineItem, run_fails: bool) -> String {
     let command = match item.level {
-        Level::Bad => "error",
-        Level::Unsure => "warning",
+        Level::Bad if run_fails => "error",
+        Level::Bad | Level::Unsure => "warning",
         Level::Good | Level::Neutral => "notice",
     };
     let mut properties = String::new();

@@ -45,26 +45,42 @@ pub fn render(receipt: &Receipt) -> io::Result<String> {
                 .with_attribute(("name", receipt.run_id.as_str()))
                 .with_attributes(totals)
                 .with_attribute(("skipped", skipped.as_str()))
-                .write_inner_content(|xml| cases.iter().try_for_each(|case| case.write(xml)))?;
+                .write_inner_content(|xml| {
+                    cases.iter().try_for_each(|case| case.write(xml))?;
+                    write_left_out(xml, &outline.left_out)
+                })?;
             Ok(())
         })?;
     Ok(String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n")
 }
 
+fn write_left_out(xml: &mut Writer<Vec<u8>>, sentences: &[String]) -> io::Result<()> {
+    if !sentences.is_empty() {
+        let lines = Vec::from_iter(sentences.iter().map(|sentence| printable(sentence)));
+        xml.create_element("system-out")
+            .write_text_content(BytesText::new(&lines.join("\n")))?;
+    }
+    Ok(())
+}
+
+/// The report has a failure exactly where the run fails.
 fn cases<'a>(receipt: &Receipt, outline: &'a Outline) -> Vec<JunitCase<'a>> {
-    // With --strict, what could not be graded fails the run, so it must not pass for skipped.
-    let is_strict = receipt.exit_status != 0 && outline.whole.level == Level::Unsure;
-    let mut cases = Vec::new();
-    for item in outline.items.iter().chain([&outline.whole]) {
+    let run_fails = receipt.exit_status != 0;
+    let fails_as_unsure = run_fails && outline.whole.level == Level::Unsure;
+    let case = |item: &'a OutlineItem| {
         let problem = match item.level {
             Level::Good => None,
-            Level::Bad => Some(FAILURE),
-            Level::Unsure if is_strict => Some(FAILURE),
-            Level::Unsure | Level::Neutral => Some(SKIPPED),
+            Level::Bad if run_fails => Some(FAILURE),
+            Level::Unsure if fails_as_unsure => Some(FAILURE),
+            Level::Bad | Level::Unsure | Level::Neutral => Some(SKIPPED),
         };
-        cases.push(JunitCase { item, problem });
+        JunitCase { item, problem }
+    };
+    let mut whole = case(&outline.whole);
+    if run_fails {
+        whole.problem = Some(FAILURE);
     }
-    cases
+    outline.items.iter().map(case).chain([whole]).collect()
 }
 
 impl JunitCase<'_> {

@@ -12,7 +12,7 @@ const MOST_EDIT_LINES: usize = 40;
 const SHORTEST_FENCE: usize = 3;
 
 pub fn render(receipt: &Receipt) -> String {
-    let Outline { whole, items } = Outline::of(receipt);
+    let Outline { whole, items, .. } = Outline::of(receipt);
     let mut page = Page::default();
     page.line(format!("### witness: {}\n", escaped(&whole.result)));
     let headline = escaped(&whole.headline);

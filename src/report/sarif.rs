@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, for code scanning.
 
+use crate::settings::SETTINGS_FILE_NAME;
+use crate::words::printable;
 use std::collections::BTreeSet;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -19,7 +21,9 @@ pub fn log(receipt: &Receipt) -> Value {
     let items = outline.needing_attention();
     let rule_ids: BTreeSet<String> = items.iter().map(rule_id).collect();
     let rules: Vec<Value> = rule_ids.iter().map(|id| rule(id)).collect();
-    let results: Vec<Value> = items.iter().map(result).collect();
+    let fails = receipt.exit_status != 0;
+    let results: Vec<Value> = items.iter().map(|item| result(item, fails)).collect();
+    let notifications: Vec<Value> = outline.left_out.iter().map(|text| note(text)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -31,6 +35,10 @@ pub fn log(receipt: &Receipt) -> Value {
                     "rules": rules,
                 },
             },
+            "invocations": [{
+                "executionSuccessful": true,
+                "toolExecutionNotifications": notifications,
+            }],
             "results": results,
             "properties": { "receipt": receipt.run_id, "result": outline.whole.result },
         }],
@@ -47,17 +55,27 @@ fn rule(id: &str) -> Value {
     json!({ "id": id, "shortDescription": { "text": format!("witness: {id}") } })
 }
 
-fn result(item: &OutlineItem) -> Value {
+fn note(text: &str) -> Value {
+    json!({ "level": "note", "message": { "text": escaped(&printable(text)) } })
+}
+
+fn result(item: &OutlineItem, run_fails: bool) -> Value {
     let message = match item.span {
         Some(_) => item.description(),
         None => format!("{}: {}", item.name, item.description()),
     };
-    let locations: Vec<Value> = item.span.iter().map(location).collect();
+    // GitHub refuses a whole file that holds a result with no location.
+    let last_resort = Span::top_of(SETTINGS_FILE_NAME);
+    let span = item
+        .span
+        .as_ref()
+        .or(item.near.as_ref())
+        .unwrap_or(&last_resort);
     json!({
         "ruleId": rule_id(item),
-        "level": if item.level == Level::Bad { "error" } else { "warning" },
+        "level": if run_fails && item.level == Level::Bad { "error" } else { "warning" },
         "message": { "text": escaped(&message) },
-        "locations": locations,
+        "locations": [location(span)],
     })
 }
 

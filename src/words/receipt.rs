@@ -1,5 +1,6 @@
 //! The sentences about a receipt as a whole.
 
+use super::left_out;
 use super::phrases::count;
 use crate::error::Error;
 use crate::grade::{FailureClass, ProofResult, RunStatus, Verdict};
@@ -13,6 +14,12 @@ pub fn short_id(receipt: &CommitReceipt) -> String {
 
 /// Says what a reader should know before the rows.
 pub fn remarks(receipt: &CommitReceipt) -> Vec<String> {
+    let mut remarks = left_out::sentences(&receipt.left_out, &receipt.blind_to);
+    remarks.extend(remarks_on_the_run(receipt));
+    remarks
+}
+
+pub fn remarks_on_the_run(receipt: &CommitReceipt) -> Vec<String> {
     let mut remarks = Vec::new();
     if receipt.parent_run.status == RunStatus::Green {
         let remark =
@@ -23,9 +30,6 @@ pub fn remarks(receipt: &CommitReceipt) -> Vec<String> {
     if let Some(first) = set_aside.first() {
         let tests = count(set_aside.len(), "failing test");
         remarks.push(format!("set aside {tests}, such as {first}"));
-    }
-    for sentence in &receipt.blind_to {
-        remarks.push(format!("not covered: {sentence}"));
     }
     remarks.extend_from_slice(&receipt.notes);
     remarks

@@ -61,3 +61,55 @@ fn settings_come_from_the_named_commit_or_are_the_defaults_if_it_has_none() {
         "{error}"
     );
 }
+
+#[test]
+fn every_format_for_people_says_what_the_verdict_leaves_out() {
+    let repo = excluding_itself().write(&[
+        ("b.py", "n = 1  # witness: skip seen by eye\n"),
+        ("main.go", "package main\n"),
+    ]);
+    repo.ok("ln -s notes.md c.py; git add -A; git commit -q --amend --no-edit");
+    for subject in ["--commit HEAD", "--range HEAD~..HEAD"] {
+        for format in ["text", "markdown", "html", "github", "junit", "sarif"] {
+            let report = repo.ok(&format!("witness {subject} --format {format}"));
+            for expected in ["its own settings", "a.py", "seen by eye", "main.go", "c.py"] {
+                assert!(report.contains(expected), "{expected} is not in {report}");
+            }
+        }
+    }
+    let by_base = repo.run("witness --config-from HEAD~").stdout;
+    assert!(by_base.contains("edits witness.toml, and is not judged by that edit"));
+}
+
+#[test]
+fn a_report_for_a_tool_fails_exactly_where_the_run_does() {
+    let repo = excluding_itself().commit(&[("b.py", "n = 1  # witness: skip seen by eye\n")]);
+    let untested = "--commit HEAD~ --config-from HEAD~3";
+    for (flags, status) in [
+        (format!("{untested} --fail-on waiver"), 0),
+        (untested.to_owned(), 1),
+        ("--fail-on waiver".to_owned(), 1),
+    ] {
+        let script =
+            format!("witness {flags} --format junit > ../x || true; junitparser verify ../x");
+        assert_eq!(repo.run(&script).status, status, "{flags}");
+    }
+    let annotations = repo.ok(&format!(
+        "witness {untested} --fail-on waiver --format github"
+    ));
+    assert!(
+        annotations.starts_with("::warning file=a.py"),
+        "{annotations}"
+    );
+}
+
+#[test]
+fn a_sarif_result_for_a_whole_commit_has_a_location() {
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, &format!("import absent\n{WANTS_TWO}"));
+    for subject in ["--commit HEAD", "--range HEAD~..HEAD"] {
+        let log = repo.ok(&format!("witness {subject} --format sarif"));
+        let log: serde_json::Value = serde_json::from_str(&log).unwrap();
+        let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        assert_eq!(place["artifactLocation"]["uri"], "test_a.py", "{subject}");
+    }
+}

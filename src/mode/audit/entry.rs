@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::git::Commit;
 use crate::grade::{Outcome, Policy};
 use crate::receipt::{AuditedCommit, Body, Receipt, Row};
+use crate::words;
 
 /// A survivor's patch is copied into the audit's receipt up to this size.
 const LARGEST_DIFF: usize = 4 << 10;
@@ -18,6 +19,8 @@ pub fn of_receipt(commit: &Commit, receipt: Receipt, policy: &Policy) -> Audited
     if let Body::Commit(body) = receipt.body {
         entry.verdict = Some(body.verdict);
         entry.failed_on = Some(policy.failed_on(&body.policy_facts()));
+        entry.left_out = words::left_out::with_waivers(&body);
+        entry.place = body.first_place();
         entry.detail = body.detail;
         entry.rows = body.rows.into_iter().map(shorten).collect();
     }
@@ -40,6 +43,8 @@ fn without_result(commit: &Commit) -> AuditedCommit {
         verdict: None,
         detail: String::new(),
         failed_on: None,
+        left_out: Vec::new(),
+        place: None,
         receipt_id: None,
         reused: false,
         error: None,

@@ -3,6 +3,7 @@
 mod comparison;
 mod describe;
 mod detail;
+mod left_out;
 mod totals;
 
 pub use comparison::Comparison;
@@ -15,6 +16,7 @@ use crate::git::Commit;
 use crate::grade::{self, Rules};
 use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
 use crate::sweep::Sweep;
+use left_out::left_out;
 use totals::Totals;
 
 /// Says what would be witnessed, for `--dry-run`.
@@ -41,6 +43,7 @@ pub fn plan(invocation: &Invocation, comparison: &Comparison) -> Result<Plan> {
         hunks,
         skipped: describe::early_skips(&change),
         blind_to: describe::blind_to(&change, &[], &untried),
+        left_out: left_out(invocation, &change)?,
     })
 }
 
@@ -55,7 +58,7 @@ pub fn witness(invocation: &Invocation, comparison: &Comparison) -> Result<Seale
         let totals = sweep_each_language(run_context, &change)?;
         let mut notes = run_context.logs.remarks();
         notes.extend(uncommitted_note(invocation, comparison, &change)?);
-        Ok(result(invocation, comparison, &change, totals, notes))
+        result(invocation, comparison, &change, totals, notes)
     })
 }
 
@@ -89,7 +92,7 @@ fn result(
     change: &Change,
     totals: Totals,
     notes: Vec<String>,
-) -> ModeResult {
+) -> Result<ModeResult> {
     let verdict = totals.tally().verdict();
     let subject = comparison
         .commit
@@ -111,6 +114,7 @@ fn result(
         baseline: totals.baseline,
         parent_run: totals.parent_run,
         blind_to: describe::blind_to(change, &totals.skipped, &uncovered_files),
+        left_out: left_out(invocation, change)?,
         untested: totals.untested,
         notes,
         diff: describe::whole_diff(change),
@@ -120,11 +124,11 @@ fn result(
     let failed_on = invocation.policy().failed_on(&receipt.policy_facts());
     let exit_status = grade::exit_status(&failed_on);
     receipt.failed_on = Some(failed_on);
-    ModeResult {
+    Ok(ModeResult {
         body: Body::Commit(receipt),
         exit_status,
         versions: totals.versions,
-    }
+    })
 }
 
 /// Someone who witnesses `HEAD` may think that their later edits to code were witnessed too.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::card::{badge, card, css_class};
+use super::card::{badge, card, css_class, notes};
 use super::chart::{self, DatedVerdict};
 use crate::grade::Outcome;
 use crate::receipt::{AuditReceipt, AuditedCommit};
@@ -52,6 +52,7 @@ fn folded_commit(item: &OutlineItem, day: &str) -> Markup {
                 (badge(item.level, &item.result)) " " time { (day) } " " (printable(&item.name))
             }
             p { (printable(&item.headline)) }
+            (notes(item))
             @for part in &item.parts { (card(part)) }
             @if let Some(id) = &item.receipt_id {
                 p { "Receipt " code { (printable(id)) } }

@@ -18,7 +18,7 @@ const LAST_LINES: usize = 16;
 const STYLE: &str = include_str!("style.css");
 
 pub fn render(receipt: &Receipt) -> String {
-    let Outline { whole, items } = Outline::of(receipt);
+    let Outline { whole, items, .. } = Outline::of(receipt);
     let sections = match &receipt.body {
         Body::Commit(body) => commit::sections(body, &items),
         Body::Audit(body) => audit::sections(body, &items),

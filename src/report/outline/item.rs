@@ -63,6 +63,8 @@ pub struct OutlineItem {
     pub result: String,
     pub name: String,
     pub span: Option<Span>,
+    /// Where it has no span, this is a place that it has to do with.
+    pub near: Option<Span>,
     /// Where survivors are many, this is the title of those in its function.
     pub group: Option<String>,
     pub headline: String,
@@ -126,12 +128,15 @@ impl OutlineItem {
             Some(error) => words::receipt::error_and_hint(error),
             None => commit.detail.clone(),
         };
+        let mut notes = Vec::from_iter(words::receipt::audited_against_policy(commit));
+        notes.extend_from_slice(&commit.left_out);
         Self {
             level: commit.verdict.map_or(Level::Bad, Level::from),
             result: words::receipt::audited_result(commit),
             name: format!("{} {}", short(&commit.commit), commit.subject),
             headline,
-            notes: Vec::from_iter(words::receipt::audited_against_policy(commit)),
+            notes,
+            near: commit.place.clone(),
             receipt_id: commit.receipt_id.clone(),
             parts: Self::of_rows(&commit.rows),
             ..Self::default()

@@ -14,6 +14,8 @@ pub struct Outline {
     /// This stands for the receipt as a whole.
     pub whole: OutlineItem,
     pub items: Vec<OutlineItem>,
+    /// These sentences say what the verdict, or that of each audited commit, leaves out.
+    pub left_out: Vec<String>,
 }
 
 impl Outline {
@@ -56,6 +58,7 @@ impl Outline {
             name: format!("{} {}", words::receipt::short_id(receipt), receipt.subject),
             headline: receipt.detail.clone(),
             notes: words::receipt::remarks(receipt),
+            near: receipt.first_place(),
             ..OutlineItem::default()
         };
         let failed_on = receipt.failed_on.as_deref();
@@ -86,7 +89,12 @@ impl Outline {
                 });
             }
         }
-        Self { whole, items }
+        let left_out = words::left_out::with_waivers(receipt);
+        Self {
+            whole,
+            items,
+            left_out,
+        }
     }
 
     fn of_audit(receipt: &AuditReceipt) -> Self {
@@ -112,7 +120,21 @@ impl Outline {
             headline: format!("{}: {counts}", count(items.len(), "commit")),
             ..OutlineItem::default()
         };
-        Self { whole, items }
+        let mut left_out = Vec::new();
+        for commit in &receipt.commits {
+            let id = short(&commit.commit);
+            left_out.extend(
+                commit
+                    .left_out
+                    .iter()
+                    .map(|sentence| format!("{id}: {sentence}")),
+            );
+        }
+        Self {
+            whole,
+            items,
+            left_out,
+        }
     }
 
     fn of_red(receipt: &RedReceipt) -> Self {
@@ -135,6 +157,7 @@ impl Outline {
         Self {
             whole,
             items: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 
@@ -150,16 +173,16 @@ impl Outline {
             ..OutlineItem::default()
         };
         let items = receipt.proofs.iter().map(OutlineItem::of_proof).collect();
-        Self { whole, items }
+        Self {
+            whole,
+            items,
+            left_out: Vec::new(),
+        }
     }
 }
 
 /// A receipt names a test as `<file>::<name>`, and does not say on which line it is.
 fn top_of_first_test_file(receipt: &RedReceipt) -> Option<Span> {
     let (path, _name) = receipt.tests.first()?.split_once("::")?;
-    Some(Span {
-        path: path.to_owned(),
-        start: 1,
-        end: 1,
-    })
+    Some(Span::top_of(path))
 }

@@ -6,7 +6,7 @@ use crate::receipt::{
     Diagnosis, Lint, Plan, Summary, Verification, Violation, ViolationKind, word,
 };
 use crate::report::page::Page;
-use crate::words::{brief, count, place, printable, to_the_second};
+use crate::words::{brief, count, left_out, place, printable, to_the_second};
 
 const LONGEST_SUBJECT: usize = 60;
 
@@ -31,6 +31,9 @@ pub fn plan(plan: &Plan) -> String {
             why += &format!(": {note}");
         }
         page.entry(QUIET, "skipped", &format!("{} ({why})", place(&skip.span)));
+    }
+    for sentence in left_out::sentences(&plan.left_out, &[]) {
+        page.entry(UNSURE, "note", &sentence);
     }
     for sentence in &plan.blind_to {
         page.entry(UNSURE, "not covered", sentence);

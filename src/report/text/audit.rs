@@ -46,6 +46,9 @@ fn write_commit(page: &mut Page, commit: &AuditedCommit) {
         page.continuation(&result);
     }
     write_survivors(page, &commit.rows);
+    for sentence in &commit.left_out {
+        page.continuation(&brief(sentence, LONGEST_REASON));
+    }
 
     if let Some(error) = &commit.error {
         let reason = words::receipt::error_and_hint(error);
