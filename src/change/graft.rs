@@ -65,6 +65,9 @@ pub fn parent_overlay(change: &Change, language: LanguageId, rules: &Rules) -> R
             overlay.insert(path.clone(), content);
         }
     }
+    // A test that read a pointer would fail for that, and not for the parent's data.
+    let is_unfilled = |text: &Vec<u8>| new.repo.is_unfilled_lfs_pointer(text);
+    overlay.retain(|_, content| !content.as_ref().is_some_and(is_unfilled));
     Ok(overlay)
 }
 

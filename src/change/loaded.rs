@@ -144,7 +144,7 @@ fn change_of_file(
     Ok(alone)
 }
 
-/// Returns `None` for a file that is binary or very large.
+/// Returns `None` for a file that is binary, very large or not on this machine.
 fn as_text(project: &Project, path: &RepoPath) -> Result<Option<Arc<Source>>> {
     if let Some(entry) = project.tree.get(path)
         && entry.is_file()
@@ -156,7 +156,7 @@ fn as_text(project: &Project, path: &RepoPath) -> Result<Option<Arc<Source>>> {
         return project.source(path).map(Some);
     }
     let text = project.text(path)?;
-    if text.contains_str("\0") {
+    if text.contains_str("\0") || project.repo.is_unfilled_lfs_pointer(&text) {
         return Ok(None);
     }
     Ok(Some(Arc::new(Source::parse(&NoGrammar, text))))

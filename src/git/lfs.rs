@@ -21,6 +21,12 @@ impl Repo {
         Ok(self.lfs_object(&self.blob(entry.id)?))
     }
 
+    /// Whether this text is a pointer whose content is not on this machine.
+    pub fn is_unfilled_lfs_pointer(&self, text: &[u8]) -> bool {
+        self.lfs_object(text)
+            .is_some_and(|object| !object.is_file())
+    }
+
     pub(super) fn lfs_object(&self, pointer: &[u8]) -> Option<PathBuf> {
         let mut lines = pointer.lines();
         lines.next()?.strip_prefix(b"version https://git-lfs")?;

@@ -190,3 +190,23 @@ fn an_lfs_file_is_filled_from_the_local_object_or_named_as_missing() {
     let repo = repo.write(&[(&format!(".git/lfs/objects/ca/97/{id}"), "a")]);
     assert_eq!(repo.graded("witness"), DRIVEN);
 }
+
+#[test]
+fn an_lfs_file_whose_old_content_is_missing_earns_no_kill() {
+    let pointer = |digit: &str| {
+        let id = digit.repeat(64);
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{id}\nsize 1\n")
+    };
+    let tests = "def test_data():\n    assert open('a/words.dat').read() == 'a'\n";
+    let receipt = Repo::new()
+        .write(&[(&format!(".git/lfs/objects/22/22/{}", "2".repeat(64)), "a")])
+        .commit(&[
+            ("a/__init__.py", ""),
+            (".gitattributes", "*.dat filter=lfs -text\n"),
+            ("a/words.dat", &pointer("1")),
+        ])
+        .commit(&[("a/words.dat", &*pointer("2")), ("test_a.py", tests)])
+        .json("witness");
+    assert_eq!(receipt["verdict"], "no-production-hunks");
+    assert!(words(&receipt, &["blind_to"]).contains("a/words.dat"));
+}
