@@ -106,8 +106,10 @@ class Plugin:
     def pytest_collection(self, session: Any) -> None:
         if not session.config.pluginmanager.has_plugin("django"):
             with_django.set_up()
-        if hasattr(pytest, "Dir"):
+        # pytest has this name from version 7, and only since then takes the paths that we ask it about.
+        if hasattr(pytest, "version_tuple"):
             self._leave_out_ignored_modules(session)
+        if hasattr(pytest, "Dir"):
             session.config.pluginmanager.register(IgnoreOtherFiles(self.job.paths()))
 
     @pytest.hookimpl(hookwrapper=True)
