@@ -1,5 +1,6 @@
 //! Finds each language's tests in `HEAD`, and tries a few of them.
 
+use crate::words::count;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -91,7 +92,10 @@ fn describe_modules(
         packages.insert(package.unwrap_or_else(|| "the repository's root".to_owned()));
     }
     let packages = Vec::from_iter(packages).join(", ");
-    Ok(format!("{} test modules, in {packages}", modules.len()))
+    Ok(format!(
+        "{}, in {packages}",
+        count(modules.len(), "test module")
+    ))
 }
 
 /// Plans to run the tests that `HEAD` touches, or the sample if it touches none.
@@ -136,6 +140,11 @@ fn try_tests(
         );
         checklist.fact("submodule", detail);
     }
+    if let Some(path) = engine.setup().unfilled_lfs_files.first() {
+        let detail =
+            format!("{path} is not on this machine; if tests need it, run `git lfs fetch`");
+        checklist.fact("LFS", detail);
+    }
     try_baseline(&mut engine, plan, checklist)
 }
 
@@ -149,9 +158,9 @@ fn try_baseline(engine: &mut Engine, plan: &TestPlan, checklist: &mut Checklist)
     let named = plan.modules.iter().take(MOST_MODULES_NAMED);
     let modules: Vec<String> = named.map(ToString::to_string).collect();
     let summary = format!(
-        "{}: {} tests of {} in {:.1} s",
+        "{}: {} of {} in {:.1} s",
         word(baseline.status),
-        baseline.tests_run,
+        count(baseline.tests_run, "test"),
         modules.join(", "),
         result.run.took.as_secs_f32()
     );
