@@ -43,6 +43,9 @@ pub struct Error {
     pub message: String,
     /// What to do next.
     pub hint: String,
+    /// Such an error is caught by whoever can still make a receipt.
+    #[serde(skip)]
+    is_budget_spent: bool,
 }
 
 impl ErrorKind {
@@ -64,6 +67,7 @@ impl Error {
             code: kind.exit_status(),
             message: message.into(),
             hint: hint.into(),
+            is_budget_spent: false,
         }
     }
 
@@ -76,6 +80,18 @@ impl Error {
         )
     }
 
+    pub fn budget_spent() -> Self {
+        let error = Self::new(
+            ErrorKind::LimitExceeded,
+            "the time that `budget` allows was spent",
+            "raise --budget",
+        );
+        Self {
+            is_budget_spent: true,
+            ..error
+        }
+    }
+
     /// Makes an error with the exit status that a shell reports for this signal.
     pub fn interrupted(signal: u8) -> Self {
         let error = Self::new(
@@ -86,6 +102,20 @@ impl Error {
         Self {
             code: 128 + signal,
             ..error
+        }
+    }
+}
+
+pub trait WithinBudget<T> {
+    /// Returns `None` if the work was stopped because the budget was spent.
+    fn within_budget(self) -> Result<Option<T>>;
+}
+
+impl<T> WithinBudget<T> for Result<T> {
+    fn within_budget(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.is_budget_spent => Ok(None),
+            other => other.map(Some),
         }
     }
 }

@@ -41,6 +41,7 @@ pub enum Cause {
     Flaky,
     DidNotRun,
     WrongCopy,
+    Budget,
 }
 
 /// An outcome, with what the rules need to know of it.
@@ -78,7 +79,10 @@ impl Grade {
     pub fn may_be_a_gap(self) -> bool {
         matches!(
             self,
-            Self::Survived | Self::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy)
+            Self::Survived
+                | Self::Inconclusive(
+                    Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy | Cause::Budget
+                )
         )
     }
 
@@ -127,6 +131,10 @@ impl Finding {
 
     pub fn inconclusive(cause: Cause, message: impl Into<String>) -> Self {
         Self::new(Grade::Inconclusive(cause), message)
+    }
+
+    pub fn of_spent_budget() -> Self {
+        Self::inconclusive(Cause::Budget, "")
     }
 
     /// A mutant that takes away a name which is still in use is broken, even if no test gets as

@@ -21,6 +21,7 @@
 
 mod audit;
 mod baseline;
+mod budget;
 mod conclusion;
 mod excuse;
 mod finding;
@@ -45,6 +46,7 @@ mod verdict;
 
 pub use audit::audit_exit_status;
 pub use baseline::{Baseline, BaselineTests, RunStatus};
+pub use budget::{row_for_unfinished_checks, untried_row};
 pub use conclusion::{Conclusion, LateSkip, ParentFacts, conclude};
 pub use excuse::{SurvivorFacts, UntestedFacts, excuse_untested};
 pub use finding::{Cause, Evidence, Finding, Findings, Grade, Outcome};

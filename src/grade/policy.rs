@@ -57,7 +57,8 @@ impl PolicyFacts {
     fn did_not_really_happen(&self) -> bool {
         // A survivor in one language takes the verdict from another that has no tests at all.
         let hides_missing_tests = self.lacks_tests && self.verdict != Verdict::NoTests;
-        let was_not_met = |cause: &Cause| matches!(cause, Cause::DidNotRun | Cause::WrongCopy);
+        let was_not_met =
+            |cause: &Cause| matches!(cause, Cause::DidNotRun | Cause::WrongCopy | Cause::Budget);
         self.baseline.is_worse_than_green()
             || hides_missing_tests
             || self.causes.iter().any(was_not_met)

@@ -72,6 +72,10 @@ impl Red {
         }
     }
 
+    pub fn of_spent_budget() -> Self {
+        Self::not_applicable(RedCause::Timeout, "the budget was spent; raise --budget")
+    }
+
     /// This is the answer where the graft would take away nothing that runs.
     pub fn nothing_withheld() -> Self {
         Self::not_applicable(

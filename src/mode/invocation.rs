@@ -2,11 +2,12 @@
 
 use super::settings_source::SettingsSource;
 use crate::grade::Policy;
+use crate::process::budget::{self, RunningBudget};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::engine::{self, RunContext};
 use crate::error::Result;
@@ -77,6 +78,10 @@ impl Invocation {
             stores_receipts: false,
             ..self.clone()
         }
+    }
+
+    pub(super) fn start_budget(&self) -> RunningBudget {
+        budget::start(self.settings.grading.budget.map(Duration::from))
     }
 
     pub(super) fn policy(&self) -> Policy {

@@ -1,6 +1,7 @@
 //! Runs one child under bounds, and ends all its descendants.
 
 mod bounds;
+pub mod budget;
 mod environment;
 mod keeper;
 mod lines;
@@ -34,6 +35,12 @@ const QUERY_BOUNDS: Bounds = Bounds {
     time: Duration::from_secs(120),
     memory: None,
 };
+
+/// Fails if a signal has come, or the budget is spent.
+pub fn may_go_on() -> Result<()> {
+    signal::check()?;
+    budget::check()
+}
 
 /// Runs `command` to its end. Each line that it prints, on either stream, goes into `log` and to
 /// `on_line`.

@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::bounds::{Bounds, Ending, SIGNAL_BASE};
 use super::lines::{Flow, LineBuffer};
-use super::{keeper, memory, signal};
+use super::{keeper, may_go_on, memory};
 use crate::error::{At, Result};
 
 /// The clock, the memory in use and the signal flag are looked at this often.
@@ -42,7 +42,7 @@ impl Running {
         let mut memory_measured = started;
         let mut chunk = vec![0; CHUNK_SIZE];
         let ending = loop {
-            signal::check()?;
+            may_go_on()?;
             if started.elapsed() > bounds.time {
                 break Ending::TimedOut;
             }

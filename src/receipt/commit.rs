@@ -57,6 +57,10 @@ impl CommitReceipt {
             .filter(|skip| skip.reason == SkipReason::Waived)
     }
 
+    pub fn has_spent_its_budget(&self) -> bool {
+        self.rows.iter().any(|row| row.cause == Some(Cause::Budget))
+    }
+
     /// Returns somewhere for a tool to point at, where a result has no place of its own.
     pub fn first_place(&self) -> Option<Span> {
         let rows = self.rows.iter().map(|row| &row.span);

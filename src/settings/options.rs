@@ -75,6 +75,9 @@ pub struct Options {
     /// Bound on each test run [default: 600 for the baseline; then 5 times what it took, at least 10]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = RUNNING)]
     pub timeout: Option<Seconds>,
+    /// Stop after this long, builds included, and call the rest inconclusive; in an audit, for each commit
+    #[arg(long, global = true, value_name = "SECONDS", help_heading = RUNNING)]
+    pub budget: Option<Seconds>,
     /// Bound on each build, and on the setup command [default: 1800]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = RUNNING)]
     pub build_timeout: Option<Seconds>,
@@ -149,6 +152,9 @@ pub struct Grading {
     pub runner: Option<PythonRunner>,
     /// In seconds.
     pub timeout: Option<Seconds>,
+    /// In seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<Seconds>,
     /// In bytes.
     pub memory: u64,
 }
@@ -186,6 +192,7 @@ impl Options {
             max_hunks: self.max_hunks.or(file.max_hunks),
             jobs: self.jobs.or(file.jobs),
             timeout: self.timeout.or(file.timeout),
+            budget: self.budget.or(file.budget),
             build_timeout: self.build_timeout.or(file.build_timeout),
             memory: self.memory.or(file.memory),
             interpreter: self.interpreter.or(file.interpreter),
@@ -227,6 +234,7 @@ impl Options {
             features: features.map(str::to_owned).collect(),
             runner: self.runner,
             timeout: self.timeout,
+            budget: self.budget,
             memory: self.memory.map_or(DEFAULT_MEMORY, Size::bytes),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::input::{Sweep, SweepResult};
 use crate::engine::{BaselineResult, Executor};
-use crate::error::Result;
+use crate::error::{Result, WithinBudget};
 use crate::grade::RunStatus;
 use crate::observation::RunFailure;
 use crate::process::Log;
@@ -36,7 +36,8 @@ pub fn without_rows(
             .progress
             .stage("trying the same tests in your working tree");
         let mut log = Log::default();
-        if let Some(clause) = executor.compare_with_users_tree(&mut log)? {
+        let compared = executor.compare_with_users_tree(&mut log).within_budget()?;
+        if let Some(clause) = compared.flatten() {
             summary.detail += &format!("; {clause}");
             context
                 .logs

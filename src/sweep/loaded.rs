@@ -5,11 +5,13 @@ use super::rest_of_suite::RestOfSuite;
 use super::rows;
 use super::test_set::TestSet;
 use super::whole_change::WholeChange;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, WithinBudget};
 use crate::grade::{self, Finding, Grade, GradedRow, MutantId, RunStatus, Unit};
 use crate::ids::HunkId;
 use crate::mutant::Mutant;
 use crate::receipt::Row;
+
+const BUDGET_SPENT: &str = "the budget was spent";
 
 /// The rows that loaded files earn.
 pub struct LoadedRows {
@@ -34,6 +36,22 @@ struct LoadedRevert<'a> {
 
 /// `parent` is how the tests did on the parent, if they have run there.
 pub fn grade<'a>(
+    sweep: &Sweep<'a>,
+    own_tests: &mut TestSet<'a>,
+    rest_of_suite: &mut RestOfSuite<'a>,
+    parent: RunStatus,
+) -> Result<LoadedRows> {
+    let graded = try_each(sweep, own_tests, rest_of_suite, parent).within_budget()?;
+    Ok(graded.unwrap_or_else(|| {
+        remark_not_judged(sweep, BUDGET_SPENT);
+        LoadedRows {
+            rows: Vec::new(),
+            parent,
+        }
+    }))
+}
+
+fn try_each<'a>(
     sweep: &Sweep<'a>,
     own_tests: &mut TestSet<'a>,
     rest_of_suite: &mut RestOfSuite<'a>,
@@ -123,13 +141,19 @@ fn judge(
 /// Takes the result of a sweep that had only loaded files to try. If its tests could not judge
 /// them, that is only remarked on, since such a file never makes a commit inconclusive.
 pub fn without_failure(sweep: &Sweep, result: Result<SweepResult>) -> Result<SweepResult> {
-    let why = match result {
-        Ok(result) if result.baseline.status.is_worse_than_green() => result.baseline.detail,
+    let why = match result.within_budget() {
+        Ok(Some(result)) if result.baseline.status.is_worse_than_green() => result.baseline.detail,
+        Ok(Some(result)) => return Ok(result),
+        Ok(None) => BUDGET_SPENT.to_owned(),
         Err(error) if error.kind == ErrorKind::NoRunner => error.message,
-        other => return other,
+        Err(error) => return Err(error),
     };
+    remark_not_judged(sweep, &why);
+    Ok(SweepResult::default())
+}
+
+fn remark_not_judged(sweep: &Sweep, why: &str) {
     sweep.context.logs.remark(format!(
         "the tests could not judge the files that the product loads: {why}"
     ));
-    Ok(SweepResult::default())
 }

@@ -4,6 +4,7 @@
 //! ladder wants, has an [`Executor`](crate::engine::Executor) try it, and looks up the facts that
 //! the rules need. Start at `tested`.
 
+mod budget;
 mod closest;
 mod compiler;
 mod failed_baseline;
@@ -23,13 +24,14 @@ mod tested;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod trying;
 mod untested;
 mod whole_change;
 
 pub use input::{Sweep, SweepResult};
 pub use rows::{hunk_span, skipped};
 
-use crate::error::Result;
+use crate::error::{Result, WithinBudget};
 
 impl<'a> Sweep<'a> {
     pub fn run(&'a self) -> Result<SweepResult> {
@@ -38,6 +40,14 @@ impl<'a> Sweep<'a> {
         {
             return loaded::without_failure(self, tested::sweep(self, tests));
         }
+        match self.grade_hunks().within_budget()? {
+            Some(result) => Ok(result),
+            None => budget::before_baseline(self),
+        }
+    }
+
+    /// Once the baseline has ended, this does not fail for the budget.
+    fn grade_hunks(&'a self) -> Result<SweepResult> {
         if let Some(tests) = self.change.tests.get(&self.language) {
             return tested::sweep(self, tests);
         }

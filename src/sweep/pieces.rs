@@ -1,6 +1,5 @@
 //! Has each piece tried that the ladder's rows do not speak for.
 
-use super::hints::BATCH;
 use super::tested::Grader;
 use super::trace;
 use crate::change::PieceKind;
@@ -15,13 +14,16 @@ impl Grader<'_> {
         rows: &[GradedRow],
     ) -> Result<(Vec<GradedRow>, Vec<LateSkip>)> {
         let open = grade::open_pieces(rows, &self.catalogue);
-        self.catalogue.pieces.trace = trace::trace(
-            self.sweep,
-            &self.catalogue,
-            &open,
-            &mut self.own_tests,
-            &mut self.rest_of_suite,
-        )?;
+        let traced = self.unless_spent(|grader| {
+            trace::trace(
+                grader.sweep,
+                &grader.catalogue,
+                &open,
+                &mut grader.own_tests,
+                &mut grader.rest_of_suite,
+            )
+        })?;
+        self.catalogue.pieces.trace = traced.unwrap_or_default();
 
         self.own_tests.set_patience(false);
         let graded = loop {
@@ -50,10 +52,7 @@ impl Grader<'_> {
                 to_run.push(id);
             }
         }
-        self.sweep.context.progress.expect(to_run.len(), "mutants");
-        to_run
-            .chunks(BATCH)
-            .try_for_each(|batch| self.try_batch(batch))
+        self.try_mutants(&to_run)
     }
 
     /// The traced run has shown that no test gets to this trap.

@@ -1,28 +1,29 @@
 //! Sweeps the hunks of a language for which the commit has tests.
 
+use super::budget::{self, BUDGET_LOG, Portions};
+use crate::ids::HunkId;
+use crate::process::budget::time_left;
 use std::collections::{HashMap, HashSet};
-
-use rayon::prelude::*;
 
 use super::closest::tests_closest_to;
 use super::compiler::Compiler;
 use super::failed_baseline::without_rows;
-use super::hints::{self, BATCH};
+use super::hints;
 use super::input::{Sweep, SweepResult};
 use super::loaded;
 use super::reach::Reach;
 use super::rest_of_suite::RestOfSuite;
 use super::rows;
-use super::survivor::Survivor;
-use super::test_set::{TestSet, other_copy};
+use super::test_set::TestSet;
 use super::whole_change::WholeChange;
 use crate::change::{self, TouchedTests};
 use crate::engine::BaselineRequest;
-use crate::error::Result;
+use crate::error::{Result, WithinBudget};
 use crate::grade::{
-    self, BaselineTests, Conclusion, Finding, Findings, Grade, MutantId, Outcome, RunStatus,
+    self, BaselineTests, Conclusion, Findings, Grade, GradedRow, MutantId, Outcome, Rules,
+    RunStatus,
 };
-use crate::mutant::{Catalogue, Mutant};
+use crate::mutant::Catalogue;
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::receipt::Row;
@@ -75,6 +76,9 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         findings: Findings::new(),
         log_names: HashMap::new(),
         tried: HashMap::new(),
+        portions: Portions::new(time_left(), context.settings.jobs),
+        unreached_hunks: HashSet::new(),
+        is_budget_spent: false,
     };
     Ok(SweepResult {
         versions: setup.versions,
@@ -87,22 +91,19 @@ pub(super) struct Grader<'a> {
     pub sweep: &'a Sweep<'a>,
     pub catalogue: Catalogue<'a>,
     /// The commit added or edited this test, and the baseline skipped it.
-    skipped_test: Option<String>,
+    pub skipped_test: Option<String>,
     pub own_tests: TestSet<'a>,
     pub rest_of_suite: RestOfSuite<'a>,
-    reach: Reach<'a>,
-    compiler: Compiler<'a>,
+    pub reach: Reach<'a>,
+    pub compiler: Compiler<'a>,
     pub findings: Findings,
     pub log_names: HashMap<MutantId, String>,
     /// This names a mutant that has been tried, for each overlay.
     pub tried: HashMap<OverlayKey, MutantId>,
-}
-
-/// A mutant of the batch that is being tried.
-struct BatchMutant<'a> {
-    id: MutantId,
-    mutant: Mutant<'a>,
-    log_name: String,
+    pub portions: Portions,
+    /// Under a budget, a first traced run shows that no test runs any piece of these.
+    pub unreached_hunks: HashSet<HunkId>,
+    is_budget_spent: bool,
 }
 
 impl<'a> Grader<'a> {
@@ -118,24 +119,16 @@ impl<'a> Grader<'a> {
             match grade::descend(hunks, &self.catalogue, rules, &self.findings) {
                 Ok(rows) => break rows,
                 Err(pending) => {
-                    let mutants = pending.into_mutants();
-                    context.progress.expect(mutants.len(), "mutants");
-                    for batch in mutants.chunks(BATCH) {
-                        self.try_batch(batch)?;
-                    }
+                    let mut mutants = pending.into_mutants();
+                    self.put_likely_survivors_first(&mut mutants)?;
+                    self.try_mutants(&mutants)?;
                 }
             }
         };
         let (rows, piece_skips) = self.grade_pieces(&rows)?;
 
         context.progress.stage("looking into what survived");
-        let mut facts = WholeChange {
-            sweep: self.sweep,
-            own_tests: &mut self.own_tests,
-            rest_of_suite: self.rest_of_suite.if_used(),
-            skipped_test: self.skipped_test.as_deref(),
-        };
-        let conclusion = grade::conclude(hunks, rows, &self.findings, rules, &mut facts)?;
+        let conclusion = self.conclude(rows)?;
 
         let loaded = loaded::grade(
             self.sweep,
@@ -154,137 +147,49 @@ impl<'a> Grader<'a> {
         }))
     }
 
-    /// Gives each of these mutants its finding.
-    pub(super) fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
-        let mut batch = Vec::new();
-        for id in ids {
-            let log_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
-            self.log_names.insert(id.clone(), log_name.clone());
-            let mutant = self.catalogue.mutant(id);
-            self.tried
-                .insert(OverlayKey::of(&mutant.overlay()), id.clone());
-            batch.push(BatchMutant {
-                id: id.clone(),
-                mutant,
-                log_name,
-            });
-        }
-        let likely = hints::likely_after(
-            ids,
-            &self.catalogue,
-            &self.findings,
-            &self.own_tests,
-            &self.reach,
-        );
-
-        let batch = self.settle_unbound_names(batch)?;
-        let mut log = Log::default();
-        let mut needed = batch.iter().map(|item| item.mutant.overlay());
-        self.own_tests
-            .executor
-            .prepare(&mut needed, &mut likely.into_iter(), &mut log)?;
-        self.sweep
-            .context
-            .logs
-            .append(&self.sweep.baseline_log(), &log)?;
-
-        let findings = self.own_tests.judge(&with_log_names(&batch))?;
-        let mut survivors = Vec::new();
-        for (item, finding) in batch.into_iter().zip(findings) {
-            let finding = self.settle_trial(&item, finding)?;
-            if finding.grade == Grade::Survived {
-                survivors.push(item);
-            } else {
-                self.findings.insert(item.id, finding);
-            }
-        }
-        self.settle_survivors(survivors)
-    }
-
-    /// Gives its finding to a trap that the traced run has shown no test to get to.
-    pub(super) fn settle_unreached(&mut self, id: MutantId) -> Result<()> {
-        let item = BatchMutant {
-            mutant: self.catalogue.mutant(&id),
-            log_name: self.sweep.trace_log(),
-            id,
-        };
-        let mut finding = self.settle_trial(&item, Finding::new(Grade::Survived, ""))?;
-        if finding.grade == Grade::Survived {
-            finding = self.settle_survivor(&item.mutant, None)?;
-        }
-        self.log_names.insert(item.id.clone(), item.log_name);
-        self.findings.insert(item.id, finding);
-        Ok(())
-    }
-
-    /// Gives a finding to each mutant that is broken on its face, and returns the others.
-    fn settle_unbound_names(
-        &mut self,
-        batch: Vec<BatchMutant<'a>>,
-    ) -> Result<Vec<BatchMutant<'a>>> {
-        let context = self.sweep.context;
-        let names: Vec<_> = batch
-            .par_iter()
-            .map(|item| item.mutant.unbound_name())
-            .collect();
-        let mut others = Vec::new();
-        for (item, name) in batch.into_iter().zip(names) {
-            let Some(name) = name else {
-                others.push(item);
-                continue;
+    fn conclude(&mut self, rows: Vec<GradedRow>) -> Result<Conclusion> {
+        let conclude_by = |grader: &mut Self, rules: Rules| {
+            let mut facts = WholeChange {
+                sweep: grader.sweep,
+                own_tests: &mut grader.own_tests,
+                rest_of_suite: grader.rest_of_suite.if_used(),
+                skipped_test: grader.skipped_test.as_deref(),
             };
-            let finding = Finding::of_unbound_name(&name);
-            context
-                .logs
-                .note(&item.log_name, &format!("not run: {}", finding.message))?;
-            context.progress.advance();
-            self.findings.insert(item.id, finding);
-        }
-        Ok(others)
-    }
-
-    fn settle_trial(&mut self, item: &BatchMutant, finding: Finding) -> Result<Finding> {
-        let mut facts = Survivor {
-            id: &item.id,
-            mutant: &item.mutant,
-            log_name: &item.log_name,
-            tests: &mut self.own_tests,
-            reach: &mut self.reach,
-            compiler: &mut self.compiler,
+            grade::conclude(
+                grader.sweep.hunks,
+                rows.clone(),
+                &grader.findings,
+                &rules,
+                &mut facts,
+            )
         };
-        let only_adds_api = |hunk| self.catalogue.only_adds_api(hunk);
-        grade::settle_trial(
-            &item.id,
-            finding,
-            &self.sweep.rules,
-            only_adds_api,
-            &mut facts,
-        )
-    }
-
-    /// Gives a finding to each mutant that survived the commit's tests and has no excuse.
-    fn settle_survivors(&mut self, survivors: Vec<BatchMutant>) -> Result<()> {
-        let parent = &self.own_tests.parent.overlay;
-        let judged = self
-            .rest_of_suite
-            .judge(&with_log_names(&survivors), parent)?;
-        let mut in_rest_of_suite = judged.into_iter().flatten();
-        for item in survivors {
-            let finding = self.settle_survivor(&item.mutant, in_rest_of_suite.next())?;
-            self.findings.insert(item.id, finding);
+        let rules = self.sweep.rules;
+        match self.unless_spent(|grader| conclude_by(grader, rules))? {
+            Some(conclusion) => Ok(conclusion),
+            None => conclude_by(
+                self,
+                Rules {
+                    runs_parent: false,
+                    ..rules
+                },
+            ),
         }
-        Ok(())
     }
 
-    fn settle_survivor(
+    /// Does some work that runs tests. Returns `None` if the budget stopped it, or is spent already.
+    pub(super) fn unless_spent<T>(
         &mut self,
-        mutant: &Mutant,
-        in_rest_of_suite: Option<Finding>,
-    ) -> Result<Finding> {
-        let rest = self.rest_of_suite.if_used();
-        grade::settle_survivor(in_rest_of_suite, self.skipped_test.as_deref(), || {
-            other_copy(&mut self.own_tests, rest, &mutant.overlay())
-        })
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.is_budget_spent {
+            return Ok(None);
+        }
+        let result = work(self).within_budget()?;
+        if result.is_none() {
+            self.is_budget_spent = true;
+            budget::note_in_log(self.sweep)?;
+        }
+        Ok(result)
     }
 
     fn receipt_rows(&mut self, conclusion: &Conclusion) -> Result<Vec<Row>> {
@@ -309,7 +214,13 @@ impl<'a> Grader<'a> {
             rows.push(row);
         }
 
-        let answers = self.reach.of_mutants(&mut self.own_tests, &survivors)?;
+        let answers = self
+            .unless_spent(|grader| grader.reach.of_mutants(&mut grader.own_tests, &survivors))?
+            .unwrap_or_else(|| {
+                let early_answer =
+                    |(id, _): &(&MutantId, _)| self.reverts_unreached_hunk(id).then_some(false);
+                survivors.iter().map(early_answer).collect()
+            });
         for (index, reached) in survivor_rows.into_iter().zip(answers) {
             rows[index].reached = reached;
         }
@@ -326,13 +237,17 @@ impl<'a> Grader<'a> {
             let mut edits = HashSet::new();
             rows.retain(|row| row.outcome != Outcome::Survived || edits.insert(row.diff.clone()));
         }
+        if self.is_budget_spent
+            && let Some(graded) =
+                grade::row_for_unfinished_checks(self.sweep.hunks, &conclusion.rows)
+        {
+            let mutant = self.catalogue.mutant(&graded.mutant);
+            rows.push(rows::row(
+                &graded,
+                &mutant,
+                self.sweep.context.logs.path(BUDGET_LOG),
+            ));
+        }
         Ok(rows)
     }
-}
-
-fn with_log_names<'b>(batch: &'b [BatchMutant]) -> Vec<(&'b Mutant<'b>, &'b str)> {
-    batch
-        .iter()
-        .map(|item| (&item.mutant, &*item.log_name))
-        .collect()
 }

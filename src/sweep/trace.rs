@@ -52,6 +52,25 @@ pub fn trace<'a>(
     Ok(probes.read(&runs.marks, runs.is_complete))
 }
 
+/// Returns the pieces that the commit's tests do not run. This only says what to try first.
+pub fn unreached(
+    sweep: &Sweep,
+    catalogue: &Catalogue,
+    tests: &mut TestSet,
+) -> Result<Vec<PieceId>> {
+    let mut pieces: Vec<PieceId> = catalogue.pieces.ids().collect();
+    let probes = catalogue
+        .pieces
+        .trace_probes(&tests.executor.marks_folder());
+    if !probes.can_tell_of(&pieces) {
+        return Ok(Vec::new());
+    }
+    let runs = run(sweep, &probes, &pieces, tests)?;
+    let trace = probes.read(&runs.marks, runs.is_complete);
+    pieces.retain(|&piece| trace.is_reached(piece) == Some(false));
+    Ok(pieces)
+}
+
 /// Runs the edited tests, and then all of them unless each open piece has been reached.
 fn run(
     sweep: &Sweep,

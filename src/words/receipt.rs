@@ -49,6 +49,9 @@ pub fn against_policy(verdict: Verdict, failed_on: Option<&[FailOn]>) -> Option<
 
 /// Says what to do where there are no rows to say it.
 pub fn next_step(receipt: &CommitReceipt) -> Option<&'static str> {
+    if receipt.has_spent_its_budget() {
+        return Some("raise --budget, or split the change");
+    }
     match receipt.baseline.status {
         RunStatus::Red => Some("make those tests pass, or set aside old failures with --allow-red"),
         RunStatus::Broken => Some(

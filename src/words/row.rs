@@ -64,6 +64,7 @@ fn why_inconclusive(row: &Row) -> String {
         Some(Cause::Flaky) => format!("with {edit}, a test fails only sometimes"),
         Some(Cause::DidNotRun) => format!("a test that might fail with {edit} did not run"),
         Some(Cause::WrongCopy) => "the tests ran another copy of this code".to_owned(),
+        Some(Cause::Budget) => "the budget was spent before this was graded".to_owned(),
         Some(Cause::Broken) | None => {
             format!("with {edit}, the code does not build or lacks a name that is needed")
         }
@@ -176,6 +177,7 @@ fn remedy(cause: Option<Cause>) -> &'static str {
         }
         Some(Cause::DidNotRun) => "install or switch on what that test needs, and witness again",
         Some(Cause::WrongCopy) => WRONG_COPY_ADVICE,
+        Some(Cause::Budget) => "raise --budget, or split the change",
         Some(Cause::Broken) | None => {
             "no smaller or larger edit could be graded: \
              check this change by hand, then waive it with the reason"

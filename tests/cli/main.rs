@@ -3,6 +3,7 @@
 mod architecture;
 mod audit;
 mod bounds;
+mod budget;
 mod copies;
 mod doctests;
 mod engines;

@@ -21,7 +21,7 @@ use crate::error::{At, Result};
 use crate::git::{Blueprint, FileKind};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
-use crate::process::signal;
+use crate::process;
 use crate::runner::Capabilities;
 use record::{FileRecord, FileRecords, NO_CONTENT, Stamp};
 use write::{COARSE_STEP, FileTime, NewFile, has_coarse_times};
@@ -155,7 +155,7 @@ impl Checkout {
             if intact.contains(path) || self.overlaid.contains_key(path) {
                 continue;
             }
-            signal::check()?;
+            process::may_go_on()?;
             let content = blueprint.content(path, file)?;
             self.write(path, file.kind, &content)?;
             if overlaid_before.contains_key(path) {

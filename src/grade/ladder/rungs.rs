@@ -130,7 +130,9 @@ pub fn placebo(ladder: &Ladder, stand_ins: StandIns) -> Result<Option<Tried>, Pe
 fn precedence(grade: Grade) -> u8 {
     match grade {
         Grade::Survived => 0,
-        Grade::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy) => 1,
+        Grade::Inconclusive(Cause::DidNotRun | Cause::Flaky | Cause::WrongCopy | Cause::Budget) => {
+            1
+        }
         Grade::Killed => 2,
         Grade::Excused(_) => 3,
         Grade::Inconclusive(Cause::Crash | Cause::Timeout | Cause::Memory | Cause::Broken) => 4,

@@ -178,6 +178,8 @@ impl PieceGrader<'_> {
                     return Ok(Fate::Killed(mutant));
                 }
                 Grade::Excused(SkipReason::NotBuilt) => return Ok(Fate::Unkilled(mutant)),
+                // It might have been killed, and then those that survived would not count.
+                Grade::Inconclusive(Cause::Budget) => return Ok(Fate::Unkilled(mutant)),
                 Grade::Killed | Grade::Excused(_) | BROKEN => {}
                 grade if grade.may_be_a_gap() => survivors.push(mutant),
                 _ => {

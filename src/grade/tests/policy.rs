@@ -53,7 +53,7 @@ fn only_an_unreached_survivor_is_shown() {
 #[test]
 fn a_check_has_not_run_where_the_tests_never_met_the_mutant() {
     let with_cause = |cause| holding(Verdict::Inconclusive, |facts| facts.causes = vec![cause]);
-    for cause in [Cause::DidNotRun, Cause::WrongCopy] {
+    for cause in [Cause::DidNotRun, Cause::WrongCopy, Cause::Budget] {
         assert_eq!(with_cause(cause), [NotRun, Inconclusive]);
     }
     for cause in [Cause::Broken, Cause::Crash, Cause::Timeout, Cause::Flaky] {

@@ -1,5 +1,6 @@
 //! Finds an earlier receipt that makes it needless to witness a commit again.
 
+use crate::settings::Grading;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -50,8 +51,15 @@ impl<'a> Reuse<'a> {
         let Body::Commit(body) = &receipt.body else {
             return false;
         };
+        // A budget that was not spent has changed nothing.
+        let settings = &self.invocation.settings.grading;
+        let recorded = Grading {
+            budget: settings.budget,
+            ..receipt.settings.clone()
+        };
         body.verdict != Verdict::Inconclusive
-            && receipt.settings == self.invocation.settings.grading
+            && !body.has_spent_its_budget()
+            && recorded == *settings
             && has_same_waivers(body, commit)
             && receipt.tool == self.tools_now(receipt, body)
     }

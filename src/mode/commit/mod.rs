@@ -48,6 +48,7 @@ pub fn plan(invocation: &Invocation, comparison: &Comparison) -> Result<Plan> {
 }
 
 pub fn witness(invocation: &Invocation, comparison: &Comparison) -> Result<Sealed> {
+    let _budget = invocation.start_budget();
     let change = comparison.change(invocation)?;
     let id = match &comparison.commit {
         Some(commit) => commit.id,

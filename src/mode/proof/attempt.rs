@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::fit::Proof;
 use crate::engine::{Executor, RunContext, RunOptions};
-use crate::error::Result;
+use crate::error::{Error, Result, WithinBudget};
 use crate::grade::{self, PhaseName, PhaseStatus, ProofCause, ProofFacts, ProofGrade};
 use crate::mutant::patch;
-use crate::observation::TestFilter;
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::project::Project;
@@ -99,7 +99,10 @@ impl ProofAttempt<'_> {
     fn other_copy(&mut self) -> Result<Option<String>> {
         let files: Vec<_> = self.proof.inject.keys().collect();
         let time = self.run_context.baseline_time();
-        self.executor.other_copy(&files, &TestFilter::All, time)
+        let found = self.executor.other_copy(&files, &TestFilter::All, time);
+        Ok(found
+            .within_budget()?
+            .unwrap_or(Some(Error::budget_spent().message)))
     }
 }
 
@@ -120,7 +123,13 @@ impl ProofFacts for ProofAttempt<'_> {
         let module = BTreeSet::from([test.file.clone()]);
         let options = RunOptions::new(&filter, self.time_bound).in_modules(&module);
         let mut log = Log::default();
-        let run = self.executor.run(overlay, options, &mut log)?;
+        let run = self
+            .executor
+            .run(overlay, options, &mut log)
+            .within_budget()?;
+        let run = run.unwrap_or_else(|| {
+            Observation::failed(RunFailure::Died(Error::budget_spent().message))
+        });
         if name == PhaseName::Clean {
             self.time_bound = self.run_context.mutant_time(run.took);
         }
@@ -152,7 +161,9 @@ impl ProofFacts for ProofAttempt<'_> {
         let options = RunOptions::new(&filter, self.time_bound).watching(Watch::Checks);
         let run = self
             .executor
-            .run(&self.proof.inject, options, &mut Log::default())?;
+            .run(&self.proof.inject, options, &mut Log::default())
+            .within_budget()?
+            .unwrap_or_default();
         // One case that ran a check is enough.
         Ok(run.tests.iter().filter_map(|result| result.checked).max())
     }

@@ -37,6 +37,7 @@ pub struct ProofRequest {
 }
 
 pub fn prove(invocation: &Invocation, request: &ProofRequest) -> Result<Sealed> {
+    let _budget = invocation.start_budget();
     let revision = request.commit.as_deref().unwrap_or("HEAD");
     let commit = invocation.repo.resolve(revision)?;
     let project = invocation.project(commit.tree)?;

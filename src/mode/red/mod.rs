@@ -13,7 +13,7 @@ pub use target::RedTarget;
 
 use super::invocation::{Invocation, ModeResult};
 use crate::engine::RunContext;
-use crate::error::Result;
+use crate::error::{Result, WithinBudget};
 use crate::git::{Commit, Id};
 use crate::grade;
 use crate::project::{LanguageId, NamedTest, Project};
@@ -31,6 +31,7 @@ pub fn witness(
     named_base: Option<Commit>,
     obpi_id: Option<String>,
 ) -> Result<Sealed> {
+    let _budget = invocation.start_budget();
     let working = invocation.project(invocation.repo.working_tree()?)?;
     let head = invocation.repo.head()?;
     let tests = target.tests(&working)?;
@@ -78,11 +79,14 @@ impl RedRequest<'_> {
         let mut versions = BTreeMap::new();
         for (language, tests) in by_language {
             let graft = Graft::new(&self.old, &self.working, language)?;
-            let covering =
-                CoveringTests::open(run_context, &self.working, language, &tests, graft)?;
-            versions.extend(covering.versions());
-            let Some(mut run) = covering.run()? else {
-                return Err(self.target.not_found());
+            let opened = CoveringTests::open(run_context, &self.working, language, &tests, graft);
+            let ran = opened.and_then(|covering| {
+                versions.extend(covering.versions());
+                covering.run()
+            });
+            let mut run = match ran.within_budget()? {
+                Some(found) => found.ok_or_else(|| self.target.not_found())?,
+                None => DecidingRun::of_spent_budget(),
             };
             run.red = run
                 .red

@@ -21,6 +21,16 @@ pub struct DecidingRun {
     pub graft_exit_status: Option<i32>,
 }
 
+impl DecidingRun {
+    pub fn of_spent_budget() -> Self {
+        Self {
+            red: Red::of_spent_budget(),
+            log: Log::default(),
+            graft_exit_status: None,
+        }
+    }
+}
+
 /// One language's covering tests, ready to run.
 pub struct CoveringTests<'a> {
     run_context: &'a RunContext<'a>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::diagnostic;
 use super::style::{BAD, BOLD, GOOD, QUIET, UNSURE, style_of};
-use crate::grade::{Outcome, RunStatus, SkipReason, Unit, Verdict};
+use crate::grade::{Cause, Outcome, RunStatus, SkipReason, Unit, Verdict};
 use crate::receipt::{CommitReceipt, Row, Skipped, Span, word};
 use crate::report::page::Page;
 use crate::words::{self, place, some_of};
@@ -40,7 +40,19 @@ fn write_open_rows(page: &mut Page, rows: &[Row]) {
             .filter(move |&index| rows[index].outcome == outcome && !is_settled(&rows[index]))
     };
 
-    with_outcome(Outcome::Inconclusive).for_each(|index| write(page, index));
+    let (untried, inconclusive): (Vec<usize>, Vec<usize>) = with_outcome(Outcome::Inconclusive)
+        .partition(|&index| rows[index].cause == Some(Cause::Budget));
+    if !untried.is_empty() {
+        let places = Vec::from_iter(untried.into_iter().map(|index| names[index].clone()));
+        page.entry(
+            UNSURE,
+            "not graded",
+            &format!("{}: the budget was spent", some_of(&places)),
+        );
+    }
+    inconclusive
+        .into_iter()
+        .for_each(|index| write(page, index));
     let groups = words::rows::survivor_groups(rows);
     if groups.is_empty() {
         with_outcome(Outcome::Survived).for_each(|index| write(page, index));

@@ -1,5 +1,6 @@
 //! Tests of the whole sweep, from a change to its rows, with no process started for any test.
 
+mod budget;
 mod scripted;
 
 use super::SweepResult;

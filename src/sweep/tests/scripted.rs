@@ -1,5 +1,6 @@
 //! An executor that runs nothing: a function of the source's text says what each test does.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use crate::change::Change;
 use crate::engine::{
     BaselineRequest, BaselineResult, Executor, RunContext, RunOptions, TestSetup, TrialBatch,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grade::{Baseline, Finding, Rules, Trial, TrialRequest};
 use crate::observation::{Observation, Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
@@ -37,10 +38,15 @@ struct Scripted<'a> {
     commits_text: &'a str,
     tests: Vec<TestId>,
     marks: PathBuf,
+    /// The budget is spent after this many more runs.
+    runs_left: &'a Cell<usize>,
 }
 
 impl Scripted<'_> {
-    fn observe(&self, overlay: &Overlay, filter: &TestFilter) -> Observation {
+    fn observe(&self, overlay: &Overlay, filter: &TestFilter) -> Result<Observation> {
+        let runs_left = self.runs_left.get().checked_sub(1);
+        self.runs_left
+            .set(runs_left.ok_or_else(Error::budget_spent)?);
         let text = match overlay.get(&RepoPath::new(SOURCE)) {
             Some(text) => str::from_utf8(text.as_deref().unwrap_or_default()).unwrap(),
             None => self.commits_text,
@@ -53,7 +59,7 @@ impl Scripted<'_> {
             let status = (self.script)(&test.file.to_string(), text);
             run.tests.push(TestResult::new(test.clone(), status, ""));
         }
-        run
+        Ok(run)
     }
 }
 
@@ -63,13 +69,13 @@ impl Executor for Scripted<'_> {
     }
 
     fn baseline(&mut self, request: BaselineRequest, _: &mut Log) -> Result<BaselineResult> {
-        let run = self.observe(&Overlay::new(), &TestFilter::All);
+        let run = self.observe(&Overlay::new(), &TestFilter::All)?;
         let summary = Baseline::of(&run, request.may_set_aside);
         Ok(BaselineResult { summary, run })
     }
 
     fn run(&mut self, overlay: &Overlay, options: RunOptions, _: &mut Log) -> Result<Observation> {
-        Ok(self.observe(overlay, options.filter))
+        self.observe(overlay, options.filter)
     }
 
     fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<Finding>> {
@@ -87,7 +93,7 @@ impl Executor for Scripted<'_> {
                     TrialRequest::Parent(tests) => {
                         self.observe(&batch.parent.overlay, &TestFilter::Only(tests.clone()))
                     }
-                });
+                }?);
             }
             findings.extend(trial.finding().cloned());
         }
@@ -132,19 +138,37 @@ impl Executor for Scripted<'_> {
 
 /// Sweeps a commit that turns [`SOURCE`] from `old` into `new`, and adds [`NEW_TESTS`].
 pub fn sweep(old: &str, new: &str, rules: Rules, script: Script) -> SweepResult {
+    sweep_within(usize::MAX, old, new, rules, script)
+}
+
+/// Does so under a budget that lasts for this many runs.
+pub fn sweep_within(
+    runs: usize,
+    old: &str,
+    new: &str,
+    rules: Rules,
+    script: Script,
+) -> SweepResult {
     let sample = Sample::new();
     let change = sample.change(
         &[(SOURCE, old), (OLD_TESTS, ONE_TEST)],
         &[(SOURCE, new), (OLD_TESTS, ONE_TEST), (NEW_TESTS, ONE_TEST)],
     );
-    run(&sample, &change, new, rules, script)
+    run(&sample, &change, new, rules, script, runs)
 }
 
 /// Sweeps a commit that turns [`SOURCE`] from `old` into `new`, and has no test.
 pub fn sweep_untested(old: &str, new: &str, rules: Rules) -> SweepResult {
     let sample = Sample::new();
     let change = sample.change(&[(SOURCE, old)], &[(SOURCE, new)]);
-    run(&sample, &change, new, rules, &|_, _| panic!("a test ran"))
+    run(
+        &sample,
+        &change,
+        new,
+        rules,
+        &|_, _| panic!("a test ran"),
+        usize::MAX,
+    )
 }
 
 /// Sweeps such a commit, which leaves [`OLD_TESTS`] as it was, under `--tests all` and these flags.
@@ -162,6 +186,7 @@ pub fn sweep_with_old_tests(old: &str, new: &str, flags: &Grading, script: Scrip
         new,
         Rules::of(&sample.settings.grading),
         script,
+        usize::MAX,
     )
 }
 
@@ -171,7 +196,9 @@ fn run(
     commits_text: &str,
     rules: Rules,
     script: Script,
+    runs: usize,
 ) -> SweepResult {
+    let runs_left = &Cell::new(runs);
     let store = Store {
         folder: sample.folder.path().join("store"),
         secrets: Secrets::of([]),
@@ -196,6 +223,7 @@ fn run(
             commits_text,
             tests: plan.modules.iter().map(test_of).collect(),
             marks: sample.folder.path().join("marks"),
+            runs_left,
         }))
     };
     let (language, hunks) = change.witnessed().pop_first().unwrap();

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::commands::target_folder;
 use crate::error::{At, Result};
 use crate::folder::remove_folder;
-use crate::process::signal;
+use crate::process;
 use crate::runner::WorkerDirs;
 
 /// It is quicker to build fewer libraries than this than to copy a whole folder.
@@ -51,7 +51,7 @@ fn copy_builds(from: &Path, to: &Path) -> Result<()> {
         .into_iter()
         .filter_entry(|entry| entry.file_name() != "incremental");
     for entry in entries.flatten() {
-        signal::check()?;
+        process::may_go_on()?;
         let relative = entry.path().strip_prefix(from).unwrap_or(Path::new(""));
         let copy = staged.join(relative);
         copy_entry(&entry, &copy).at("write", &copy)?;
