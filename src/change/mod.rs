@@ -12,7 +12,8 @@
 //! 7. `loaded` finds the other changed files that the product loads or is built from.
 //!
 //! Later, `links` says which hunks must be reverted together, and `graft` puts one tree's
-//! production code under another's tests. `trimmed_graft` makes those tests load there.
+//! production code under another's tests. `trimmed_graft` makes those tests load there. `merge` makes
+//! the older tree for a merge that is being concluded.
 
 mod cut;
 mod difference;
@@ -22,6 +23,7 @@ mod hunk;
 mod line_diff;
 mod links;
 mod loaded;
+mod merge;
 mod only;
 mod pieces;
 mod skips;
@@ -38,6 +40,7 @@ pub use hunk::WhySkipped;
 pub use line_diff::{ChangedRun, changed_runs};
 pub use links::HunkLinks;
 pub use loaded::LoadedFile;
+pub use merge::base_of_merge;
 pub use pieces::{Piece, PieceKind};
 pub use skips::Trailers;
 pub use touched::TouchedTests;

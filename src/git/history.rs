@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::errors::{NOT_FOUND, Reading, missing_object, root_cause};
 use super::{Id, Repo};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
 
 const DEEPEN_HINT: &str =
     "fetch more history: `git fetch --deepen=1`, or `git fetch --unshallow` for all of it";
@@ -69,6 +69,16 @@ impl Repo {
             return Ok(None);
         }
         self.resolve("HEAD").map(Some)
+    }
+
+    /// Returns the commits that are being merged into `HEAD`, while a merge waits to be committed.
+    pub fn merge_heads(&self) -> Result<Vec<Commit>> {
+        let file = self.gix().git_dir().join("MERGE_HEAD");
+        if !file.exists() {
+            return Ok(Vec::new());
+        }
+        let ids = std::fs::read_to_string(&file).at("read", &file)?;
+        ids.lines().map(|id| self.resolve(id)).collect()
     }
 
     /// Returns the branch that is checked out, if one is.

@@ -210,3 +210,19 @@ fn an_lfs_file_whose_old_content_is_missing_earns_no_kill() {
     assert_eq!(receipt["verdict"], "no-production-hunks");
     assert!(words(&receipt, &["blind_to"]).contains("a/words.dat"));
 }
+
+#[test]
+fn a_merge_that_is_being_concluded_is_charged_only_with_its_own_lines() {
+    let module = |first, last| format!("A = {first}\nB = 0\nC = 0\nD = 0\nE = {last}\n");
+    let repo = Repo::new().commit(&[("a.py", module(0, 0)), ("gone.py", module(7, 7))]);
+    repo.ok("git switch -qc other; git rm -q gone.py");
+    let repo = repo.commit(&[("a.py", &*module(0, 1)), ("new.py", GIVES_ONE)]);
+    repo.ok("git switch -q main");
+    let repo = repo.commit(&[("a.py", module(1, 0))]);
+    repo.ok("git merge -q --no-commit other");
+    assert_eq!(repo.graded("witness --staged"), "no-production-hunks: ");
+
+    repo.ok("sed -i 's/C = 0/C = 1/' a.py; git add a.py");
+    let plan = repo.json("witness --staged --dry-run");
+    assert_eq!(each(&plan["hunks"], &["label"]), ["a.py:3-3"]);
+}

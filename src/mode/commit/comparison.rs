@@ -1,7 +1,7 @@
 //! The two trees that a change lies between: those of a commit, a branch, the index or the working
 //! tree, and of its base.
 
-use crate::change::{Change, Trailers};
+use crate::change::{Change, Trailers, base_of_merge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::mode::invocation::Invocation;
@@ -12,6 +12,8 @@ pub struct Comparison {
     pub commit: Option<Commit>,
     /// There is none before the first commit.
     pub(super) base: Option<Commit>,
+    /// This is the base's tree, with the other side's work too while a merge is being concluded.
+    pub(super) base_tree: Id,
     pub(super) tree: Id,
     pub(super) spans_commits: bool,
     trailers: Trailers,
@@ -20,8 +22,10 @@ pub struct Comparison {
 impl Comparison {
     /// Compares a commit with its first parent.
     pub fn commit(invocation: &Invocation, commit: Commit) -> Result<Self> {
+        let base = invocation.repo.first_parent(&commit)?;
         Ok(Self {
-            base: invocation.repo.first_parent(&commit)?,
+            base_tree: invocation.tree_or_empty(base.as_ref()),
+            base,
             tree: commit.tree,
             spans_commits: false,
             trailers: Trailers::read([&*commit.message]),
@@ -31,9 +35,16 @@ impl Comparison {
 
     /// Compares the index or the working tree, given as `tree`, with `HEAD`.
     pub fn uncommitted(invocation: &Invocation, tree: Id) -> Result<Self> {
+        let repo = &invocation.repo;
+        let base = repo.head()?;
+        let mut base_tree = invocation.tree_or_empty(base.as_ref());
+        for merged_in in repo.merge_heads()? {
+            base_tree = base_of_merge(repo, base_tree, merged_in.tree, tree)?;
+        }
         Ok(Self {
             commit: None,
-            base: invocation.repo.head()?,
+            base,
+            base_tree,
             tree,
             spans_commits: false,
             trailers: Trailers::default(),
@@ -63,6 +74,7 @@ impl Comparison {
         }
         let spanned = invocation.repo.commits_between(Some(fork.id), tip.id)?;
         Ok(Self {
+            base_tree: fork.tree,
             base: Some(fork),
             spans_commits: true,
             trailers: Trailers::read(spanned.iter().map(|commit| &*commit.message)),
@@ -83,13 +95,9 @@ impl Comparison {
         self.base.as_ref().map(|base| base.id.to_string())
     }
 
-    pub(super) fn base_tree(&self, invocation: &Invocation) -> Id {
-        invocation.tree_or_empty(self.base.as_ref())
-    }
-
     pub(super) fn change(&self, invocation: &Invocation) -> Result<Change> {
         let settings = &invocation.settings;
-        let old = invocation.project(self.base_tree(invocation))?;
+        let old = invocation.project(self.base_tree)?;
         let new = invocation.project(self.tree)?;
         let Some(revision) = &settings.grading.tests_from else {
             return Change::new(old, new, &self.trailers, settings);

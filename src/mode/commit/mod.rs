@@ -105,7 +105,7 @@ fn result(
         commit: comparison.commit_id(),
         base: comparison.base_id(),
         tree: comparison.tree.to_string(),
-        base_tree: comparison.base_tree(invocation).to_string(),
+        base_tree: comparison.base_tree.to_string(),
         spans_commits: comparison.spans_commits,
         subject: subject.to_owned(),
         verdict,
