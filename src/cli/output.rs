@@ -63,6 +63,11 @@ pub fn print_answer(answer: Answer) -> Result<u8> {
     Ok(answer.exit_status)
 }
 
+/// Prints the start of an answer that is still being made. If that fails, so will its end.
+pub fn print_early(text: &str) {
+    let _ = write_to_stdout(text);
+}
+
 fn write_to_stdout(text: &str) -> io::Result<()> {
     let mut stdout = anstream::stdout().lock();
     stdout.write_all(text.as_bytes())?;

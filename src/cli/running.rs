@@ -1,5 +1,8 @@
 //! What surrounds each command that runs tests.
 
+use std::io::Write;
+use std::time::Duration;
+
 use super::output::Answer;
 use crate::error::Result;
 use crate::mode::Invocation;
@@ -7,6 +10,9 @@ use crate::process::signal;
 use crate::receipt::Sealed;
 use crate::report;
 use crate::settings::Format;
+
+/// A piped run says this often that it is alive.
+const PROGRESS_PERIOD: Duration = Duration::from_secs(20);
 
 /// Whether one of gzkit's schemas could hold the receipt that a run is going to make.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +24,17 @@ pub enum GzkitSchema {
 /// Does work that runs tests, which needs the cache and must be able to stop cleanly on a signal.
 pub fn run_tests<T>(invocation: &Invocation, work: impl FnOnce() -> Result<T>) -> Result<T> {
     signal::catch()?;
-    invocation.with_the_cache(work)
+    let work = || invocation.with_the_cache(work);
+    // Under JSON, stderr may hold an error and nothing else.
+    if invocation.settings.format == Format::Json {
+        return work();
+    }
+    let write = |line: &str| {
+        let _ = writeln!(std::io::stderr(), "{line}");
+    };
+    invocation
+        .progress
+        .with_lines_every(PROGRESS_PERIOD, write, work)
 }
 
 /// Does work that makes a receipt, and answers with its report. A format that could not hold the

@@ -1,13 +1,15 @@
 //! `witness` with no subcommand: it audits a range, watches tests fail, or grades one change.
 
 use super::args::Arguments;
-use super::output::Answer;
-use super::running::{GzkitSchema, run_and_report};
+use super::output::{Answer, print_early};
+use super::running::{GzkitSchema, run_and_report, run_tests};
 use crate::error::Result;
 use crate::mode::audit::AuditRequest;
 use crate::mode::commit::Comparison;
 use crate::mode::{self, Invocation, red};
+use crate::receipt::AuditedCommit;
 use crate::report::text;
+use crate::settings::Format;
 
 pub fn answer(invocation: &Invocation, arguments: &Arguments) -> Result<Answer> {
     let base = match &arguments.base {
@@ -21,9 +23,7 @@ pub fn answer(invocation: &Invocation, arguments: &Arguments) -> Result<Answer> 
             shard: arguments.shard,
             fresh: arguments.fresh,
         };
-        return run_and_report(invocation, GzkitSchema::Missing, || {
-            mode::audit::audit(invocation, &request)
-        });
+        return audit(invocation, &request);
     }
 
     if let Some(target) = red_target(arguments) {
@@ -50,6 +50,29 @@ pub fn answer(invocation: &Invocation, arguments: &Arguments) -> Result<Answer> 
     };
     run_and_report(invocation, gzkit_schema, || {
         mode::commit::witness(invocation, &comparison)
+    })
+}
+
+/// As text, each commit is printed when it ends.
+fn audit(invocation: &Invocation, request: &AuditRequest) -> Result<Answer> {
+    if invocation.settings.format != Format::Text {
+        return run_and_report(invocation, GzkitSchema::Missing, || {
+            mode::audit::audit(invocation, request, &|_| {})
+        });
+    }
+    let print = |commit: &AuditedCommit| {
+        let lines = invocation
+            .store
+            .secrets
+            .mask_text(&text::audited_commit(commit));
+        invocation.progress.suspend(|| print_early(&lines));
+    };
+    let sealed = run_tests(invocation, || {
+        mode::audit::audit(invocation, request, &print)
+    })?;
+    Ok(Answer {
+        text: text::after_audited_commits(&sealed.receipt),
+        exit_status: sealed.receipt.exit_status,
     })
 }
 

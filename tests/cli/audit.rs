@@ -171,3 +171,26 @@ echo \"<testcase name='a'/>\" > $1
     };
     assert_eq!(["20", "20", "22"].map(is_reused), [false, true, false]);
 }
+
+#[test]
+fn a_piped_audit_prints_each_commit_before_it_starts_the_next() {
+    let reads_the_report = "\
+import os, a
+def test_f():
+    assert a.f() == 2
+    assert 'no-tests' in open(os.environ['OUTSIDE'] + '/report').read()
+";
+    let repo = Repo::new()
+        .commit(&[("notes.md", "")])
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[("a.py", GIVES_TWO), ("test_a.py", reads_the_report)]);
+    let report = repo
+        .run("witness --range HEAD~2..HEAD > ../report || cat ../report")
+        .stdout;
+    assert!(
+        report.contains("2 commits: 1 driven, 1 no-tests"),
+        "{report}"
+    );
+    let id = report.rsplit('=').next().unwrap();
+    assert_eq!(repo.ok(&format!("witness show {id}")), report);
+}

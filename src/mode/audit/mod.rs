@@ -34,7 +34,12 @@ struct ChosenCommit {
     reusable: Option<String>,
 }
 
-pub fn audit(invocation: &Invocation, request: &AuditRequest) -> Result<Sealed> {
+/// `on_commit` is called as each commit ends.
+pub fn audit(
+    invocation: &Invocation,
+    request: &AuditRequest,
+    on_commit: &dyn Fn(&AuditedCommit),
+) -> Result<Sealed> {
     let mut commits = request.selection.commits(invocation)?;
     let Some(newest_tree) = commits.last().map(|commit| commit.tree) else {
         return Err(Error::new(
@@ -60,7 +65,14 @@ pub fn audit(invocation: &Invocation, request: &AuditRequest) -> Result<Sealed> 
     }
 
     invocation.record("audit", None, |run_context| {
-        audit_each(invocation, run_context, request, &archive, &chosen)
+        audit_each(
+            invocation,
+            run_context,
+            request,
+            &archive,
+            &chosen,
+            on_commit,
+        )
     })
 }
 
@@ -70,6 +82,7 @@ fn audit_each(
     request: &AuditRequest,
     archive: &Archive,
     chosen: &[ChosenCommit],
+    on_commit: &dyn Fn(&AuditedCommit),
 ) -> Result<ModeResult> {
     // Reused commits take no time, and would spoil the estimate of what is left.
     let to_witness = chosen.iter().filter(|item| item.reusable.is_none());
@@ -93,6 +106,7 @@ fn audit_each(
             }
         };
         entry.reused = reusable.is_some();
+        on_commit(&entry);
         if !entry.reused {
             invocation.progress.advance();
             invocation.trim_cache();

@@ -11,21 +11,33 @@ const LONGEST_SUBJECT: usize = 70;
 const LONGEST_REASON: usize = 200;
 
 pub fn render(receipt: &AuditReceipt, run_id: &str) -> String {
+    let commits: String = receipt.commits.iter().map(audited_commit).collect();
+    commits + &totals(receipt, run_id)
+}
+
+pub fn audited_commit(commit: &AuditedCommit) -> String {
+    let mut page = Page::default();
+    write_commit(&mut page, commit);
+    page.into_text()
+}
+
+pub fn totals(receipt: &AuditReceipt, run_id: &str) -> String {
     let commits = &receipt.commits;
     let mut page = Page::default();
-    for commit in commits {
-        write_commit(&mut page, commit);
+    if !commits.is_empty() {
+        page.line("");
     }
-
-    page.gap();
     let reused = commits.iter().filter(|commit| commit.reused).count();
     let mut totals = words::tallies(&receipt.counts);
     totals.push(format!("{reused} from earlier receipts"));
     page.heading(BOLD, &count(commits.len(), "commit"), &totals.join(", "));
 
-    let is_undriven = |commit: &AuditedCommit| commit.verdict == Some(Verdict::Undriven);
-    if commits.iter().any(is_undriven) {
-        page.help("`witness show COMMIT` shows a commit's survivors");
+    let is_undriven = |commit: &&AuditedCommit| commit.verdict == Some(Verdict::Undriven);
+    if let Some(first) = commits.iter().find(is_undriven) {
+        let id = short(&first.commit);
+        page.help(&format!(
+            "`witness show {id}` shows that commit's survivors"
+        ));
     }
     page.line(format!(
         "witness range={} commits={} receipt={run_id}",

@@ -10,6 +10,7 @@ mod red;
 mod style;
 
 pub use answers::{diagnosis, error, lint, list, plan, verification};
+pub use audit::audited_commit;
 
 use crate::receipt::{Body, Receipt};
 
@@ -20,5 +21,13 @@ pub(super) fn render(receipt: &Receipt) -> String {
         Body::Audit(body) => audit::render(body, run_id),
         Body::Red(body) => red::render(body, run_id),
         Body::Proof(body) => proof::render(body, run_id),
+    }
+}
+
+/// Returns what is left of a report once each [`audited_commit`] has been printed.
+pub fn after_audited_commits(receipt: &Receipt) -> String {
+    match &receipt.body {
+        Body::Audit(body) => audit::totals(body, &receipt.run_id),
+        _ => render(receipt),
     }
 }
