@@ -43,7 +43,7 @@ pub fn check_places(places: &[Only], change: &Change) -> Result<()> {
             return Err(Error::new(
                 ErrorKind::Usage,
                 format!("--only {place}: this change has no production hunk there"),
-                "`witness --dry-run` lists the hunks",
+                "put --dry-run in the place of --only, to list the hunks",
             ));
         }
     }

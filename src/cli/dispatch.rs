@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
+use clap::ArgMatches;
+
 use super::args::{Arguments, Command};
 use super::output::{Answer, ErrorFormat};
+use super::repeated_flags::repeated_flags;
 use super::{subcommands, witness};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::mode::Invocation;
@@ -11,12 +14,16 @@ use crate::progress::Progress;
 use crate::settings::{Format, Only};
 
 /// Updates `error_format` once the settings are known, as they may ask for JSON too.
-pub fn answer(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result<Answer> {
+pub fn answer(
+    arguments: &Arguments,
+    matches: &ArgMatches,
+    error_format: &mut ErrorFormat,
+) -> Result<Answer> {
     arguments.check()?;
     if let Some(folder) = &arguments.folder {
         enter(folder)?;
     }
-    let mut open = || open_invocation(arguments, error_format);
+    let mut open = || open_invocation(arguments, matches, error_format);
     let Some(command) = &arguments.command else {
         return witness::answer(&open()?, arguments);
     };
@@ -46,7 +53,11 @@ fn enter(folder: &Path) -> Result<()> {
     })
 }
 
-fn open_invocation(arguments: &Arguments, error_format: &mut ErrorFormat) -> Result<Invocation> {
+fn open_invocation(
+    arguments: &Arguments,
+    matches: &ArgMatches,
+    error_format: &mut ErrorFormat,
+) -> Result<Invocation> {
     let here = std::env::current_dir().at("find", Path::new("the current folder"))?;
     let mut invocation = Invocation::open(
         &here,
@@ -66,5 +77,6 @@ fn open_invocation(arguments: &Arguments, error_format: &mut ErrorFormat) -> Res
     }
     invocation.settings.grading.only = places.iter().map(ToString::to_string).collect();
     invocation.settings.only = places;
+    invocation.repeated_flags = repeated_flags(matches, &invocation)?;
     Ok(invocation)
 }

@@ -6,6 +6,7 @@
 mod args;
 mod dispatch;
 mod output;
+mod repeated_flags;
 mod running;
 mod schema;
 mod subcommands;
@@ -13,7 +14,7 @@ mod witness;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::Error;
 use args::Arguments;
@@ -26,8 +27,10 @@ use output::ErrorFormat;
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let words: Vec<OsString> = arguments.into_iter().collect();
     let mut error_format = error_format_in(&words);
-    let answer = match Arguments::try_parse_from(&words) {
-        Ok(arguments) => dispatch::answer(&arguments, &mut error_format),
+    let matches = Arguments::command().try_get_matches_from(&words);
+    let parsed = matches.and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
+    let answer = match parsed {
+        Ok((arguments, matches)) => dispatch::answer(&arguments, &matches, &mut error_format),
         Err(problem) if problem.use_stderr() && error_format == ErrorFormat::Json => {
             Err(as_usage_error(&problem))
         }

@@ -86,9 +86,9 @@ fn red_target(arguments: &Arguments) -> Option<red::RedTarget> {
 fn comparison(invocation: &Invocation, arguments: &Arguments) -> Result<Comparison> {
     let repo = &invocation.repo;
     if arguments.staged {
-        Comparison::uncommitted(invocation, repo.staged_tree()?)
+        Comparison::staged(invocation)
     } else if arguments.uncommitted {
-        Comparison::uncommitted(invocation, repo.working_tree()?)
+        Comparison::uncommitted(invocation)
     } else {
         let revision = arguments.commit.as_deref().unwrap_or("HEAD");
         Comparison::commit(invocation, repo.resolve(revision)?)

@@ -27,7 +27,7 @@ impl Commit {
         self.message.lines().next().unwrap_or_default()
     }
 
-    pub(super) fn is_merge(&self) -> bool {
+    pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }
@@ -152,17 +152,20 @@ impl Repo {
                 DEEPEN_HINT,
             );
         }
-        Error::new(
-            ErrorKind::BadRevision,
-            message,
-            "`git log --oneline --all` lists the commits",
-        )
+        let hint = if is_an_id(revision) {
+            "`git fetch` may bring it; `git log --oneline --all` lists the commits that are here"
+        } else {
+            "`git log --oneline --all` lists the commits"
+        };
+        Error::new(ErrorKind::BadRevision, message, hint)
     }
 }
 
 /// Whether a deeper clone might hold this revision: it is an id, or steps back from another commit.
 fn may_name_an_ancestor(revision: &str) -> bool {
-    let is_an_id =
-        revision.len() >= SHORTEST_ID && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_an_id || revision.contains(['~', '^'])
+    is_an_id(revision) || revision.contains(['~', '^'])
+}
+
+fn is_an_id(revision: &str) -> bool {
+    revision.len() >= SHORTEST_ID && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -28,6 +28,8 @@ pub struct Invocation {
     pub languages: Arc<Languages>,
     pub store: Store,
     pub progress: Progress,
+    /// A command that is printed as a next step repeats these words of the command line.
+    pub repeated_flags: Vec<String>,
     uncommitted: OnceLock<Vec<RepoPath>>,
     stores_receipts: bool,
 }
@@ -67,6 +69,7 @@ impl Invocation {
             settings_source,
             store,
             progress,
+            repeated_flags: Vec::new(),
             uncommitted: OnceLock::new(),
             stores_receipts: true,
         })
@@ -78,6 +81,13 @@ impl Invocation {
             stores_receipts: false,
             ..self.clone()
         }
+    }
+
+    /// Returns a command for a shell, which runs witness with these words and this call's settings.
+    pub(super) fn command(&self, words: &[String]) -> String {
+        let flags = words.iter().chain(&self.repeated_flags).map(String::as_str);
+        // Only a NUL cannot be quoted, and no argument holds one.
+        shlex::try_join(["witness"].into_iter().chain(flags)).unwrap_or_default()
     }
 
     pub(super) fn start_budget(&self) -> RunningBudget {

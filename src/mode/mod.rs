@@ -4,6 +4,7 @@
 //! answer. It holds no rule that makes a verdict, and prints nothing.
 
 pub mod audit;
+mod changed_paths;
 pub mod commit;
 pub mod doctor;
 mod invocation;

@@ -1,5 +1,6 @@
 //! The receipt of one commit or change.
 
+use super::branch::{ChangedPath, SpannedCommits};
 use super::left_out::LeftOut;
 use crate::settings::FailOn;
 use std::num::NonZeroUsize;
@@ -19,6 +20,12 @@ pub struct CommitReceipt {
     pub base_tree: String,
     /// Whether `--base` made one change of several commits.
     pub spans_commits: bool,
+    /// The commits that `--base` or a merge takes in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spanned: Option<SpannedCommits>,
+    /// With `--base`, every changed path. A squash or rebase of the branch is known by them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_paths: Vec<ChangedPath>,
     /// The first line of the commit's message.
     pub subject: String,
     pub verdict: Verdict,
@@ -40,6 +47,9 @@ pub struct CommitReceipt {
     pub left_out: LeftOut,
     /// Remarks for the reader that are no part of the verdict.
     pub notes: Vec<String>,
+    /// The command that witnesses this change again. For `HEAD` it takes in later work too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
     /// The change to production files, as a patch. Empty where that would be very large.
     pub diff: String,
 }
@@ -146,6 +156,18 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub closest_tests: Vec<String>,
     pub cause: Option<Cause>,
+    /// For a survivor, the test module to add a test to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_file: Option<String>,
+    /// For a row that needs attention, what became of it, as the text report says that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<String>,
+    /// What else the text report says of such a row.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// What to do about it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub help: Vec<String>,
     /// What the deciding test or the compiler said.
     pub message: String,
     /// For a group, the hunks that were reverted together.
@@ -154,6 +176,13 @@ pub struct Row {
     pub diff: String,
     /// Relative to the store.
     pub log: String,
+}
+
+impl Row {
+    /// Whether it is killed, or outside the verdict.
+    pub fn is_settled(&self) -> bool {
+        self.outcome == Outcome::Killed || self.unit == Unit::Declaration
+    }
 }
 
 /// What was done to a piece. For the last five, which no test reaches, the mutant is a line that fails.

@@ -5,6 +5,7 @@
 
 mod answers;
 mod audit;
+mod branch;
 mod commit;
 mod common;
 mod ledger;
@@ -26,6 +27,7 @@ pub use answers::{
     Detected, Diagnosis, Lint, Problem, ProblemKind, Verification, Violation, ViolationKind, Waived,
 };
 pub use audit::{AuditReceipt, AuditedCommit};
+pub use branch::{ChangedPath, SpannedCommits};
 pub use commit::{
     BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, RowEdit, Skipped, Span,
 };

@@ -6,4 +6,6 @@ pub mod receipt;
 pub mod row;
 pub mod rows;
 
-pub use phrases::{brief, count, place, printable, some_of, tallies, to_the_second};
+pub use phrases::{
+    brief, count, place, printable, some_of, tallies, to_the_second, with_short_ids,
+};

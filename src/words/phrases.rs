@@ -1,8 +1,20 @@
 //! Counts, lists and places as phrases, and users' text made safe to show.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::receipt::Span;
+
+static WHOLE_ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b([0-9a-f]{12})([0-9a-f]{28}|[0-9a-f]{52})\b").expect("a fixed pattern")
+});
+
+/// Cuts each whole id of a commit down to its start.
+pub fn with_short_ids(text: &str) -> String {
+    WHOLE_ID.replace_all(text, "$1").into_owned()
+}
 
 /// Returns `1 hunk` or `2 hunks`.
 pub fn count(number: usize, noun: &str) -> String {

@@ -1,7 +1,7 @@
 //! The sentences about a receipt as a whole.
 
 use super::left_out;
-use super::phrases::count;
+use super::phrases::{count, with_short_ids};
 use crate::error::Error;
 use crate::grade::{FailureClass, ProofResult, RunStatus, Verdict};
 use crate::receipt::{AuditedCommit, CommitReceipt, ProofReceipt, RedReceipt, short, word};
@@ -10,6 +10,50 @@ use crate::settings::FailOn;
 /// Returns the start of the commit's id, or of the tree's for uncommitted work.
 pub fn short_id(receipt: &CommitReceipt) -> String {
     short(receipt.commit.as_ref().unwrap_or(&receipt.tree))
+}
+
+/// A merge that a host makes for a pull request has only ids in its subject, so it goes by its branch's.
+pub fn subject(receipt: &CommitReceipt) -> String {
+    let spanned = receipt.spanned.as_ref();
+    match spanned.and_then(|spanned| spanned.newest_subject.as_ref()) {
+        Some(newest) if receipt.commit.is_some() => with_short_ids(newest),
+        _ => with_short_ids(&receipt.subject),
+    }
+}
+
+/// Says how many commits the change has, and on what base.
+pub fn extent(receipt: &CommitReceipt) -> String {
+    let mut parts = Vec::new();
+    match &receipt.spanned {
+        Some(spanned) if spanned.is_cut_short => {
+            parts.push(format!("at least {}", count(spanned.count, "commit")));
+        }
+        Some(spanned) if spanned.count > 0 || receipt.commit.is_some() => {
+            parts.push(count(spanned.count, "commit"));
+        }
+        None if receipt.spans_commits => parts.push("the commits".to_owned()),
+        None if receipt.commit.is_some() => parts.push(count(1, "commit")),
+        Some(_) | None => {}
+    }
+    if receipt.commit.is_none() {
+        parts.push("uncommitted work".to_owned());
+    }
+    match &receipt.base {
+        Some(base) => format!("{} on base {}", parts.join(" and "), short(base)),
+        None => format!("{} with no base", parts.join(" and ")),
+    }
+}
+
+pub fn rerun_if_needed(receipt: &CommitReceipt) -> Option<&str> {
+    let is_done = matches!(
+        receipt.verdict,
+        Verdict::Driven | Verdict::NoProductionHunks
+    );
+    if is_done {
+        None
+    } else {
+        receipt.rerun.as_deref()
+    }
 }
 
 /// Says what a reader should know before the rows.

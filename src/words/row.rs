@@ -132,6 +132,15 @@ fn explanation(row: &Row) -> Option<String> {
     }
 }
 
+/// Says each thing that could be done about a row.
+pub fn help(row: &Row) -> Vec<String> {
+    let mut help = Vec::from_iter(advice(row));
+    if row.outcome == Outcome::Survived {
+        help.push(how_to_waive(row));
+    }
+    help
+}
+
 /// Says what to do about a row, if anything.
 pub fn advice(row: &Row) -> Option<String> {
     if row.unit == Unit::Declaration {
@@ -161,7 +170,10 @@ fn test_to_add(row: &Row) -> String {
         (None, Unit::Placebo) => "for which the stand-in gives the wrong answer",
         _ => "with an input for which the old code gives another result",
     };
-    format!("add a test of {subject} {demand}")
+    match &row.test_file {
+        Some(file) => format!("in {file}, add a test of {subject} {demand}"),
+        None => format!("add a test of {subject} {demand}"),
+    }
 }
 
 fn remedy(cause: Option<Cause>) -> &'static str {

@@ -5,7 +5,7 @@ use crate::change::{Change, Trailers, base_of_merge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Id};
 use crate::mode::invocation::Invocation;
-use crate::receipt::short;
+use crate::receipt::{SpannedCommits, short};
 
 pub struct Comparison {
     /// There is none for uncommitted work.
@@ -16,6 +16,7 @@ pub struct Comparison {
     pub(super) base_tree: Id,
     pub(super) tree: Id,
     pub(super) spans_commits: bool,
+    pub(super) is_staged: bool,
     trailers: Trailers,
 }
 
@@ -28,13 +29,26 @@ impl Comparison {
             base,
             tree: commit.tree,
             spans_commits: false,
+            is_staged: false,
             trailers: Trailers::read([&*commit.message]),
             commit: Some(commit),
         })
     }
 
-    /// Compares the index or the working tree, given as `tree`, with `HEAD`.
-    pub fn uncommitted(invocation: &Invocation, tree: Id) -> Result<Self> {
+    /// Compares the index with `HEAD`.
+    pub fn staged(invocation: &Invocation) -> Result<Self> {
+        Ok(Self {
+            is_staged: true,
+            ..Self::with_head(invocation, invocation.repo.staged_tree()?)?
+        })
+    }
+
+    /// Compares the working tree with `HEAD`.
+    pub fn uncommitted(invocation: &Invocation) -> Result<Self> {
+        Self::with_head(invocation, invocation.repo.working_tree()?)
+    }
+
+    fn with_head(invocation: &Invocation, tree: Id) -> Result<Self> {
         let repo = &invocation.repo;
         let base = repo.head()?;
         let mut base_tree = invocation.tree_or_empty(base.as_ref());
@@ -47,6 +61,7 @@ impl Comparison {
             base_tree,
             tree,
             spans_commits: false,
+            is_staged: false,
             trailers: Trailers::default(),
         })
     }
@@ -85,6 +100,26 @@ impl Comparison {
     /// Returns the commit or, for uncommitted work, the base.
     pub(super) fn newest_commit(&self) -> Option<&Commit> {
         self.commit.as_ref().or(self.base.as_ref())
+    }
+
+    /// Returns `None` where the change is just one commit, or none.
+    pub(super) fn spanned(&self, invocation: &Invocation) -> Result<Option<SpannedCommits>> {
+        let repo = &invocation.repo;
+        let (Some(base), Some(tip)) = (&self.base, self.commit.clone().or(repo.head()?)) else {
+            return Ok(None);
+        };
+        if !self.spans_commits && !self.commit.as_ref().is_some_and(Commit::is_merge) {
+            return Ok(None);
+        }
+        let mut commits = repo.commits_between(Some(base.id), tip.id)?;
+        let mut parents = commits.iter().flat_map(|commit| &commit.parents);
+        let is_cut_short = parents.any(|&parent| repo.commit(parent).is_err());
+        commits.retain(|commit| !commit.is_merge());
+        Ok(Some(SpannedCommits {
+            count: commits.len(),
+            is_cut_short,
+            newest_subject: commits.first().map(|commit| commit.subject().to_owned()),
+        }))
     }
 
     pub(super) fn commit_id(&self) -> Option<String> {

@@ -3,11 +3,15 @@
 mod comparison;
 mod describe;
 mod detail;
+mod explain;
 mod left_out;
+mod rerun;
+mod test_file;
 mod totals;
 
 pub use comparison::Comparison;
 
+use super::changed_paths::changed_paths;
 use super::invocation::{Invocation, ModeResult};
 use crate::change::Change;
 use crate::engine::{Engine, RunContext};
@@ -16,7 +20,9 @@ use crate::git::Commit;
 use crate::grade::{self, Rules};
 use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
 use crate::sweep::Sweep;
+use explain::explain_rows;
 use left_out::left_out;
+use rerun::{rerun, uncommitted_note};
 use totals::Totals;
 
 /// Says what would be witnessed, for `--dry-run`.
@@ -91,7 +97,7 @@ fn result(
     invocation: &Invocation,
     comparison: &Comparison,
     change: &Change,
-    totals: Totals,
+    mut totals: Totals,
     notes: Vec<String>,
 ) -> Result<ModeResult> {
     let verdict = totals.tally().verdict();
@@ -101,12 +107,20 @@ fn result(
         .map_or("uncommitted work", Commit::subject);
     let with_rows: Vec<Span> = totals.rows.iter().map(|row| row.span.clone()).collect();
     let uncovered_files = describe::uncovered_files(change, &with_rows);
+    explain_rows(&mut totals.rows, change, &invocation.store.secrets)?;
+    let changed_paths = if comparison.spans_commits {
+        changed_paths(&invocation.repo, comparison.base_tree, comparison.tree)?
+    } else {
+        Vec::new()
+    };
     let mut receipt = CommitReceipt {
         commit: comparison.commit_id(),
         base: comparison.base_id(),
         tree: comparison.tree.to_string(),
         base_tree: comparison.base_tree.to_string(),
         spans_commits: comparison.spans_commits,
+        spanned: comparison.spanned(invocation)?,
+        changed_paths,
         subject: subject.to_owned(),
         verdict,
         detail: detail::detail(&totals),
@@ -118,6 +132,7 @@ fn result(
         left_out: left_out(invocation, change)?,
         untested: totals.untested,
         notes,
+        rerun: Some(rerun(invocation, comparison)?),
         diff: describe::whole_diff(change),
         rows: totals.rows,
         skipped: totals.skipped,
@@ -130,27 +145,4 @@ fn result(
         exit_status,
         versions: totals.versions,
     })
-}
-
-/// Someone who witnesses `HEAD` may think that their later edits to code were witnessed too.
-fn uncommitted_note(
-    invocation: &Invocation,
-    comparison: &Comparison,
-    change: &Change,
-) -> Result<Option<String>> {
-    let is_of_head = match (&comparison.commit, invocation.repo.head()?) {
-        (Some(commit), Some(head)) => commit.id == head.id,
-        _ => false,
-    };
-    if !is_of_head {
-        return Ok(None);
-    }
-    for path in invocation.uncommitted_paths() {
-        if change.new.counts_as_code(path)? {
-            return Ok(Some(format!(
-                "{path} has uncommitted changes, which were not witnessed; `witness --uncommitted` does that"
-            )));
-        }
-    }
-    Ok(None)
 }

@@ -6,7 +6,7 @@ use super::card::{CommitSide, badge, card, code_line};
 use crate::receipt::{CommitReceipt, Span, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
 use crate::report::outline::{Level, OutlineItem, by_group};
-use crate::words::{count, printable};
+use crate::words::{self, count, printable};
 
 /// A result that is shown among the lines of the change.
 struct HunkLabel<'a> {
@@ -45,12 +45,16 @@ pub fn sections(receipt: &CommitReceipt, items: &[OutlineItem]) -> Markup {
         }
         h2 { "Tests" }
         p {
+            "The change is " (words::receipt::extent(receipt)) ". "
             (count(receipt.baseline.tests, "test")) " ran."
             " On the commit: " (word(receipt.baseline.status)) "."
             " On its parent: " (word(receipt.parent_run.status)) "."
         }
         ul {
             @for module in &receipt.test_modules { li { code { (printable(module)) } } }
+        }
+        @if let Some(command) = &receipt.rerun {
+            p { "To run this again: " code { (printable(command)) } }
         }
     }
 }

@@ -55,7 +55,11 @@ impl Outline {
         let mut whole = OutlineItem {
             level: receipt.verdict.into(),
             result: word(receipt.verdict),
-            name: format!("{} {}", words::receipt::short_id(receipt), receipt.subject),
+            name: format!(
+                "{} {}",
+                words::receipt::short_id(receipt),
+                words::receipt::subject(receipt)
+            ),
             headline: receipt.detail.clone(),
             notes: words::receipt::remarks(receipt),
             near: receipt.first_place(),
@@ -108,9 +112,10 @@ impl Outline {
         } else {
             Level::Good
         };
+        let range = words::with_short_ids(&receipt.range);
         let name = match &receipt.shard {
-            Some(shard) => format!("{}, shard {shard}", receipt.range),
-            None => receipt.range.clone(),
+            Some(shard) => format!("{range}, shard {shard}"),
+            None => range,
         };
         let counts = words::tallies(&receipt.counts).join(", ");
         let whole = OutlineItem {

@@ -16,7 +16,7 @@ pub fn render(receipt: &CommitReceipt, run_id: &str) -> String {
     write_header(&mut page, receipt);
 
     page.gap();
-    for row in receipt.rows.iter().filter(|row| is_settled(row)) {
+    for row in receipt.rows.iter().filter(|row| row.is_settled()) {
         write_settled_row(&mut page, row);
     }
     write_untested(&mut page, &receipt.untested);
@@ -37,7 +37,7 @@ fn write_open_rows(page: &mut Page, rows: &[Row]) {
     };
     let with_outcome = |outcome: Outcome| {
         (0..rows.len())
-            .filter(move |&index| rows[index].outcome == outcome && !is_settled(&rows[index]))
+            .filter(move |&index| rows[index].outcome == outcome && !rows[index].is_settled())
     };
 
     let (untried, inconclusive): (Vec<usize>, Vec<usize>) = with_outcome(Outcome::Inconclusive)
@@ -67,10 +67,6 @@ fn write_open_rows(page: &mut Page, rows: &[Row]) {
     }
 }
 
-fn is_settled(row: &Row) -> bool {
-    row.outcome == Outcome::Killed || row.unit == Unit::Declaration
-}
-
 fn ran_and_was_not_green(status: RunStatus) -> bool {
     !matches!(status, RunStatus::NotRun | RunStatus::Green)
 }
@@ -81,7 +77,14 @@ fn write_header(page: &mut Page, receipt: &CommitReceipt) {
         None => "tree",
     };
     let id = words::receipt::short_id(receipt);
-    page.entry(BOLD, label, &format!("{id} {}", receipt.subject));
+    page.entry(
+        BOLD,
+        label,
+        &format!("{id} {}", words::receipt::subject(receipt)),
+    );
+    if receipt.spanned.is_some() {
+        page.entry(BOLD, "change", &words::receipt::extent(receipt));
+    }
 
     let baseline = &receipt.baseline;
     if baseline.status != RunStatus::NotRun {
@@ -145,7 +148,8 @@ fn write_skips(page: &mut Page, skipped: &[Skipped]) {
         page.entry(QUIET, "skipped", &text);
     }
     if !counts.is_empty() {
-        page.entry(QUIET, "skipped", &words::tallies(&counts).join(", "));
+        let tallies = words::tallies(&counts).join(", ");
+        page.entry(QUIET, "skipped", &format!("hunks, by reason: {tallies}"));
     }
 }
 
@@ -162,6 +166,12 @@ fn write_verdict(page: &mut Page, receipt: &CommitReceipt, run_id: &str) {
     }
     if let Some(step) = words::receipt::next_step(receipt) {
         page.help(step);
+    }
+    if let Some(command) = words::receipt::rerun_if_needed(receipt) {
+        page.line(format!(
+            "{BOLD}again{BOLD:#}: {}",
+            words::printable(command)
+        ));
     }
     if ran_and_was_not_green(receipt.baseline.status) {
         page.line(format!(

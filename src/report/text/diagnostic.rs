@@ -4,7 +4,6 @@
 use anstyle::{AnsiColor, Style};
 
 use super::style::{BOLD, style_of};
-use crate::grade::Outcome;
 use crate::receipt::{Row, word};
 use crate::report::diff::{self, DiffLine, DiffLineKind, FileDiff};
 use crate::report::page::Page;
@@ -49,11 +48,8 @@ pub fn write(page: &mut Page, row: &Row, name: &str) {
     for note in words::row::notes(row) {
         remark("note", &note);
     }
-    if let Some(advice) = words::row::advice(row) {
-        remark("help", &advice);
-    }
-    if row.outcome == Outcome::Survived {
-        remark("help", &words::row::how_to_waive(row));
+    for help in words::row::help(row) {
+        remark("help", &help);
     }
 }
 

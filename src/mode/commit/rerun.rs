@@ -1,0 +1,78 @@
+//! Words the commands that a receipt gives as next steps. Each must work as it is printed.
+
+use super::comparison::Comparison;
+use crate::change::Change;
+use crate::error::Result;
+use crate::mode::invocation::Invocation;
+use crate::receipt::short;
+
+/// Returns the command that witnesses this change again. Whoever has just witnessed `HEAD` will add
+/// a test next, so there it takes in all later work, whether that is committed or not.
+pub fn rerun(invocation: &Invocation, comparison: &Comparison) -> Result<String> {
+    let base = comparison.base.as_ref();
+    let since_base = base.map_or(Vec::new(), |base| vec!["--base".to_owned(), short(base.id)]);
+    let is_merging = base.is_some_and(|base| base.tree != comparison.base_tree);
+
+    let mut words = Vec::new();
+    match &comparison.commit {
+        Some(commit) if !follows_head(invocation, comparison)? => {
+            words.extend(["--commit".to_owned(), short(commit.id)]);
+            if comparison.spans_commits {
+                words.extend(since_base);
+            }
+        }
+        _ => {
+            if !is_merging {
+                words.extend(since_base);
+            }
+            let work = if comparison.is_staged {
+                "--staged"
+            } else {
+                "--uncommitted"
+            };
+            words.push(work.to_owned());
+        }
+    }
+    for place in &invocation.settings.only {
+        words.extend(["--only".to_owned(), place.to_string()]);
+    }
+    Ok(invocation.command(&words))
+}
+
+/// Someone who witnesses `HEAD` may think that their later edits to code were witnessed too.
+pub fn uncommitted_note(
+    invocation: &Invocation,
+    comparison: &Comparison,
+    change: &Change,
+) -> Result<Option<String>> {
+    if !is_of_head(invocation, comparison)? {
+        return Ok(None);
+    }
+    let next_step = if follows_head(invocation, comparison)? {
+        format!("`{}` takes them in", rerun(invocation, comparison)?)
+    } else {
+        "amend the commit to take them in".to_owned()
+    };
+    for path in invocation.uncommitted_paths() {
+        if change.new.counts_as_code(path)? {
+            return Ok(Some(format!(
+                "{path} has uncommitted changes, which were not witnessed; {next_step}"
+            )));
+        }
+    }
+    Ok(None)
+}
+
+fn is_of_head(invocation: &Invocation, comparison: &Comparison) -> Result<bool> {
+    Ok(match (&comparison.commit, invocation.repo.head()?) {
+        (Some(commit), Some(head)) => commit.id == head.id,
+        _ => false,
+    })
+}
+
+fn follows_head(invocation: &Invocation, comparison: &Comparison) -> Result<bool> {
+    Ok(is_of_head(invocation, comparison)?
+        && comparison.base.is_some()
+        && invocation.repo.workdir().is_some()
+        && invocation.settings.grading.tests_from.is_none())
+}
