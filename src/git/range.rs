@@ -24,7 +24,13 @@ impl Repo {
 
     /// Returns the commits that `tip` reaches and `base` does not, newest first.
     pub fn commits_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
-        let ids = self.ids_between(base, tip)?;
+        let ids = self.ids_between(base, tip, usize::MAX)?;
+        ids.into_iter().map(|id| self.commit(id)).collect()
+    }
+
+    /// Returns up to so many of the commits that `tip` reaches, the nearest first.
+    pub fn newest_commits(&self, tip: Id, most: usize) -> Result<Vec<Commit>> {
+        let ids = self.ids_between(None, tip, most)?;
         ids.into_iter().map(|id| self.commit(id)).collect()
     }
 
@@ -40,11 +46,11 @@ impl Repo {
         Ok(by_tree)
     }
 
-    fn ids_between(&self, base: Option<Id>, tip: Id) -> Result<Vec<Id>> {
+    fn ids_between(&self, base: Option<Id>, tip: Id, most: usize) -> Result<Vec<Id>> {
         let repo = self.gix();
         let walk = repo.rev_walk([tip]).with_hidden(base).all();
         let mut ids = Vec::new();
-        for step in walk.reading("the history")? {
+        for step in walk.reading("the history")?.take(most) {
             ids.push(step.reading("the history")?.id);
         }
         Ok(ids)

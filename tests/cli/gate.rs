@@ -4,7 +4,7 @@ use crate::support::*;
 
 /// Returns the kinds of the problems that the gate names.
 #[track_caller]
-fn problems(repo: &Repo, script: &str) -> String {
+pub fn problems(repo: &Repo, script: &str) -> String {
     let answer = repo.json(script);
     let kinds = each(&answer["problems"], &["kind"]);
     assert_eq!(answer["ok"], kinds.is_empty());

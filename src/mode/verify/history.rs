@@ -1,8 +1,10 @@
 //! Finds the commits that a receipt stands for. It goes by their trees, since rewording a commit
 //! changes its id.
 
+use super::rebased::RecentChanges;
+use crate::receipt::CommitReceipt;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::error::Result;
 use crate::git::{Commit, Id};
@@ -28,6 +30,7 @@ pub struct PlaceInHistory {
 pub struct HeadHistory<'a> {
     invocation: &'a Invocation,
     by_tree: OnceCell<HashMap<Id, Vec<Id>>>,
+    recent_changes: OnceCell<RecentChanges>,
 }
 
 impl<'a> HeadHistory<'a> {
@@ -35,7 +38,44 @@ impl<'a> HeadHistory<'a> {
         Self {
             invocation,
             by_tree: OnceCell::new(),
+            recent_changes: OnceCell::new(),
         }
+    }
+
+    /// Returns where the receipt's change is. That of a branch may have been squashed or rebased.
+    pub fn place_of(&self, receipt: &CommitReceipt) -> Result<Option<PlaceInHistory>> {
+        let extent = if receipt.spans_commits {
+            Extent::Span
+        } else {
+            Extent::OneCommit
+        };
+        let place = self.locate(&receipt.tree, &receipt.base_tree, extent)?;
+        if place.is_some() || receipt.changed_paths.is_empty() {
+            return Ok(place);
+        }
+        let repo = &self.invocation.repo;
+        let recent_changes = match self.recent_changes.get() {
+            Some(changes) => changes,
+            None => {
+                let changes = RecentChanges::read(repo)?;
+                self.recent_changes.get_or_init(|| changes)
+            }
+        };
+        let found = recent_changes.find(repo, receipt)?;
+        Ok(found.map(|(commit, base)| PlaceInHistory {
+            commit,
+            base: Some(base),
+        }))
+    }
+
+    /// Returns the commits that a receipt with this place stands for.
+    pub fn commits_at(&self, place: &PlaceInHistory) -> Result<HashSet<Id>> {
+        let base = place.base.as_ref().map(|base| base.id);
+        let commits = self
+            .invocation
+            .repo
+            .commits_between(base, place.commit.id)?;
+        Ok(commits.iter().map(|commit| commit.id).collect())
     }
 
     pub fn locate(

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::history::{Extent, HeadHistory, PlaceInHistory};
+use super::history::{HeadHistory, PlaceInHistory};
 use super::{checks, replay};
 use crate::error::{ErrorKind, Result};
 use crate::mode::invocation::Invocation;
@@ -103,12 +103,7 @@ impl<'a> Inspector<'a> {
         let Body::Commit(body) = body else {
             return Ok(None);
         };
-        let extent = if body.spans_commits {
-            Extent::Span
-        } else {
-            Extent::OneCommit
-        };
-        self.history.locate(&body.tree, &body.base_tree, extent)
+        self.history.place_of(body)
     }
 
     fn why_stale(

@@ -5,7 +5,9 @@ mod checks;
 mod cited;
 mod history;
 mod inspector;
+mod rebased;
 mod replay;
+mod superseded;
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,10 +16,11 @@ use super::selection::Selection;
 use super::stored::{Archive, looks_like_an_id};
 use crate::error::Result;
 use crate::git::{Commit, Id};
-use crate::receipt::{ProblemKind, Summary, Verification, run_id_start, short};
+use crate::receipt::{Body, ProblemKind, Summary, Verification, run_id_start, short};
 use cited::{RANDOM_DIGITS, cited_ids, is_whole_id};
-use history::{Extent, HeadHistory};
+use history::{Extent, HeadHistory, PlaceInHistory};
 use inspector::Inspector;
+use superseded::superseded;
 
 #[derive(Debug, Default)]
 pub struct Demands {
@@ -55,8 +58,8 @@ pub fn verify(invocation: &Invocation, demands: &Demands) -> Result<Verification
     for name in &demands.names {
         if let Some(commit) = gate.commit_named(name)? {
             commits.push(commit);
-        } else {
-            gate.check_named(name)?;
+        } else if let Some(run_id) = gate.receipt_named(name) {
+            gate.inspector.check(run_id)?;
         }
     }
     let cited = match &demands.cited {
@@ -103,20 +106,18 @@ impl<'a> Gate<'a> {
     }
 
     /// Returns the receipt's full id, if the name is that of just one.
-    fn check_named(&mut self, name: &str) -> Result<Option<&'a str>> {
+    fn receipt_named(&mut self, name: &str) -> Option<&'a str> {
         let detail = match self.archive.named(name)[..] {
-            [only] => {
-                self.inspector.check(&only.run_id)?;
-                return Ok(Some(&only.run_id));
-            }
+            [only] => return Some(&only.run_id),
             [] => "no such receipt is in the store or the notes",
             _ => "several receipts start so",
         };
         self.inspector.report(ProblemKind::Missing, name, detail);
-        Ok(None)
+        None
     }
 
-    /// Checks each receipt that a ticket cites, and returns the ids of those that were found.
+    /// Checks each receipt that a ticket cites and no later one there replaces. Returns the ids of
+    /// all that were found.
     fn check_cited(&mut self, text: &str) -> Result<HashSet<&'a str>> {
         let ids = cited_ids(text);
         if ids.is_empty() {
@@ -128,11 +129,12 @@ impl<'a> Gate<'a> {
             let detail = "this id is cut short or damaged; cite all of it";
             self.inspector.report(ProblemKind::Missing, id, detail);
         }
-        let mut found = HashSet::new();
-        for id in &whole {
-            found.extend(self.check_named(id)?);
+        let found = Vec::from_iter(whole.iter().filter_map(|id| self.receipt_named(id)));
+        let replaced = superseded(&found, self.archive, self.history)?;
+        for run_id in found.iter().filter(|run_id| !replaced.contains(*run_id)) {
+            self.inspector.check(run_id)?;
         }
-        Ok(found)
+        Ok(HashSet::from_iter(found))
     }
 
     /// Checks the newest receipt of each commit. With a ticket, that must cite one of the commit's.
@@ -160,31 +162,41 @@ impl<'a> Gate<'a> {
     }
 
     fn report_missing(&mut self, commit: &Commit, lack: &str) {
-        let detail = format!(
-            "{lack} \"{}\"; run `witness --commit {}`",
-            commit.subject(),
-            short(commit.id)
-        );
+        let command = self
+            .invocation
+            .command(&["--commit".to_owned(), short(commit.id)]);
+        let detail = format!("{lack} \"{}\"; run `{command}`", commit.subject());
         self.inspector
             .report(ProblemKind::Missing, &commit.id.to_string(), detail);
     }
 
     /// Returns the receipts that were made with `--base`, under each commit that they span.
     fn spanning_receipts(&self) -> Result<HashMap<Id, Vec<&'a Summary>>> {
-        let repo = &self.invocation.repo;
         let mut by_commit: HashMap<Id, Vec<&Summary>> = HashMap::new();
         for summary in &self.archive.summaries {
             if summary.spans_commits
-                && let (Some(tree), Some(base_tree)) = (&summary.tree, &summary.base_tree)
-                && let Some(place) = self.history.locate(tree, base_tree, Extent::Span)?
-                && let Some(base) = place.base
+                && let Some(place) = self.place_of_branch(summary)?
+                && place.base.is_some()
             {
-                for commit in repo.commits_between(Some(base.id), place.commit.id)? {
-                    by_commit.entry(commit.id).or_default().push(summary);
+                for commit in self.history.commits_at(&place)? {
+                    by_commit.entry(commit).or_default().push(summary);
                 }
             }
         }
         Ok(by_commit)
+    }
+
+    /// A damaged receipt is placed by the trees that it claims, so that it is not passed over.
+    fn place_of_branch(&self, summary: &Summary) -> Result<Option<PlaceInHistory>> {
+        let body = self
+            .archive
+            .read(&summary.run_id)
+            .map(|sealed| sealed.receipt.body);
+        match (body, &summary.tree, &summary.base_tree) {
+            (Ok(Body::Commit(body)), ..) => self.history.place_of(&body),
+            (_, Some(tree), Some(base_tree)) => self.history.locate(tree, base_tree, Extent::Span),
+            _ => Ok(None),
+        }
     }
 
     /// Checks the newest receipt that says something about this requirement.
@@ -209,7 +221,10 @@ impl<'a> Gate<'a> {
             self.inspector
                 .report(ProblemKind::NotPassing, requirement, detail);
         } else {
-            let detail = format!("there is no receipt; run `witness --req {requirement}`");
+            let command = self
+                .invocation
+                .command(&["--req".to_owned(), requirement.to_owned()]);
+            let detail = format!("there is no receipt; run `{command}`");
             self.inspector
                 .report(ProblemKind::Missing, requirement, detail);
         }
