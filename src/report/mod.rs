@@ -3,6 +3,7 @@
 //! `outline` turns any kind of receipt into a list of items, from which most formats are written.
 
 mod diff;
+mod excerpt;
 mod github;
 mod gzkit;
 mod html;

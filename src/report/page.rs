@@ -19,10 +19,6 @@ impl Page {
         }
     }
 
-    pub fn size_in_bytes(&self) -> usize {
-        self.text.len()
-    }
-
     pub fn into_text(self) -> String {
         self.text
     }

@@ -1,8 +1,8 @@
 //! Tests that users' text is safe in each format, and of what only one format does.
 
 use super::*;
-use crate::grade::{Cause, Outcome, Unit};
-use crate::receipt::{Body, CommitReceipt, Secrets};
+use crate::grade::{Cause, Outcome, SkipReason, Unit};
+use crate::receipt::{Body, CommitReceipt, Secrets, Skipped, Span};
 use crate::words;
 
 const STORED: &[u8] = include_bytes!("../../fixtures/stored/v1/commit.json");
@@ -57,10 +57,14 @@ fn users_text_stays_text_in_each_markup() {
     assert!(html.contains("&lt;x&gt; &amp;") && !html.contains("<x>"));
     let markdown = with_odd_text(Format::Markdown);
     assert!(
-        markdown.contains("`` a, b: <x> & `%0A`")
-            && markdown.contains("\\<x\\> \\& \\`%0A\\` \\@&#8288;me")
+        markdown.contains("#### `` a, b: <x> & `%0A` @me"),
+        "{markdown}"
     );
-    assert!(markdown.contains("\n````diff\n"));
+    assert!(
+        markdown.contains("a, b: `<x>` `&` `%0A` `@me`"),
+        "{markdown}"
+    );
+    assert!(markdown.contains("\n  ````diff\n"));
     assert!(
         with_odd_text(Format::Github)
             .starts_with("::error file=a%2C b%3A <x> & `%250A` @me%0A%3A%3Aerror")
@@ -97,4 +101,47 @@ fn gzkit_gets_only_its_own_units_and_outcomes() {
     assert_eq!([&hunk["unit"], &hunk["outcome"]], ["statement", "invalid"]);
     assert!(line.starts_with("{\"commit\":"));
     assert!(hunk["reason"].as_str().unwrap().starts_with("placebo"));
+}
+
+#[test]
+fn a_comment_stays_under_the_limit_and_keeps_each_kind_of_entry() {
+    let long = "é_ ".repeat(2000);
+    let comment = rendered(Format::Markdown, |receipt| {
+        let waiver = Skipped {
+            span: Span::top_of(&long),
+            reason: SkipReason::Waived,
+            note: Some(long.clone()),
+        };
+        receipt.skipped = vec![waiver; 100];
+        receipt.left_out.excluded = vec![long.clone(); 100];
+        (receipt.subject, receipt.detail) = (long.clone(), long.clone());
+        receipt.notes = vec![long.clone(); 100];
+        receipt.rerun = Some("witness --base main".to_owned());
+        let mut rows = Vec::new();
+        for (number, mut row) in receipt.rows.iter().cloned().cycle().take(300).enumerate() {
+            row.function = Some(format!("{number}{long}"));
+            row.killed_by = vec![long.clone()];
+            row.diff = format!(
+                "--- a/a\n+++ b/a\n@@ -1,9 +1,0 @@\n{}",
+                format!("-{long}\n").repeat(9)
+            );
+            if number % 3 == 0 {
+                row.outcome = Outcome::Inconclusive;
+            }
+            rows.push(row);
+        }
+        receipt.rows = rows;
+    });
+    assert!(comment.len() < 65_000, "{}", comment.len());
+    for part in [
+        "**survived**",
+        "**inconclusive**",
+        "**waived**",
+        "excluded:",
+        "**killed**",
+        "more, which",
+    ] {
+        assert!(comment.contains(part), "{part}");
+    }
+    assert!(comment.ends_with("```sh\nwitness --base main\n```\n"));
 }

@@ -136,7 +136,10 @@ fn explanation(row: &Row) -> Option<String> {
 pub fn help(row: &Row) -> Vec<String> {
     let mut help = Vec::from_iter(advice(row));
     if row.outcome == Outcome::Survived {
-        help.push(how_to_waive(row));
+        let (where_to, waiver) = waiver(row);
+        help.push(format!(
+            "if behaviour is unchanged, say so {where_to}: {waiver}"
+        ));
     }
     help
 }
@@ -197,17 +200,17 @@ fn remedy(cause: Option<Cause>) -> &'static str {
     }
 }
 
-/// Says how to waive a survivor: in a comment, if we know how its language writes one.
-pub fn how_to_waive(row: &Row) -> String {
+/// Returns where a waiver for this row goes, and its text. That is a comment, if we know how its
+/// language writes one.
+pub fn waiver(row: &Row) -> (&'static str, String) {
     let path = RepoPath::new(&row.span.path);
     let languages = lang::built_in();
     let language = languages.iter().find(|language| language.is_source(&path));
     match language.and_then(|language| language.about().line_comment) {
-        Some(comment) => {
-            format!("if behaviour is unchanged, say so above it: {comment} witness: skip <why>")
-        }
-        None => format!(
-            "if behaviour is unchanged, say so in the commit message: Witness-Skip: {path} <why>"
+        Some(comment) => ("above it", format!("{comment} witness: skip <why>")),
+        None => (
+            "in the commit message",
+            format!("Witness-Skip: {path} <why>"),
         ),
     }
 }

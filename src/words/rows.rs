@@ -30,15 +30,11 @@ pub struct SurvivorGroup {
     pub rows: Vec<usize>,
 }
 
-/// Returns the groups in the order of their first rows. There are none where survivors are few.
-pub fn survivor_groups(rows: &[Row]) -> Vec<SurvivorGroup> {
-    let survivors = (0..rows.len()).filter(|&index| rows[index].outcome == Outcome::Survived);
-    if survivors.clone().count() <= FEW_SURVIVORS {
-        return Vec::new();
-    }
+/// Returns the indices of the survivors of each function, in the order of their first rows.
+pub fn survivors_by_function(rows: &[Row]) -> Vec<Vec<usize>> {
     let home = |index: usize| (&rows[index].span.path, &rows[index].function);
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for index in survivors {
+    for index in (0..rows.len()).filter(|&index| rows[index].outcome == Outcome::Survived) {
         match groups
             .iter_mut()
             .find(|group| home(group[0]) == home(index))
@@ -47,10 +43,19 @@ pub fn survivor_groups(rows: &[Row]) -> Vec<SurvivorGroup> {
             None => groups.push(vec![index]),
         }
     }
+    groups
+}
 
+/// Returns those groups with titles. There are none where survivors are few.
+pub fn survivor_groups(rows: &[Row]) -> Vec<SurvivorGroup> {
+    let groups = survivors_by_function(rows);
+    if groups.iter().map(Vec::len).sum::<usize>() <= FEW_SURVIVORS {
+        return Vec::new();
+    }
     let with_title = |members: Vec<usize>| {
         let how_many = count(members.len(), "survivor");
-        let title = match home(members[0]) {
+        let first = &rows[members[0]];
+        let title = match (&first.span.path, &first.function) {
             (path, Some(function)) => format!("{how_many} in {function} ({path})"),
             (path, None) => format!("{how_many} outside functions ({path})"),
         };

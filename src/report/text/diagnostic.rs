@@ -1,6 +1,7 @@
 //! Shows a row that needs attention as a compiler shows an error: the place, the edit that was
 //! tried, then notes and help.
 
+use crate::report::excerpt::excerpt;
 use anstyle::{AnsiColor, Style};
 
 use super::style::{BOLD, style_of};
@@ -14,8 +15,6 @@ const REMOVED: Style = AnsiColor::Red.on_default();
 const ADDED: Style = AnsiColor::Green.on_default();
 
 const MOST_FILES: usize = 4;
-/// Of a longer edit, the start and the end are shown.
-const MOST_LINES: usize = 24;
 const LONGEST_LINE: usize = 200;
 
 /// `name` is the row's among those of its receipt.
@@ -84,35 +83,4 @@ fn numbered(line: DiffLine, margin: &str) -> String {
         DiffLineKind::Added => format!("{margin} {ADDED}+ {text}{ADDED:#}"),
         DiffLineKind::Gap => format!("{FRAME}...{FRAME:#}"),
     }
-}
-
-/// Returns the lines that are worth showing, with a gap wherever others are left out between them.
-fn excerpt<'a>(lines: &[DiffLine<'a>]) -> Vec<DiffLine<'a>> {
-    let mut kept: Vec<usize> = (0..lines.len())
-        .filter(|&index| is_worth_showing(lines, index))
-        .collect();
-    if kept.len() > MOST_LINES {
-        let head_length = MOST_LINES / 2;
-        // The gap takes the place of one line.
-        let tail_length = head_length - 1;
-        kept.drain(head_length..kept.len() - tail_length);
-    }
-
-    let mut excerpt = Vec::new();
-    for run in kept.chunk_by(|index, next| index + 1 == *next) {
-        if !excerpt.is_empty() {
-            excerpt.push(DiffLine::GAP);
-        }
-        excerpt.extend(run.iter().map(|&index| lines[index]));
-    }
-    excerpt
-}
-
-/// A changed line is shown, and so is each neighbour of one that is not blank.
-fn is_worth_showing(lines: &[DiffLine], index: usize) -> bool {
-    let line = lines[index];
-    let is_after_change = index > 0 && lines[index - 1].is_changed();
-    let is_before_change = lines.get(index + 1).is_some_and(DiffLine::is_changed);
-    let is_context = (is_after_change || is_before_change) && !line.text.trim().is_empty();
-    line.is_changed() || is_context
 }
