@@ -2,13 +2,22 @@ name: witness
 description: Find out whether a pull request's tests could ever fail without its changes
 inputs:
   base:
-    description: The commit that the change starts from. Empty for HEAD's first parent.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The commit that the change starts from, and whose settings judge it. By default the event tells.
+    default: ""
   args:
-    description: More flags for witness, separated by spaces
+    description: More flags for witness, such as -C DIR, quoted as for a shell
     default: ""
   fail:
-    description: Whether an undriven change fails the job
+    description: Whether a change that fails the check fails the job
+    default: "true"
+  comment:
+    description: Whether to keep a comment on the pull request up to date, which takes `pull-requests:write`
+    default: "false"
+  token:
+    description: The token to comment with. No test sees it.
+    default: ${{ github.token }}
+  cache:
+    description: Whether to keep checkouts and builds between runs
     default: "true"
 outputs:
   verdict:
@@ -20,15 +29,18 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Restore the cache
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/witness-kept
+        key: witness-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: witness-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-
     - name: Install witness
       shell: bash
-      run: |
-        if ! command -v witness; then
-          # From there, the toolchain that the project pins does not apply.
-          cd "$GITHUB_ACTION_PATH"
-          cargo install --locked --path . --root "$RUNNER_TEMP/witness"
-          echo "$RUNNER_TEMP/witness/bin" >> "$GITHUB_PATH"
-        fi
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: python3 -B "$GITHUB_ACTION_PATH/action/main.py" install
     - name: Witness the change
       id: witness
       shell: bash
@@ -36,21 +48,18 @@ runs:
         BASE: ${{ inputs.base }}
         ARGS: ${{ inputs.args }}
         FAIL: ${{ inputs.fail }}
-      run: |
-        read -r -d '' -a flags <<< "$ARGS" || true
-        receipt=$RUNNER_TEMP/witness-receipt.json
-        status=0
-        witness ${BASE:+--base "$BASE"} "${flags[@]}" --json > "$receipt" 2> "$receipt.error" || status=$?
-        if [ "$status" -gt 1 ]; then
-          jq -r '"::error title=witness::" + (.error | .message + "; " + .hint | gsub("%"; "%25") | gsub("[\r\n]"; " "))' \
-            "$receipt.error"
-          exit "$status"
-        fi
-        id=$(jq -r .run_id "$receipt")
-        # A store of its own, as the flags may have named another.
-        export WITNESS_STORE=$RUNNER_TEMP/witness-store
-        witness import "$receipt" > /dev/null
-        witness show "$id" --format github
-        witness show "$id" --format markdown >> "$GITHUB_STEP_SUMMARY"
-        printf 'verdict=%s\nreceipt=%s\n' "$(jq -r .verdict "$receipt")" "$receipt" >> "$GITHUB_OUTPUT"
-        if [ "$FAIL" = true ]; then exit "$status"; fi
+      run: python3 -B "$GITHUB_ACTION_PATH/action/main.py" check
+    - name: Comment on the pull request
+      if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        ARGS: ${{ inputs.args }}
+        TOKEN: ${{ inputs.token }}
+      run: python3 -B "$GITHUB_ACTION_PATH/action/main.py" comment
+    # A run that fails is the one that will be repeated, so its cache is saved too.
+    - name: Save the cache
+      if: ${{ !cancelled() && inputs.cache == 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/witness-kept
+        key: witness-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}

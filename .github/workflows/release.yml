@@ -21,7 +21,7 @@ jobs:
           mkdir target/archive
           cp target/venv/bin/witness LICENSE README.md target/archive
           target/archive/witness man > target/archive/witness.1
-          tar -czf "dist/witness-$GITHUB_REF_NAME-$(uname -s)-$(uname -m).tar.gz" -C target/archive .
+          scripts/pack target/archive dist "$GITHUB_REF_NAME"
       - name: Witness the example
         run: |
           scripts/make-example target/example

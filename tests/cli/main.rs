@@ -1,5 +1,6 @@
 //! Runs the `witness` binary on real repositories, with real cargo and pytest.
 
+mod action;
 mod architecture;
 mod audit;
 mod bounds;
