@@ -102,3 +102,60 @@ fn the_command_reference_is_current() {
         "run `scripts/reference > docs/reference.md` with the new binary on PATH"
     );
 }
+
+/// Returns the first code block of a page that opens with this line.
+fn block_opening_with(page: &str, first_line: &str) -> String {
+    let text = fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
+    let start = text.find(&format!("\n{first_line}\n")).unwrap();
+    text[start..].split("```").next().unwrap().to_owned()
+}
+
+#[test]
+fn the_stop_hook_sends_an_agent_back_once_until_its_test_is_real() {
+    let hook = block_opening_with("docs/agents.md", "# .claude/witness.sh");
+    let repo = Repo::new()
+        .commit(&[("a.py", GIVES_ONE)])
+        .write(&[("a.py", GIVES_TWO), ("../hook", &hook)]);
+    let stops = |repo: &Repo, again: bool| {
+        repo.run(&format!(
+            "echo '{{\"stop_hook_active\": {again}}}' | sh ../hook"
+        ))
+    };
+    let sent_back = stops(&repo, false);
+    assert_eq!(sent_back.status, 2);
+    assert!(
+        sent_back.stderr.contains("untested a.py:2"),
+        "{sent_back:?}"
+    );
+    assert_eq!(stops(&repo, true).status, 0);
+    assert_eq!(
+        stops(&repo.write(&[("test_a.py", WANTS_TWO)]), false).status,
+        0
+    );
+}
+
+#[test]
+fn a_change_does_not_pass_the_recommended_set_up_by_hiding_from_its_tests() {
+    let settings = block_opening_with("README.md", "# witness.toml");
+    let old_test = "import a\ndef test_old():\n    assert a.f()\n";
+    let skipped = format!(
+        "import pytest\n{}",
+        WANTS_TWO.replace("def", "@pytest.mark.skip\ndef")
+    );
+    for (file, text, failed_on) in [
+        ("notes.md", "", "survivor"),
+        ("witness.toml", "exclude = ['a.py']", "survivor"),
+        ("test_a.py", &skipped, "not-run"),
+        ("conftest.py", "import absent", "not-run"),
+    ] {
+        let receipt = Repo::new()
+            .commit(&[
+                ("witness.toml", &*settings),
+                ("a.py", GIVES_ONE),
+                ("test_old.py", old_test),
+            ])
+            .commit(&[("a.py", GIVES_TWO), (file, text)])
+            .json("witness --config-from HEAD~");
+        assert_eq!(receipt["failed_on"][0], failed_on, "{file}");
+    }
+}
