@@ -14,10 +14,14 @@ jobs:
   witness:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0
+          fetch-depth: 2
+      - run: python3 -m venv .venv && .venv/bin/pip install --requirement tests/requirements.txt
       - uses: ./
         with:
-          fail: "false"
+          comment: true
