@@ -13,9 +13,9 @@ const NOT_REPEATED: [&str; 2] = ["format", "json"];
 /// These take a revision, and a name such as `HEAD~1` means another commit after the next one.
 const TAKE_REVISIONS: [&str; 2] = ["config_from", "tests_from"];
 
-/// These are the global flags. The others say what to witness.
-pub fn repeated_flags(matches: &ArgMatches, invocation: &Invocation) -> Result<Vec<String>> {
-    let mut words = Vec::new();
+/// Returns the words of each global flag that was given. The other flags say what to witness.
+pub fn repeated_flags(matches: &ArgMatches, invocation: &Invocation) -> Result<Vec<Vec<String>>> {
+    let mut flags = Vec::new();
     for flag in Arguments::command().get_arguments() {
         let id = flag.get_id().as_str();
         let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
@@ -23,17 +23,18 @@ pub fn repeated_flags(matches: &ArgMatches, invocation: &Invocation) -> Result<V
             continue;
         }
         let long = flag.get_long().map(|long| format!("--{long}"));
-        words.extend(long.or(flag.get_short().map(|short| format!("-{short}"))));
-        if !flag.get_action().takes_values() {
+        let Some(name) = long.or(flag.get_short().map(|short| format!("-{short}"))) else {
             continue;
-        }
+        };
         let values = matches.get_raw(id).into_iter().flatten();
         let value = Vec::from_iter(values.map(|value| value.to_string_lossy())).join(",");
-        if TAKE_REVISIONS.contains(&id) {
-            words.push(short(invocation.repo.resolve(&value)?.id));
+        flags.push(if !flag.get_action().takes_values() {
+            vec![name]
+        } else if TAKE_REVISIONS.contains(&id) {
+            vec![name, short(invocation.repo.resolve(&value)?.id)]
         } else {
-            words.push(value);
-        }
+            vec![name, value]
+        });
     }
-    Ok(words)
+    Ok(flags)
 }

@@ -29,7 +29,7 @@ pub struct Invocation {
     pub store: Store,
     pub progress: Progress,
     /// A command that is printed as a next step repeats these words of the command line.
-    pub repeated_flags: Vec<String>,
+    pub repeated_flags: Vec<Vec<String>>,
     uncommitted: OnceLock<Vec<RepoPath>>,
     stores_receipts: bool,
 }
@@ -85,7 +85,9 @@ impl Invocation {
 
     /// Returns a command for a shell, which runs witness with these words and this call's settings.
     pub(super) fn command(&self, words: &[String]) -> String {
-        let flags = words.iter().chain(&self.repeated_flags).map(String::as_str);
+        let repeated = self.repeated_flags.iter();
+        let not_given = repeated.filter(|flag| !words.contains(&flag[0])).flatten();
+        let flags = words.iter().chain(not_given).map(String::as_str);
         // Only a NUL cannot be quoted, and no argument holds one.
         shlex::try_join(["witness"].into_iter().chain(flags)).unwrap_or_default()
     }

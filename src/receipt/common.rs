@@ -35,7 +35,7 @@ pub struct Receipt {
 #[serde(tag = "schema")]
 pub enum Body {
     #[serde(rename = "witness.commit.v1")]
-    Commit(CommitReceipt),
+    Commit(Box<CommitReceipt>),
     #[serde(rename = "witness.audit.v1")]
     Audit(AuditReceipt),
     #[serde(rename = "witness.req.v1")]

@@ -72,3 +72,13 @@ fn a_receipt_that_was_finished_is_reused_under_another_budget() {
     let audit = repo.json("witness --range HEAD~..HEAD");
     assert_eq!(each(&audit["commits"], &["reused"]), ["reused"]);
 }
+
+#[test]
+fn the_command_to_run_again_has_a_larger_budget_than_one_that_was_spent() {
+    let receipt = Repo::python(GIVES_ONE, GIVES_TWO, WANTS_TWO).json("witness --budget 0.001 -j1");
+    let rerun = words(&receipt, &["rerun"]);
+    assert!(
+        rerun.ends_with("--uncommitted --budget 1 --jobs 1"),
+        "{rerun}"
+    );
+}

@@ -22,7 +22,7 @@ use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short
 use crate::sweep::Sweep;
 use explain::explain_rows;
 use left_out::left_out;
-use rerun::{rerun, uncommitted_note};
+use rerun::{rerun, rerun_with_more_time, uncommitted_note};
 use totals::Totals;
 
 /// Says what would be witnessed, for `--dry-run`.
@@ -132,7 +132,7 @@ fn result(
         left_out: left_out(invocation, change)?,
         untested: totals.untested,
         notes,
-        rerun: Some(rerun(invocation, comparison)?),
+        rerun: None,
         diff: describe::whole_diff(change),
         rows: totals.rows,
         skipped: totals.skipped,
@@ -140,8 +140,13 @@ fn result(
     let failed_on = invocation.policy().failed_on(&receipt.policy_facts());
     let exit_status = grade::exit_status(&failed_on);
     receipt.failed_on = Some(failed_on);
+    receipt.rerun = Some(if receipt.has_spent_its_budget() {
+        rerun_with_more_time(invocation, comparison)?
+    } else {
+        rerun(invocation, comparison)?
+    });
     Ok(ModeResult {
-        body: Body::Commit(receipt),
+        body: Body::Commit(Box::new(receipt)),
         exit_status,
         versions: totals.versions,
     })

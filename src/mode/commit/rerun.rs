@@ -1,14 +1,33 @@
 //! Words the commands that a receipt gives as next steps. Each must work as it is printed.
 
+use std::time::Duration;
+
 use super::comparison::Comparison;
 use crate::change::Change;
 use crate::error::Result;
 use crate::mode::invocation::Invocation;
 use crate::receipt::short;
 
-/// Returns the command that witnesses this change again. Whoever has just witnessed `HEAD` will add
-/// a test next, so there it takes in all later work, whether that is committed or not.
+/// A budget that was spent is offered again this many times as large.
+const MORE_TIME: f64 = 4.0;
+
+/// Returns the command that witnesses this change again.
 pub fn rerun(invocation: &Invocation, comparison: &Comparison) -> Result<String> {
+    Ok(invocation.command(&change_flags(invocation, comparison)?))
+}
+
+pub fn rerun_with_more_time(invocation: &Invocation, comparison: &Comparison) -> Result<String> {
+    let mut words = change_flags(invocation, comparison)?;
+    if let Some(budget) = invocation.settings.grading.budget {
+        let seconds = (Duration::from(budget).as_secs_f64() * MORE_TIME).ceil();
+        words.extend(["--budget".to_owned(), seconds.to_string()]);
+    }
+    Ok(invocation.command(&words))
+}
+
+/// Whoever has just witnessed `HEAD` will add a test next, so there the flags take in all later work,
+/// whether that is committed or not.
+fn change_flags(invocation: &Invocation, comparison: &Comparison) -> Result<Vec<String>> {
     let base = comparison.base.as_ref();
     let since_base = base.map_or(Vec::new(), |base| vec!["--base".to_owned(), short(base.id)]);
     let is_merging = base.is_some_and(|base| base.tree != comparison.base_tree);
@@ -36,7 +55,7 @@ pub fn rerun(invocation: &Invocation, comparison: &Comparison) -> Result<String>
     for place in &invocation.settings.only {
         words.extend(["--only".to_owned(), place.to_string()]);
     }
-    Ok(invocation.command(&words))
+    Ok(words)
 }
 
 /// Someone who witnesses `HEAD` may think that their later edits to code were witnessed too.
