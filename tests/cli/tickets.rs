@@ -37,6 +37,17 @@ fn a_receipt_that_spans_the_red_commit_replaces_it_and_no_other_does() {
 }
 
 #[test]
+fn later_work_on_the_same_file_does_not_replace_red_work_that_it_lies_on() {
+    let repo = red_ticket().write(&[("notes.md", "")]);
+    repo.ok("git add -A; git commit -q --amend --no-edit");
+    let more = format!("{GIVES_TWO}\n\n\ndef g():\n    return 3\n");
+    let test = "import a\ndef test_g():\n    assert a.g() == 3\n";
+    let repo = repo.commit(&[("a.py", &*more), ("test_a.py", test)]);
+    repo.ok(&format!("{CITE} --base HEAD~"));
+    assert_eq!(problems(&repo, CHECK), "not-passing stale");
+}
+
+#[test]
 fn other_work_on_the_same_base_replaces_nothing() {
     let repo = red_ticket();
     repo.ok("git reset -q --hard HEAD~");

@@ -109,7 +109,10 @@ impl<'a> Gate<'a> {
     fn receipt_named(&mut self, name: &str) -> Option<&'a str> {
         let detail = match self.archive.named(name)[..] {
             [only] => return Some(&only.run_id),
-            [] => "no such receipt is in the store or the notes",
+            [] => {
+                "no such receipt is in the store or the notes; \
+                 `witness publish` shares one from the clone that made it"
+            }
             _ => "several receipts start so",
         };
         self.inspector.report(ProblemKind::Missing, name, detail);
@@ -130,7 +133,7 @@ impl<'a> Gate<'a> {
             self.inspector.report(ProblemKind::Missing, id, detail);
         }
         let found = Vec::from_iter(whole.iter().filter_map(|id| self.receipt_named(id)));
-        let replaced = superseded(&found, self.archive, self.history)?;
+        let replaced = superseded(&found, &self.invocation.repo, self.archive, self.history)?;
         for run_id in found.iter().filter(|run_id| !replaced.contains(*run_id)) {
             self.inspector.check(run_id)?;
         }

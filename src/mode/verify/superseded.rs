@@ -1,18 +1,21 @@
 //! Finds the cited receipts that a newer one has replaced, as where a ticket goes from red to green.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use bstr::ByteSlice;
 
 use super::history::HeadHistory;
 use crate::error::Result;
-use crate::git::Id;
+use crate::git::{Id, Repo};
 use crate::mode::stored::Archive;
+use crate::path::RepoPath;
 use crate::receipt::{Body, CommitReceipt};
 
 struct CitedReceipt<'a> {
     run_id: &'a str,
     timestamp: String,
     branch: Option<String>,
-    body: CommitReceipt,
+    body: Box<CommitReceipt>,
     /// It stands for these commits. There are none if its work was amended or never committed.
     commits: HashSet<Id>,
 }
@@ -20,6 +23,7 @@ struct CitedReceipt<'a> {
 /// A receipt that cannot be read replaces none, and none replaces it.
 pub fn superseded<'a>(
     run_ids: &[&'a str],
+    repo: &Repo,
     archive: &Archive,
     history: &HeadHistory,
 ) -> Result<HashSet<&'a str>> {
@@ -41,7 +45,9 @@ pub fn superseded<'a>(
             });
         }
     }
-    let is_replaced = |older: &&CitedReceipt| cited.iter().any(|newer| newer.replaces(older));
+    let head = repo.head()?.map_or(repo.empty_tree(), |head| head.tree);
+    let is_replaced =
+        |older: &&CitedReceipt| cited.iter().any(|newer| newer.replaces(older, repo, head));
     Ok(cited
         .iter()
         .filter(is_replaced)
@@ -50,11 +56,11 @@ pub fn superseded<'a>(
 }
 
 impl CitedReceipt<'_> {
-    fn replaces(&self, older: &Self) -> bool {
+    fn replaces(&self, older: &Self, repo: &Repo, head: Id) -> bool {
         if self.timestamp <= older.timestamp {
             false
         } else if older.commits.is_empty() {
-            self.is_later_form_of(older)
+            self.is_later_form_of(older) && !self.misses_code_of(older, repo, head)
         } else {
             older.commits.is_subset(&self.commits)
         }
@@ -71,16 +77,44 @@ impl CitedReceipt<'_> {
         (new.base_tree == old.base_tree || has_same_subject || is_same_branch)
             && (old_files.is_empty() || !old_files.is_disjoint(&files_of(new)))
     }
+
+    /// Whether `head` has the lines that the older change added to some file, and they are no part
+    /// of this change.
+    fn misses_code_of(&self, older: &Self, repo: &Repo, head: Id) -> bool {
+        let [base, tree] = [&self.body.base_tree, &self.body.tree].map(|id| id.parse().ok());
+        added_lines(&older.body.diff).iter().any(|(path, lines)| {
+            let are_in = |tree: Option<Id>| {
+                let text = tree.and_then(|tree| text_of(repo, tree, path));
+                text.is_some_and(|text| lines.iter().all(|line| text.contains_str(line)))
+            };
+            are_in(Some(head)) && (are_in(base) || !are_in(tree))
+        })
+    }
 }
 
 fn files_of(receipt: &CommitReceipt) -> HashSet<&str> {
     let rows = receipt.rows.iter().map(|row| &row.span);
     let skips = receipt.skipped.iter().map(|skip| &skip.span);
-    let code = rows
-        .chain(skips)
-        .chain(&receipt.untested)
-        .map(|span| &span.path);
-    code.chain(&receipt.test_modules)
-        .map(String::as_str)
-        .collect()
+    let code = rows.chain(skips).chain(&receipt.untested);
+    code.map(|span| span.path.as_str()).collect()
+}
+
+/// Returns the lines that a patch adds, by their file.
+fn added_lines(patch: &str) -> HashMap<&str, Vec<&str>> {
+    let mut by_file: HashMap<&str, Vec<&str>> = HashMap::new();
+    let mut path = "";
+    for line in patch.lines() {
+        if let Some(next_path) = line.strip_prefix("+++ b/") {
+            path = next_path;
+        } else if let Some(added) = line.strip_prefix('+') {
+            by_file.entry(path).or_default().push(added);
+        }
+    }
+    by_file
+}
+
+/// The tree of work that was amended may be gone.
+fn text_of(repo: &Repo, tree: Id, path: &str) -> Option<Vec<u8>> {
+    let file = repo.file_id(tree, &RepoPath::new(path)).ok()??;
+    repo.blob(file).ok()
 }
