@@ -115,6 +115,7 @@ fn source_gives_the_same_outcome_however_it_was_saved() {
 #[test]
 fn work_is_witnessed_staged_uncommitted_or_as_a_branch() {
     let repo = Repo::new()
+        .commit(&[("notes.md", "")])
         .commit(&[("a.py", GIVES_ONE)])
         .write(&[("a.py", GIVES_TWO), ("test_a.py", WANTS_TWO)]);
     assert!(repo.run("witness").stdout.contains("--uncommitted"));
@@ -221,6 +222,9 @@ fn a_merge_that_is_being_concluded_is_charged_only_with_its_own_lines() {
     let repo = repo.commit(&[("a.py", module(1, 0))]);
     repo.ok("git merge -q --no-commit other");
     assert_eq!(repo.graded("witness --staged"), "no-production-hunks: ");
+
+    let of_branch = repo.json("witness --base other --uncommitted --dry-run");
+    assert_eq!(each(&of_branch["hunks"], &["label"]), ["a.py:1-1"]);
 
     repo.ok("sed -i 's/C = 0/C = 1/' a.py; git add a.py");
     let plan = repo.json("witness --staged --dry-run");

@@ -75,7 +75,7 @@ impl Comparison {
                 "leave out --base",
             ));
         };
-        let fork = invocation.repo.merge_base(tip, base)?;
+        let fork = self.fork_from(invocation, tip, base)?;
         if self.commit.is_some() && fork.id == tip.id {
             let message = format!(
                 "the base already holds commit {}, so there is no change between them",
@@ -95,6 +95,24 @@ impl Comparison {
             trailers: Trailers::read(spanned.iter().map(|commit| &*commit.message)),
             ..self
         })
+    }
+
+    /// A merge that is being concluded may have brought in more of `base` than `tip` has.
+    fn fork_from(&self, invocation: &Invocation, tip: &Commit, base: &Commit) -> Result<Commit> {
+        let repo = &invocation.repo;
+        let mut fork = repo.merge_base(tip, base)?;
+        if self.commit.is_none() {
+            for merged_in in repo.merge_heads()? {
+                if let Ok(other) = repo.merge_base(&merged_in, base)
+                    && repo
+                        .merge_base(&other, &fork)
+                        .is_ok_and(|both| both.id == fork.id)
+                {
+                    fork = other;
+                }
+            }
+        }
+        Ok(fork)
     }
 
     /// Returns the commit or, for uncommitted work, the base.
