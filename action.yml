@@ -14,7 +14,7 @@ inputs:
     description: Whether to keep a comment on the pull request up to date, which takes `pull-requests:write`
     default: "false"
   token:
-    description: The token to comment with. No test sees it.
+    description: The token to comment with. It is not in the tests' environment.
     default: ${{ github.token }}
   cache:
     description: Whether to keep checkouts and builds between runs

@@ -42,10 +42,12 @@ def deepen(folder: str, base: str) -> None:
     """Try to get the branch's own commits, so that they are counted and their messages read."""
     head = _git(folder, "rev-parse", "HEAD") or "HEAD"
     tip = _git(folder, "rev-parse", "--verify", "--quiet", "HEAD^2") or head
+    # A checkout of the branch alone lacks a base that has moved on.
+    wanted = [head] if _git(folder, "cat-file", "-e", base) is not None else [head, base]
     for commits in DEEPENINGS:
         if _git(folder, "rev-parse", "--is-shallow-repository") != "true" or _git(folder, "merge-base", base, tip):
             return
-        if _git(folder, "fetch", "--quiet", "--no-tags", f"--deepen={commits}", "origin", head) is None:
+        if _git(folder, "fetch", "--quiet", "--no-tags", f"--deepen={commits}", "origin", *wanted) is None:
             return
 
 

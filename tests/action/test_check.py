@@ -52,6 +52,7 @@ def test_the_settings_are_those_of_the_base_in_any_folder(job):
 def test_a_checkout_of_the_branch_itself_is_witnessed_whole(job):
     job.commit(FIX)
     job.commit({"notes.md": ""})
+    job.opened_on = job.shell("git rev-parse main")
     job.check_out(merged=False)
     assert job.run() == 1
     assert job.outputs["verdict"] == "no-tests"
