@@ -113,9 +113,11 @@ fn block_opening_with(page: &str, first_line: &str) -> String {
 #[test]
 fn the_stop_hook_sends_an_agent_back_once_until_its_test_is_real() {
     let hook = block_opening_with("docs/agents.md", "# .claude/witness.sh");
-    let repo = Repo::new()
-        .commit(&[("a.py", GIVES_ONE)])
-        .write(&[("a.py", GIVES_TWO), ("../hook", &hook)]);
+    let repo = Repo::new().commit(&[("a.py", GIVES_ONE)]);
+    repo.ok("git update-ref refs/remotes/origin/main HEAD");
+    let repo = repo
+        .write(&[("../hook", &hook)])
+        .commit(&[("a.py", GIVES_TWO)]);
     let stops = |repo: &Repo, again: bool| {
         repo.run(&format!(
             "echo '{{\"stop_hook_active\": {again}}}' | sh ../hook"
