@@ -14,6 +14,9 @@ pub struct LeftOut {
     /// The symbolic links and submodules that the change adds or points elsewhere.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
+    /// The changed files that were production code, and now have a name or settings that make them something else.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub no_longer_production: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -46,6 +46,11 @@ pub fn files(left_out: &LeftOut, blind_to: &[String]) -> Vec<String> {
             "not covered: {path} is a link or submodule that has changed"
         ));
     }
+    for path in &left_out.no_longer_production {
+        sentences.push(format!(
+            "not covered: {path} was production code, and no longer counts as such"
+        ));
+    }
     for path in left_out.excluded.iter().take(MOST_FILES) {
         sentences.push(format!("excluded: {path}"));
     }

@@ -190,7 +190,7 @@ fn remedy(cause: Option<Cause>) -> &'static str {
         Some(Cause::Flaky) => {
             "make that test repeatable, or use --jobs 1 if tests share a port or a file"
         }
-        Some(Cause::DidNotRun) => "install or switch on what that test needs, and witness again",
+        Some(Cause::DidNotRun) => "take the skip off that test, or give it what it needs",
         Some(Cause::WrongCopy) => WRONG_COPY_ADVICE,
         Some(Cause::Budget) => "raise --budget, or split the change",
         Some(Cause::Broken) | None => {
@@ -207,7 +207,15 @@ pub fn waiver(row: &Row) -> (&'static str, String) {
     let languages = lang::built_in();
     let language = languages.iter().find(|language| language.is_source(&path));
     match language.and_then(|language| language.about().line_comment) {
-        Some(comment) => ("above it", format!("{comment} witness: skip <why>")),
+        Some(comment) => {
+            let has_one_line = row.span.start == row.span.end;
+            let where_to = if has_one_line {
+                "above it"
+            } else {
+                "above each of its statements"
+            };
+            (where_to, format!("{comment} witness: skip <why>"))
+        }
         None => (
             "in the commit message",
             format!("Witness-Skip: {path} <why>"),

@@ -113,3 +113,38 @@ fn a_sarif_result_for_a_whole_commit_has_a_location() {
         assert_eq!(place["artifactLocation"]["uri"], "test_a.py", "{subject}");
     }
 }
+
+#[test]
+fn code_that_the_runners_settings_turn_into_a_test_is_listed() {
+    let as_test = format!("{GIVES_TWO}def test_nothing():\n    pass\n");
+    let report = Repo::new()
+        .commit(&[("a.py", GIVES_ONE)])
+        .commit(&[
+            ("a.py", &*as_test),
+            ("pytest.ini", "[pytest]\npython_files = a.py\n"),
+        ])
+        .ok("witness");
+    assert!(report.contains("a.py was production code"), "{report}");
+}
+
+#[test]
+fn the_comment_opens_with_a_skipped_test_or_a_waiver_that_decides_it() {
+    let opening = |code: &str, tests: &str| {
+        let comment = Repo::python(GIVES_ONE, code, tests).ok("witness --format markdown");
+        comment.split("####").next().unwrap().to_owned()
+    };
+    let with_skip = WANTS_TWO.replace(
+        "def",
+        "import pytest\ndef test_g(): pass\n@pytest.mark.skip\ndef",
+    );
+    let skipped = opening(GIVES_TWO, &with_skip);
+    assert!(
+        skipped.contains("make the tests run, since `test_a.py::"),
+        "{skipped}"
+    );
+    let waived = opening(
+        "def f():\n    return 2  # witness: skip trivial\n",
+        WANTS_TWO,
+    );
+    assert!(waived.contains("it was waived"), "{waived}");
+}

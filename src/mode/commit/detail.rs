@@ -1,7 +1,8 @@
 //! Words the sentence that explains a commit's verdict.
 
 use super::totals::{FailedBaseline, Totals};
-use crate::grade::{Outcome, Verdict};
+use crate::grade::{Outcome, SkipReason, Verdict};
+use crate::receipt::Skipped;
 
 pub fn detail(totals: &Totals) -> String {
     let mut clauses = Vec::from_iter(about_the_rows(totals));
@@ -29,9 +30,13 @@ fn about_the_rows(totals: &Totals) -> Option<String> {
         total => format!("{total} mutants"),
     };
 
+    let is_waived = |skip: &Skipped| skip.reason == SkipReason::Waived;
     let clause = match tally.verdict() {
         Verdict::NoProductionHunks if totals.skipped.is_empty() => {
             "no production code that witness can test changed".to_owned()
+        }
+        Verdict::NoProductionHunks if totals.skipped.iter().any(is_waived) => {
+            "production code changed, but it was waived, so nothing was tested".to_owned()
         }
         Verdict::NoProductionHunks => "every change to production code was skipped".to_owned(),
         Verdict::Driven => format!("the commit's tests killed {killed} of {all_mutants}"),

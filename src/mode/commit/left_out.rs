@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::mode::invocation::Invocation;
 use crate::mutant;
 use crate::path::RepoPath;
+use crate::project::FileRole;
 use crate::receipt::{LeftOut, SettingsEdit};
 use crate::settings::SETTINGS_FILE_NAME;
 
@@ -37,7 +38,23 @@ pub fn left_out(invocation: &Invocation, change: &Change) -> Result<LeftOut> {
             left_out.links.push(path.to_string());
         }
     }
+    left_out.no_longer_production = no_longer_production(change)?;
     Ok(left_out)
+}
+
+fn no_longer_production(change: &Change) -> Result<Vec<String>> {
+    let (old, new) = (&change.old, &change.new);
+    let mut paths = Vec::new();
+    for file in new.repo.changes(old.tree.id, new.tree.id)? {
+        if let (Some((old_path, _)), Some((path, _))) = (&file.old, &file.new)
+            && !new.is_excluded(path)
+            && !matches!(new.role(path)?, FileRole::Production(_))
+            && matches!(old.role_by_name(old_path)?, FileRole::Production(_))
+        {
+            paths.push(path.to_string());
+        }
+    }
+    Ok(paths)
 }
 
 /// `text` is `None` for settings that were removed.

@@ -33,7 +33,7 @@ pub fn write(page: &mut Page, receipt: &CommitReceipt, items: &[OutlineItem], ru
     if let Some(command) = &receipt.rerun
         && command.len() <= ROOM_FOR_COMMAND
     {
-        page.line("\nTo run this again:\n");
+        page.line("\nTo run this again, after `git fetch` if you lack the base:\n");
         page.line(block("sh", &[printable(command)], "").trim_end());
     }
 }
@@ -60,15 +60,25 @@ fn write_opening(page: &mut Page, receipt: &CommitReceipt) {
 
 fn what_to_do(receipt: &CommitReceipt) -> String {
     let mut steps = Vec::new();
-    if let Some(survivor) = receipt.survivors().next() {
+    let longest = receipt
+        .survivors()
+        .max_by_key(|row| row.span.end - row.span.start);
+    if let Some(survivor) = longest {
         let (where_to, waiver) = words::row::waiver(survivor);
         steps.push(format!(
             "add a test for each survivor below, or, if its behaviour is unchanged, say so {where_to} with {}",
             code(&waiver)
         ));
     }
+    let not_run = receipt
+        .rows
+        .iter()
+        .find(|row| row.cause == Some(Cause::DidNotRun));
     match words::receipt::next_step(receipt) {
         Some(step) => steps.push(prose(step)),
+        None if let Some(row) = not_run => {
+            steps.push(format!("make the tests run, since {}", prose(&row.message)));
+        }
         None if receipt.rows.iter().any(is_ungraded) => {
             steps.push("see why some of the change could not be graded".to_owned());
         }

@@ -21,7 +21,8 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A word that this matches is markup, a mention or a link, or it is a path or a flag.
 static NEEDS_CODE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[\\`*_\[\]<>|~&$@#/:]|^[-=+]|\w\.[A-Za-z]").expect("a fixed pattern")
+    Regex::new(r"[\\`*_\[\]<>|~&$@#/:]|^[-=+]|\w\.\p{Alphabetic}|(?i)\bgh-\d")
+        .expect("a fixed pattern")
 });
 
 pub fn prose(text: &str) -> String {
@@ -88,6 +89,7 @@ mod tests {
                 "see [it](http://a.invalid) or www.a.invalid",
                 "see `[it](http://a.invalid)` or `www.a.invalid`",
             ),
+            ("www.例.invalid, GH-1", "`www.例.invalid`, `GH-1`"),
             ("one ` tick\n# more", "one `` ` `` tick `#` more"),
         ] {
             assert_eq!(prose(text), written);

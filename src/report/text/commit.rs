@@ -92,7 +92,10 @@ fn write_header(page: &mut Page, receipt: &CommitReceipt) {
         if ran_and_was_not_green(receipt.parent_run.status) {
             runs += &format!("; {} on the parent", word(receipt.parent_run.status));
         }
-        let modules = some_of(&receipt.test_modules);
+        let modules = match &receipt.test_modules[..] {
+            [] => "the whole suite".to_owned(),
+            modules => some_of(modules),
+        };
         page.entry(BOLD, "tests", &format!("{modules} ({runs})"));
     }
 
