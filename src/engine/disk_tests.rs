@@ -10,7 +10,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::cache::{Slot, trim};
+use super::cache::{CacheSlot, trim};
 use super::checkout::{Checkout, Maker};
 use crate::git::Blueprint;
 use crate::overlay::Overlay;
@@ -179,8 +179,8 @@ fn trim_until_something_is_freed(cache: &Path, bound: u64) -> u64 {
 fn the_cache_is_trimmed_to_its_bound_but_a_slot_in_use_stays() {
     let sample = Sample::new();
     let cache = tempfile::tempdir().unwrap();
-    let busy = Slot::take(cache.path(), &sample.repo, "kind").unwrap();
-    let idle = Slot::take(cache.path(), &sample.repo, "kind").unwrap();
+    let busy = CacheSlot::take(cache.path(), &sample.repo, "kind").unwrap();
+    let idle = CacheSlot::take(cache.path(), &sample.repo, "kind").unwrap();
     let kept = busy.folder.join("file");
     let removed = idle.folder.join("file");
     for file in [&kept, &removed] {

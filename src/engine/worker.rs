@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::cache::Slot;
+use super::cache::CacheSlot;
 use super::checkout::{Checkout, Maker};
 use super::clock::Activity;
 use super::context::RunContext;
@@ -89,7 +89,7 @@ pub struct Worker {
     session: Box<dyn Session>,
     checkout: Checkout,
     _temp: TempFolder,
-    _slot: Slot,
+    _slot: CacheSlot,
     pub dirs: WorkerDirs,
     /// This is the overlay that is in the checkout, and how its build went.
     in_place: Option<(OverlayKey, BuildResult)>,
@@ -104,7 +104,7 @@ impl Worker {
     pub fn open(spec: &WorkerSpec, seed: Option<&WorkerDirs>) -> Result<Self> {
         let settings = spec.context.settings;
         let repo = &spec.project.repo;
-        let slot = Slot::take(&settings.cache, repo, spec.needs.slot_name)?;
+        let slot = CacheSlot::take(&settings.cache, repo, spec.needs.slot_name)?;
         let home = repo.workdir().unwrap_or(repo.common_dir());
         let temp = TempFolder::for_slot(&slot.folder)?;
         let dirs = WorkerDirs {

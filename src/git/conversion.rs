@@ -7,7 +7,7 @@ use bstr::{BStr, ByteSlice};
 use gix::filter::plumbing::Pipeline;
 use gix::worktree::stack::state::attributes::Source;
 
-use super::errors::Reading;
+use super::errors::WhileReading;
 use super::{Id, Repo, Tree};
 use crate::error::{At, Result};
 use crate::path::RepoPath;

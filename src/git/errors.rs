@@ -29,11 +29,11 @@ pub fn missing_object(id: Id, cause: &gix::Error) -> Error {
 }
 
 /// Says what was being read when gix failed.
-pub trait Reading<T> {
+pub trait WhileReading<T> {
     fn reading(self, what: &str) -> Result<T>;
 }
 
-impl<T> Reading<T> for gix::Result<T> {
+impl<T> WhileReading<T> for gix::Result<T> {
     fn reading(self, what: &str) -> Result<T> {
         self.map_err(|cause| {
             Error::new(

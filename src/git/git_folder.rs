@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use bstr::ByteVec;
 
-use super::errors::Reading;
+use super::errors::WhileReading;
 use super::{Id, Repo};
 use crate::error::Result;
 

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::errors::{NOT_FOUND, Reading, missing_object, root_cause};
+use super::errors::{NOT_FOUND, WhileReading, missing_object, root_cause};
 use super::{Id, Repo};
 use crate::error::{At, Error, ErrorKind, Result};
 

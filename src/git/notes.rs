@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::errors::{Reading, root_cause};
+use super::errors::{WhileReading, root_cause};
 use super::{Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 

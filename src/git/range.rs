@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::errors::Reading;
+use super::errors::WhileReading;
 use super::{Commit, Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 

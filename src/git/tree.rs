@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use gix::objs::tree::{EntryKind, EntryMode};
 
-use super::errors::{Reading, missing_object};
+use super::errors::{WhileReading, missing_object};
 use super::{Id, Repo};
 use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;

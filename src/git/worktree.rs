@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 use gix::dir::walk::EmissionMode;
 use gix::index::entry::{Flags, Stage};
 
-use super::errors::Reading;
+use super::errors::WhileReading;
 use super::{FileChange, Id, Repo};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::path::RepoPath;

@@ -13,5 +13,5 @@ mod slot;
 mod trim;
 
 pub use lock::hold_lock;
-pub use slot::Slot;
+pub use slot::CacheSlot;
 pub use trim::trim;

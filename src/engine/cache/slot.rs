@@ -15,12 +15,12 @@ pub const SLOTS_FOLDER: &str = "slots";
 pub const SIZE_FILE: &str = "size";
 
 /// A folder of the cache that is this process's alone, until the value is dropped.
-pub struct Slot {
+pub struct CacheSlot {
     pub folder: PathBuf,
     _lock: File,
 }
 
-impl Slot {
+impl CacheSlot {
     /// Takes the repository's first free slot of this kind. So runs come back to the same paths,
     /// where their builds are still valid.
     pub fn take(cache: &Path, repo: &Repo, kind: &str) -> Result<Self> {
