@@ -2,6 +2,8 @@
 
 mod bounds;
 pub mod budget;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod environment;
 mod keeper;
 mod lines;
@@ -20,6 +22,8 @@ use std::process::Command;
 use std::time::Duration;
 
 pub use bounds::{Bounds, Ending};
+#[cfg(target_os = "linux")]
+pub use confinement::{confined, is_confining};
 pub use environment::command;
 pub use lines::Flow;
 pub use log::Log;
@@ -88,4 +92,15 @@ pub fn without_writes_to<T>(
     _work: impl FnOnce() -> T,
 ) -> Option<T> {
     None
+}
+
+/// Only Linux can confine a child.
+#[cfg(not(target_os = "linux"))]
+pub fn confined<T>(_writable: &[std::path::PathBuf], _work: impl FnOnce() -> T) -> Option<T> {
+    None
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_confining() -> bool {
+    false
 }

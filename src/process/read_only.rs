@@ -9,7 +9,7 @@ use landlock::{
 };
 
 /// This is the first version of Landlock that covers truncating a file.
-const LANDLOCK_VERSION: ABI = ABI::V3;
+pub(super) const LANDLOCK_VERSION: ABI = ABI::V3;
 
 /// Does the work on a thread that cannot write in `protected`, other than in `allowed`. Returns
 /// `None`, and does no work, where the system cannot see to that.

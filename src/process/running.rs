@@ -88,6 +88,9 @@ impl Running {
             .stdout(output_writer.try_clone()?)
             .stderr(output_writer);
         keeper::install(&mut command, &lifeline_reader);
+        // This comes second, so that it runs in the keeper's child and not in the keeper.
+        #[cfg(target_os = "linux")]
+        super::confinement::install(&mut command);
         Ok(Self {
             keeper: command.spawn()?,
             lifeline: Some(lifeline),
