@@ -9,7 +9,7 @@ use super::runs::Engine;
 use super::schedule::{Assignment, WorkerId};
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
-use crate::observation::{Observation, TestFilter};
+use crate::observation::Observation;
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::runner::{StartMode, Watch};
@@ -19,7 +19,7 @@ pub fn run_baseline(
     request: BaselineRequest,
     log: &mut Log,
 ) -> Result<BaselineResult> {
-    let usual = RunOptions::new(&TestFilter::All, engine.context().baseline_time());
+    let usual = RunOptions::new(request.filter, engine.context().baseline_time());
     let mut options = usual.watching(Watch::Calls);
     let mut result = run_while_warming(engine, request, options, log)?;
 

@@ -20,7 +20,7 @@ use crate::test_id::TestId;
 pub trait Executor {
     fn setup(&self) -> TestSetup;
 
-    /// Runs all the tests on the tree itself. This comes before any other run.
+    /// Runs the tests on the tree itself. This comes before any other run.
     fn baseline(&mut self, request: BaselineRequest, log: &mut Log) -> Result<BaselineResult>;
 
     fn run(&mut self, overlay: &Overlay, options: RunOptions, log: &mut Log)
@@ -106,6 +106,7 @@ pub struct TestSetup {
 
 #[derive(Clone, Copy)]
 pub struct BaselineRequest<'a> {
+    pub filter: &'a TestFilter,
     /// A failing test for which this holds does not make the baseline red.
     pub may_set_aside: &'a dyn Fn(&TestId) -> bool,
     /// About this many runs will be made in all.

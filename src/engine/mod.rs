@@ -23,6 +23,7 @@ mod pool;
 mod runs;
 mod schedule;
 mod shared_build;
+mod side_by_side;
 mod temp_folder;
 mod trials;
 mod users_tree;
@@ -41,6 +42,7 @@ pub use executor::{
 pub use options::RunOptions;
 pub use parent::{ParentTree, TrimTests};
 pub use runs::Engine;
+pub use side_by_side::Side;
 
 use crate::error::Result;
 use crate::grade::Finding;
@@ -134,7 +136,7 @@ impl Executor for Engine<'_> {
     }
 
     fn marks_folder(&self) -> PathBuf {
-        self.pool.first_dirs().scratch.join("marks")
+        self.pool.marks_folder()
     }
 
     fn has_build_step(&self) -> bool {

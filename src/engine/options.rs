@@ -19,6 +19,7 @@ pub struct RunOptions<'a> {
     /// Whether the run may end at the first failed assertion.
     pub(super) may_stop: bool,
     pub(super) start_mode: StartMode,
+    pub(super) hash_seed: Option<u32>,
 }
 
 impl<'a> RunOptions<'a> {
@@ -32,11 +33,21 @@ impl<'a> RunOptions<'a> {
             is_exclusive: true,
             may_stop: false,
             start_mode: StartMode::Warm,
+            hash_seed: None,
         }
     }
 
     pub fn watching(self, watch: Watch) -> Self {
         Self { watch, ..self }
+    }
+
+    /// Asks for a process of its own, in which sets have another order.
+    pub fn with_hash_seed(self, seed: u32) -> Self {
+        Self {
+            start_mode: StartMode::Fresh,
+            hash_seed: Some(seed),
+            ..self
+        }
     }
 
     pub fn in_modules(self, modules: &'a BTreeSet<RepoPath>) -> Self {

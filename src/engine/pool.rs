@@ -1,5 +1,6 @@
 //! The workers of one engine, and the threads that keep them busy.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::{Mutex, MutexGuard, RwLock};
@@ -36,6 +37,10 @@ impl<'a> Pool<'a> {
 
     pub fn first_dirs(&self) -> WorkerDirs {
         self.worker(WorkerId::FIRST).dirs.clone()
+    }
+
+    pub fn marks_folder(&self) -> PathBuf {
+        self.first_dirs().scratch.join("marks")
     }
 
     pub fn grow_to(&mut self, count: usize) -> Result<()> {

@@ -75,6 +75,11 @@ impl<'a> Engine<'a> {
         &*self.pool.spec().runner
     }
 
+    /// Returns how long the baseline took.
+    pub fn test_time(&self) -> Duration {
+        self.test_time
+    }
+
     pub(super) fn context(&self) -> &'a RunContext<'a> {
         self.pool.spec().context
     }
@@ -228,6 +233,7 @@ impl<'a> Engine<'a> {
             may_stop: options.may_stop,
             start_mode: self.start_mode(options),
             watch: options.watch,
+            hash_seed: options.hash_seed,
             bounds: spec.bounds(options.time),
         }
     }

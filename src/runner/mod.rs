@@ -70,6 +70,11 @@ pub trait Runner: Send + Sync {
         OpenedFile::Source(path.to_owned())
     }
 
+    /// Returns the files and folders outside the checkout and `TMPDIR` that a run must write to.
+    fn writes_to(&self, _dirs: &WorkerDirs) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
+
     /// Returns the means to put many mutants in one build, if these tests allow that.
     fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {
         None
@@ -166,6 +171,8 @@ pub struct TestRequest<'a> {
     pub may_stop: bool,
     pub start_mode: StartMode,
     pub watch: Watch,
+    /// Where a runner fixes the order of unordered things, this asks for another. It needs a fresh start.
+    pub hash_seed: Option<u32>,
     pub bounds: Bounds,
 }
 

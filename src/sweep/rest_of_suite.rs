@@ -1,5 +1,6 @@
 //! Under `--tests all`, tries survivors against the test modules that the commit did not touch.
 
+use crate::observation::TestFilter;
 use std::collections::BTreeSet;
 
 use super::input::Sweep;
@@ -87,6 +88,7 @@ impl<'a> RestOfSuite<'a> {
 
         // The commit touched none of these tests, so any that fails already has no say.
         let request = BaselineRequest {
+            filter: &TestFilter::All,
             may_set_aside: &|_| true,
             expected_runs: 1,
         };

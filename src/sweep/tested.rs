@@ -24,6 +24,7 @@ use crate::grade::{
     RunStatus,
 };
 use crate::mutant::Catalogue;
+use crate::observation::TestFilter;
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::receipt::Row;
@@ -46,6 +47,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
     let mut log = Log::default();
     let probes = hints::before_baseline(sweep, &catalogue, &parent, &mut *executor, &mut log)?;
     let request = BaselineRequest {
+        filter: &TestFilter::All,
         may_set_aside: &|test| rules.may_set_aside(tests.is_edited(test)),
         expected_runs: sweep.hunks.len() + 1,
     };

@@ -1,5 +1,6 @@
 //! Finds each language's tests in `HEAD`, and tries a few of them.
 
+use crate::observation::TestFilter;
 use crate::words::count;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -150,6 +151,7 @@ fn try_tests(
 
 fn try_baseline(engine: &mut Engine, plan: &TestPlan, checklist: &mut Checklist) -> Result<()> {
     let request = BaselineRequest {
+        filter: &TestFilter::All,
         may_set_aside: &|_| false,
         expected_runs: 1,
     };

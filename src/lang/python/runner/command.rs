@@ -86,6 +86,12 @@ fn bytecode_folder(setup: &PythonSetup) -> PathBuf {
     setup.cache.join("bytecode")
 }
 
+/// Returns the folder that holds the bytecode of this checkout's modules, and of no others.
+pub fn bytecode_of_checkout(setup: &PythonSetup, dirs: &WorkerDirs) -> PathBuf {
+    let from_root = dirs.root.strip_prefix("/").unwrap_or(&dirs.root);
+    bytecode_folder(setup).join(from_root)
+}
+
 /// Returns the module that this bytecode stands for. Any other file stands for itself.
 pub fn source_of(setup: &PythonSetup, file: &Path) -> PathBuf {
     let (Some(folder), Some(module)) = (file.parent(), file.file_prefix()) else {

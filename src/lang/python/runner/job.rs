@@ -34,6 +34,9 @@ pub struct ReporterJob<'a> {
     pub watched_lines: BTreeMap<String, Vec<usize>>,
     /// A warm parent imports these modules before it forks.
     pub libraries: &'a [String],
+    /// A fresh process is started with this in place of the usual one.
+    #[serde(skip)]
+    pub hash_seed: Option<u32>,
     // The rest are fields of `PythonSetup`.
     pub code_cache: Option<&'a PathBuf>,
     pub imported: &'a BTreeSet<String>,
@@ -57,13 +60,14 @@ impl<'a> ReporterJob<'a> {
             },
             root: dirs.root.clone(),
             folder: in_checkout(dirs, folder),
-            events: dirs.scratch.join("events.jsonl"),
+            events: events_file(dirs),
             files: files.iter().map(ToString::to_string).collect(),
             only: None,
             may_stop: false,
             watch_checks: false,
             watched_lines: BTreeMap::new(),
             libraries: &[],
+            hash_seed: None,
             code_cache: None,
             imported: &setup.imported,
             test_code: &setup.test_code,
@@ -93,6 +97,10 @@ impl<'a> ReporterJob<'a> {
 
 pub fn job_file(dirs: &WorkerDirs) -> PathBuf {
     dirs.scratch.join("job.json")
+}
+
+pub fn events_file(dirs: &WorkerDirs) -> PathBuf {
+    dirs.scratch.join("events.jsonl")
 }
 
 /// Returns the full path of a folder of the checkout.

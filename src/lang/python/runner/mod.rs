@@ -16,7 +16,7 @@ mod setup;
 mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
@@ -129,6 +129,17 @@ impl Runner for PythonTestRunner {
 
     fn opened_file(&self, path: &Path) -> OpenedFile {
         OpenedFile::Source(command::source_of(&self.setup, path))
+    }
+
+    fn writes_to(&self, dirs: &WorkerDirs) -> Result<Vec<PathBuf>> {
+        let (events, bytecode) = (
+            job::events_file(dirs),
+            command::bytecode_of_checkout(&self.setup, dirs),
+        );
+        // The kernel grants a right only to what exists.
+        std::fs::write(&events, "").at("write", &events)?;
+        std::fs::create_dir_all(&bytecode).at("create", &bytecode)?;
+        Ok(vec![events, bytecode])
     }
 
     fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {

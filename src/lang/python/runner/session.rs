@@ -14,7 +14,7 @@ use super::{command, doctests, events};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
-use crate::process::{Bounds, Ending, Flow, Log, Running};
+use crate::process::{self, Bounds, Ending, Flow, Log, Running};
 use crate::runner::{Session, SharedBound, StartMode, TestRequest, Watch, WorkerDirs};
 
 /// Fewer modules than this load faster in each fork than a second parent starts.
@@ -40,6 +40,8 @@ pub struct PythonSession {
 struct ParentKey {
     folder: RepoPath,
     start_mode: StartMode,
+    /// A fork is confined only if its parent was.
+    is_confined: bool,
 }
 
 impl PythonSession {
@@ -86,6 +88,7 @@ impl PythonSession {
         let key = ParentKey {
             folder: folder.clone(),
             start_mode,
+            is_confined: process::is_confining(),
         };
         if self.parents.contains_key(&key) {
             return Ok(Some(key));
@@ -129,6 +132,9 @@ impl PythonSession {
         let mut command = self.command()?;
         // With an empty token the reporter does one job and exits.
         command.arg("");
+        if let Some(seed) = job.hash_seed {
+            command.env("PYTHONHASHSEED", seed.to_string());
+        }
         Running::start(command)?.watch(bounds, &mut |line| {
             log.line(line);
             Flow::Continue
@@ -252,6 +258,7 @@ fn apply_request<'a>(job: &mut ReporterJob<'a>, run: &TestRequest<'a>) {
         job.only = Some(names.collect());
     }
     job.may_stop = run.may_stop;
+    job.hash_seed = run.hash_seed;
     job.watch_checks = run.watch == Watch::Checks;
 }
 
