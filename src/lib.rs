@@ -31,6 +31,7 @@ mod syntax;
 mod test_id;
 #[cfg(test)]
 mod testing;
+mod variation;
 mod words;
 
 pub use cli::run;

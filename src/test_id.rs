@@ -107,6 +107,14 @@ impl TestId {
         self.name.path.last().map_or("", String::as_str)
     }
 
+    /// Returns the id of a test function of this name that stands beside this test's.
+    pub fn sibling(&self, name: &str) -> Self {
+        let mut path = self.name.path.clone();
+        path.pop();
+        path.push(name.to_owned());
+        Self::new(self.file.clone(), TestName::function(path))
+    }
+
     /// Returns this test, then its function, then each class or module that holds the function.
     pub fn with_holders(&self) -> impl Iterator<Item = Self> {
         let holders = (1..=self.name.path.len()).rev().map(|length| {

@@ -11,6 +11,7 @@ use crate::runner::{Runner, TestPlan};
 use crate::settings::Settings;
 use crate::syntax::{Dialect, LineRange, Source, Splice, TestFunction};
 use crate::test_id::TestName;
+use crate::variation::TestVariation;
 
 /// Names the files that one runner builds and tests together. Languages are graded in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +51,11 @@ pub trait Language: Layout {
     /// Returns the part of a test function's path that the name of each of its runs holds.
     fn path_in_runs<'a>(&self, function: &'a TestFunction) -> &'a [String] {
         &function.path
+    }
+
+    /// Says how its tests are varied. Without that, a survivor is tried only on existing tests.
+    fn variation(&self) -> Option<&'static dyn TestVariation> {
+        None
     }
 
     /// Whether its runner can put a version under this name in a receipt.

@@ -22,6 +22,12 @@ impl Source {
             .collect()
     }
 
+    /// Returns the node of one of this file's test functions.
+    pub fn test_node(&self, test: &TestFunction) -> Option<Node<'_>> {
+        let mut nodes = self.nodes_on(&test.lines);
+        nodes.find(|node| node.is(NodeRole::Function) && self.qualified_path(*node) == test.path)
+    }
+
     pub(super) fn test_nodes(&self) -> impl Iterator<Item = Node<'_>> {
         self.nodes_with(NodeRole::Function)
             .filter(|function| self.dialect.is_test(*function))
