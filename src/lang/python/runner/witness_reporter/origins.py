@@ -8,6 +8,9 @@ import sys
 from typing import Iterator
 
 BUILT_COPY = re.compile(r"(^|/)(build|site-packages)/|\.so$")
+# These are read at the start, as a test may change the environment.
+CHECKOUT = os.environ.get("WITNESS_CHECKOUT", "")
+TEMP_FOLDER = os.environ.get("TMPDIR", "")
 
 
 def origin_of(module: object) -> str:
