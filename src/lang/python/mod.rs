@@ -4,6 +4,7 @@ mod layout;
 pub mod runner;
 mod syntax;
 mod test_name;
+mod variation;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::runner::{Runner, TestPlan};
 use crate::settings::Settings;
 use crate::syntax::{Dialect, ProjectRules, Source, TestFunction};
 use crate::test_id::TestName;
+use crate::variation::TestVariation;
 
 pub const ID: LanguageId = LanguageId::BuiltIn("python");
 
@@ -55,6 +57,10 @@ impl Language for Python {
 
     fn path_in_runs<'a>(&self, function: &'a TestFunction) -> &'a [String] {
         test_name::path_in_runs(function)
+    }
+
+    fn variation(&self) -> Option<&'static dyn TestVariation> {
+        Some(&variation::PythonVariation)
     }
 
     fn uses_tool(&self, name: &str) -> bool {

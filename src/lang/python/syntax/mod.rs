@@ -35,6 +35,9 @@ pub use excuse::{
     binds_to_other_than_logger, load_effect, reads_type, subclass_watcher_pattern, unused_imports,
 };
 pub use platform::platform_bound;
+pub use reach::{bytes_literal, run_before};
+pub use string::is_docstring;
+pub use usage::{Usage, identifiers, usage};
 
 pub struct PythonDialect;
 

@@ -5,15 +5,19 @@ use crate::syntax::{Node, Splice};
 
 /// Returns edits that create the file `mark` when this token's line runs.
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
+    run_before(token, &expression_creating(&bytes_literal(mark)))
+}
+
+/// Returns edits that evaluate this expression, which is always true, when this token's line runs.
+pub fn run_before(token: Node, expression: &str) -> Option<Vec<Splice>> {
     let holder = token
         .upwards()
         .find(|node| node.is_statement() || is_clause_with_block(*node))?;
-    let create_mark = expression_creating(&bytes_literal(mark));
 
     if holder.kind() == "elif_clause" {
         let condition = holder.child("condition")?.range();
         return Some(vec![
-            insert(condition.start, format!("{create_mark} and (")),
+            insert(condition.start, format!("{expression} and (")),
             insert(condition.end, ")".to_owned()),
         ]);
     }
@@ -21,7 +25,7 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
     let statement = first_to_run(holder)?;
     let must_stay_first = statement.kind() == "future_import_statement" || is_docstring(statement);
     if !must_stay_first {
-        return Some(vec![insert_before(statement, &create_mark)]);
+        return Some(vec![insert_before(statement, expression)]);
     }
     // Outside a function, an import from `__future__` may follow, and no statement may precede one.
     let is_in_function = statement.function().is_some();
@@ -30,7 +34,7 @@ pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
     }
     Some(vec![insert(
         statement.range().end,
-        format!("; {create_mark}"),
+        format!("; {expression}"),
     )])
 }
 
