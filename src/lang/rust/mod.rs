@@ -4,6 +4,7 @@ pub mod layout;
 mod lists;
 pub mod runner;
 pub mod syntax;
+mod variation;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::runner::{Runner, TestPlan};
 use crate::settings::Settings;
 use crate::syntax::Dialect;
 use crate::test_id::TestName;
+use crate::variation::TestVariation;
 
 pub const ID: LanguageId = LanguageId::BuiltIn("rust");
 
@@ -42,6 +44,10 @@ impl Language for Rust {
 
     fn test_name(&self, spelled: &str) -> TestName {
         runner::test_name(spelled)
+    }
+
+    fn variation(&self) -> Option<&'static dyn TestVariation> {
+        Some(&variation::RustVariation)
     }
 
     fn uses_tool(&self, name: &str) -> bool {

@@ -26,12 +26,16 @@ mod tokens;
 
 use std::sync::LazyLock;
 
+pub use attribute::AttributeParts;
 pub use body::{is_switchable, other_bodies};
 pub use build_probe::{build_probes, is_gated};
 pub use cfg::features_around;
 pub use doctest::examples_in_markdown;
 pub use module::{ModuleDeclaration, included_files, module_folders, modules};
+pub use names::is_binding;
+pub use reach::run_before;
 pub use test_code::{is_all_test_code, may_define_tests};
+pub use tokens::comma_separated;
 
 use super::lists::NAMES;
 use crate::syntax::{

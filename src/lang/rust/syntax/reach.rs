@@ -5,10 +5,15 @@ use crate::syntax::{Node, NodeRole, Splice, SyntaxTree};
 
 /// Returns edits that create the file `mark` the first time that this token's line runs.
 pub fn probe(token: Node, mark: &str) -> Option<Vec<Splice>> {
+    run_before(token, &statement_creating(mark))
+}
+
+/// Returns edits that run this statement when the token's line runs, unless the compiler may run that.
+pub fn run_before(token: Node, statement: &str) -> Option<Vec<Splice>> {
     if is_const(function_around(token)?) {
         return None;
     }
-    put_before(token, &statement_creating(mark))
+    put_before(token, statement)
 }
 
 /// Returns a statement that creates this file the first time that it runs.
