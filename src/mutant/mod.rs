@@ -13,6 +13,7 @@
 //! | `pieces/` | the near misses and probes of each piece, and what the rules are told of it |
 
 mod added_functions;
+mod additions;
 mod catalogue;
 mod edits;
 mod guard_origin;
@@ -26,6 +27,7 @@ mod stub;
 #[cfg(test)]
 mod tests;
 
+pub use additions::AddedLines;
 pub use catalogue::Catalogue;
 pub use edits::{FileEdit, Mutant};
 pub use harmless::{apparent_harmless_reason, harmless_reason};

@@ -77,7 +77,7 @@ fn push_lines(text: &mut String, mark: char, lines: &[&[u8]]) {
 }
 
 /// Writes a path as git does, which quotes one that holds anything unusual.
-fn quoted(prefix: &str, path: &RepoPath) -> String {
+pub fn quoted(prefix: &str, path: &RepoPath) -> String {
     let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"\\".contains(byte);
     if path.bytes().iter().all(is_plain) {
         return format!("{prefix}{path}");
