@@ -25,6 +25,7 @@ mod project;
 mod receipt;
 mod report;
 mod runner;
+mod search;
 mod settings;
 mod sweep;
 mod syntax;

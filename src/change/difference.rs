@@ -140,6 +140,21 @@ impl Change {
         own.or(self.whole_suites.get(&language))
     }
 
+    /// Returns the lines that must be built for these hunks to face these tests.
+    pub fn places(&self, hunks: &[HunkId], tests: &TouchedTests) -> Vec<(RepoPath, LineRange)> {
+        let of_hunk = |&id| {
+            (
+                self.file_of(id).path.clone(),
+                self.hunks[id].lines.new.clone(),
+            )
+        };
+        let edited = tests
+            .edited
+            .iter()
+            .map(|(module, test)| (module.clone(), test.lines.clone()));
+        hunks.iter().map(of_hunk).chain(edited).collect()
+    }
+
     fn check_hunk_count(&self, limit: usize) -> Result<()> {
         let count = self.hunks.iter().filter(|hunk| hunk.is_witnessed()).count();
         if count <= limit {

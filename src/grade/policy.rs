@@ -20,7 +20,7 @@ pub struct PolicyFacts {
     pub baseline: RunStatus,
     /// Whether some language has hunks to witness and no test to run.
     pub lacks_tests: bool,
-    pub has_unreached_survivor: bool,
+    pub has_shown_survivor: bool,
     /// These are the causes of the inconclusive rows.
     pub causes: Vec<Cause>,
     pub has_waiver: bool,
@@ -46,7 +46,7 @@ impl PolicyFacts {
     fn meet(&self, condition: FailOn) -> bool {
         match condition {
             FailOn::Survivor => self.verdict == Verdict::Undriven,
-            FailOn::Shown => self.has_unreached_survivor,
+            FailOn::Shown => self.has_shown_survivor,
             FailOn::NoTests => self.verdict == Verdict::NoTests,
             FailOn::NotRun => self.did_not_really_happen(),
             FailOn::Inconclusive => self.verdict == Verdict::Inconclusive,

@@ -32,6 +32,8 @@ pub struct Rules {
     pub runs_parent: bool,
     /// Whether a survivor's row says if any test runs its lines.
     pub reports_reach: bool,
+    /// Whether an input that shows a survivor is searched for.
+    pub searches_for_differences: bool,
     /// Whether a test that the commit did not edit may fail in the baseline.
     pub sets_aside_old_failures: bool,
 }
@@ -87,6 +89,7 @@ impl Rules {
         falls_back_on_whole_suite: false,
         runs_parent: true,
         reports_reach: true,
+        searches_for_differences: true,
         sets_aside_old_failures: false,
     };
 
@@ -107,6 +110,7 @@ impl Rules {
         witnesses_loaded_files: false,
         runs_parent: false,
         reports_reach: false,
+        searches_for_differences: false,
         ..Self::STANDARD
     };
 

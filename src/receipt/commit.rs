@@ -1,7 +1,9 @@
 //! The receipt of one commit or change.
 
 use super::branch::{ChangedPath, SpannedCommits};
+use super::difference::{Difference, Searched};
 use super::left_out::LeftOut;
+use crate::mutant::AddedLines;
 use crate::settings::FailOn;
 use std::num::NonZeroUsize;
 
@@ -50,6 +52,9 @@ pub struct CommitReceipt {
     /// The command that witnesses this change again. For `HEAD` it takes in later work too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// The command that prints the suggested tests, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggest: Option<String>,
     /// The change to production files, as a patch. Empty where that would be very large.
     pub diff: String,
 }
@@ -59,6 +64,16 @@ impl CommitReceipt {
         self.rows
             .iter()
             .filter(|row| row.outcome == Outcome::Survived)
+    }
+
+    /// Returns one patch with each suggested test, which is empty if there is none.
+    pub fn suggested_patch(&self) -> String {
+        let mut added = AddedLines::default();
+        let differences = self.survivors().filter_map(|row| row.difference.as_ref());
+        differences
+            .flat_map(|one| &one.patch)
+            .for_each(|patch| added.merge(patch));
+        added.patch()
     }
 
     pub fn waivers(&self) -> impl Iterator<Item = &Skipped> {
@@ -85,7 +100,7 @@ impl CommitReceipt {
             verdict: self.verdict,
             baseline: self.baseline.status,
             lacks_tests: !self.untested.is_empty(),
-            has_unreached_survivor: self.survivors().any(|row| row.reached == Some(false)),
+            has_shown_survivor: self.survivors().any(Row::is_shown),
             causes: self.rows.iter().filter_map(|row| row.cause).collect(),
             has_waiver: self.waivers().next().is_some(),
         }
@@ -150,11 +165,17 @@ pub struct Row {
     /// For a kill, how many pieces it accounts for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pieces: Option<NonZeroUsize>,
-    /// For a survivor, whether any of the commit's tests runs its lines.
+    /// For a survivor, whether any of the tests that it faced runs its lines.
     pub reached: Option<bool>,
     /// For a survivor that no test reaches, the tests that are known to come closest.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub closest_tests: Vec<String>,
+    /// For a survivor, an input that tells it from the commit. Finding none proves nothing.
+    #[serde(default)]
+    pub difference: Option<Difference>,
+    /// For a survivor, how far the search for that went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub searched: Option<Searched>,
     pub cause: Option<Cause>,
     /// For a survivor, the test module to add a test to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -179,6 +200,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// Whether it is a survivor that no test reaches, or that has a difference.
+    pub fn is_shown(&self) -> bool {
+        self.reached == Some(false) || self.difference.is_some()
+    }
+
     /// Whether it is killed, or outside the verdict.
     pub fn is_settled(&self) -> bool {
         self.outcome == Outcome::Killed || self.unit == Unit::Declaration

@@ -8,6 +8,7 @@ mod audit;
 mod branch;
 mod commit;
 mod common;
+mod difference;
 mod ledger;
 mod left_out;
 mod logs;
@@ -32,6 +33,7 @@ pub use commit::{
     BaselineRun, CommitReceipt, ParentRun, Plan, PlannedHunk, Row, RowEdit, Skipped, Span,
 };
 pub use common::{Body, GitState, Receipt};
+pub use difference::{CutShort, Difference, Searched};
 pub use left_out::{LeftOut, SettingsEdit};
 pub use logs::Logs;
 pub use proof::{Phase, ProofReceipt, Proved};

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::suite::Suite;
-use super::values::{self, EngineChoice, FailOn, Format, Seconds, Size, TestScope};
+use super::values::{self, EngineChoice, FailOn, Format, SearchSize, Seconds, Size, TestScope};
 
 /// A tool that runs in a folder below a repository picks these up from it. The error for a
 /// `WITNESS_CACHE` inside the repository names them.
@@ -62,6 +62,9 @@ pub struct Options {
     #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', help_heading = GRADING)]
     #[serde(deserialize_with = "values::fail_on_list")]
     pub fail_on: Option<Vec<FailOn>>,
+    /// Inputs to try on each survivor, 0 for none [default: about 2 s worth; ten times that if `shown` fails]
+    #[arg(long, global = true, value_name = "N", help_heading = GRADING)]
+    pub search: Option<usize>,
     /// Exit 1 when the answer is inconclusive
     #[arg(long, global = true, help_heading = GRADING)]
     pub strict: bool,
@@ -134,7 +137,7 @@ pub enum PythonRunner {
     Unittest,
 }
 
-/// The settings that can change an outcome. Every receipt records them.
+/// The settings that can change an outcome or a difference. Every receipt records them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Grading {
@@ -155,6 +158,7 @@ pub struct Grading {
     /// In seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<Seconds>,
+    pub search: SearchSize,
     /// In bytes.
     pub memory: u64,
 }
@@ -188,6 +192,7 @@ impl Options {
             deep: self.deep || file.deep,
             classic: self.classic || file.classic,
             fail_on: self.fail_on.or(file.fail_on),
+            search: self.search.or(file.search),
             strict: self.strict || file.strict,
             max_hunks: self.max_hunks.or(file.max_hunks),
             jobs: self.jobs.or(file.jobs),
@@ -235,6 +240,19 @@ impl Options {
             runner: self.runner,
             timeout: self.timeout,
             budget: self.budget,
+            search: match self.search {
+                Some(0) => SearchSize::None,
+                Some(inputs) => SearchSize::Inputs(inputs),
+                None if self
+                    .fail_on
+                    .iter()
+                    .flatten()
+                    .any(|one| *one == FailOn::Shown) =>
+                {
+                    SearchSize::Thorough
+                }
+                None => SearchSize::Usual,
+            },
             memory: self.memory.map_or(DEFAULT_MEMORY, Size::bytes),
         }
     }

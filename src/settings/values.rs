@@ -75,6 +75,32 @@ pub enum FailOn {
     Waiver,
 }
 
+/// How many inputs are tried on each survivor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SearchSize {
+    /// Receipts before version 0.4 had no search.
+    #[default]
+    None,
+    /// The number that is usual for the language.
+    Usual,
+    /// Ten times that.
+    Thorough,
+    #[serde(untagged)]
+    Inputs(usize),
+}
+
+impl SearchSize {
+    pub fn inputs(self, usual: usize) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Usual => usual,
+            Self::Thorough => 10 * usual,
+            Self::Inputs(inputs) => inputs,
+        }
+    }
+}
+
 /// A length of time above zero.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]

@@ -7,9 +7,11 @@ use crate::engine::{Executor, RunContext};
 use crate::error::Result;
 use crate::grade::{Baseline, Rules, RunStatus};
 use crate::ids::HunkId;
+use crate::mutant::FileEdit;
 use crate::project::LanguageId;
 use crate::receipt::{Row, Skipped, Span};
 use crate::runner::TestPlan;
+use crate::test_id::TestId;
 
 pub struct Sweep<'a> {
     pub context: &'a RunContext<'a>,
@@ -33,26 +35,25 @@ pub struct SweepResult {
     pub parent: RunStatus,
     /// This holds the version of each tool that ran, by its name.
     pub versions: BTreeMap<String, String>,
+    pub survivors: Vec<SurvivingMutant>,
+    /// The survivors have faced these tests, which pass on the commit.
+    pub faced: Vec<TestId>,
+}
+
+pub struct SurvivingMutant {
+    /// This is its place among the rows.
+    pub row: usize,
+    pub edits: Vec<FileEdit>,
+    pub is_trap: bool,
 }
 
 impl Sweep<'_> {
     /// Returns the plan to run these tests for the sake of the sweep's hunks.
     pub(super) fn plan(&self, tests: &TouchedTests) -> TestPlan {
-        let mut places = Vec::new();
-        for &id in self.hunks {
-            let hunk = &self.change.hunks[id];
-            places.push((
-                self.change.files[hunk.file].path.clone(),
-                hunk.lines.new.clone(),
-            ));
-        }
-        for (module, test) in &tests.edited {
-            places.push((module.clone(), test.lines.clone()));
-        }
         TestPlan {
             modules: tests.modules.clone(),
             with_doctests: tests.with_doctests.clone(),
-            places,
+            places: self.change.places(self.hunks, tests),
         }
     }
 

@@ -116,6 +116,8 @@ pub fn row(graded: &GradedRow, mutant: &Mutant, log: String) -> Row {
         pieces: NonZeroUsize::new(graded.pieces),
         reached: None,
         closest_tests: Vec::new(),
+        difference: None,
+        searched: None,
         cause: finding.grade.cause(),
         test_file: None,
         headline: None,

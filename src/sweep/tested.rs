@@ -2,6 +2,7 @@
 
 use super::budget::{self, BUDGET_LOG, Portions};
 use crate::ids::HunkId;
+use crate::observation::TestFilter;
 use crate::process::budget::time_left;
 use std::collections::{HashMap, HashSet};
 
@@ -9,8 +10,9 @@ use super::closest::tests_closest_to;
 use super::compiler::Compiler;
 use super::failed_baseline::without_rows;
 use super::hints;
-use super::input::{Sweep, SweepResult};
+use super::input::{SurvivingMutant, Sweep, SweepResult};
 use super::loaded;
+use super::probes::Probes;
 use super::reach::Reach;
 use super::rest_of_suite::RestOfSuite;
 use super::rows;
@@ -23,8 +25,7 @@ use crate::grade::{
     self, BaselineTests, Conclusion, Findings, Grade, GradedRow, MutantId, Outcome, Rules,
     RunStatus,
 };
-use crate::mutant::Catalogue;
-use crate::observation::TestFilter;
+use crate::mutant::{Catalogue, Mutant};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::receipt::Row;
@@ -140,9 +141,16 @@ impl<'a> Grader<'a> {
         )?;
 
         let skips = conclusion.skips.iter().chain(&piece_skips);
+        let (rows, survivors) = self.receipt_rows(&conclusion)?;
+        let mut faced = self.own_tests.baseline.summary.passed.clone();
+        if let Some(rest) = self.rest_of_suite.if_used() {
+            faced.extend_from_slice(&rest.baseline.summary.passed);
+        }
         Ok(loaded.added_to(SweepResult {
             skipped: rows::late_skips(change, &self.catalogue, skips),
-            rows: self.receipt_rows(&conclusion)?,
+            rows,
+            survivors,
+            faced,
             parent: conclusion.parent,
             baseline: self.own_tests.baseline.summary,
             ..SweepResult::default()
@@ -194,7 +202,10 @@ impl<'a> Grader<'a> {
         Ok(result)
     }
 
-    fn receipt_rows(&mut self, conclusion: &Conclusion) -> Result<Vec<Row>> {
+    fn receipt_rows(
+        &mut self,
+        conclusion: &Conclusion,
+    ) -> Result<(Vec<Row>, Vec<SurvivingMutant>)> {
         let mut rows = Vec::new();
         let mut survivors = Vec::new();
         let mut survivor_rows = Vec::new();
@@ -217,7 +228,7 @@ impl<'a> Grader<'a> {
         }
 
         let answers = self
-            .unless_spent(|grader| grader.reach.of_mutants(&mut grader.own_tests, &survivors))?
+            .unless_spent(|grader| grader.reach_of(&survivors))?
             .unwrap_or_else(|| {
                 let early_answer =
                     |(id, _): &(&MutantId, _)| self.reverts_unreached_hunk(id).then_some(false);
@@ -234,10 +245,20 @@ impl<'a> Grader<'a> {
                     tests_closest_to(&mutant, &self.catalogue, &self.findings, baseline);
             }
         }
-        if self.sweep.rules.grades_pieces {
-            // Two rungs may come to one edit, as a function's only guard and its stand-in do.
-            let mut edits = HashSet::new();
-            rows.retain(|row| row.outcome != Outcome::Survived || edits.insert(row.diff.clone()));
+        let (mut edits, mut surviving) = (HashSet::new(), Vec::new());
+        for (row, graded) in std::mem::take(&mut rows).into_iter().zip(&conclusion.rows) {
+            if row.outcome == Outcome::Survived {
+                // Two rungs may come to one edit, as a function's only guard and its stand-in do.
+                if !edits.insert(row.diff.clone()) && self.sweep.rules.grades_pieces {
+                    continue;
+                }
+                surviving.push(SurvivingMutant {
+                    row: rows.len(),
+                    edits: self.catalogue.mutant(&graded.mutant).edits,
+                    is_trap: graded.mutant.is_trap(),
+                });
+            }
+            rows.push(row);
         }
         if self.is_budget_spent
             && let Some(graded) =
@@ -250,6 +271,26 @@ impl<'a> Grader<'a> {
                 self.sweep.context.logs.path(BUDGET_LOG),
             ));
         }
-        Ok(rows)
+        Ok((rows, surviving))
+    }
+
+    /// Says, for each survivor, whether a test that it faced runs its code.
+    fn reach_of(&mut self, survivors: &[(&MutantId, Mutant)]) -> Result<Vec<Option<bool>>> {
+        let mut answers = self.reach.of_mutants(&mut self.own_tests, survivors)?;
+        if let Some(rest) = self.rest_of_suite.if_used() {
+            let open =
+                (answers.iter_mut().zip(survivors)).filter(|(answer, _)| **answer == Some(false));
+            let (open, mutants): (Vec<_>, Vec<_>) =
+                open.map(|(answer, one)| (answer, one.clone())).unzip();
+            let mut reach = Reach::new(
+                self.sweep.change,
+                self.sweep.context.logs,
+                Probes::default(),
+            );
+            for (answer, later) in open.into_iter().zip(reach.of_mutants(rest, &mutants)?) {
+                *answer = later;
+            }
+        }
+        Ok(answers)
     }
 }

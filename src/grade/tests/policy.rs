@@ -10,7 +10,7 @@ fn facts(verdict: Verdict) -> PolicyFacts {
         verdict,
         baseline: RunStatus::Green,
         lacks_tests: verdict == Verdict::NoTests,
-        has_unreached_survivor: false,
+        has_shown_survivor: false,
         causes: Vec::new(),
         has_waiver: false,
     }
@@ -44,9 +44,7 @@ fn by_default_only_survivors_and_missing_tests_fail_and_strict_adds_inconclusive
 #[test]
 fn only_an_unreached_survivor_is_shown() {
     assert_eq!(holding(Verdict::Undriven, |_| {}), [Survivor]);
-    let unreached = holding(Verdict::Undriven, |facts| {
-        facts.has_unreached_survivor = true
-    });
+    let unreached = holding(Verdict::Undriven, |facts| facts.has_shown_survivor = true);
     assert_eq!(unreached, [Survivor, Shown]);
 }
 

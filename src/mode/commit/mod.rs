@@ -18,11 +18,13 @@ use crate::engine::{Engine, RunContext};
 use crate::error::Result;
 use crate::git::Commit;
 use crate::grade::{self, Rules};
+use crate::mutant::Mutant;
 use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
-use crate::sweep::Sweep;
+use crate::search::{Search, SearchSubject};
+use crate::sweep::{Sweep, SweepResult};
 use explain::explain_rows;
 use left_out::left_out;
-use rerun::{rerun, rerun_with_more_time, uncommitted_note};
+use rerun::{rerun, rerun_with_more_time, suggest_command, uncommitted_note};
 use totals::Totals;
 
 /// Says what would be witnessed, for `--dry-run`.
@@ -87,10 +89,39 @@ fn sweep_each_language(run_context: &RunContext, change: &Change) -> Result<Tota
                 Ok(Box::new(engine))
             },
         };
-        totals.add(change.new.language(language).about().name, sweep.run()?);
+        let mut result = sweep.run()?;
+        search_for_differences(&sweep, &mut result)?;
+        totals.add(change.new.language(language).about().name, result);
     }
     totals.sort();
     Ok(totals)
+}
+
+fn search_for_differences(sweep: &Sweep, result: &mut SweepResult) -> Result<()> {
+    if !sweep.rules.searches_for_differences {
+        return Ok(());
+    }
+    let subjects = result.survivors.iter().map(|survivor| SearchSubject {
+        mutant: Mutant {
+            change: sweep.change,
+            edits: survivor.edits.clone(),
+        },
+        is_trap: survivor.is_trap,
+    });
+    let search = Search {
+        context: sweep.context,
+        change: sweep.change,
+        language: sweep.language,
+        hunks: sweep.hunks,
+        survivors: subjects.collect(),
+        passed: &result.faced,
+        has_faced_all_tests: sweep.rules.tries_rest_of_suite,
+    };
+    for (survivor, found) in result.survivors.iter().zip(search.run()?) {
+        let row = &mut result.rows[survivor.row];
+        (row.difference, row.searched) = (found.difference, Some(found.searched));
+    }
+    Ok(())
 }
 
 fn result(
@@ -133,6 +164,7 @@ fn result(
         untested: totals.untested,
         notes,
         rerun: None,
+        suggest: None,
         diff: describe::whole_diff(change),
         rows: totals.rows,
         skipped: totals.skipped,
@@ -145,6 +177,9 @@ fn result(
     } else {
         rerun(invocation, comparison)?
     });
+    if !receipt.suggested_patch().is_empty() {
+        receipt.suggest = Some(suggest_command(invocation, comparison)?);
+    }
     Ok(ModeResult {
         body: Body::Commit(Box::new(receipt)),
         exit_status,

@@ -25,6 +25,14 @@ pub fn rerun_with_more_time(invocation: &Invocation, comparison: &Comparison) ->
     Ok(invocation.command(&words))
 }
 
+pub fn suggest_command(invocation: &Invocation, comparison: &Comparison) -> Result<String> {
+    let mut words = vec!["suggest".to_owned()];
+    if !is_of_head(invocation, comparison)? {
+        words.extend(comparison.commit.as_ref().map(|commit| short(commit.id)));
+    }
+    Ok(invocation.command(&words))
+}
+
 /// Whoever has just witnessed `HEAD` will add a test next, so there the flags take in all later work,
 /// whether that is committed or not.
 fn change_flags(invocation: &Invocation, comparison: &Comparison) -> Result<Vec<String>> {

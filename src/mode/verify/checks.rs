@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::grade::{Policy, ProofVerdict, Verdict};
 use crate::receipt::{Body, CommitReceipt, Receipt, word};
-use crate::settings::Grading;
+use crate::settings::{FailOn, Grading, SearchSize, Settings};
 
 /// Says how the receipt was made to other rules than the gate's, if it was.
 pub fn settings_difference(receipt: &Receipt, gate: &Grading) -> Option<String> {
@@ -45,6 +45,23 @@ fn differing_settings(one: &Grading, other: &Grading) -> Vec<&'static str> {
         }
     }
     names
+}
+
+/// With no search, a survivor that a gate on `shown` would find could pass it.
+pub fn why_not_searched(receipt: &Receipt, gate: &Settings) -> Option<String> {
+    let Body::Commit(body) = &receipt.body else {
+        return None;
+    };
+    let fails_on_shown = gate
+        .fail_on
+        .iter()
+        .flatten()
+        .any(|one| *one == FailOn::Shown);
+    let lacks_search =
+        receipt.settings.search == SearchSize::None && gate.grading.search != SearchSize::None;
+    (fails_on_shown && lacks_search && body.survivors().any(|row| !row.is_shown())).then(|| {
+        "its survivors were not searched; witness it again, or give verify --search 0".to_owned()
+    })
 }
 
 /// `policy` is there only if `fail_on` was given.

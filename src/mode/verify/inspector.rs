@@ -73,8 +73,9 @@ impl<'a> Inspector<'a> {
         let run_id = &receipt.run_id;
         let place = self.place_of(&receipt.body)?;
         let earlier_problems = self.problems.len();
-        if let Some(detail) =
-            checks::settings_difference(receipt, &self.invocation.settings.grading)
+        let gate = &self.invocation.settings;
+        if let Some(detail) = checks::settings_difference(receipt, &gate.grading)
+            .or_else(|| checks::why_not_searched(receipt, gate))
         {
             self.report(ProblemKind::SettingsDiffer, run_id, detail);
         }

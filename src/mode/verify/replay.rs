@@ -10,7 +10,7 @@ use crate::mode::invocation::Invocation;
 use crate::mode::proof::{self, ProofRequest};
 use crate::mode::red::{self, RedTarget};
 use crate::receipt::{Body, CommitReceipt, Receipt, RedReceipt, Sealed, word};
-use crate::settings::Grading;
+use crate::settings::{Grading, SearchSize};
 
 /// Says how a new run differs from the receipt, if it does. `place` is where the receipt of a
 /// commit lies in the history.
@@ -51,6 +51,8 @@ pub fn difference(
 /// Takes from a receipt the settings that shaped its result and cannot name a command or a path.
 fn adopt_harmless_settings(gate: &mut Grading, recorded: &Grading) {
     gate.deep = recorded.deep;
+    // No outcome depends on the search, so a replay has none.
+    gate.search = SearchSize::None;
     gate.runner = gate.runner.or(recorded.runner);
     gate.timeout = gate.timeout.or(recorded.timeout);
     let is_name_letter = |letter: char| letter.is_alphanumeric() || "_-+/".contains(letter);

@@ -1,0 +1,230 @@
+//! Writes the test for a difference, and has the project's runner show that it tells the two apart.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::compare::Contrast;
+use super::edits::TreeEdits;
+use super::harness::{Harness, Input};
+use super::seeds::Seed;
+use super::{Search, naming};
+use crate::engine::{RunOptions, Side};
+use crate::error::Result;
+use crate::mutant::{AddedLines, Mutant};
+use crate::observation::{Observation, Status, TestFilter, TestResult};
+use crate::receipt::Difference;
+use crate::syntax::notation::NAME_SEPARATOR;
+use crate::test_id::TestId;
+use crate::variation::{Expectation, NewTest};
+
+/// Any seed will do but the usual one.
+pub const CONFIRMING_SEED: u32 = 1;
+/// A new test must leave nothing behind that fails this many of the tests after it.
+const LATER_TESTS: usize = 10;
+
+/// A test that has passed twice on the commit.
+struct PassingTest {
+    name: String,
+    expectation: Expectation,
+    input: String,
+    ids: Vec<TestId>,
+    edits: TreeEdits,
+    patch: String,
+}
+
+/// Several survivors may be shown by one test, so the tests are kept.
+#[derive(Default)]
+pub struct Confirmer {
+    tests: HashMap<Input, Vec<PassingTest>>,
+}
+
+impl Confirmer {
+    pub fn confirm(
+        &mut self,
+        search: &Search,
+        harness: &mut Harness,
+        mutant: &Mutant,
+        seed: &Seed,
+        contrast: &Contrast,
+    ) -> Result<Option<Difference>> {
+        let expects_it = |test: &&PassingTest| test.expectation == contrast.expectation;
+        let known = |this: &Self| {
+            this.tests
+                .get(&seed.input)
+                .into_iter()
+                .flatten()
+                .any(|test| expects_it(&test))
+        };
+        if !known(self)
+            && let Some(test) = self.write(search, harness, mutant, seed, &contrast.expectation)?
+            && passes_twice(search, harness, &test, seed.input.scenario)?
+        {
+            self.tests.entry(seed.input.clone()).or_default().push(test);
+        }
+        let Some(test) = self
+            .tests
+            .get(&seed.input)
+            .into_iter()
+            .flatten()
+            .find(expects_it)
+        else {
+            return Ok(None);
+        };
+
+        let edits = TreeEdits::of(mutant).and(&test.edits);
+        let run = run(
+            search,
+            harness,
+            &edits,
+            test.ids.clone(),
+            Some(CONFIRMING_SEED),
+        )?;
+        Ok(failure_in(&run, &test.ids).map(|failure| Difference {
+            input: test.input.clone(),
+            commit: contrast.expectation.summary().to_owned(),
+            mutant: contrast.mutant.clone(),
+            test: failure.id.to_string(),
+            patch: Some(test.patch.clone()),
+        }))
+    }
+
+    fn write(
+        &self,
+        search: &Search,
+        harness: &Harness,
+        mutant: &Mutant,
+        seed: &Seed,
+        expectation: &Expectation,
+    ) -> Result<Option<PassingTest>> {
+        let known = &harness.scenarios[seed.input.scenario];
+        let module = search.change.new.source(&known.module)?;
+        let edit = &mutant.edits[0];
+        let function = mutant
+            .source(edit)
+            .outermost_function_at(edit.lines[0].start);
+        let function = function
+            .as_ref()
+            .and_then(|one| one.name.rsplit(NAME_SEPARATOR).next());
+        let is_taken = |name: &str| {
+            module.text().contains_str(name)
+                || self.tests.values().flatten().any(|test| test.name == name)
+        };
+        let name = naming::test_name(&known.scenario, seed, expectation, function, is_taken);
+
+        let new_test = NewTest {
+            scenario: &known.scenario,
+            values: &seed.input.values,
+            expectation,
+            name: &name,
+        };
+        let Some(written) = harness.variation.write_test(&module, &new_test) else {
+            return Ok(None);
+        };
+        let (mut edits, mut added) = (TreeEdits::default(), AddedLines::default());
+        for insertion in &written.insertions {
+            edits.add(&known.module, [insertion.splice(&module)]);
+            added.add(&known.module, &module, insertion.line, &insertion.text);
+        }
+        Ok(Some(PassingTest {
+            // A test of a base class runs once for each class that inherits it.
+            ids: known
+                .runs
+                .iter()
+                .map(|id| id.sibling(&name))
+                .unique()
+                .collect(),
+            name,
+            expectation: expectation.clone(),
+            input: written.input,
+            edits,
+            patch: added.patch(),
+        }))
+    }
+}
+
+/// It runs first among its neighbours, and then alone in a process of its own.
+fn passes_twice(
+    search: &Search,
+    harness: &mut Harness,
+    test: &PassingTest,
+    scenario: usize,
+) -> Result<bool> {
+    let beside = harness.scenarios[scenario].runs[0].clone();
+    let from_there = search.passed.iter().skip_while(|id| **id != beside);
+    let others =
+        from_there.filter(|id| id.file == beside.file && !id.shares_function_with(&beside));
+    let mut neighbours = others.take(LATER_TESTS).cloned().collect_vec();
+    neighbours.push(beside);
+
+    let together = run(
+        search,
+        harness,
+        &test.edits,
+        [&test.ids[..], &neighbours].concat(),
+        None,
+    )?;
+    if !passes(&together, &test.ids) {
+        return Ok(false);
+    }
+    neighbours.retain(|id| together.status(id) != Some(&Status::Passed));
+    if !neighbours.is_empty() {
+        // They may fail only because they are confined.
+        let without = run(search, harness, &test.edits, neighbours, None)?;
+        if without.tests.iter().any(|one| one.status == Status::Passed) {
+            return Ok(false);
+        }
+    }
+    let alone = run(
+        search,
+        harness,
+        &test.edits,
+        test.ids.clone(),
+        Some(CONFIRMING_SEED),
+    )?;
+    Ok(passes(&alone, &test.ids))
+}
+
+/// Both trees are run in one checkout, so that no path can tell them apart.
+fn run(
+    search: &Search,
+    harness: &mut Harness,
+    edits: &TreeEdits,
+    tests: Vec<TestId>,
+    hash_seed: Option<u32>,
+) -> Result<Observation> {
+    let filter = TestFilter::Only(tests);
+    let mut options = RunOptions::new(
+        &filter,
+        search.context.mutant_time(harness.engine.test_time()),
+    );
+    if let Some(seed) = hash_seed {
+        options = options.with_hash_seed(seed);
+    }
+    let overlay = edits.overlay(&search.change.new)?;
+    harness
+        .engine
+        .run_confined(Side::Mutant, &overlay, options, harness.log)
+}
+
+fn results_of<'r>(run: &'r Observation, test: &TestId) -> Vec<&'r TestResult> {
+    run.tests
+        .iter()
+        .filter(|result| result.id.is_within(test))
+        .collect()
+}
+
+/// Whether each of these tests ran, and passed in all its cases.
+pub fn passes(run: &Observation, tests: &[TestId]) -> bool {
+    tests.iter().all(|test| {
+        let results = results_of(run, test);
+        !results.is_empty() && results.iter().all(|result| result.status == Status::Passed)
+    })
+}
+
+/// A test that hangs, or asks for a name that is not there, shows no difference.
+pub fn failure_in<'r>(run: &'r Observation, tests: &[TestId]) -> Option<&'r TestResult> {
+    let mut results = tests.iter().flat_map(|test| results_of(run, test));
+    results.find(|result| matches!(result.status, Status::Assertion | Status::Crash(_)))
+}
