@@ -80,7 +80,11 @@ fn cases<'a>(receipt: &Receipt, outline: &'a Outline) -> Vec<JunitCase<'a>> {
     if run_fails {
         whole.problem = Some(FAILURE);
     }
-    outline.items.iter().map(case).chain([whole]).collect()
+    super::outline::shown_first(&outline.items)
+        .into_iter()
+        .map(case)
+        .chain([whole])
+        .collect()
 }
 
 impl JunitCase<'_> {

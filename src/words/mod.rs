@@ -1,5 +1,6 @@
 //! The sentences about a receipt that every format shares, JSON too.
 
+pub mod difference;
 pub mod left_out;
 mod phrases;
 pub mod receipt;

@@ -1,5 +1,6 @@
 //! The sentences about one row: what became of it, what that means, and what to do.
 
+use super::difference;
 use super::phrases::{brief, place, some_of};
 use crate::grade::{Cause, Evidence, Outcome, Unit};
 use crate::lang;
@@ -98,6 +99,9 @@ pub fn notes(row: &Row) -> Vec<String> {
         notes.push(format!("reverted together: {}", some_of(&members)));
     }
     notes.extend(explanation(row));
+    if let (Some(searched), None) = (&row.searched, &row.difference) {
+        notes.push(difference::extent(searched));
+    }
     if !row.closest_tests.is_empty() {
         notes.push(format!("closest: {}", row.closest_tests.join(", ")));
     }
@@ -109,6 +113,7 @@ fn explanation(row: &Row) -> Option<String> {
         return None;
     }
     match (row.outcome, row.reached) {
+        (Outcome::Survived, Some(true)) if row.difference.is_some() => None,
         (Outcome::Survived, _) if is_unreached_piece(row) => {
             Some("every test still passes with a line there that fails".to_owned())
         }
@@ -135,7 +140,7 @@ fn explanation(row: &Row) -> Option<String> {
 /// Says each thing that could be done about a row.
 pub fn help(row: &Row) -> Vec<String> {
     let mut help = Vec::from_iter(advice(row));
-    if row.outcome == Outcome::Survived {
+    if row.outcome == Outcome::Survived && row.difference.is_none() {
         let (where_to, waiver) = waiver(row);
         help.push(format!(
             "if behaviour is unchanged, say so {where_to}: {waiver}"
@@ -157,6 +162,9 @@ pub fn advice(row: &Row) -> Option<String> {
 }
 
 fn test_to_add(row: &Row) -> String {
+    if let Some(found) = &row.difference {
+        return difference::advice(found);
+    }
     let subject = match &row.function {
         Some(name) => format!("`{name}`"),
         None => "this code".to_owned(),

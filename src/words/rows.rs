@@ -30,11 +30,34 @@ pub struct SurvivorGroup {
     pub rows: Vec<usize>,
 }
 
-/// Returns the indices of the survivors of each function, in the order of their first rows.
+/// Says how early a row is reported: a difference first, then code that no test reaches.
+pub fn rank(row: &Row) -> usize {
+    match row.difference {
+        Some(_) => 0,
+        None if row.is_shown() => 1,
+        None => 2,
+    }
+}
+
+/// Returns the indices of the survivors, in the order in which they are reported.
+pub fn survivors_in_order(rows: &[Row]) -> Vec<usize> {
+    let mut survivors =
+        Vec::from_iter((0..rows.len()).filter(|&index| rows[index].outcome == Outcome::Survived));
+    survivors.sort_by_key(|&index| rank(&rows[index]));
+    survivors
+}
+
+/// Returns those indices for each function. Its shown survivors are apart from its others.
 pub fn survivors_by_function(rows: &[Row]) -> Vec<Vec<usize>> {
-    let home = |index: usize| (&rows[index].span.path, &rows[index].function);
+    let home = |index: usize| {
+        (
+            rows[index].is_shown(),
+            &rows[index].span.path,
+            &rows[index].function,
+        )
+    };
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for index in (0..rows.len()).filter(|&index| rows[index].outcome == Outcome::Survived) {
+    for index in survivors_in_order(rows) {
         match groups
             .iter_mut()
             .find(|group| home(group[0]) == home(index))
@@ -53,8 +76,15 @@ pub fn survivor_groups(rows: &[Row]) -> Vec<SurvivorGroup> {
         return Vec::new();
     }
     let with_title = |members: Vec<usize>| {
-        let how_many = count(members.len(), "survivor");
         let first = &rows[members[0]];
+        let how_many = count(
+            members.len(),
+            if first.is_shown() {
+                "shown survivor"
+            } else {
+                "survivor"
+            },
+        );
         let title = match (&first.span.path, &first.function) {
             (path, Some(function)) => format!("{how_many} in {function} ({path})"),
             (path, None) => format!("{how_many} outside functions ({path})"),

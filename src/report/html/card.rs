@@ -57,6 +57,9 @@ pub fn card(item: &OutlineItem) -> Markup {
                     }
                 }
             }
+            @if !item.example.is_empty() {
+                pre.example { (item.example.join("\n")) }
+            }
             (notes(item))
         }
     }

@@ -12,7 +12,8 @@ use crate::words::{self, count, place, printable};
 // GitHub refuses a comment of more than 65,536 characters. These are in bytes, and leave room for
 // the opening. No list can crowd out another.
 const ROOM_FOR_NOTES: usize = 2_000;
-const ROOM_FOR_SURVIVORS: usize = 26_000;
+const ROOM_FOR_SURVIVORS: usize = 22_000;
+const ROOM_FOR_TESTS: usize = 6_000;
 const ROOM_FOR_UNGRADED: usize = 6_000;
 const ROOM_FOR_SETTINGS: usize = 3_000;
 const ROOM_FOR_WAIVERS: usize = 6_000;
@@ -24,6 +25,7 @@ const ROOM_FOR_COMMAND: usize = 2_000;
 pub fn write(page: &mut Page, receipt: &CommitReceipt, items: &[OutlineItem], run_id: &str) {
     write_opening(page, receipt);
     write_survivors(page, &receipt.rows, items);
+    write_suggested_tests(page, receipt);
     write_ungraded(page, receipt, items);
     write_left_out(page, receipt);
     write_settled(page, receipt, items);
@@ -60,13 +62,21 @@ fn write_opening(page: &mut Page, receipt: &CommitReceipt) {
 
 fn what_to_do(receipt: &CommitReceipt) -> String {
     let mut steps = Vec::new();
+    if receipt.survivors().any(|row| row.difference.is_some()) {
+        steps.push(
+            "see that the commit's answer to each input below is right, and add its test"
+                .to_owned(),
+        );
+    }
+    let other = if steps.is_empty() { "" } else { "other " };
     let longest = receipt
         .survivors()
+        .filter(|row| row.difference.is_none())
         .max_by_key(|row| row.span.end - row.span.start);
     if let Some(survivor) = longest {
         let (where_to, waiver) = words::row::waiver(survivor);
         steps.push(format!(
-            "add a test for each survivor below, or, if its behaviour is unchanged, say so {where_to} with {}",
+            "add a test for each {other}survivor below, or, if its behaviour is unchanged, say so {where_to} with {}",
             code(&waiver)
         ));
     }
@@ -115,6 +125,21 @@ fn write_survivors(page: &mut Page, rows: &[Row], items: &[OutlineItem]) {
     if !entries.is_empty() {
         write_list(page, &entries, ROOM_FOR_SURVIVORS);
         page.line("\n<sub>In each edit, `-` is the code of this change, and `+` is what was tried in its place.</sub>");
+    }
+}
+
+/// Whoever reads the comment may not have the receipt, and so cannot run `witness suggest`.
+fn write_suggested_tests(page: &mut Page, receipt: &CommitReceipt) {
+    let patch = receipt.suggested_patch();
+    let lines = Vec::from_iter(patch.lines().map(str::to_owned));
+    let text = block("diff", &lines, "");
+    if !patch.is_empty() && text.len() <= ROOM_FOR_TESTS {
+        page.gap();
+        page.line(
+            "<details><summary>Suggested tests, which pin what the code does now</summary>\n",
+        );
+        page.line(text);
+        page.line("</details>");
     }
 }
 

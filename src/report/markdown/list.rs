@@ -32,6 +32,9 @@ impl ListEntry {
         if item.needs_attention() {
             full += &edit(&item.diff, "  ");
         }
+        if !item.example.is_empty() {
+            full += &block("text", &item.example, "  ");
+        }
         for note in &item.notes {
             full += &format!("  - {}\n", prose(note));
         }

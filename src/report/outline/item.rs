@@ -67,7 +67,11 @@ pub struct OutlineItem {
     pub near: Option<Span>,
     /// Where survivors are many, this is the title of those in its function.
     pub group: Option<String>,
+    /// Where this is there, the item is a shown survivor, and a lower one is reported first.
+    pub shown_rank: Option<usize>,
     pub headline: String,
+    /// These lines give an input that shows a survivor, and both answers to it.
+    pub example: Vec<String>,
     pub notes: Vec<String>,
     pub diff: String,
     /// A commit of an audit has a receipt of its own.
@@ -106,6 +110,12 @@ impl OutlineItem {
     fn of_row(row: &Row) -> Self {
         let mut item = Self {
             headline: words::row::headline(row),
+            shown_rank: row.is_shown().then(|| words::rows::rank(row)),
+            example: row
+                .difference
+                .iter()
+                .flat_map(words::difference::example)
+                .collect(),
             notes: words::row::notes(row),
             ..Self::at(&row.span)
         };
@@ -175,26 +185,36 @@ impl OutlineItem {
     }
 
     pub fn parts_needing_attention(&self) -> impl Iterator<Item = &Self> {
-        self.parts.iter().filter(|part| part.needs_attention())
+        shown_first(&self.parts)
+            .into_iter()
+            .filter(|part| part.needs_attention())
     }
 
     /// Returns the headline and the notes, a printable line each.
     pub fn description(&self) -> String {
         let mut lines = vec![printable(&self.headline)];
+        lines.extend_from_slice(&self.example);
         lines.extend(self.notes.iter().map(|note| printable(note)));
         lines.join("\n")
     }
 }
 
-/// Returns the items that are in no group, and then each group, with the items in their order.
+/// Returns the shown survivors, and then the other items in their order.
+pub fn shown_first<'a>(items: impl IntoIterator<Item = &'a OutlineItem>) -> Vec<&'a OutlineItem> {
+    let mut items = Vec::from_iter(items);
+    items.sort_by_key(|item| item.shown_rank.unwrap_or(usize::MAX));
+    items
+}
+
+/// Returns the items of each group. The shown survivors come first, and then the items in no group.
 pub fn by_group<'a>(items: impl IntoIterator<Item = &'a OutlineItem>) -> Vec<Vec<&'a OutlineItem>> {
     let mut groups: Vec<Vec<&OutlineItem>> = Vec::new();
-    for item in items {
+    for item in shown_first(items) {
         match groups.iter_mut().find(|group| group[0].group == item.group) {
             Some(group) => group.push(item),
             None => groups.push(vec![item]),
         }
     }
-    groups.sort_by_key(|group| group[0].group.is_some());
+    groups.sort_by_key(|group| (group[0].shown_rank.is_none(), group[0].group.is_some()));
     groups
 }

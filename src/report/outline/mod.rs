@@ -2,7 +2,7 @@
 
 mod item;
 
-pub use item::{Level, OutlineItem, by_group};
+pub use item::{Level, OutlineItem, by_group, shown_first};
 
 use crate::grade::ProofVerdict;
 use crate::receipt::{
@@ -32,7 +32,10 @@ impl Outline {
     /// is one, or else an item, or else the whole.
     pub fn needing_attention(&self) -> Vec<OutlineItem> {
         let mut found = Vec::new();
-        for item in self.items.iter().filter(|item| item.needs_attention()) {
+        for item in shown_first(&self.items)
+            .into_iter()
+            .filter(|item| item.needs_attention())
+        {
             let parts: Vec<&OutlineItem> = item.parts_needing_attention().collect();
             if parts.is_empty() {
                 found.push(item.clone());

@@ -28,21 +28,35 @@ pub fn render(receipt: &CommitReceipt, run_id: &str) -> String {
     page.into_text()
 }
 
-/// The survivors come after the inconclusive rows.
+/// The shown survivors come first, and the inconclusive rows last.
 fn write_open_rows(page: &mut Page, rows: &[Row]) {
     let names = words::rows::names(rows);
     let write = |page: &mut Page, index: usize| {
         page.gap();
         diagnostic::write(page, &rows[index], &names[index]);
     };
-    let with_outcome = |outcome: Outcome| {
-        (0..rows.len())
-            .filter(move |&index| rows[index].outcome == outcome && !rows[index].is_settled())
-    };
+    let groups = words::rows::survivor_groups(rows);
+    if groups.is_empty() {
+        words::rows::survivors_in_order(rows)
+            .into_iter()
+            .for_each(|index| write(page, index));
+    }
+    for group in groups {
+        page.gap();
+        page.line(format!(
+            "{BOLD}== {}{BOLD:#}",
+            words::printable(&group.title)
+        ));
+        group.rows.into_iter().for_each(|index| write(page, index));
+    }
 
-    let (untried, inconclusive): (Vec<usize>, Vec<usize>) = with_outcome(Outcome::Inconclusive)
+    let is_ungraded =
+        |&index: &usize| rows[index].outcome == Outcome::Inconclusive && !rows[index].is_settled();
+    let (untried, inconclusive): (Vec<usize>, Vec<usize>) = (0..rows.len())
+        .filter(is_ungraded)
         .partition(|&index| rows[index].cause == Some(Cause::Budget));
     if !untried.is_empty() {
+        page.gap();
         let places = Vec::from_iter(untried.into_iter().map(|index| names[index].clone()));
         page.entry(
             UNSURE,
@@ -53,18 +67,6 @@ fn write_open_rows(page: &mut Page, rows: &[Row]) {
     inconclusive
         .into_iter()
         .for_each(|index| write(page, index));
-    let groups = words::rows::survivor_groups(rows);
-    if groups.is_empty() {
-        with_outcome(Outcome::Survived).for_each(|index| write(page, index));
-    }
-    for group in groups {
-        page.gap();
-        page.line(format!(
-            "{BOLD}== {}{BOLD:#}",
-            words::printable(&group.title)
-        ));
-        group.rows.into_iter().for_each(|index| write(page, index));
-    }
 }
 
 fn ran_and_was_not_green(status: RunStatus) -> bool {
@@ -169,6 +171,12 @@ fn write_verdict(page: &mut Page, receipt: &CommitReceipt, run_id: &str) {
     }
     if let Some(step) = words::receipt::next_step(receipt) {
         page.help(step);
+    }
+    if let Some(command) = &receipt.suggest {
+        page.line(format!(
+            "{BOLD}tests{BOLD:#}: {}",
+            words::printable(command)
+        ));
     }
     if let Some(command) = words::receipt::rerun_if_needed(receipt) {
         page.line(format!(

@@ -34,6 +34,9 @@ pub fn write(page: &mut Page, row: &Row, name: &str) {
 
     write_edit(page, &files, &margin);
 
+    for line in row.difference.iter().flat_map(words::difference::example) {
+        page.line(format!("{margin} {FRAME}={FRAME:#} {BOLD}{line}{BOLD:#}"));
+    }
     let mut remark = |label: &str, text: &str| {
         let text = printable(text);
         page.line(format!(
