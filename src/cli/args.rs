@@ -102,6 +102,12 @@ pub enum Command {
         #[arg(value_name = "RUN_ID|REV", default_value = "HEAD")]
         name: String,
     },
+    /// Print the tests that show a receipt's survivors, as one patch for `git apply`
+    Suggest {
+        /// A receipt or a commit, as for `show` [default: the newest receipt of HEAD or of uncommitted work]
+        #[arg(value_name = "RUN_ID|REV")]
+        name: Option<String>,
+    },
     /// List the stored receipts, newest first
     List,
     /// Pass only if receipts are there, unchanged, current and good

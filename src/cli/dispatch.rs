@@ -29,6 +29,7 @@ pub fn answer(
     };
     match command {
         Command::Show { name } => subcommands::show(&open()?, name),
+        Command::Suggest { name } => subcommands::suggest(&open()?, name.as_deref()),
         Command::List => subcommands::list(&open()?),
         Command::Verify(flags) => subcommands::verify(&open()?, flags),
         Command::Import { files } => subcommands::import(&open()?, files),

@@ -68,6 +68,11 @@ pub fn print_early(text: &str) {
     let _ = write_to_stdout(text);
 }
 
+/// Tells the reader something that is no part of the answer.
+pub fn print_remark(remark: &str) {
+    let _ = writeln!(anstream::stderr(), "{remark}");
+}
+
 fn write_to_stdout(text: &str) -> io::Result<()> {
     let mut stdout = anstream::stdout().lock();
     stdout.write_all(text.as_bytes())?;

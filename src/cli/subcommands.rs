@@ -9,7 +9,7 @@ use indicatif::HumanBytes;
 use serde_json::json;
 
 use super::args::{Arguments, ProveArguments, SchemaName, VerifyArguments};
-use super::output::{Answer, Listing};
+use super::output::{Answer, Listing, print_remark};
 use super::running::{GzkitSchema, run_and_report, run_tests};
 use crate::error::{Error, Result};
 use crate::git::NOTES_REF;
@@ -26,6 +26,13 @@ pub fn show(invocation: &Invocation, name: &str) -> Result<Answer> {
     let sealed = mode::stored::find(invocation, name)?;
     let report = report::render(&sealed, invocation.settings.format)?;
     Ok(Answer::success(report))
+}
+
+/// The answer is a patch in every format, so that a `format` in the settings cannot spoil it.
+pub fn suggest(invocation: &Invocation, name: Option<&str>) -> Result<Answer> {
+    let suggestion = mode::suggest::suggest(invocation, name)?;
+    print_remark(&suggestion.remark);
+    Ok(Answer::success(suggestion.patch))
 }
 
 pub fn list(invocation: &Invocation) -> Result<Answer> {

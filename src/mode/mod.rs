@@ -13,6 +13,7 @@ pub mod red;
 mod selection;
 mod settings_source;
 pub mod stored;
+pub mod suggest;
 pub mod verify;
 
 pub use invocation::{Invocation, trim_cache};

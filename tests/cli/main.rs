@@ -6,6 +6,7 @@ mod audit;
 mod bounds;
 mod budget;
 mod copies;
+mod differences;
 mod doctests;
 mod engines;
 mod environments;

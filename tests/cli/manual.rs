@@ -145,8 +145,8 @@ fn a_change_does_not_pass_the_recommended_set_up_by_hiding_from_its_tests() {
         WANTS_TWO.replace("def", "@pytest.mark.skip\ndef")
     );
     for (file, text, failed_on) in [
-        ("notes.md", "", "survivor"),
-        ("witness.toml", "exclude = ['a.py']", "survivor"),
+        ("notes.md", "", "shown"),
+        ("witness.toml", "exclude = ['a.py']", "shown"),
         ("test_a.py", &skipped, "not-run"),
         ("conftest.py", "import absent", "not-run"),
     ] {
