@@ -84,3 +84,20 @@ fn a_branchs_receipt_stands_for_its_squash_or_rebase_while_its_files_are_as_they
         assert_eq!(found, expected, "{moves_on}; {lands}");
     }
 }
+
+#[test]
+fn a_receipt_from_another_clone_is_missing_until_it_is_published() {
+    let answer = red_ticket().run(&format!("git clone -q . ../other; cd ../other; {CHECK}"));
+    assert_eq!(answer.status, 1);
+    assert!(
+        answer.stdout.contains("`witness publish` shares one"),
+        "{answer:?}"
+    );
+}
+
+#[test]
+fn a_base_that_shares_no_history_is_refused() {
+    let repo = Repo::new().commit(&[("a.py", GIVES_ONE)]);
+    let error = repo.error("witness --uncommitted --base $(git commit-tree -m Other HEAD^{tree})");
+    assert!(error.ends_with("share no history here"), "{error}");
+}
