@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::{LanguageId, is_test_folder_name};
 use crate::receipt::Row;
+use crate::syntax::Dialect;
 
 /// `rows` are all those of the receipt.
 pub fn test_file(change: &Change, survivor: &Row, rows: &[Row]) -> Result<Option<String>> {
@@ -19,7 +20,7 @@ pub fn test_file(change: &Change, survivor: &Row, rows: &[Row]) -> Result<Option
     let named_for_file = |modules: &[RepoPath]| {
         modules
             .iter()
-            .find(|module| is_named_for(module, &path))
+            .find(|module| is_named_for(module, &path, change.new.language(language).dialect()))
             .cloned()
     };
     let module_of = |test: &String| {
@@ -59,9 +60,14 @@ fn all_modules(change: &Change, language: LanguageId) -> Result<Vec<RepoPath>> {
 }
 
 /// Whether the module is that file itself, or has its name with only a word such as `test` added.
-fn is_named_for(module: &RepoPath, file: &RepoPath) -> bool {
+fn is_named_for(module: &RepoPath, file: &RepoPath, dialect: &dyn Dialect) -> bool {
     let words = |path: &RepoPath| -> Vec<String> {
-        let stem = path.stem();
+        let folder = path.parent();
+        let stem = if dialect.may_stand_for_its_folder(&path.stem()) {
+            folder.name()
+        } else {
+            path.stem()
+        };
         let words = stem.split(['_', '.', '-']);
         let is_own = |word: &&str| !["", "test", "tests", "spec"].contains(word);
         words.filter(is_own).map(str::to_owned).collect()
@@ -81,7 +87,8 @@ mod tests {
     #[test]
     fn a_module_is_named_for_a_file_by_all_the_words_of_its_name() {
         let file = RepoPath::new("src/a/fee_rates.x");
-        let is_for_file = |module| is_named_for(&RepoPath::new(module), &file);
+        let is_for_file =
+            |module| is_named_for(&RepoPath::new(module), &file, &crate::syntax::NoGrammar);
         for module in [
             "t/test_fee_rates.x",
             "fee_rates.spec.x",
@@ -93,5 +100,24 @@ mod tests {
         for module in ["t/test_fee.x", "src/b/fee_rates.x"] {
             assert!(!is_for_file(module), "{module}");
         }
+    }
+
+    #[test]
+    fn a_file_that_stands_for_its_folder_goes_by_the_name_of_that() {
+        let (project, file) = (
+            crate::testing::Sample::new().project::<&str>(&[]),
+            RepoPath::new("src/fees/mod.rs"),
+        );
+        let dialect = project.languages.of_source(&file).unwrap().dialect();
+        assert!(is_named_for(
+            &RepoPath::new("tests/fees.rs"),
+            &file,
+            dialect
+        ));
+        assert!(!is_named_for(
+            &RepoPath::new("src/other/tests/mod.rs"),
+            &file,
+            dialect
+        ));
     }
 }
