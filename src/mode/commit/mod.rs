@@ -18,7 +18,9 @@ use crate::engine::{Engine, RunContext};
 use crate::error::Result;
 use crate::git::Commit;
 use crate::grade::{self, Rules};
+use crate::ids::HunkId;
 use crate::mutant::Mutant;
+use crate::project::LanguageId;
 use crate::receipt::{Body, CommitReceipt, Plan, PlannedHunk, Sealed, Span, short};
 use crate::search::{Search, SearchSubject};
 use crate::sweep::{Sweep, SweepResult};
@@ -77,45 +79,55 @@ fn sweep_each_language(run_context: &RunContext, change: &Change) -> Result<Tota
     for language in change.loaded.iter().filter_map(|file| file.judged_by) {
         by_language.entry(language).or_default();
     }
-    for (language, hunks) in by_language {
+    let rules = Rules::of(&run_context.settings.grading);
+    let mut results = Vec::new();
+    for (&language, hunks) in &by_language {
         let sweep = Sweep {
             context: run_context,
             change,
             language,
-            hunks: &hunks,
-            rules: Rules::of(&run_context.settings.grading),
+            hunks,
+            rules,
             open_executor: &|plan| {
                 let engine = Engine::open(run_context, &change.new, language, plan)?;
                 Ok(Box::new(engine))
             },
         };
-        let mut result = sweep.run()?;
-        search_for_differences(&sweep, &mut result)?;
+        results.push(sweep.run()?);
+    }
+    // All the grading comes first, so that the search cannot spend the budget that it needs.
+    for ((&language, hunks), mut result) in by_language.iter().zip(results) {
+        if rules.searches_for_differences {
+            search_for_differences(run_context, change, language, hunks, &mut result)?;
+        }
         totals.add(change.new.language(language).about().name, result);
     }
     totals.sort();
     Ok(totals)
 }
 
-fn search_for_differences(sweep: &Sweep, result: &mut SweepResult) -> Result<()> {
-    if !sweep.rules.searches_for_differences {
-        return Ok(());
-    }
+fn search_for_differences(
+    context: &RunContext,
+    change: &Change,
+    language: LanguageId,
+    hunks: &[HunkId],
+    result: &mut SweepResult,
+) -> Result<()> {
     let subjects = result.survivors.iter().map(|survivor| SearchSubject {
         mutant: Mutant {
-            change: sweep.change,
+            change,
             edits: survivor.edits.clone(),
         },
         is_trap: survivor.is_trap,
     });
     let search = Search {
-        context: sweep.context,
-        change: sweep.change,
-        language: sweep.language,
-        hunks: sweep.hunks,
+        context,
+        change,
+        language,
+        hunks,
         survivors: subjects.collect(),
         passed: &result.faced,
-        has_faced_all_tests: sweep.rules.tries_rest_of_suite,
+        has_faced_all_tests: Rules::of(&context.settings.grading).tries_rest_of_suite,
     };
     for (survivor, found) in result.survivors.iter().zip(search.run()?) {
         let row = &mut result.rows[survivor.row];
