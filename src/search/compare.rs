@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
 use crate::variation::{Expectation, Reading, ScenarioAnswer, View};
 
@@ -13,13 +13,19 @@ const LONGEST_LITERAL: usize = 600;
 /// A reading with a literal up to this long is as good as any.
 const SHORT_LITERAL: usize = 60;
 
-/// These show an address, or the confinement at work.
-static UNREPEATABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"0x[0-9a-f]{9,}|[Pp]ermission ?[Dd]enied|Operation not permitted")
-        .expect("a fixed pattern")
+/// A float that is written with this many characters may differ by its rounding alone.
+const LONG_NUMBER: usize = 8;
+const RELATIVE_ROUNDING: f64 = 1e-6;
+const ABSOLUTE_ROUNDING: f64 = 1e-12;
+
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("0x[0-9a-f]{9,}").expect("a fixed pattern"));
+/// An input that the kernel refused would do what it tried, once its test ran unconfined.
+static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("(?i)permission ?denied|operation not permitted").expect("a fixed pattern")
 });
-static LONG_FRACTION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[0-9]+\.[0-9]{7,}").expect("a fixed pattern"));
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?").expect("a fixed pattern"));
 
 /// The best kind comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,19 +52,22 @@ pub struct Contrast {
 pub struct Noise {
     /// These texts depend on the machine or the day.
     texts: Vec<String>,
+    /// These texts show private state.
+    private_texts: Vec<String>,
     /// Each of these views of a scenario has shown two things for one input.
     views: HashSet<(usize, View)>,
 }
 
 impl Noise {
     /// A test that held today's date, or the path of one of these folders, would not pass for long.
-    pub fn of_today(folders: &[PathBuf]) -> Self {
+    pub fn new(folders: &[PathBuf], private_texts: &[String]) -> Self {
         let today = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
         let paths = folders
             .iter()
             .map(|folder| folder.to_string_lossy().into_owned());
         Self {
             texts: paths.chain([today]).collect(),
+            private_texts: private_texts.to_vec(),
             views: HashSet::new(),
         }
     }
@@ -76,8 +85,12 @@ impl Noise {
 
     fn allows(&self, scenario: usize, reading: &Reading) -> bool {
         reading.literal.len() <= LONGEST_LITERAL
-            && !UNREPEATABLE.is_match(&reading.literal)
+            && !ADDRESS.is_match(&reading.literal)
             && !self.texts.iter().any(|text| reading.literal.contains(text))
+            && !self
+                .private_texts
+                .iter()
+                .any(|text| reading.essence.contains(text))
             && !self.views.contains(&(scenario, reading.view.clone()))
     }
 
@@ -89,7 +102,7 @@ impl Noise {
     ) -> Option<Contrast> {
         let allowed = |reading: &&Reading| self.allows(scenario, reading);
         let (strength, expectation, mutant) = match (commit, mutant) {
-            _ if commit == mutant => return None,
+            _ if commit == mutant || was_refused(commit) || was_refused(mutant) => return None,
             (ScenarioAnswer::Value(these), ScenarioAnswer::Value(those)) => {
                 let pairs = these.iter().filter_map(|one| {
                     let other = those.iter().find(|other| other.view == one.view)?;
@@ -153,16 +166,24 @@ fn preference(reading: &Reading) -> (bool, bool) {
     (reading.is_weak, reading.literal.len() > SHORT_LITERAL)
 }
 
+fn was_refused(answer: &ScenarioAnswer) -> bool {
+    matches!(answer, ScenarioAnswer::Value(readings) if readings.iter().any(|one| REFUSAL.is_match(&one.literal)))
+}
+
 /// Sums in another order differ in their last digits, and that is no change of behaviour.
 fn differ(one: &Reading, other: &Reading) -> bool {
-    let rounded = |text| {
-        LONG_FRACTION.replace_all(text, |found: &Captures| {
-            let number: f64 = found[0].parse().unwrap_or_default();
-            let shortened: f64 = format!("{number:.6e}").parse().unwrap_or_default();
-            format!("{shortened:?}")
-        })
+    let (one, other) = (&one.essence, &other.essence);
+    let is_rounded = |text: &str| text.len() >= LONG_NUMBER && text.contains(['.', 'e']);
+    let agree = |this: &str, that: &str| match (this.parse::<f64>(), that.parse::<f64>()) {
+        (Ok(x), Ok(y)) if is_rounded(this) || is_rounded(that) => {
+            (x - y).abs() <= ABSOLUTE_ROUNDING.max(RELATIVE_ROUNDING * x.abs())
+        }
+        _ => this == that,
     };
-    one.essence != other.essence && rounded(&one.essence) != rounded(&other.essence)
+    let mut numbers = NUMBER.find_iter(one).zip(NUMBER.find_iter(other));
+    one != other
+        && (NUMBER.split(one).ne(NUMBER.split(other))
+            || !numbers.all(|(this, that)| agree(this.as_str(), that.as_str())))
 }
 
 #[cfg(test)]
@@ -185,7 +206,7 @@ mod tests {
     }
 
     fn strength(commit: &ScenarioAnswer, mutant: &ScenarioAnswer) -> Option<Strength> {
-        let noise = Noise::of_today(&["/cache".into()]);
+        let noise = Noise::new(&["/cache".into()], &["Set {".to_owned()]);
         noise
             .contrast(0, commit, mutant)
             .map(|contrast| contrast.strength)
@@ -201,6 +222,8 @@ mod tests {
             ("<a at 0x7f00aa10bb20>", "<a at 0x7f00aa10bb40>"),
             ("/cache/1", "/cache/2"),
             ("0.30000000000000004", "0.3"),
+            ("[7, 0]", "[7.000000000000001, -5.551115123125783e-17]"),
+            ("Set { cache: 1 }", "Set { cache: 2 }"),
         ] {
             assert_eq!(strength(&value(&[one]), &value(&[other])), None, "{one}");
         }
@@ -216,6 +239,10 @@ mod tests {
         assert_eq!(strength(&meant, &accident), Some(Strength::Weak));
         assert_eq!(strength(&meant, &error("raises A", false)), None);
         assert_eq!(strength(&accident, &value(&["1"])), None);
+        assert_eq!(
+            strength(&value(&["Err(PermissionDenied)"]), &accident),
+            None
+        );
         assert_eq!(
             strength(&value(&["1"]), &accident),
             Some(Strength::MutantFails)

@@ -1,6 +1,7 @@
 //! Writes the test for a difference, and has the project's runner show that it tells the two apart.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -21,6 +22,7 @@ use crate::variation::{Expectation, NewTest};
 
 /// Any seed will do but the usual one.
 pub const CONFIRMING_SEED: u32 = 1;
+const SEEDS_FOR_AN_ORDER: u32 = 8;
 /// A new test must leave nothing behind that fails this many of the tests after it.
 const LATER_TESTS: usize = 10;
 
@@ -59,7 +61,13 @@ impl Confirmer {
         };
         if !known(self)
             && let Some(test) = self.write(search, harness, mutant, seed, &contrast.expectation)?
-            && passes_twice(search, harness, &test, seed.input.scenario)?
+            && passes_twice(
+                search,
+                harness,
+                &test,
+                seed.input.scenario,
+                hash_seeds(contrast),
+            )?
         {
             self.tests.entry(seed.input.clone()).or_default().push(test);
         }
@@ -150,12 +158,30 @@ fn passes_twice(
     harness: &mut Harness,
     test: &PassingTest,
     scenario: usize,
+    hash_seeds: Range<u32>,
 ) -> Result<bool> {
     let beside = harness.scenarios[scenario].runs[0].clone();
-    let from_there = search.passed.iter().skip_while(|id| **id != beside);
+    // Of a module that the survivors have not faced, only the related tests are known to pass.
+    let related = harness.scenarios.iter().map(|known| &known.runs[0]);
+    let from_there = search
+        .passed
+        .iter()
+        .skip_while(|id| **id != beside)
+        .chain(related);
     let others =
-        from_there.filter(|id| id.file == beside.file && !id.shares_function_with(&beside));
-    let mut neighbours = others.take(LATER_TESTS).cloned().collect_vec();
+        from_there.filter(|id| id.file >= beside.file && !id.shares_function_with(&beside));
+    let is_in_plan = |id: &&TestId| {
+        harness
+            .scenarios
+            .iter()
+            .any(|known| known.module == id.file)
+    };
+    let mut neighbours = others
+        .filter(is_in_plan)
+        .unique()
+        .take(LATER_TESTS)
+        .cloned()
+        .collect_vec();
     neighbours.push(beside);
 
     let together = run(
@@ -176,14 +202,22 @@ fn passes_twice(
             return Ok(false);
         }
     }
-    let alone = run(
-        search,
-        harness,
-        &test.edits,
-        test.ids.clone(),
-        Some(CONFIRMING_SEED),
-    )?;
-    Ok(passes(&alone, &test.ids))
+    for seed in hash_seeds {
+        if !passes(
+            &run(search, harness, &test.edits, test.ids.clone(), Some(seed))?,
+            &test.ids,
+        ) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Answers that differ only in their order may come of a set, so they must hold under more seeds.
+fn hash_seeds(contrast: &Contrast) -> Range<u32> {
+    let letters = |text: &str| text.chars().sorted().collect_vec();
+    let is_reordered = letters(contrast.expectation.summary()) == letters(&contrast.mutant);
+    CONFIRMING_SEED..CONFIRMING_SEED + if is_reordered { SEEDS_FOR_AN_ORDER } else { 1 }
 }
 
 /// Both trees are run in one checkout, so that no path can tell them apart.

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::syntax::TestFunction;
+use super::related::words;
+use crate::syntax::{Source, TestFunction};
 use crate::variation::{Check, Code, CodePart, LineKind, Scenario, ScenarioLine, Statement, Step};
 
 /// No maintainer would want a test with more lines than this.
@@ -21,10 +22,20 @@ enum Earlier {
 }
 
 /// A scenario that needs one of the `private` names is left out.
-pub fn scenarios(test: &TestFunction, steps: &[Step], private: &HashSet<String>) -> Vec<Scenario> {
+pub fn scenarios(
+    module: &Source,
+    test: &TestFunction,
+    steps: &[Step],
+    private: &HashSet<String>,
+) -> Vec<Scenario> {
     let mut cutter = ScenarioCutter {
         test,
         private,
+        parameters: module
+            .test_node(test)
+            .map(|node| node.child_text("parameters").into_owned())
+            .unwrap_or_default(),
+        with_lasting_effects: Vec::new(),
         earlier: Vec::new(),
         found: Vec::new(),
     };
@@ -35,6 +46,10 @@ pub fn scenarios(test: &TestFunction, steps: &[Step], private: &HashSet<String>)
 struct ScenarioCutter<'a> {
     test: &'a TestFunction,
     private: &'a HashSet<String>,
+    /// This is the text of the test's parameters.
+    parameters: String,
+    /// These are the places in `found` of the scenarios that change what outlives the test.
+    with_lasting_effects: Vec<usize>,
     earlier: Vec<Earlier>,
     found: Vec<Scenario>,
 }
@@ -44,12 +59,19 @@ impl ScenarioCutter<'_> {
         for step in steps {
             match step {
                 _ if self.found.len() >= MOST_OF_ONE_TEST => return,
-                Step::Statement(statement) => self.push(statement, LineKind::Plain),
+                Step::Statement(statement) => {
+                    if self.outlives_the_test(statement) {
+                        for &index in &self.with_lasting_effects {
+                            self.found[index].clean_up = Some(statement.code.clone());
+                        }
+                    }
+                    self.push(statement, LineKind::Plain);
+                }
                 Step::Optional(code) => {
                     self.push(&Statement::for_effect(code.clone()), LineKind::Optional);
                 }
                 Step::Barred(names) => self.earlier.push(Earlier::Barred(names.clone())),
-                Step::Check(check) => self.found.extend(self.scenario(check)),
+                Step::Check(check) => self.add_scenario(check),
                 Step::Block {
                     opening,
                     closing,
@@ -77,6 +99,24 @@ impl ScenarioCutter<'_> {
 
     fn push(&mut self, statement: &Statement, kind: LineKind) {
         self.earlier.push(Earlier::Line(statement.clone(), kind));
+    }
+
+    fn add_scenario(&mut self, check: &Check) {
+        let Some(scenario) = self.scenario(check) else {
+            return;
+        };
+        let lasts = |earlier: &Earlier| matches!(earlier, Earlier::Line(one, LineKind::Plain) if self.outlives_the_test(one));
+        if self.earlier.iter().any(lasts) {
+            self.with_lasting_effects.push(self.found.len());
+        }
+        self.found.push(scenario);
+    }
+
+    /// Whether this is there for its effect on something that is not the test's own.
+    fn outlives_the_test(&self, statement: &Statement) -> bool {
+        let is_own = |name: &str| self.is_local(name) || words(&self.parameters).contains(&name);
+        let mut names = statement.code.names().peekable();
+        statement.has_effect && names.peek().is_some() && !names.any(is_own)
     }
 
     fn is_local(&self, name: &str) -> bool {
@@ -148,6 +188,7 @@ impl ScenarioCutter<'_> {
         Some(Scenario {
             test: self.test.clone(),
             variables,
+            clean_up: None,
             lines: lines.collect(),
             check,
         })

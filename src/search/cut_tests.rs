@@ -27,7 +27,12 @@ fn cut(files: [(&str, &str); 2]) -> Vec<String> {
 
     let mut found = Vec::new();
     for test in module.source.test_functions() {
-        for scenario in scenarios(&test, &variation.steps(&module, &[&test])[0], &private) {
+        for scenario in scenarios(
+            module.source,
+            &test,
+            &variation.steps(&module, &[&test])[0],
+            &private,
+        ) {
             let (lines, observed) = scenario
                 .written(&scenario.own_values(), &|_, slot, value: &Value| {
                     format!("{}<{}>", slot.prefix, value.kind())
@@ -36,7 +41,7 @@ fn cut(files: [(&str, &str); 2]) -> Vec<String> {
             let lines = lines
                 .iter()
                 .map(|line| format!("{}{} | ", mark(&line.kind), line.text));
-            found.push(String::from_iter(lines) + &observed);
+            found.push(String::from_iter(lines) + &scenario.ended(&observed, |_| String::new()));
         }
     }
     found.dedup();
@@ -114,5 +119,21 @@ fn only_literals_that_the_compiler_need_not_know_are_varied() {
     assert_eq!(
         rust(body),
         ["f(vec!<list>, [<integer>; 3], pair.0, format!(\"{:?}\", <character>))"]
+    );
+}
+
+#[test]
+fn what_a_test_changes_for_good_is_changed_back() {
+    let test = "def test_a():\n    switch('on')\n    assert f(1)\n    reset()\n";
+    assert!(python(test).contains(&"switch(<text>) | f(<integer>)\nreset()".to_owned()));
+}
+
+#[test]
+fn no_scenario_reads_a_log_or_gets_to_a_private_name_through_a_helper() {
+    let test = "class TestA:\n    def peek(self, a):\n        return a._b\n    def test_a(self, caplog):\n        assert caplog.text\n        assert self.peek(1)\n        with catch_warnings(record=True) as seen:\n            assert str(seen[0])\n";
+    assert_eq!(python(test), [""; 0]);
+    assert_eq!(
+        rust("assert!(peek(1));\n}\nfn peek(s: S) -> bool { s.inner > 0"),
+        [""; 0]
     );
 }

@@ -58,6 +58,8 @@ pub struct Harness<'a> {
     pub scenarios: Vec<KnownScenario>,
     /// These are in the order of the survivors.
     pub marks: Vec<SurvivorMarks>,
+    /// A reading that holds one of these shows private state.
+    pub private_texts: Vec<String>,
     pub log: &'a mut Log,
     project: &'a Project,
     files: HarnessFiles,
@@ -83,11 +85,16 @@ impl<'a> Harness<'a> {
         let files = HarnessFiles {
             folder: engine.marks_folder(),
         };
+        let product = product_files(search)?;
         let (probes, marks) = marks::probes(search, variation, &files);
         let mut harness = Self {
             engine,
             variation,
-            scenarios: known_scenarios(search, variation, tests)?,
+            scenarios: known_scenarios(search, variation, tests, &product)?,
+            private_texts: product
+                .iter()
+                .flat_map(|(_, source)| variation.private_texts(source))
+                .collect(),
             marks,
             log,
             project: &search.change.new,
@@ -252,8 +259,8 @@ fn known_scenarios(
     search: &Search,
     variation: &dyn TestVariation,
     tests: &[RelatedTest],
+    product: &[(RepoPath, Arc<Source>)],
 ) -> Result<Vec<KnownScenario>> {
-    let product = product_files(search)?;
     // Each comes with its place in its test, and the rank of that test.
     let mut found: Vec<((usize, usize), KnownScenario)> = Vec::new();
     for module in tests.iter().map(|test| &test.module).unique() {
@@ -261,7 +268,7 @@ fn known_scenarios(
         let test_module = TestModule {
             path: module,
             source: &source,
-            product: &product,
+            product,
         };
         let private = HashSet::from_iter(variation.private_names(&test_module));
         let own = tests
@@ -277,7 +284,7 @@ fn known_scenarios(
             .zip(variation.steps(&test_module, &functions))
         {
             let first_of_test = found.len();
-            for scenario in cut::scenarios(&test.function, &steps, &private) {
+            for scenario in cut::scenarios(&source, &test.function, &steps, &private) {
                 let values = scenario.own_values();
                 let index = *index_by_shape
                     .entry(shape(&scenario, &source))
@@ -312,7 +319,7 @@ fn known_scenarios(
 fn shape(scenario: &Scenario, module: &Source) -> String {
     let test = &scenario.test;
     let (lines, observed) = scenario.written(&scenario.own_values(), &|_, slot, value| {
-        format!("{}{}{}", slot.prefix, value.kind(), slot.suffix)
+        format!("{}\0{}\0{}", slot.prefix, value.kind(), slot.suffix)
     });
     // What stands before the body, such as a fixture, is part of the set-up.
     let body = module.test_node(test).and_then(|node| node.child("body"));

@@ -19,7 +19,7 @@ const MOST_SHRINKINGS: usize = 3;
 pub const MOST_FAILED_TESTS: usize = 3;
 
 /// An input, with what the commit and the mutant gave.
-struct AnswerPair {
+pub struct AnswerPair {
     seed: Seed,
     commit: ScenarioAnswer,
     mutant: ScenarioAnswer,
@@ -33,16 +33,14 @@ struct Lead {
 }
 
 impl Searcher<'_> {
-    /// Gives the mutant these inputs, to which the commit has answered. `failed_tests` has the scenario of
-    /// each test that did not tell the two apart.
-    pub fn difference_in(
+    /// Gives the mutant these inputs, to which the commit has answered. Returns `None` if it answers
+    /// none of them.
+    pub fn pairs_for(
         &mut self,
         survivor: usize,
         mut batch: Vec<(Seed, Response)>,
-        failed_tests: &mut Vec<usize>,
-    ) -> Result<Option<Difference>> {
-        let mutant = &self.search.survivors[survivor].mutant;
-        let edits = TreeEdits::of(mutant);
+    ) -> Result<Option<Vec<AnswerPair>>> {
+        let edits = TreeEdits::of(&self.search.survivors[survivor].mutant);
         // No test will expect an error that the commit did not mean.
         batch.retain(
             |(_, one)| !matches!(&one.answer, ScenarioAnswer::Error(raised) if !raised.is_deliberate),
@@ -57,12 +55,24 @@ impl Searcher<'_> {
                 mutant: mutant?.answer,
             })
         };
-        let mut pairs = batch
+        let was_asked = !batch.is_empty();
+        let pairs = batch
             .into_iter()
             .zip(responses)
             .filter_map(pair)
             .collect_vec();
+        Ok((!was_asked || !pairs.is_empty()).then_some(pairs))
+    }
 
+    /// `failed_tests` has the scenario of each test that did not tell the two apart.
+    pub fn difference_in(
+        &mut self,
+        survivor: usize,
+        mut pairs: Vec<AnswerPair>,
+        failed_tests: &mut Vec<usize>,
+    ) -> Result<Option<Difference>> {
+        let mutant = &self.search.survivors[survivor].mutant;
+        let edits = TreeEdits::of(mutant);
         for _ in 0..MOST_RECHECKS {
             pairs.retain(|pair| !failed_tests.contains(&pair.seed.input.scenario));
             let best = self.take_best(&mut pairs);

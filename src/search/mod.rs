@@ -35,9 +35,11 @@ mod survey;
 mod vary;
 mod vocabulary;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use crate::change::Change;
 use crate::engine::{BaselineRequest, Engine, Executor, RunContext};
-use crate::error::{ErrorKind, Result, WithinBudget};
+use crate::error::{Error, ErrorKind, Result, WithinBudget};
 use crate::ids::HunkId;
 use crate::mutant::Mutant;
 use crate::observation::TestFilter;
@@ -87,10 +89,10 @@ impl<'a> Search<'a> {
         self.context.progress.stage("searching for differences");
         let mut results = vec![SearchResult::default(); self.survivors.len()];
         let (mut done, mut log) = (0, Log::default());
-        let cut_short = match self
-            .search_each(&mut results, &mut done, &mut log)
-            .within_budget()
-        {
+        let searching = AssertUnwindSafe(|| self.search_each(&mut results, &mut done, &mut log));
+        let ended = catch_unwind(searching)
+            .unwrap_or_else(|_| Err(Error::internal("the search met a fault of its own")));
+        let cut_short = match ended.within_budget() {
             Ok(Some(cut_short)) => cut_short,
             Ok(None) => Some(CutShort::Budget),
             Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),

@@ -43,7 +43,7 @@ impl<'a> Searcher<'a> {
         Ok(Self {
             search,
             survey: Survey::take(&mut harness)?,
-            noise: Noise::of_today(&harness.engine.private_folders()),
+            noise: Noise::new(&harness.engine.private_folders(), &harness.private_texts),
             harness,
             shown: HashSet::new(),
             confirmer: Confirmer::default(),
@@ -64,28 +64,28 @@ impl<'a> Searcher<'a> {
 
         let searched = &mut result.searched;
         let (mut work, mut failed_tests, mut time) = (0, Vec::new(), 0.0);
-        let mut round_end = usual / 2;
-        while searched.inputs < allowed && result.difference.is_none() {
+        let (mut made, mut round_end) = (0, usual / 2);
+        while made < allowed && result.difference.is_none() && searched.cut_short.is_none() {
             if failed_tests.len() >= MOST_FAILED_TESTS {
                 break;
             }
-            if work > allowed.saturating_mul(MOST_WORK) || time > time_allowed {
+            let has_lost_most = 2 * searched.inputs < made;
+            if has_lost_most || work > allowed.saturating_mul(MOST_WORK) || time > time_allowed {
                 searched.cut_short = Some(CutShort::Slow);
                 break;
             }
-            let count = round_end
-                .min(allowed)
-                .saturating_sub(searched.inputs + inputs.len());
+            let count = round_end.min(allowed).saturating_sub(made + inputs.len());
             inputs.extend(seeds.next(count, &self.harness.scenarios, &self.survey.habits));
             if inputs.is_empty() {
                 break;
             }
-            searched.inputs += inputs.len();
+            made += inputs.len();
             round_end += round_end.min(LARGEST_ROUND * usual);
 
             let started = Instant::now();
             let mut answered = self.on_commit(std::mem::take(&mut inputs), &mut work)?;
             time += started.elapsed().as_secs_f64();
+            searched.inputs += answered.len();
             answered
                 .iter()
                 .for_each(|(seed, response)| seeds.offer(seed, response, &marks));
@@ -99,9 +99,16 @@ impl<'a> Searcher<'a> {
                 answered.retain(is_reaching);
             }
             answered.retain(|(_, response)| marks.is_neared_by(&response.marks));
-            result.difference = self.difference_in(survivor, answered, &mut failed_tests)?;
+            match self.pairs_for(survivor, answered)? {
+                Some(pairs) => {
+                    result.difference = self.difference_in(survivor, pairs, &mut failed_tests)?
+                }
+                None => searched.cut_short = Some(CutShort::Failed),
+            }
         }
-        if searched.inputs == 0 {
+        if self.survey.traced.is_empty() {
+            searched.cut_short = Some(CutShort::Failed);
+        } else if made == 0 {
             searched.cut_short = Some(CutShort::NothingToVary);
         } else if result.difference.is_none() && failed_tests.len() >= MOST_FAILED_TESTS {
             searched.cut_short = Some(CutShort::Unconfirmed);

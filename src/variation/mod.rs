@@ -46,6 +46,11 @@ pub trait TestVariation: Sync {
     /// Returns the names that the module's tests can use, and the project's users cannot.
     fn private_names(&self, module: &TestModule) -> Vec<String>;
 
+    /// Returns texts by which a reading is known to show private state of this production file.
+    fn private_texts(&self, _file: &Source) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Returns edits by which the harness learns that this token's line has run.
     fn probe(&self, token: Node, mark: usize, files: &HarnessFiles) -> Option<Vec<Splice>>;
 

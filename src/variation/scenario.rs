@@ -14,6 +14,8 @@ pub struct Scenario {
     pub check: Check,
     /// Its lines bind these names.
     pub variables: Vec<String>,
+    /// Where its lines change what outlives the test, this is what the test does last. It is not varied.
+    pub clean_up: Option<Code>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +55,14 @@ impl Scenario {
         }
         slots.extend(self.check.observed.slots().cloned());
         slots
+    }
+
+    /// Returns the last line of a new test, followed by the clean-up.
+    pub fn ended(&self, last: &str, write_slot: impl FnMut(&Slot) -> String) -> String {
+        match &self.clean_up {
+            Some(code) => format!("{last}\n{}", code.written(write_slot)),
+            None => last.to_owned(),
+        }
     }
 
     /// Returns the values that the test itself has.

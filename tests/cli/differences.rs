@@ -197,11 +197,11 @@ fn code_that_only_an_older_test_runs_is_reached_under_all_tests() {
             ("test_a.py", "def test_other():\n    assert True\n"),
         ]);
     assert_eq!(
-        repo.graded("witness --search 0"),
+        repo.graded("witness"),
         "undriven: 2 hunk survived not-reached"
     );
     assert_eq!(
-        repo.graded("witness --search 0 --tests all"),
+        repo.graded("witness --tests all"),
         "undriven: 2 hunk survived reached"
     );
 }
@@ -285,4 +285,12 @@ mod tests {
         "{added}"
     );
     assert_eq!(differences(&repo.json("witness --search 0")), ["none"]);
+}
+
+#[test]
+fn the_order_of_a_set_is_no_difference() {
+    let old = "def kinds(words):\n    return sorted(set(words))\n";
+    let tests = "from a import kinds\n\n\ndef test_kinds():\n    assert sorted(kinds(['a', 'b', 'a'])) == ['a', 'b']\n";
+    let repo = Repo::python(old, &old.replace("sorted", "list"), tests);
+    assert_eq!(differences(&repo.json("witness --search 100")), ["none"]);
 }

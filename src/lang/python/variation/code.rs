@@ -83,7 +83,11 @@ impl<'a> PythonTestReader<'a> {
                     vec![CodePart::Variable(name)]
                 })
             }
-            "identifier" if node.field() == "attribute" && node.bytes().starts_with(b"_") => {
+            "identifier"
+                if node.field() == "attribute"
+                    && (node.bytes().starts_with(b"_")
+                        || node.parent()?.child_text("object") == "self") =>
+            {
                 Some(vec![text(), CodePart::Needs(format!(".{}", node.text()))])
             }
             ")" if node.parent_kind() == "argument_list" => {

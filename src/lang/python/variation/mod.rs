@@ -32,6 +32,7 @@ static LISTS: LazyLock<PythonTestIdioms> =
 struct PythonTestIdioms {
     expects_error: NameList,
     only_watches: NameList,
+    holds_messages: NameList,
     replaces: NameList,
     sets_nothing_up: NameList,
     looks_at_argument: NameList,

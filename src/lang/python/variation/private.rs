@@ -59,7 +59,8 @@ pub fn private_names(module: &TestModule) -> Vec<String> {
         .filter(|node| node.is(NodeRole::Function))
         .filter(uses_private);
     let helpers: Vec<String> = helpers
-        .map(|helper| helper.child_text("name").into_owned())
+        .map(|helper| helper.child_text("name"))
+        .flat_map(|name| [format!(".{name}"), name.into_owned()])
         .collect();
     private.into_iter().chain(helpers).collect()
 }

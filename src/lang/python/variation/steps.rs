@@ -46,6 +46,9 @@ impl PythonTestReader<'_> {
             self.constants(test)
                 .into_iter()
                 .map(Step::Statement)
+                .chain([Step::Barred(
+                    LISTS.holds_messages.iter().map(str::to_owned).collect(),
+                )])
                 .chain(steps)
                 .collect(),
         )
@@ -202,7 +205,7 @@ impl PythonTestReader<'_> {
     }
 
     fn with_steps(&self, statement: Node, depth: usize) -> Vec<Step> {
-        let steps = self.block_steps(statement.child("body"), depth);
+        let mut steps = self.block_steps(statement.child("body"), depth);
         let Some(clause) = statement
             .children()
             .find(|part| part.kind() == "with_clause")
@@ -234,6 +237,9 @@ impl PythonTestReader<'_> {
             has_effect: true,
             value: None,
         };
+        if calls.iter().any(|name| LISTS.holds_messages.contains(name)) {
+            steps.insert(0, barred);
+        }
         vec![Step::Block {
             opening,
             closing: String::new(),

@@ -119,6 +119,9 @@ pub fn write_test(module: &Source, test: &NewTest) -> Option<WrittenTest> {
         }
     };
 
+    let last = test
+        .scenario
+        .ended(&last, |slot| literal::write(&slot.value, quote));
     let body = format!(
         "# {PINNED_COMMENT}\n{}",
         nested(&lines, &last, &writer.indent)

@@ -74,6 +74,10 @@ impl TestVariation for RustVariation {
         private::private_names(module)
     }
 
+    fn private_texts(&self, file: &Source) -> Vec<String> {
+        private::private_texts(file)
+    }
+
     fn probe(&self, token: Node, mark: usize, files: &HarnessFiles) -> Option<Vec<Splice>> {
         harness::probe(token, mark, files)
     }

@@ -56,7 +56,45 @@ pub fn private_names(module: &TestModule) -> Vec<String> {
             }
         }
     }
-    private.difference(&public).cloned().collect()
+    let mut private = &private - &public;
+
+    let is_test = module.source.test_mask();
+    let is_all_tests = module.path.stem().starts_with("test");
+    for helper in module
+        .source
+        .root()
+        .descendants()
+        .filter(|node| node.is(NodeRole::Function))
+    {
+        let is_private = |name: Node| match name.kind() {
+            "field_identifier" => private.contains(&format!(".{}", name.text())),
+            kind => kind.ends_with("identifier") && private.contains(&*name.text()),
+        };
+        if (is_all_tests || is_test[helper.lines().start])
+            && helper.attributes().all(|one| !one.is(NodeRole::Test))
+            && helper.descendants().any(is_private)
+        {
+            private.insert(helper.child_text("name").into_owned());
+        }
+    }
+    private.into_iter().collect()
+}
+
+/// `Debug` opens so for each type whose `==` is written by hand, and so may pass over some fields.
+pub fn private_texts(file: &Source) -> Vec<String> {
+    let compared = file
+        .root()
+        .descendants()
+        .filter(|item| item.child_text("trait").ends_with("PartialEq"));
+    let names = compared.map(|item| {
+        item.child_text("type")
+            .split('<')
+            .take(1)
+            .collect::<String>()
+    });
+    names
+        .flat_map(|name| [format!("{name} {{"), format!("{name}(")])
+        .collect()
 }
 
 fn items<'a>(module: &'a TestModule) -> impl Iterator<Item = Node<'a>> {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use super::LISTS;
@@ -12,6 +13,8 @@ pub const VARIANT: &str = " is";
 
 static PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:\w+::)*([A-Za-z]\w*)").expect("a fixed pattern"));
+static DERIVED_DEBUG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\[?[A-Z]\w*($|\(| \{)").expect("a fixed pattern"));
 static QUOTED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("a fixed pattern"));
 
@@ -43,11 +46,11 @@ pub fn readings(fields: &[String]) -> Vec<Reading> {
             ..Reading::exact(View::around("", VARIANT), variant)
         });
     }
-    readings.extend(failure.map(|text| of_error(text, ".unwrap_err()")));
+    readings.extend(failure.and_then(|text| of_error(text, ".unwrap_err()")));
 
     match debug {
         _ if kind == "()" => {}
-        Some(text) if kind.contains("Err") => readings.push(of_error(text, unwrapping)),
+        Some(text) if kind.contains("Err") => readings.extend(of_error(text, unwrapping)),
         Some(text) if is_plain(kind, text) => {
             let is_compared_by_reference = kind == "&str"
                 || kind.ends_with("String")
@@ -75,13 +78,17 @@ fn debugged(after: &str) -> View {
     View::around("format!(\"{:?}\", ", format!("{after})"))
 }
 
-/// The text in an error is only its wording.
-fn of_error(debug: &str, after: &str) -> Reading {
-    Reading {
-        essence: QUOTED.replace_all(debug, "").into_owned(),
+/// Only the names of its variants tell an error's kind. Some errors print nothing but their wording.
+fn of_error(debug: &str, after: &str) -> Option<Reading> {
+    let unquoted = QUOTED.replace_all(debug, "");
+    let names = unquoted.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    DERIVED_DEBUG.is_match(debug).then(|| Reading {
+        essence: names
+            .filter(|name| name.starts_with(char::is_uppercase))
+            .join(" "),
         is_weak: true,
         ..Reading::exact(debugged(after), format!("{debug:?}"))
-    }
+    })
 }
 
 /// Whether this `Debug` text, as source code, can be compared with a value of this type.
@@ -134,7 +141,8 @@ mod tests {
         let of_error = checks(["Err", "", "", "", "", "=Bad(\"no \\\" good\")"]);
         assert_eq!(
             of_error,
-            ["x is ~ Err", "format!(\"{:?}\", x.unwrap_err()) ~ Bad()"]
+            ["x is ~ Err", "format!(\"{:?}\", x.unwrap_err()) ~ Bad"]
         );
+        assert_eq!(checks(["Err", "", "", "", "", "=Too long"]), ["x is ~ Err"]);
     }
 }

@@ -51,6 +51,14 @@ pub fn write_test(module: &Source, test: &NewTest) -> Option<WrittenTest> {
         }
     };
 
+    let last = test.scenario.ended(&last, |slot| {
+        format!(
+            "{}{}{}",
+            slot.prefix,
+            literal::write(&slot.value),
+            slot.suffix
+        )
+    });
     let body = indented(
         &format!("// {PINNED_COMMENT}\n{}", nested(&lines, &last, INDENT)),
         INDENT,
