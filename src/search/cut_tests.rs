@@ -137,3 +137,10 @@ fn no_scenario_reads_a_log_or_gets_to_a_private_name_through_a_helper() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_helper_inside_the_test_is_followed_whatever_its_messages_read() {
+    let test =
+        "def test_a():\n    def check(text):\n        assert f(text), f._pattern\n    check('a')\n";
+    assert_eq!(python(test), ["f(<text>)"]);
+}

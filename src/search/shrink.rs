@@ -25,7 +25,9 @@ pub fn oddness(seed: &Seed) -> usize {
                     + 3 * text.chars().filter(is_odd).count()
                     + usize::from(text.is_empty())
             }
+            (Value::Integer(-1..=1), Value::Absent) => 8,
             (_, Value::Absent) => 8 + value.size(),
+            (Value::Integer(-1..=1), _) => 4,
             _ => 4 + excess + value.size().min(SHORT_ENOUGH),
         }
     };

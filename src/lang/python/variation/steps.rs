@@ -164,7 +164,7 @@ impl PythonTestReader<'_> {
             .filter(|node| node.is(NodeRole::Function));
         functions.find(|function| {
             function.child_text("name") == name
-                && function.function().is_none()
+                && function.function().is_none_or(|outer| outer.holds(call))
                 && holds_a_check(*function)
         })
     }
