@@ -171,7 +171,9 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub closest_tests: Vec<String>,
     /// For a survivor, an input that tells it from the commit. Finding none proves nothing.
+    /// Receipts before version 0.4 lack it.
     #[serde(default)]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
     /// For a survivor, how far the search for that went.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -158,6 +158,8 @@ pub struct Grading {
     /// In seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<Seconds>,
+    /// Receipts before version 0.4 lack it.
+    #[schemars(skip_serializing_if = "SearchSize::is_none")]
     pub search: SearchSize,
     /// In bytes.
     pub memory: u64,

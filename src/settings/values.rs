@@ -79,7 +79,6 @@ pub enum FailOn {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SearchSize {
-    /// Receipts before version 0.4 had no search.
     #[default]
     None,
     /// The number that is usual for the language.
@@ -91,6 +90,10 @@ pub enum SearchSize {
 }
 
 impl SearchSize {
+    pub fn is_none(&self) -> bool {
+        *self == Self::None
+    }
+
     pub fn inputs(self, usual: usize) -> usize {
         match self {
             Self::None => 0,

@@ -10,7 +10,7 @@ use crate::mode::invocation::Invocation;
 use crate::mode::stored::Archive;
 use crate::path::RepoPath;
 use crate::project::{Language, LanguageId, Project};
-use crate::receipt::{Body, CommitReceipt, Receipt, short};
+use crate::receipt::{Body, CommitReceipt, CutShort, Receipt, short};
 use crate::runner::TestPlan;
 
 pub struct Reuse<'a> {
@@ -53,12 +53,18 @@ impl<'a> Reuse<'a> {
         };
         // A budget that was not spent has changed nothing.
         let settings = &self.invocation.settings.grading;
-        let recorded = Grading {
+        let mut recorded = Grading {
             budget: settings.budget,
             ..receipt.settings.clone()
         };
+        // Nor could another search, where every survivor has its difference.
+        if body.survivors().all(|row| row.difference.is_some()) {
+            recorded.search = settings.search;
+        }
+        let mut searches = body.survivors().filter_map(|row| row.searched.as_ref());
         body.verdict != Verdict::Inconclusive
             && !body.has_spent_its_budget()
+            && searches.all(|searched| searched.cut_short != Some(CutShort::Budget))
             && recorded == *settings
             && has_same_waivers(body, commit)
             && receipt.tool == self.tools_now(receipt, body)

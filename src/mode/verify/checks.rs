@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::grade::{Policy, ProofVerdict, Verdict};
 use crate::receipt::{Body, CommitReceipt, Receipt, word};
-use crate::settings::{FailOn, Grading, SearchSize, Settings};
+use crate::settings::{FailOn, Grading, Settings};
 
 /// Says how the receipt was made to other rules than the gate's, if it was.
 pub fn settings_difference(receipt: &Receipt, gate: &Grading) -> Option<String> {
@@ -57,8 +57,7 @@ pub fn why_not_searched(receipt: &Receipt, gate: &Settings) -> Option<String> {
         .iter()
         .flatten()
         .any(|one| *one == FailOn::Shown);
-    let lacks_search =
-        receipt.settings.search == SearchSize::None && gate.grading.search != SearchSize::None;
+    let lacks_search = receipt.settings.search.is_none() && !gate.grading.search.is_none();
     (fails_on_shown && lacks_search && body.survivors().any(|row| !row.is_shown())).then(|| {
         "its survivors were not searched; witness it again, or give verify --search 0".to_owned()
     })
