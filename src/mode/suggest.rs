@@ -40,7 +40,8 @@ pub fn suggest(invocation: &Invocation, name: Option<&str>) -> Result<Suggestion
     let remark = match tests.len() {
         0 => format!("nothing to suggest from {run_id}: {}", why_none(receipt)),
         tests => format!(
-            "{} from {run_id}, for `git apply`; each pins what the code does now, which may be wrong",
+            "{} from {run_id}, for `git apply` at the top of the repository; each pins what the code does now, \
+             which may be wrong; witness the change again afterwards, as more may show then",
             count(tests, "test")
         ),
     };
@@ -72,6 +73,6 @@ fn why_none(receipt: &CommitReceipt) -> &'static str {
     } else if receipt.survivors().all(|row| row.searched.is_none()) {
         "it was made with no search; witness the change again, with --search above 0"
     } else {
-        "the search found no new test for its survivors; a larger --search may"
+        "the search showed none of its survivors, so any test for them must be written by hand"
     }
 }

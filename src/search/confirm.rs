@@ -10,7 +10,7 @@ use super::compare::Contrast;
 use super::edits::TreeEdits;
 use super::harness::{Harness, Input};
 use super::seeds::Seed;
-use super::{Search, naming};
+use super::{Search, SearchSubject, naming};
 use crate::engine::{RunOptions, Side};
 use crate::error::Result;
 use crate::mutant::{AddedLines, Mutant};
@@ -47,10 +47,11 @@ impl Confirmer {
         &mut self,
         search: &Search,
         harness: &mut Harness,
-        mutant: &Mutant,
+        survivor: &SearchSubject,
         seed: &Seed,
         contrast: &Contrast,
     ) -> Result<Option<Difference>> {
+        let mutant = &survivor.mutant;
         let expects_it = |test: &&PassingTest| test.expectation == contrast.expectation;
         let known = |this: &Self| {
             this.tests
@@ -92,7 +93,11 @@ impl Confirmer {
         Ok(failure_in(&run, &test.ids).map(|failure| Difference {
             input: test.input.clone(),
             commit: contrast.expectation.summary().to_owned(),
-            mutant: contrast.mutant.clone(),
+            mutant: if survivor.is_trap {
+                "gets to the failing line".to_owned()
+            } else {
+                contrast.mutant.clone()
+            },
             test: failure.id.to_string(),
             patch: Some(test.patch.clone()),
         }))

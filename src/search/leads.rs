@@ -71,8 +71,8 @@ impl Searcher<'_> {
         mut pairs: Vec<AnswerPair>,
         failed_tests: &mut Vec<usize>,
     ) -> Result<Option<Difference>> {
-        let mutant = &self.search.survivors[survivor].mutant;
-        let edits = TreeEdits::of(mutant);
+        let survivor = &self.search.survivors[survivor];
+        let edits = TreeEdits::of(&survivor.mutant);
         for _ in 0..MOST_RECHECKS {
             pairs.retain(|pair| !failed_tests.contains(&pair.seed.input.scenario));
             let best = self.take_best(&mut pairs);
@@ -86,7 +86,7 @@ impl Searcher<'_> {
             match self.confirmer.confirm(
                 self.search,
                 &mut self.harness,
-                mutant,
+                survivor,
                 &seed,
                 &contrast,
             )? {

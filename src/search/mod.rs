@@ -136,12 +136,10 @@ impl<'a> Search<'a> {
             Err(cut_short) => return Ok(Some(cut_short)),
         };
         let mut searcher = Searcher::new(self, harness)?;
-        self.context.progress.expect(results.len(), "survivors");
         for (index, result) in results.iter_mut().enumerate() {
             if result.difference.is_none() {
                 searcher.search(index, result)?;
             }
-            self.context.progress.advance();
             *done += 1;
         }
         Ok(None)

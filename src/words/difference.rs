@@ -51,8 +51,10 @@ pub fn extent(searched: &Searched) -> String {
         );
     }
     let mut sentence = format!("{} tried", count(searched.inputs, "input"));
-    if let Some(reached) = searched.reached {
-        sentence += &format!(", {reached} reached it");
+    match searched.reached {
+        Some(0) => sentence += " from the tests that can be varied, none reached it",
+        Some(reached) => sentence += &format!(", {reached} reached it"),
+        None => {}
     }
     sentence += ", and none showed a difference; there may still be one";
     match why {

@@ -70,6 +70,10 @@ fn with_no_search_nothing_is_shown_or_suggested_and_no_gate_on_shown_is_met() {
     let receipt = repo.json("witness --search 0 --fail-on shown");
     assert_eq!(differences(&receipt), ["none"]);
     assert_eq!(words(&receipt, &["verdict", "exit_status"]), "undriven 0");
+    assert!(
+        repo.ok("witness show --format markdown")
+            .contains("**What to do:** read 1 survivor with no known")
+    );
 
     let answer = repo.run("witness suggest");
     assert_eq!((answer.status, &*answer.stdout), (0, ""));
@@ -79,6 +83,11 @@ fn with_no_search_nothing_is_shown_or_suggested_and_no_gate_on_shown_is_met() {
         repo.run("witness verify HEAD --fail-on shown --search 0 --replay")
             .status,
         0
+    );
+    let audit = repo.json("witness --range HEAD~..HEAD --fail-on shown");
+    assert_eq!(
+        each(&audit["commits"], &["reused", "failed_on"]),
+        [r#"not-reused ["shown"]"#]
     );
 }
 

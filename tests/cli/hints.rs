@@ -76,7 +76,7 @@ fn the_json_of_a_survivor_holds_each_sentence_of_the_text() {
             ("test_a.py", "def test_old():\n    pass\n"),
         ])
         .commit(&[("a.py", GIVES_TWO), ("test_0.py", CALLS_ONLY)]);
-    let row = &repo.json("witness")["rows"][0];
+    let row = &repo.json("witness --search 0")["rows"][0];
     assert_eq!(row["test_file"], "test_a.py");
 
     let text = repo.ok("witness show HEAD");

@@ -10,13 +10,16 @@ fn a_policy_changes_the_exit_status_and_never_the_verdict() {
         words(&receipt, &["verdict", "failed_on", "exit_status"])
     };
     assert_eq!(result(""), r#"undriven ["survivor"] 1"#);
-    assert_eq!(result("--fail-on shown,not-run"), "undriven [] 0");
+    assert_eq!(
+        result("--fail-on shown,not-run --search 0"),
+        "undriven [] 0"
+    );
     assert!(
         repo.error("witness --fail-on survivors")
             .starts_with("usage")
     );
 
-    repo.ok("witness verify HEAD --fail-on shown");
+    repo.ok("witness verify HEAD --fail-on shown --search 0");
     assert_eq!(repo.run("witness verify HEAD --fail-on survivor").status, 1);
 }
 

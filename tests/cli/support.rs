@@ -238,7 +238,8 @@ impl Repo {
     /// Returns the verdict, then each row and each skip, led by the number of its first line.
     #[track_caller]
     pub fn graded(&self, script: &str) -> String {
-        let receipt = self.json(script);
+        // The search changes none of this, and takes time.
+        let receipt = self.json(&format!("{script} --search 0"));
         let mut parts = each(
             &receipt["rows"],
             &["start", "unit", "outcome", "evidence", "cause", "reached"],

@@ -7,6 +7,7 @@ use crate::grade::{Cause, Outcome, Verdict};
 use crate::receipt::{CommitReceipt, Row};
 use crate::report::outline::{Level, OutlineItem};
 use crate::report::page::Page;
+use crate::settings::FailOn;
 use crate::words::{self, count, place, printable};
 
 // GitHub refuses a comment of more than 65,536 characters. These are in bytes, and leave room for
@@ -69,15 +70,34 @@ fn what_to_do(receipt: &CommitReceipt) -> String {
         );
     }
     let other = if steps.is_empty() { "" } else { "other " };
-    let longest = receipt
+    // A check that fails only on shown survivors asks nothing for the others.
+    let fails_on_any = receipt
+        .failed_on
+        .as_ref()
+        .is_none_or(|list| list.contains(&FailOn::Survivor));
+    let (asked, unshown): (Vec<&Row>, Vec<&Row>) = receipt
         .survivors()
+        .partition(|row| fails_on_any || row.is_shown());
+    let kind = if unshown.is_empty() {
+        ""
+    } else {
+        " that no test runs"
+    };
+    let longest = asked
+        .into_iter()
         .filter(|row| row.difference.is_none())
         .max_by_key(|row| row.span.end - row.span.start);
     if let Some(survivor) = longest {
         let (where_to, waiver) = words::row::waiver(survivor);
         steps.push(format!(
-            "add a test for each {other}survivor below, or, if its behaviour is unchanged, say so {where_to} with {}",
+            "add a test for each {other}survivor below{kind}, or, if its behaviour is unchanged, say so {where_to} with {}",
             code(&waiver)
+        ));
+    }
+    if !unshown.is_empty() {
+        steps.push(format!(
+            "read {} with no known difference, which the check lets through",
+            count(unshown.len(), "survivor")
         ));
     }
     let not_run = receipt

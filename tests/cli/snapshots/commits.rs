@@ -8,9 +8,14 @@ use crate::support::Repo;
 /// With one job, the log names and the counts of builds and test runs are the same on each run.
 const WITNESS: &str = "witness --jobs 1 --json";
 
+/// The search takes most of a run, so only one snapshot has it.
 #[track_caller]
 fn assert_receipt(name: &str, repo: &Repo, flags: &str) {
-    assert_run(name, repo, format!("{WITNESS} {flags}").trim_end());
+    assert_run(
+        name,
+        repo,
+        format!("{WITNESS} --search 0 {flags}").trim_end(),
+    );
 }
 
 #[test]
@@ -18,7 +23,7 @@ fn python_by_default() {
     let repo = history("python");
     assert_receipt("python_plan", &repo, "--dry-run");
     assert_run("python_plan_text", &repo, "witness --dry-run");
-    assert_receipt("python_default", &repo, "");
+    assert_run("python_default", &repo, WITNESS);
     assert_masked("python_reports", &repo, &every_format(&repo, "HEAD"));
 }
 
