@@ -15,6 +15,8 @@ use crate::variation::ScenarioAnswer;
 const MOST_RECHECKED: usize = 12;
 const MOST_RECHECKS: usize = 3;
 const MOST_SHRINKINGS: usize = 3;
+/// A test in a module that is not named for a changed file counts as this many lines longer.
+const LINES_FOR_ANOTHER_MODULE: usize = 4;
 /// A survivor is given up after this many of its tests have not told it from the commit.
 pub const MOST_FAILED_TESTS: usize = 3;
 
@@ -119,10 +121,16 @@ impl Searcher<'_> {
 
     /// The least is the best. A test that is suggested already comes before one more.
     fn rank(&self, seed: &Seed, contrast: &Contrast) -> (Strength, bool, usize) {
-        let lines = self.harness.scenarios[seed.input.scenario]
-            .scenario
-            .lines
-            .len();
+        let known = &self.harness.scenarios[seed.input.scenario];
+        let mut changed = self.search.change.files.iter();
+        let is_named_for_change =
+            changed.any(|file| known.module.stem().contains(&*file.path.stem()));
+        let lines = known.scenario.lines.len()
+            + if is_named_for_change {
+                0
+            } else {
+                LINES_FOR_ANOTHER_MODULE
+            };
         let length = 8 * lines + contrast.expectation.summary().len() / 8;
         (
             contrast.strength,

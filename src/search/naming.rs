@@ -64,7 +64,13 @@ fn subject(scenario: &Scenario, function: Option<&str>) -> Option<String> {
         "{}\n{observed}",
         lines.iter().map(|line| &line.text).join("\n")
     );
-    let calls = |code| CALL.captures_iter(code).map(|call| call[1].to_owned());
+    // A function that the test defines for itself, as `f`, has no name worth taking.
+    let is_telling = |name: &String| name.len() > 1;
+    let calls = |code| {
+        CALL.captures_iter(code)
+            .map(|call| call[1].to_owned())
+            .filter(is_telling)
+    };
     let own = calls(&code).find(|name| Some(&**name) == function);
     let before_input = code.split('\0').next().unwrap_or_default();
     own.or_else(|| calls(before_input).last())
