@@ -118,3 +118,15 @@ fn text_of(repo: &Repo, tree: Id, path: &str) -> Option<Vec<u8>> {
     let file = repo.file_id(tree, &RepoPath::new(path)).ok()??;
     repo.blob(file).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_added_line_goes_with_its_own_file() {
+        let patch = "+early\n--- a/x\n+++ b/x\n-old\n+new\n same\n--- a/y\n+++ b/y\n+more\n";
+        let wanted = [("", vec!["early"]), ("x", vec!["new"]), ("y", vec!["more"])];
+        assert_eq!(added_lines(patch), HashMap::from(wanted));
+    }
+}
