@@ -26,6 +26,7 @@ mod leads;
 mod marks;
 mod naming;
 mod older_tests;
+mod patterns;
 mod protocol;
 mod related;
 mod rounds;

@@ -1,4 +1,4 @@
-//! Makes a value from another, of the same kind and not far from it.
+//! Makes a value from another, not far from it. It changes its type only for one that the code asks about.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -13,6 +13,15 @@ const MOST_ITEMS_ADDED: usize = 40;
 const TAME_LIMIT: i128 = 2000;
 /// These are the widths in bits at which numbers overflow.
 const WIDTHS: &[u32] = &[7, 8, 15, 16, 31, 32, 53, 63, 64];
+/// One of these alone would mostly make the text invalid.
+const PAIRS: &[(char, char)] = &[
+    ('\'', '\''),
+    ('"', '"'),
+    ('(', ')'),
+    ('[', ']'),
+    ('{', '}'),
+    ('<', '>'),
+];
 
 pub struct Variator<'a> {
     pub random: &'a mut Rng,
@@ -27,6 +36,12 @@ impl Variator<'_> {
     pub fn vary(&mut self, value: &Value) -> Value {
         let varied = match value {
             Value::Line(is_kept) => Value::Line(!is_kept),
+            _ if *value != Value::Absent
+                && let Some(other) = self.vocabulary.tested_type(self.random)
+                && self.one_in(8) =>
+            {
+                value.in_kind_of(other)
+            }
             Value::Absent | Value::Null => match self.other() {
                 Some(other) if other != *value && self.random.bool() => self.vary(&other),
                 other => other.unwrap_or(value.clone()),
@@ -147,7 +162,7 @@ impl Variator<'_> {
         }
         let at = self.random.usize(..parts.len());
         let end = self.random.usize(at + 1..=parts.len().min(at + 4));
-        match self.random.u8(..24) {
+        match self.random.u8(..26) {
             0..=3 => parts.insert(at, self.fragment()),
             4 | 5 => parts.push(self.fragment()),
             6 => parts.insert(0, self.fragment()),
@@ -166,6 +181,11 @@ impl Variator<'_> {
                 let borrowed = self.part_of_another();
                 let replaced = at..self.random.usize(at..=parts.len());
                 parts.splice(replaced, [borrowed]);
+            }
+            21 | 22 => {
+                let (opening, closing) = PAIRS[self.random.usize(..PAIRS.len())];
+                parts[end - 1].push(closing);
+                parts[at].insert(0, opening);
             }
             _ => self.vary_a_number(&mut parts, at),
         }
@@ -300,6 +320,18 @@ mod tests {
         let texts = variations(&Value::Text("1,20".to_owned()), &terms);
         assert!(texts.contains(&Value::Text("1,20k".to_owned())));
         assert!(texts.contains(&Value::Text("5000,20".to_owned())));
+    }
+
+    #[test]
+    fn a_part_of_a_text_is_put_between_quotes() {
+        let texts = variations(
+            &Value::Text("a b".to_owned()),
+            &[Value::Integer(1), Value::Text("k".to_owned())],
+        );
+        assert!(
+            texts.contains(&Value::Text("a 'b'".to_owned()))
+                || texts.contains(&Value::Text("'a' b".to_owned()))
+        );
     }
 
     #[test]

@@ -1,11 +1,14 @@
 //! The numbers and pieces of text that inputs are made of, from a survivor's code outwards.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use fastrand::Rng;
 use itertools::Itertools;
 use regex::Regex;
 
+use super::patterns::texts_matching;
 use super::related::words;
 use crate::mutant::Mutant;
 use crate::syntax::{LineRange, Source};
@@ -13,6 +16,7 @@ use crate::variation::{TestVariation, Value};
 
 /// A longer text is more likely a message than something that the code looks for.
 const LONGEST_FRAGMENT: usize = 24;
+const LONGEST_PATTERN: usize = 1000;
 /// Of a table that a function names, this many lines are read.
 const MOST_LINES_OF_A_CONSTANT: usize = 60;
 
@@ -41,6 +45,8 @@ pub fn tokens(text: &str) -> Vec<&str> {
 struct Terms {
     numbers: Vec<Value>,
     fragments: Vec<String>,
+    /// These match the regular expressions there.
+    matches: Vec<String>,
 }
 
 impl Terms {
@@ -69,10 +75,20 @@ impl Terms {
                 .is_some_and(|one| one.is_in_a_message(token))
         };
         for token in source.whole_tokens_in(source.lines.bytes_of(lines)) {
-            if let Some(value) = variation.literal(token)
-                && value.size() <= 4 * LONGEST_FRAGMENT
-                && !is_message(token)
-            {
+            let Some(value) = variation.literal(token) else {
+                continue;
+            };
+            if is_message(token) {
+                continue;
+            }
+            if value.size() <= LONGEST_PATTERN {
+                self.matches.extend(match &value {
+                    Value::Text(text) => texts_matching(text),
+                    Value::Bytes(bytes) => texts_matching(&Value::text_of_bytes(bytes)),
+                    _ => Vec::new(),
+                });
+            }
+            if value.size() <= 4 * LONGEST_FRAGMENT {
                 self.add(&value);
                 // A number in hexadecimal often stands for a character.
                 if let Value::Integer(number) = value
@@ -88,15 +104,17 @@ impl Terms {
     /// Adds the values of the constants that these lines name.
     fn add_constants(&mut self, source: &Source, lines: &LineRange, variation: &dyn TestVariation) {
         let text = String::from_utf8_lossy(source.lines.slice(lines));
-        let used = words(&text).collect_vec();
+        let used: HashSet<&str> = words(&text).collect();
         for line in 0..source.lines.count() {
+            let mut on_line = words(source.lines.line(line).to_str().unwrap_or_default());
+            if !on_line.any(|word| used.contains(word)) || source.function_at(line).is_some() {
+                continue;
+            }
             let statement = source.statement_at(line);
+            let bound = super::marks::names_bound_at(source, line);
             if statement.start == line
                 && statement.len() <= MOST_LINES_OF_A_CONSTANT
-                && source.function_at(line).is_none()
-                && super::marks::names_bound_at(source, line)
-                    .iter()
-                    .any(|name| used.contains(&&**name))
+                && bound.iter().any(|name| used.contains(&**name))
             {
                 self.add_lines(source, &statement, variation);
             }
@@ -118,6 +136,7 @@ impl Terms {
         Self {
             numbers: self.numbers.into_iter().unique().collect(),
             fragments: self.fragments.into_iter().unique().collect(),
+            matches: self.matches.into_iter().unique().collect(),
         }
     }
 }
@@ -127,6 +146,8 @@ pub struct Vocabulary {
     terms: [Terms; 4],
     /// The tests give these to any slot.
     texts: Vec<String>,
+    /// The survivor's own lines ask whether something has the type of one of these.
+    tested_types: Vec<Value>,
 }
 
 impl Vocabulary {
@@ -136,16 +157,22 @@ impl Vocabulary {
         examples: impl Iterator<Item = &'v Value>,
     ) -> Self {
         let [mut own, mut around, mut of_tests] = <[Terms; 3]>::default();
+        let mut tested_types = Vec::new();
         for edit in &mutant.edits {
             let source = mutant.source(edit);
             for (lines, splice) in edit.lines.iter().zip(&edit.splices) {
                 // The line above may hold the condition under which these run.
                 let lines = lines.start.saturating_sub(1)..lines.end;
                 own.add_lines(source, &lines, variation);
-                own.add_constants(source, &lines, variation);
                 let edited = source.edited([splice]);
                 let put_in = splice.range.start..splice.range.start + splice.text.len();
-                own.add_lines(&edited, &edited.lines.lines_of(&put_in), variation);
+                let put_in = edited.lines.lines_of(&put_in);
+                own.add_lines(&edited, &put_in, variation);
+                own.add_constants(source, &lines, variation);
+                for (source, lines) in [(&**source, &lines), (&edited, &put_in)] {
+                    let tokens = source.tokens_on(lines);
+                    tested_types.extend(tokens.filter_map(|one| variation.tested_type(one)));
+                }
 
                 let function = source.outermost_function_at(lines.start + 1);
                 let function =
@@ -173,10 +200,12 @@ impl Vocabulary {
                 .iter()
                 .map(|&text| text.to_owned())
                 .collect(),
+            matches: Vec::new(),
         };
         Self {
             terms: [own, around, of_tests, common].map(Terms::without_repeats),
             texts,
+            tested_types,
         }
     }
 
@@ -191,7 +220,16 @@ impl Vocabulary {
     }
 
     pub fn fragment(&self, random: &mut Rng) -> &str {
-        self.pick(random, |terms| &terms.fragments)
+        let has_patterns = self.terms.iter().any(|terms| !terms.matches.is_empty());
+        if has_patterns && random.u8(..4) == 0 {
+            self.pick(random, |terms| &terms.matches)
+        } else {
+            self.pick(random, |terms| &terms.fragments)
+        }
+    }
+
+    pub fn tested_type(&self, random: &mut Rng) -> Option<&Value> {
+        random.choice(&self.tested_types)
     }
 
     pub fn text(&self, random: &mut Rng) -> &str {
@@ -219,6 +257,7 @@ impl Vocabulary {
         Self {
             terms,
             texts: Vec::new(),
+            tested_types: Vec::new(),
         }
     }
 }

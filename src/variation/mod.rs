@@ -43,6 +43,12 @@ pub trait TestVariation: Sync {
     /// Returns the value of this node, if it is a literal.
     fn literal(&self, node: Node) -> Option<Value>;
 
+    /// If the code asks with this token whether something has some type, returns a value of that type.
+    /// A language that checks its types before it runs has no use for that.
+    fn tested_type(&self, _token: Node) -> Option<Value> {
+        None
+    }
+
     /// Returns the names that the module's tests can use, and the project's users cannot.
     fn private_names(&self, module: &TestModule) -> Vec<String>;
 

@@ -31,6 +31,21 @@ impl Value {
         }
     }
 
+    /// Returns the like of this in the kind of `other`, or `other` itself where there is no like.
+    pub fn in_kind_of(&self, other: &Self) -> Self {
+        match (self, other) {
+            _ if self.kind() == other.kind() => self.clone(),
+            (_, Self::List(_)) => Self::List(vec![self.clone()]),
+            (Self::List(items), _) if !items.is_empty() => items[0].in_kind_of(other),
+            (Self::Text(text), Self::Bytes(_)) => Self::Bytes(text.clone().into_bytes()),
+            (Self::Bytes(bytes), Self::Text(_)) => Self::Text(Self::text_of_bytes(bytes)),
+            (Self::Integer(number), Self::Text(_)) => Self::Text(number.to_string()),
+            (Self::Integer(number), Self::Float(_)) => Self::Float((*number as f64).to_bits()),
+            (Self::Float(bits), Self::Integer(_)) => Self::Integer(f64::from_bits(*bits) as i128),
+            _ => other.clone(),
+        }
+    }
+
     /// Values that can take each other's place have the same kind.
     pub fn kind(&self) -> &'static str {
         match self {

@@ -216,6 +216,29 @@ fn code_that_only_an_older_test_runs_is_reached_under_all_tests() {
 }
 
 #[test]
+fn text_is_made_to_match_a_pattern_of_the_code() {
+    let old = "import re\n\nCOLOR = re.compile(r'#[0-9a-f]{6}')\n\n\ndef is_color(text):\n    return bool(COLOR.fullmatch(text))\n";
+    let new = old.replace("{6}'", r"{6}|rgb\(\d+ \d+ \d+\)'");
+    let tests = "from a import is_color\n\n\ndef test_color():\n    assert is_color('#00ff00')\n";
+    let found = differences(&Repo::python(old, &new, tests).json("witness"));
+    assert!(found[0].starts_with("is_color('rgb("), "{found:?}");
+}
+
+#[test]
+fn a_value_gets_another_type_only_if_the_survivor_asks_about_it() {
+    let old = "def size(text):\n    return len(text)\n";
+    let tests = "from a import size\n\n\ndef test_size():\n    assert size('ab') == 2\n";
+    let asking = old.replace("len(text)", "0 if text is None else len(text)");
+    let found = differences(&Repo::python(old, &asking, tests).json("witness"));
+    assert!(found[0].starts_with("size(None) 0"), "{found:?}");
+
+    // This takes `None` too, but nothing says that it is meant to.
+    let tolerant = old.replace("len(text)", "len(text or '')");
+    let found = differences(&Repo::python(old, &tolerant, tests).json("witness"));
+    assert_eq!(found, ["none"]);
+}
+
+#[test]
 fn an_input_that_hangs_is_dropped_and_the_search_goes_on() {
     let old = "def fee(cents):\n    while cents == 101:\n        pass\n    return 0 if cents > 5000 else 499\n";
     let repo = Repo::python(old, &old.replace('>', ">="), FEE_TESTS);

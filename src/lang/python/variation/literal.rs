@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::code::callee;
 use crate::syntax::{Node, Source};
 use crate::variation::{Value, unescape};
 
@@ -21,6 +22,23 @@ pub fn read(node: Node) -> Option<Value> {
             .map(read)
             .collect::<Option<_>>()
             .map(Value::List),
+        _ => None,
+    }
+}
+
+/// Returns a value of the type that this token names in `isinstance(..)` or `is None`.
+pub fn of_tested_type(token: Node) -> Option<Value> {
+    if token.kind() == "none" {
+        return (token.parent_kind() == "comparison_operator").then_some(Value::Null);
+    }
+    let call = token.ancestors().find(|node| node.kind() == "call")?;
+    match (&*callee(call), &*token.text()) {
+        ("isinstance", "bool") => Some(Value::Bool(true)),
+        ("isinstance", "int") => Some(Value::Integer(1)),
+        ("isinstance", "float") => Value::float(1.5),
+        ("isinstance", "str") => Some(Value::Text("a".to_owned())),
+        ("isinstance", "bytes") => Some(Value::Bytes(b"a".to_vec())),
+        ("isinstance", "list") => Some(Value::List(Vec::new())),
         _ => None,
     }
 }

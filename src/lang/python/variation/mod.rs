@@ -60,6 +60,10 @@ impl TestVariation for PythonVariation {
         literal::read(node)
     }
 
+    fn tested_type(&self, token: Node) -> Option<Value> {
+        literal::of_tested_type(token)
+    }
+
     fn private_names(&self, module: &TestModule) -> Vec<String> {
         private::private_names(module)
     }
