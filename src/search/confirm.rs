@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use super::compare::Contrast;
 use super::edits::TreeEdits;
-use super::harness::{Harness, Input};
+use super::harness::Harness;
+use super::scenarios::Input;
 use super::seeds::Seed;
 use super::{Search, SearchSubject, naming};
 use crate::engine::{RunOptions, Side};

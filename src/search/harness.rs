@@ -1,56 +1,36 @@
 //! Adds tests that run scenarios to the project's own, and gives them inputs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::Search;
 use super::edits::TreeEdits;
 use super::marks::{self, SurvivorMarks};
 use super::protocol::{self, InputStart, Response};
 use super::related::RelatedTest;
-use super::{Search, cut};
+use super::scenarios::{Input, KnownScenario, known_scenarios, product_files};
 use crate::engine::{Engine, Executor, RunOptions, Side};
 use crate::error::{At, Result};
 use crate::folder::empty_folder;
-use crate::observation::TestFilter;
+use crate::observation::{Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Project;
 use crate::receipt::CutShort;
-use crate::syntax::Source;
 use crate::test_id::TestId;
-use crate::variation::{
-    HarnessFiles, HarnessTest, SCENARIO_LABEL, Scenario, Slot, TestModule, TestVariation, Value,
-};
+use crate::variation::{HarnessFiles, HarnessTest, SCENARIO_LABEL, TestVariation};
 
-const MOST_SCENARIOS: usize = 300;
-const MOST_EXAMPLES: usize = 64;
 /// A compiler may report the errors of only one of its stages at a time.
 const MOST_BUILDS: usize = 5;
 /// A batch is started again after this many inputs have ended their process.
 const MOST_RESTARTS: usize = 3;
 /// Each input has a short bound of its own, so this is only for a harness that fails to keep that.
 const LONGEST_BATCH: Duration = Duration::from_secs(60);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Input {
-    pub scenario: usize,
-    pub values: Vec<Value>,
-}
-
-/// A scenario, and what the project's tests give it.
-pub struct KnownScenario {
-    pub scenario: Scenario,
-    pub module: RepoPath,
-    /// These are the runs of the test that it comes from.
-    pub runs: Vec<TestId>,
-    pub slots: Vec<Slot>,
-    pub examples: Vec<Vec<Value>>,
-}
+const LONGEST_OPENING_TEST: Duration = Duration::from_millis(500);
 
 pub struct Harness<'a> {
     pub engine: Engine<'a>,
@@ -67,6 +47,8 @@ pub struct Harness<'a> {
     /// This names the test that runs each scenario. One that does not build has none.
     test_ids: HashMap<usize, TestId>,
     on_commit: Overlay,
+    /// These are too slow to open a batch, or fail when they are confined.
+    unfit_openers: HashSet<TestId>,
 }
 
 impl<'a> Harness<'a> {
@@ -102,6 +84,7 @@ impl<'a> Harness<'a> {
             tests: TreeEdits::default(),
             test_ids: HashMap::new(),
             on_commit: Overlay::new(),
+            unfit_openers: HashSet::new(),
         };
 
         let mut usable: Vec<usize> = (0..harness.scenarios.len()).collect();
@@ -210,9 +193,19 @@ impl<'a> Harness<'a> {
             let tests = by_scenario
                 .keys()
                 .map(|scenario| self.test_ids[scenario].clone());
+            let opener = self.opening_test(by_scenario.keys().copied());
+            let tests = tests.chain(opener.clone());
             let filter = TestFilter::Only(tests.sorted().dedup().collect());
             let options = RunOptions::new(&filter, LONGEST_BATCH);
             let run = self.engine.run_confined(side, overlay, options, self.log)?;
+            let is_quick = |test: &TestResult| {
+                test.status == Status::Passed && run.time_of(test) <= LONGEST_OPENING_TEST
+            };
+            let unfit = run
+                .tests
+                .iter()
+                .filter(|test| Some(&test.id) == opener.as_ref() && !is_quick(test));
+            self.unfit_openers.extend(unfit.map(|test| test.id.clone()));
 
             let answers = std::fs::read(self.files.answers()).unwrap_or_default();
             let readings = |fields: &[String]| self.variation.readings(fields);
@@ -236,6 +229,16 @@ impl<'a> Harness<'a> {
         Ok((0..inputs.len()).map(response).collect())
     }
 
+    /// Returns one of the project's own tests, to run before these scenarios. Whatever the project
+    /// sets up on first use is then there for all of them, and is not set up again in each fork.
+    fn opening_test(&self, scenarios: impl Iterator<Item = usize>) -> Option<TestId> {
+        let known = scenarios.map(|scenario| &self.scenarios[scenario]);
+        let first = known.min_by_key(|known| (&known.module, known.scenario.test.lines.start))?;
+        let is_fit =
+            self.variation.forks_for_inputs() && !self.unfit_openers.contains(&first.runs[0]);
+        is_fit.then(|| first.runs[0].clone())
+    }
+
     fn write_inputs(
         &self,
         by_scenario: &HashMap<usize, Vec<usize>>,
@@ -252,113 +255,4 @@ impl<'a> Harness<'a> {
         }
         Ok(())
     }
-}
-
-/// Returns the scenarios of these tests. Those that differ only in their literals are made one.
-fn known_scenarios(
-    search: &Search,
-    variation: &dyn TestVariation,
-    tests: &[RelatedTest],
-    product: &[(RepoPath, Arc<Source>)],
-) -> Result<Vec<KnownScenario>> {
-    // Each comes with its place in its test, and the rank of that test.
-    let mut found: Vec<((usize, usize), KnownScenario)> = Vec::new();
-    for module in tests.iter().map(|test| &test.module).unique() {
-        let source = search.change.new.source(module)?;
-        let test_module = TestModule {
-            path: module,
-            source: &source,
-            product,
-        };
-        let private = HashSet::from_iter(variation.private_names(&test_module));
-        let own = tests
-            .iter()
-            .enumerate()
-            .filter(|(_, test)| test.module == *module)
-            .collect_vec();
-        let functions = own.iter().map(|(_, test)| &test.function).collect_vec();
-
-        let mut index_by_shape = HashMap::new();
-        for ((rank, test), steps) in own
-            .into_iter()
-            .zip(variation.steps(&test_module, &functions))
-        {
-            let first_of_test = found.len();
-            for scenario in cut::scenarios(&source, &test.function, &steps, &private) {
-                let values = scenario.own_values();
-                let index = *index_by_shape
-                    .entry(shape(&scenario, &source))
-                    .or_insert(found.len());
-                if index == found.len() {
-                    let known = KnownScenario {
-                        slots: scenario.slots(),
-                        scenario,
-                        module: module.clone(),
-                        runs: test.runs.clone(),
-                        examples: Vec::new(),
-                    };
-                    found.push(((index - first_of_test, rank), known));
-                }
-                let examples = &mut found[index].1.examples;
-                if examples.len() < MOST_EXAMPLES && !examples.contains(&values) {
-                    examples.push(values);
-                }
-            }
-        }
-    }
-    // A near test may have a few more scenarios than a far one, and no test has them all.
-    found.sort_by_key(|&((place, rank), _)| 10 * place + rank);
-    Ok(found
-        .into_iter()
-        .take(MOST_SCENARIOS)
-        .map(|(_, known)| known)
-        .collect())
-}
-
-/// Returns a text that two scenarios share if they differ only in the values of their slots.
-fn shape(scenario: &Scenario, module: &Source) -> String {
-    let test = &scenario.test;
-    let (lines, observed) = scenario.written(&scenario.own_values(), &|_, slot, value| {
-        format!("{}\0{}\0{}", slot.prefix, value.kind(), slot.suffix)
-    });
-    // What stands before the body, such as a fixture, is part of the set-up.
-    let body = module.test_node(test).and_then(|node| node.child("body"));
-    let head = module.lines.start(test.lines.start)..body.map_or(0, |body| body.range().start);
-    let (name, holders) = test
-        .path
-        .split_last()
-        .map_or(("", &[][..]), |(name, rest)| (name, rest));
-    let head = module
-        .text()
-        .get(head)
-        .unwrap_or_default()
-        .replace(name, "");
-    let lines = lines
-        .iter()
-        .map(|line| format!("{:?}", (&line.text, &line.kind)))
-        .join("");
-    format!("{holders:?}{}{lines}{observed}", head.as_bstr())
-}
-
-/// Returns the changed files, and those that stand for the folders that hold them.
-fn product_files(search: &Search) -> Result<Vec<(RepoPath, Arc<Source>)>> {
-    let (project, language) = (&search.change.new, search.language());
-    let changed = search.change.files.iter().map(|file| &file.path);
-    let mut paths = changed
-        .filter(|path| language.is_source(path))
-        .cloned()
-        .collect_vec();
-    let folders: HashSet<RepoPath> = paths.iter().flat_map(RepoPath::folders).collect();
-    for (path, _) in project.tree.iter() {
-        let stands_for_folder = || {
-            let is_inside = folders.contains(&path.parent())
-                && language.dialect().may_stand_for_its_folder(&path.stem());
-            is_inside || folders.contains(&path.parent().join(path.stem().as_bytes()))
-        };
-        if language.is_source(path) && !paths.contains(path) && stands_for_folder() {
-            paths.push(path.clone());
-        }
-    }
-    let with_source = |path: RepoPath| Ok((path.clone(), project.source(&path)?));
-    paths.into_iter().map(with_source).collect()
 }

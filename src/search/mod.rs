@@ -6,11 +6,12 @@
 //! | --- | --- |
 //! | `related.rs` | chooses the tests to start from |
 //! | `older_tests.rs` | tries those that the survivors have not faced yet |
-//! | `cut.rs` | cuts tests into scenarios, each of which is one check and what that needs |
+//! | `cut.rs`, `scenarios.rs` | cut tests into scenarios, each of which is one check and what that needs |
 //! | `marks.rs` | puts probes near each survivor |
 //! | `harness.rs`, `protocol.rs` | run scenarios on the commit or on a mutant, confined |
 //! | `survey.rs` | runs the tests' own inputs, to learn which get near |
 //! | `rounds.rs` | searches for one survivor's difference, with inputs from `seeds.rs` and `vary.rs` |
+//! | `vocabulary.rs`, `patterns.rs` | gather from the code what those inputs are made of |
 //! | `compare.rs` | says whether two answers differ in a way that a test should pin |
 //! | `leads.rs`, `shrink.rs` | try such an input again, and take it back towards the test's own |
 //! | `confirm.rs`, `naming.rs` | write the test, and run it under the project's runner |
@@ -30,6 +31,7 @@ mod patterns;
 mod protocol;
 mod related;
 mod rounds;
+mod scenarios;
 mod seeds;
 mod shrink;
 mod survey;
@@ -37,6 +39,7 @@ mod vary;
 mod vocabulary;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use crate::change::Change;
 use crate::engine::{BaselineRequest, Engine, Executor, RunContext};
@@ -90,6 +93,7 @@ impl<'a> Search<'a> {
         self.context.progress.stage("searching for differences");
         let mut results = vec![SearchResult::default(); self.survivors.len()];
         let (mut done, mut log) = (0, Log::default());
+        let (started, built_before) = (Instant::now(), self.build_time());
         let searching = AssertUnwindSafe(|| self.search_each(&mut results, &mut done, &mut log));
         let ended = catch_unwind(searching)
             .unwrap_or_else(|_| Err(Error::internal("the search met a fault of its own")));
@@ -103,6 +107,11 @@ impl<'a> Search<'a> {
                 Some(CutShort::Failed)
             }
         };
+        log.note(&format!(
+            "the search took {:.2?}, of which {:.2?} went on builds",
+            started.elapsed(),
+            self.build_time() - built_before
+        ));
         self.context
             .logs
             .append(&format!("search-{}", self.language), &log)?;
@@ -179,6 +188,10 @@ impl<'a> Search<'a> {
         }
         tests.retain(|test| !test.runs.is_empty());
         Ok(engine)
+    }
+
+    fn build_time(&self) -> Duration {
+        Duration::from_millis(self.context.clock.timing().build_ms)
     }
 
     fn language(&self) -> &dyn Language {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::harness::{Input, KnownScenario};
 use super::marks::{Marks, SurvivorMarks};
 use super::protocol::Response;
+use super::scenarios::{Input, KnownScenario};
 use super::vary::Variator;
 use super::vocabulary::Vocabulary;
 use crate::variation::{ScenarioAnswer, Value};
@@ -159,7 +159,7 @@ fn vary_a_slot(
         random,
         vocabulary,
         others: &others,
-        is_tame,
+        is_tame: is_tame || known.slots[slot].is_count,
     };
     values[slot] = variator.vary(&values[slot]);
 }

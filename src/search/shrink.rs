@@ -116,7 +116,7 @@ fn without_runs<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::harness::Input;
+    use crate::search::scenarios::Input;
 
     #[test]
     fn what_does_not_matter_goes_back_to_the_tests_own() {

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::harness::{Harness, Input};
+use super::harness::Harness;
 use super::marks::SurvivorMarks;
 use super::protocol::{InputStart, Response};
+use super::scenarios::Input;
 use super::seeds::{ScenarioHabits, Seed};
 use crate::error::Result;
 

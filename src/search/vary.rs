@@ -9,7 +9,7 @@ use crate::variation::Value;
 /// A varied value may be this much longer than the one that it comes from.
 const MOST_GROWTH: usize = 300;
 const MOST_ITEMS_ADDED: usize = 40;
-/// Once a scenario has run out of time or memory, its numbers stay below this.
+/// A count stays below this. So do all of a scenario's numbers, once it has run out of time or memory.
 const TAME_LIMIT: i128 = 2000;
 /// These are the widths in bits at which numbers overflow.
 const WIDTHS: &[u32] = &[7, 8, 15, 16, 31, 32, 53, 63, 64];

@@ -30,6 +30,8 @@ pub struct Slot {
     pub suffix: String,
     /// Where the value is absent, these are of the kinds that it may have.
     pub samples: Vec<Value>,
+    /// Whether it says how many of something to make, so that a large number would only take long.
+    pub is_count: bool,
 }
 
 impl Slot {
@@ -39,6 +41,7 @@ impl Slot {
             prefix: String::new(),
             suffix: String::new(),
             samples: Vec::new(),
+            is_count: false,
         }
     }
 }

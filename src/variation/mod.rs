@@ -32,6 +32,11 @@ pub trait TestVariation: Sync {
     /// Returns the number of inputs that take about a second to try.
     fn usual_inputs(&self) -> usize;
 
+    /// Whether each test of a harness gives its inputs to a fork of its process.
+    fn forks_for_inputs(&self) -> bool {
+        false
+    }
+
     /// Returns the tests of a module that are no functions there, as those are that a macro makes.
     fn generated_tests(&self, _module: &Source) -> Vec<TestFunction> {
         Vec::new()

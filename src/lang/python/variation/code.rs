@@ -68,7 +68,10 @@ impl<'a> PythonTestReader<'a> {
             return Some(vec![if is_fixed(node) {
                 text()
             } else {
-                CodePart::Slot(Slot::of(value))
+                CodePart::Slot(Slot {
+                    is_count: is_count(node),
+                    ..Slot::of(value)
+                })
             }]);
         }
         match node.kind() {
@@ -121,4 +124,13 @@ fn is_fixed(literal: Node) -> bool {
         || is_called_on
         || literal.is(NodeRole::Docstring)
         || literal.ancestors().any(needs_literal)
+}
+
+/// Whether this is a bound of a `range`, or may repeat a text or a list.
+fn is_count(literal: Node) -> bool {
+    let call = literal.parent().and_then(Node::parent);
+    let is_factor = literal
+        .parent()
+        .is_some_and(|parent| parent.child_text("operator") == "*");
+    is_factor || call.is_some_and(|call| callee(call) == "range")
 }

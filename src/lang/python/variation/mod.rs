@@ -47,6 +47,10 @@ impl TestVariation for PythonVariation {
         USUAL_INPUTS
     }
 
+    fn forks_for_inputs(&self) -> bool {
+        true
+    }
+
     fn steps(&self, module: &TestModule, tests: &[&TestFunction]) -> Vec<Vec<Step>> {
         let reader = code::PythonTestReader::new(module);
         let steps_of = |test: &&TestFunction| reader.test_steps(module.source.test_node(test)?);

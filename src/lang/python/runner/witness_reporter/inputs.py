@@ -17,9 +17,9 @@ from .escapes import EscapeWatcher
 from .raised import describe_raised
 from .views import ValueReader
 
-# An input may take this many seconds of the processor's time. The first of a process has more, for its imports.
+# An input may take this many seconds of the processor's time. It has more once it imports a module.
 USUAL_SECONDS = 0.25
-FIRST_SECONDS = 1.5
+IMPORTING_SECONDS = 1.5
 # This bounds an input that only waits.
 WAITING_SECONDS = 3
 # Once a test has lost this many inputs, its others are left untried.
@@ -82,6 +82,7 @@ class Batch:
         self._answers = answers
         self._reader = reader
         self._calls = 0
+        self._is_importing = False
         # The forks count here the inputs that they have started.
         self._started = memoryview(mmap.mmap(-1, 8)).cast("q")
 
@@ -103,12 +104,14 @@ class Batch:
         for number in (signal.SIGPROF, signal.SIGALRM):
             signal.signal(number, signal.SIG_DFL)
         watcher = EscapeWatcher()
+        sys.addaudithook(self._allow_for_import)
         for place, one in enumerate(self._inputs[self._started[0] :]):
             if place > 0 and one.start == "alone":
                 return
             self._started[0] += 1
             self._write([["start", one.number]])
-            signal.setitimer(signal.ITIMER_PROF, FIRST_SECONDS if place == 0 else USUAL_SECONDS)
+            self._is_importing = False
+            signal.setitimer(signal.ITIMER_PROF, USUAL_SECONDS)
             signal.setitimer(signal.ITIMER_REAL, WAITING_SECONDS)
             watcher.has_seen_escape = False
             lines = self._answer(one)
@@ -116,6 +119,11 @@ class Batch:
                 self._write([*lines, ["end"]])
             if one.start == "alone":
                 return
+
+    def _allow_for_import(self, event: str, _arguments: object) -> None:
+        if event == "import" and not self._is_importing:
+            self._is_importing = True
+            signal.setitimer(signal.ITIMER_PROF, IMPORTING_SECONDS)
 
     def _answer(self, one: Input) -> list[list[str]]:
         marks: set[int] = set()
