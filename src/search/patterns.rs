@@ -15,7 +15,8 @@ const PLAIN_LETTERS: &str = "abzAZ019 _-+.,:;/\\\"'()[]{}<>=*#%&|!?@$~^`\n\té";
 
 /// These look around or refer back, which the parser does not know. The text can do without them.
 static UNKNOWN_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\(\?(?:<?[=!]|P=)(?:\\.|[^()\\]|\([^()]*\))*\)|\\[1-9Z]").expect("a fixed pattern")
+    let inside = r"\\.|\[[^\]]*\]|\([^()]*\)|[^()\\]";
+    Regex::new(&format!(r"\(\?(?:<?[=!]|P=)(?:{inside})*\)|\\[1-9Z]")).expect("a fixed pattern")
 });
 
 /// Returns nothing for text that is no pattern, or that matches only itself.
