@@ -95,9 +95,7 @@ impl TouchedTests {
         let mut tests = Self::new(project.language(language));
         tests.with_doctests = project.documented_files(language)?;
         tests.modules = tests.with_doctests.clone();
-        tests
-            .modules
-            .extend(project.test_modules(language, &RepoPath::default())?);
+        tests.modules.extend(project.all_test_modules(language)?);
         Ok(tests)
     }
 

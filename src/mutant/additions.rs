@@ -4,13 +4,9 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
-use super::patch::quoted;
+use super::patch::{CONTEXT, NO_LINE_END, quoted};
 use crate::path::RepoPath;
 use crate::syntax::SyntaxTree;
-
-/// This many unchanged lines are shown on each side of an addition.
-const CONTEXT: usize = 3;
-const NO_LINE_END: &str = "\\ No newline at end of file\n";
 
 /// The additions to each file, by the two lines that name the file in a patch.
 #[derive(Default)]

@@ -6,7 +6,6 @@ use super::added_functions::AddedFunctions;
 use crate::change::{Change, ChangedFile, ChangedLines};
 use crate::grade::OldLogic;
 use crate::ids::{FileId, HunkId};
-use crate::syntax::notation::NAME_SEPARATOR;
 use crate::syntax::{Function, LineRange, overlap};
 
 /// One hunk, with all that is needed to ask about its lines.
@@ -111,15 +110,9 @@ impl<'a> HunkLogic<'a> {
     /// Whether the parent's version of the file names one of the hunk's new functions, or the
     /// language calls one by itself.
     pub fn parent_may_call_a_new_function(&self) -> bool {
-        self.new_functions().map(own_name).any(|name| {
+        self.new_functions().map(Function::own_name).any(|name| {
             self.file.new.dialect.is_called_implicitly(name)
                 || self.file.old.text().contains_str(name)
         })
     }
-}
-
-/// Returns a function's name without those of what holds it.
-fn own_name(function: &Function) -> &str {
-    let mut parts = function.name.rsplit(NAME_SEPARATOR);
-    parts.next().unwrap_or_default()
 }

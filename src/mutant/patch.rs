@@ -10,7 +10,8 @@ use crate::path::RepoPath;
 use crate::syntax::LineRange;
 
 /// This many unchanged lines are shown on each side of a change.
-const CONTEXT: usize = 3;
+pub const CONTEXT: usize = 3;
+pub const NO_LINE_END: &str = "\\ No newline at end of file\n";
 
 /// `None` stands for a file that does not exist. Bytes that are not UTF-8 are replaced, as JSON
 /// cannot hold them.
@@ -71,7 +72,8 @@ fn push_lines(text: &mut String, mark: char, lines: &[&[u8]]) {
         text.push(mark);
         text.push_str(&line.to_str_lossy());
         if !line.ends_with(b"\n") {
-            text.push_str("\n\\ No newline at end of file\n");
+            text.push('\n');
+            text.push_str(NO_LINE_END);
         }
     }
 }

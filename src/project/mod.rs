@@ -5,6 +5,7 @@
 mod language;
 mod loaded;
 mod named_test;
+mod namesakes;
 mod quoted_paths;
 mod role;
 mod test_modules;
@@ -21,6 +22,7 @@ pub use language::{
 };
 pub use loaded::Loader;
 pub use named_test::{NamedTest, plan_for_tests};
+pub use namesakes::is_named_for;
 pub use role::{FileRole, is_side_folder, is_test_folder_name};
 
 use crate::error::{Error, ErrorKind, Result};

@@ -24,7 +24,7 @@ impl Project {
             if language.dialect().grammar().is_none() {
                 continue;
             }
-            let modules = self.test_modules(language.id(), &RepoPath::default())?;
+            let modules = self.all_test_modules(language.id())?;
             for file in self.mentioning(&modules, &regex::escape(word))? {
                 found.extend(self.tests_in(language.id(), &file)?);
             }

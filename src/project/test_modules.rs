@@ -28,6 +28,14 @@ impl Project {
         Ok(found)
     }
 
+    pub fn all_test_modules(&self, id: LanguageId) -> Result<Vec<RepoPath>> {
+        #[derive(Clone)]
+        struct TestModules(Vec<RepoPath>);
+
+        let find = || self.test_modules(id, &RepoPath::default()).map(TestModules);
+        Ok(self.remember(&RepoPath::new(id.to_string()), find)?.0)
+    }
+
     /// Returns the examples in this file that the tests of this language run.
     pub fn doctests(&self, id: LanguageId, path: &RepoPath) -> Result<Doctests> {
         if self.is_excluded(path) || !self.tree.has(path) {

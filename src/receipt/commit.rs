@@ -211,6 +211,11 @@ impl Row {
     pub fn is_settled(&self) -> bool {
         self.outcome == Outcome::Killed || self.unit == Unit::Declaration
     }
+
+    /// Whether it should have had a grade, and got none.
+    pub fn is_ungraded(&self) -> bool {
+        self.outcome == Outcome::Inconclusive && !self.is_settled()
+    }
 }
 
 /// What was done to a piece. For the last five, which no test reaches, the mutant is a line that fails.

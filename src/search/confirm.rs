@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::mutant::{AddedLines, Mutant};
 use crate::observation::{Observation, Status, TestFilter, TestResult};
 use crate::receipt::Difference;
-use crate::syntax::notation::NAME_SEPARATOR;
+use crate::syntax::Function;
 use crate::test_id::TestId;
 use crate::variation::{Expectation, NewTest};
 
@@ -30,7 +30,6 @@ const LATER_TESTS: usize = 10;
 /// A test that has passed twice on the commit.
 struct PassingTest {
     name: String,
-    expectation: Expectation,
     input: String,
     ids: Vec<TestId>,
     edits: TreeEdits,
@@ -40,7 +39,7 @@ struct PassingTest {
 /// Several survivors may be shown by one test, so the tests are kept.
 #[derive(Default)]
 pub struct Confirmer {
-    tests: HashMap<Input, Vec<PassingTest>>,
+    tests: HashMap<(Input, Expectation), PassingTest>,
 }
 
 impl Confirmer {
@@ -53,15 +52,8 @@ impl Confirmer {
         contrast: &Contrast,
     ) -> Result<Option<Difference>> {
         let mutant = &survivor.mutant;
-        let expects_it = |test: &&PassingTest| test.expectation == contrast.expectation;
-        let known = |this: &Self| {
-            this.tests
-                .get(&seed.input)
-                .into_iter()
-                .flatten()
-                .any(|test| expects_it(&test))
-        };
-        if !known(self)
+        let key = (seed.input.clone(), contrast.expectation.clone());
+        if !self.tests.contains_key(&key)
             && let Some(test) = self.write(search, harness, mutant, seed, &contrast.expectation)?
             && passes_twice(
                 search,
@@ -71,15 +63,9 @@ impl Confirmer {
                 hash_seeds(contrast),
             )?
         {
-            self.tests.entry(seed.input.clone()).or_default().push(test);
+            self.tests.insert(key.clone(), test);
         }
-        let Some(test) = self
-            .tests
-            .get(&seed.input)
-            .into_iter()
-            .flatten()
-            .find(expects_it)
-        else {
+        let Some(test) = self.tests.get(&key) else {
             return Ok(None);
         };
 
@@ -118,12 +104,9 @@ impl Confirmer {
         let function = mutant
             .source(edit)
             .outermost_function_at(edit.lines[0].start);
-        let function = function
-            .as_ref()
-            .and_then(|one| one.name.rsplit(NAME_SEPARATOR).next());
+        let function = function.as_ref().map(Function::own_name);
         let is_taken = |name: &str| {
-            module.text().contains_str(name)
-                || self.tests.values().flatten().any(|test| test.name == name)
+            module.text().contains_str(name) || self.tests.values().any(|test| test.name == name)
         };
         let name = naming::test_name(&known.scenario, seed, expectation, function, is_taken);
 
@@ -150,7 +133,6 @@ impl Confirmer {
                 .unique()
                 .collect(),
             name,
-            expectation: expectation.clone(),
             input: written.input,
             edits,
             patch: added.patch(),

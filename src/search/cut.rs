@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::related::words;
 use crate::syntax::{Source, TestFunction};
+use crate::variation::words;
 use crate::variation::{Check, Code, CodePart, LineKind, Scenario, ScenarioLine, Statement, Step};
 
 /// No maintainer would want a test with more lines than this.

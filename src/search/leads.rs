@@ -9,6 +9,7 @@ use super::rounds::Searcher;
 use super::seeds::Seed;
 use super::shrink::{oddness, simpler};
 use crate::error::Result;
+use crate::project::is_named_for;
 use crate::receipt::Difference;
 use crate::variation::ScenarioAnswer;
 
@@ -123,8 +124,9 @@ impl Searcher<'_> {
     fn rank(&self, seed: &Seed, contrast: &Contrast) -> (Strength, bool, usize) {
         let known = &self.harness.scenarios[seed.input.scenario];
         let mut changed = self.search.change.files.iter();
+        let dialect = self.search.language().dialect();
         let is_named_for_change =
-            changed.any(|file| known.module.stem().contains(&*file.path.stem()));
+            changed.any(|file| is_named_for(&known.module, &file.path, dialect));
         let lines = known.scenario.lines.len()
             + if is_named_for_change {
                 0

@@ -6,7 +6,6 @@ use super::Search;
 use super::edits::TreeEdits;
 use crate::mutant::Mutant;
 use crate::path::RepoPath;
-use crate::syntax::notation::NAME_SEPARATOR;
 use crate::syntax::{LineRange, Mention, Source};
 use crate::variation::{HarnessFiles, TestVariation};
 
@@ -113,10 +112,7 @@ impl ProbePlacer<'_> {
 
 /// Returns the lines of a survivor inside a function, and those on the way there.
 fn around(source: &Source, lines: &LineRange, function: &LineRange) -> (Vec<usize>, Vec<usize>) {
-    let mut own = source.logic_lines(lines);
-    if own.is_empty() {
-        own = source.code_lines(lines);
-    }
+    let mut own = source.lines_to_probe(lines);
     own.truncate(MOST_LINES_ABOVE);
     let above = source.logic_lines(&(function.start..lines.start));
     let mut near = above[above.len().saturating_sub(MOST_LINES_ABOVE)..].to_vec();
@@ -129,12 +125,7 @@ pub fn callers(source: &Source, line: usize) -> Vec<LineRange> {
     let Some(function) = source.outermost_function_at(line) else {
         return Vec::new();
     };
-    let name = function
-        .name
-        .rsplit(NAME_SEPARATOR)
-        .take(1)
-        .map(str::to_owned);
-    let (calls, starts) = users(source, &Vec::from_iter(name));
+    let (calls, starts) = users(source, &[function.own_name().to_owned()]);
     let callers = starts
         .into_iter()
         .zip(calls)

@@ -10,6 +10,7 @@ use crate::mutant::Mutant;
 use crate::path::RepoPath;
 use crate::syntax::{Source, TestFunction};
 use crate::test_id::{TestId, TestName};
+use crate::variation::words;
 
 const MOST_MODULES: usize = 8;
 const MOST_TESTS: usize = 150;
@@ -83,21 +84,13 @@ impl Distances {
     }
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty())
-}
-
 /// Returns the tests with the nearest first. Those of an older module have yet to be seen to pass.
 pub fn related_tests(search: &Search) -> Result<Vec<RelatedTest>> {
     let survivors = search.survivors.iter();
     let distances: Vec<Distances> = survivors.map(|one| Distances::to(&one.mutant)).collect();
 
     let faced: HashSet<&RepoPath> = search.passed.iter().map(|test| &test.file).collect();
-    let mut modules = search
-        .change
-        .new
-        .test_modules(search.language, &RepoPath::default())?;
+    let mut modules = search.change.new.all_test_modules(search.language)?;
     modules.retain(|module| faced.contains(module) || !search.has_faced_all_tests);
     let (faced, older): (Vec<_>, Vec<_>) = modules.into_iter().partition(|one| faced.contains(one));
 

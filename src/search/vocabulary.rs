@@ -9,9 +9,9 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::patterns::texts_matching;
-use super::related::words;
 use crate::mutant::Mutant;
 use crate::syntax::{LineRange, Source};
+use crate::variation::words;
 use crate::variation::{TestVariation, Value};
 
 /// A longer text is more likely a message than something that the code looks for.

@@ -8,7 +8,7 @@ use crate::grade::MutantId;
 use crate::ids::FileId;
 use crate::mutant::Mutant;
 use crate::overlay::Overlay;
-use crate::syntax::{LineRange, Source, Splice};
+use crate::syntax::{Source, Splice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileLine {
@@ -89,7 +89,7 @@ pub fn lines_of(id: &MutantId, mutant: &Mutant) -> Vec<FileLine> {
         for lines in &edit.lines {
             // A guard or a function runs if its first line does.
             let lines = if id.reverts_hunks() {
-                lines_to_probe(mutant.source(edit), lines)
+                mutant.source(edit).lines_to_probe(lines)
             } else {
                 vec![lines.start]
             };
@@ -100,17 +100,4 @@ pub fn lines_of(id: &MutantId, mutant: &Mutant) -> Vec<FileLine> {
         }
     }
     found
-}
-
-/// Returns those of these lines that hold logic or, failing that, code or, failing that, all.
-pub fn lines_to_probe(source: &Source, lines: &LineRange) -> Vec<usize> {
-    let logic = source.logic_lines(lines);
-    if !logic.is_empty() {
-        return logic;
-    }
-    let code = source.code_lines(lines);
-    if !code.is_empty() {
-        return code;
-    }
-    lines.clone().collect()
 }

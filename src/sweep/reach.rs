@@ -171,7 +171,7 @@ impl<'a> Reach<'a> {
             splice.text.starts_with(b"\n") && !commit.lines.before(splice.range.start).is_empty();
         let start = edit.lines[0].start + usize::from(opens_a_line);
         let count = restored.lines.count().saturating_sub(commit.lines.count());
-        let lines = probes::lines_to_probe(&restored, &(start..start + count));
+        let lines = restored.lines_to_probe(&(start..start + count));
 
         let mut probes = Probes::default();
         probes.add_file(

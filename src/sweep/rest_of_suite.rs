@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::grade::{BaselineTests, Finding};
 use crate::mutant::Mutant;
 use crate::overlay::Overlay;
-use crate::path::RepoPath;
 use crate::process::Log;
 use crate::runner::TestPlan;
 
@@ -118,8 +117,7 @@ impl<'a> RestOfSuite<'a> {
 
     fn plan(&self) -> Result<TestPlan> {
         let (project, language) = (&self.sweep.change.new, self.sweep.language);
-        let all_modules =
-            BTreeSet::from_iter(project.test_modules(language, &RepoPath::default())?);
+        let all_modules = BTreeSet::from_iter(project.all_test_modules(language)?);
         let with_doctests = project.documented_files(language)?;
 
         let mut modules = &all_modules - &self.commits_tests.modules;

@@ -109,6 +109,19 @@ impl Source {
             || (node.is_statement() && matches!(self.dialect.visit(node), Visit::Nothing))
     }
 
+    /// Returns those of these lines that hold logic or, failing that, code or, failing that, all.
+    pub fn lines_to_probe(&self, lines: &LineRange) -> Vec<usize> {
+        let logic = self.logic_lines(lines);
+        if !logic.is_empty() {
+            return logic;
+        }
+        let code = self.code_lines(lines);
+        if !code.is_empty() {
+            return code;
+        }
+        lines.clone().collect()
+    }
+
     /// Returns edits that create the file `mark` when this line runs, or `None` if it can take none.
     pub fn reach_probe(&self, line: usize, mark: &str) -> Option<Vec<Splice>> {
         if !self.parsed_cleanly {

@@ -17,7 +17,7 @@ pub struct Function {
 
 impl Function {
     /// Returns its name without those of what holds it.
-    pub(super) fn own_name(&self) -> &str {
+    pub fn own_name(&self) -> &str {
         self.name.rsplit(NAME_SEPARATOR).next().unwrap_or_default()
     }
 }

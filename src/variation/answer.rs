@@ -1,6 +1,6 @@
 //! What a scenario gave for one input, and what a test can expect of it.
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ScenarioAnswer {
     /// These are in the order in which a reader would like to see them checked.
     Value(Vec<Reading>),
@@ -32,7 +32,7 @@ impl View {
 }
 
 /// What one view showed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reading {
     pub view: View,
     /// This is source text that equals it.
@@ -55,7 +55,7 @@ impl Reading {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Raised {
     /// This says what happened, as in `raises ValueError`. Two errors differ only if this does.
     pub summary: String,
@@ -65,7 +65,7 @@ pub struct Raised {
     pub details: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expectation {
     Reads(Reading),
     Raises(Raised),

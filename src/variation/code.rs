@@ -134,3 +134,9 @@ impl From<CodePart> for Code {
         Self { parts: vec![part] }
     }
 }
+
+/// Returns the runs of letters, digits and underscores in some code.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+}

@@ -15,11 +15,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use answer::{Expectation, Raised, Reading, ScenarioAnswer, View};
-pub use code::{Code, CodePart, Slot};
+pub use code::{Code, CodePart, Slot, words};
 pub use escapes::unescape;
 pub use insertion::{Insertion, indented};
 pub use scenario::{LineKind, Scenario, ScenarioLine, nested};
-pub use step::{Check, Statement, Step};
+pub use step::{Check, Statement, Step, spread_sample};
 pub use value::Value;
 
 use crate::path::RepoPath;

@@ -2,6 +2,8 @@
 
 use super::code::Code;
 
+const MOST_ROWS: usize = 64;
+
 #[derive(Clone, Debug)]
 pub enum Step {
     Statement(Statement),
@@ -68,4 +70,10 @@ impl Step {
             is_statement: true,
         })
     }
+}
+
+/// Returns some rows from all over a table, if it is long.
+pub fn spread_sample<T>(rows: Vec<T>) -> impl Iterator<Item = T> {
+    let step = rows.len().div_ceil(MOST_ROWS).max(1);
+    rows.into_iter().step_by(step)
 }

@@ -33,7 +33,7 @@ pub fn examine(invocation: &Invocation, checklist: &mut Checklist) -> Result<()>
 
     let mut has_tests = false;
     for language in invocation.languages.sorted() {
-        let modules = project.test_modules(language.id(), &RepoPath::default())?;
+        let modules = project.all_test_modules(language.id())?;
         let Some(sample) = sample_module(project, &modules) else {
             continue;
         };

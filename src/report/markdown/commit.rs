@@ -109,7 +109,7 @@ fn what_to_do(receipt: &CommitReceipt) -> String {
         None if let Some(row) = not_run => {
             steps.push(format!("make the tests run, since {}", prose(&row.message)));
         }
-        None if receipt.rows.iter().any(is_ungraded) => {
+        None if receipt.rows.iter().any(Row::is_ungraded) => {
             steps.push("see why some of the change could not be graded".to_owned());
         }
         None if receipt.verdict == Verdict::Inconclusive => {
@@ -124,10 +124,6 @@ fn what_to_do(receipt: &CommitReceipt) -> String {
         return "nothing.".to_owned();
     }
     steps.join("; and ") + "."
-}
-
-fn is_ungraded(row: &Row) -> bool {
-    row.outcome == Outcome::Inconclusive && !row.is_settled()
 }
 
 fn write_survivors(page: &mut Page, rows: &[Row], items: &[OutlineItem]) {
@@ -169,7 +165,7 @@ fn write_ungraded(page: &mut Page, receipt: &CommitReceipt, items: &[OutlineItem
     for (row, item) in receipt.rows.iter().zip(items) {
         if row.cause == Some(Cause::Budget) {
             untried.push(item.name.clone());
-        } else if is_ungraded(row) {
+        } else if row.is_ungraded() {
             entries.push(ListEntry::of_item(item));
         }
     }

@@ -50,10 +50,8 @@ fn write_open_rows(page: &mut Page, rows: &[Row]) {
         group.rows.into_iter().for_each(|index| write(page, index));
     }
 
-    let is_ungraded =
-        |&index: &usize| rows[index].outcome == Outcome::Inconclusive && !rows[index].is_settled();
     let (untried, inconclusive): (Vec<usize>, Vec<usize>) = (0..rows.len())
-        .filter(is_ungraded)
+        .filter(|&index| rows[index].is_ungraded())
         .partition(|&index| rows[index].cause == Some(Cause::Budget));
     if !untried.is_empty() {
         page.gap();

@@ -8,9 +8,8 @@ use super::code::{PythonTestReader, arguments, callee};
 use super::literal;
 use crate::lang::python::syntax::{Usage, identifiers, usage};
 use crate::syntax::Node;
-use crate::variation::{Code, Statement, Value};
+use crate::variation::{Code, Statement, Value, spread_sample};
 
-const MOST_ROWS: usize = 64;
 const LONGEST_CONSTANT: usize = 120;
 
 /// A `parametrize` decorator.
@@ -89,9 +88,7 @@ impl PythonTestReader<'_> {
                     .collect()
             })
         });
-        let rows = rows.collect_vec();
-        let step = rows.len().div_ceil(MOST_ROWS).max(1);
-        rows.into_iter().step_by(step).collect()
+        spread_sample(rows.collect()).collect()
     }
 
     /// Returns the statements that give a helper's parameters the arguments of this call.

@@ -7,6 +7,7 @@ use super::literal::{self, usual_quote};
 use super::tables::ParameterTable;
 use crate::lang::python::syntax::identifiers;
 use crate::syntax::{Import, Node, NodeRole, Source};
+use crate::variation::words;
 use crate::variation::{
     Code, Expectation, Insertion, LineKind, NewTest, PINNED_COMMENT, Raised, Value, WrittenTest,
     indented, nested,
@@ -126,10 +127,7 @@ pub fn write_test(module: &Source, test: &NewTest) -> Option<WrittenTest> {
         "# {PINNED_COMMENT}\n{}",
         nested(&lines, &last, &writer.indent)
     );
-    let is_needed = |name: &str| {
-        body.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .contains(&name)
-    };
+    let is_needed = |name: &str| words(&body).contains(&name);
     let text = format!(
         "{}\n{}",
         head(neighbour, test.name, &is_needed),

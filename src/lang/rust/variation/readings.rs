@@ -6,6 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::LISTS;
+use crate::variation::words;
 use crate::variation::{Reading, View};
 
 /// This view stands for the check of which variant an `Option` or a `Result` is.
@@ -81,7 +82,7 @@ fn debugged(after: &str) -> View {
 /// Only the names of its variants tell an error's kind. Some errors print nothing but their wording.
 fn of_error(debug: &str, after: &str) -> Option<Reading> {
     let unquoted = QUOTED.replace_all(debug, "");
-    let names = unquoted.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let names = words(&unquoted);
     DERIVED_DEBUG.is_match(debug).then(|| Reading {
         essence: names
             .filter(|name| name.starts_with(char::is_uppercase))

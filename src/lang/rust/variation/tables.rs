@@ -6,9 +6,7 @@ use super::code::{RustTestReader, behind_prefix};
 use super::{LISTS, literal};
 use crate::lang::rust::syntax::is_binding;
 use crate::syntax::Node;
-use crate::variation::{Code, Statement};
-
-const MOST_ROWS: usize = 64;
+use crate::variation::{Code, Statement, spread_sample};
 
 pub fn bound_by(pattern: Node) -> Vec<String> {
     let names = pattern
@@ -58,8 +56,7 @@ impl RustTestReader<'_> {
                 .map(|(name, value)| self.binding(name, borrow, value))
                 .collect()
         };
-        let step = items.len().div_ceil(MOST_ROWS).max(1);
-        items.into_iter().step_by(step).map(row).collect()
+        spread_sample(items).map(row).collect()
     }
 
     fn binding(&self, pattern: Node, borrow: &str, value: Node) -> Statement {
