@@ -19,6 +19,7 @@ pub fn run_baseline(
     request: BaselineRequest,
     log: &mut Log,
 ) -> Result<BaselineResult> {
+    log.begin("on the commit");
     let usual = RunOptions::new(request.filter, engine.context().baseline_time());
     let mut options = usual.watching(Watch::Calls);
     let mut result = run_while_warming(engine, request, options, log)?;

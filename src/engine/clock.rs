@@ -1,9 +1,10 @@
-//! Adds up where the time went, for a receipt's `timing`.
+//! Adds up where the time went, for a receipt's `timing`, and lists each build and run for its log.
 
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use crate::process::Log;
 use crate::receipt::Timing;
 
 #[derive(Clone, Copy)]
@@ -13,8 +14,9 @@ pub enum Activity {
     Test,
 }
 
-#[derive(Default)]
 pub struct Clock {
+    started: Instant,
+    timeline: Mutex<Log>,
     checkout: Mutex<Spent>,
     build: Mutex<Spent>,
     test: Mutex<Spent>,
@@ -26,7 +28,32 @@ struct Spent {
     count: u64,
 }
 
+impl Default for Clock {
+    fn default() -> Self {
+        Self {
+            started: Instant::now(),
+            timeline: Mutex::default(),
+            checkout: Mutex::default(),
+            build: Mutex::default(),
+            test: Mutex::default(),
+        }
+    }
+}
+
 impl Clock {
+    /// Adds to the timeline something that started then, and has just ended.
+    pub fn note(&self, started: Instant, what: &str) {
+        let start = (started - self.started).as_secs_f64();
+        let took = started.elapsed().as_secs_f64();
+        let line = format!("at {start:7.2} s, for {took:6.2} s: {what}");
+        self.timeline.lock().line(line.as_bytes());
+    }
+
+    /// Returns `None` if nothing was built or run.
+    pub fn timeline(&self) -> Option<Log> {
+        Some(self.timeline.lock().clone()).filter(|log| !log.bytes().is_empty())
+    }
+
     pub fn time<T>(&self, activity: Activity, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();

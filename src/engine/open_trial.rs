@@ -107,7 +107,7 @@ impl<'a> OpenTrial<'a> {
             return Ok(());
         };
         let mut log = Log::default();
-        log.note(if options.is_exclusive {
+        log.begin(if options.is_exclusive {
             "on the mutant, with no other test running"
         } else {
             "on the mutant"

@@ -60,6 +60,7 @@ impl<'a> ParentTree<'a> {
         mut run: impl FnMut(&Overlay, RunOptions, &mut Log) -> Result<Observation>,
     ) -> Result<()> {
         let mut log = Log::default();
+        log.begin("on the parent");
         let mut results = ParentResults::default();
         for filter in filters {
             let seen = run(&self.overlay, RunOptions::new(filter, self.time), &mut log)?;
@@ -157,6 +158,7 @@ impl<'a> ParentTree<'a> {
             return Ok(());
         }
         let mut log = Log::default();
+        log.begin("on the parent");
         if *overlay != self.overlay {
             log.note("with the test code that needs the commit's new names taken out");
         }

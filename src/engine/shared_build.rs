@@ -161,6 +161,7 @@ impl SharedBuild {
         let mut worker = pool.worker(WorkerId::FIRST);
         let files = SwitchFiles::in_folder(&worker.dirs.scratch);
         let mut refused = HashMap::new();
+        log.begin("with the mutants behind a switch");
         for _ in 0..MOST_ROUNDS {
             let started = Instant::now();
             let source = variants.source(switch, &pool.spec().project, &files)?;

@@ -208,7 +208,7 @@ fn make_restored_runs(
             ..RunOptions::new(&run.filter, batch.time)
         };
         let mut log = Log::default();
-        log.note("on the restored tree");
+        log.begin("on the restored tree");
         let seen = engine.run_on(workers, &commit, options, &mut log)?;
         results.lock().insert(run, (seen, log));
         Ok(())

@@ -28,6 +28,7 @@ pub fn run(engine: &mut Engine, filter: &TestFilter, time: Duration) -> Result<W
     let workers = engine.assignment_for(OverlayKey::of(&commit), options.start_mode)?;
     let spec = engine.pool.spec();
     let mut log = Log::default();
+    log.begin("on the commit, to see which files they open");
     let mut worker = match engine.ready_worker(workers, &commit, options, &mut log)? {
         Ok(worker) => worker,
         Err(failure) => return Ok(WatchedRun::CutShort(failure.cause.to_string())),

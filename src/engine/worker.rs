@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::cache::CacheSlot;
 use super::checkout::{Checkout, Maker};
@@ -175,9 +175,13 @@ impl Worker {
         log: &mut Log,
     ) -> Result<Observation> {
         self.is_dirty = true;
-        spec.context
-            .clock
-            .time(Activity::Test, || self.session.test(request, log))
+        let (clock, started) = (&spec.context.clock, Instant::now());
+        let seen = clock.time(Activity::Test, || self.session.test(request, log))?;
+        clock.note(
+            started,
+            &format!("ran {} {}", seen.tests.len(), log.purpose()),
+        );
+        Ok(seen)
     }
 
     /// Does ahead of time what its first run would have to do.
@@ -209,8 +213,9 @@ impl Worker {
         if self.write_files(overlay, true, spec, log)?.is_err() {
             return Ok(None);
         }
-        let clock = &spec.context.clock;
+        let (clock, started) = (&spec.context.clock, Instant::now());
         let digest = clock.time(Activity::Build, || self.session.compiled(path, log))?;
+        clock.note(started, &format!("compiled {path} to compare it"));
         self.checkout.adopt(Maker::Build)?;
         Ok(digest)
     }
@@ -242,8 +247,14 @@ impl Worker {
             edited: overlay.keys().collect(),
             cores: spec.cores_for_a_build(),
         };
-        let clock = &spec.context.clock;
+        let (clock, started) = (&spec.context.clock, Instant::now());
         let built = clock.time(Activity::Build, || self.session.build(&request, log))?;
+        let result = if built.is_ok() {
+            "built"
+        } else {
+            "failed to build"
+        };
+        clock.note(started, &format!("{result} {}", log.purpose()));
         if let Some(path) = self.checkout.adopt(Maker::Build)? {
             let failure = RunFailure::WrongCopy(format!("the build wrote over {path}"));
             return Ok(Err(failure.into()));

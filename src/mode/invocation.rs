@@ -176,6 +176,9 @@ impl Invocation {
         let git = self.git_state()?;
         let run_context = self.run_context(&logs, head);
         let result = run_mode(&run_context)?;
+        if let Some(timeline) = run_context.clock.timeline() {
+            logs.append("timeline", &timeline)?;
+        }
 
         let mut versions = result.versions;
         versions.insert("witness".to_owned(), env!("CARGO_PKG_VERSION").to_owned());

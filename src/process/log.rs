@@ -21,6 +21,7 @@ pub struct Log {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     bytes_left_out: usize,
+    purpose: String,
 }
 
 impl Log {
@@ -41,6 +42,16 @@ impl Log {
     /// Adds a line of our own, set apart from the child's.
     pub fn note(&mut self, note: &str) {
         self.line(format!("{OWN_MARK} {note}").as_bytes());
+    }
+
+    /// Notes what the builds and runs that follow are for.
+    pub fn begin(&mut self, purpose: &str) {
+        self.note(purpose);
+        self.purpose = purpose.to_owned();
+    }
+
+    pub fn purpose(&self) -> &str {
+        &self.purpose
     }
 
     /// Notes the command whose output follows.

@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
         log_name: &str,
     ) -> Result<bool> {
         let mut log = Log::default();
-        log.note("with an error on these lines, to see whether they are built");
+        log.begin("with an error on these lines, to see whether they are built");
         let builds = executor.builds(&with_errors(mutant, &mutant.edits[0], errors), &mut log)?;
         self.logs.append(log_name, &log)?;
         Ok(builds)

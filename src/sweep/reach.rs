@@ -252,6 +252,7 @@ impl<'a> Reach<'a> {
         filter: &TestFilter,
     ) -> Result<Observation> {
         let mut log = Log::default();
+        log.begin("with a probe on the lines of each survivor");
         let run = tests.run(overlay, filter, &mut log)?;
         self.logs.append("reach", &log)?;
         Ok(run)

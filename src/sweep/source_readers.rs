@@ -121,7 +121,7 @@ impl ProbedRun {
     ) -> Result<Self> {
         let folder = executor.marks_folder();
         empty_folder(&folder)?;
-        log.note("on the commit, with a probe in each changed function");
+        log.begin("on the commit, with a probe in each changed function");
         let alone = TestFilter::Only(vec![test.clone()]);
         let run = executor.run(&probes.overlay, RunOptions::new(&alone, time), log)?;
         Ok(Self {

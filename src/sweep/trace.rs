@@ -83,7 +83,7 @@ fn run(
     let mut runs = TracedRuns::default();
     for filter in tests.judges.edited_then_all() {
         let mut log = Log::default();
-        log.note("on the commit, with a probe at each piece");
+        log.begin("on the commit, with a probe at each piece");
         let seen = tests.run(&probes.overlay, &filter, &mut log)?;
         sweep.context.logs.append(&sweep.trace_log(), &log)?;
         runs = TracedRuns {
