@@ -5,6 +5,7 @@
 
 mod change;
 mod cli;
+mod coverage;
 mod engine;
 mod error;
 mod folder;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::path::RepoPath;
+use crate::coverage::Coverage;
 use crate::test_id::TestId;
 
 /// What was raised, and in which function. Line numbers differ between versions of the code, so
@@ -54,9 +54,6 @@ pub struct TestResult {
     pub message: String,
     /// This says whether any of its checks ran, where that was watched.
     pub checked: Option<bool>,
-    /// These changed lines lie in functions that it called, where that was watched. Some may be
-    /// missing.
-    pub reached: Vec<(RepoPath, usize)>,
     /// This is its own time, where the runner reports that.
     pub took: Option<Duration>,
 }
@@ -68,7 +65,6 @@ impl TestResult {
             status,
             message: message.into(),
             checked: None,
-            reached: Vec::new(),
             took: None,
         }
     }
@@ -120,6 +116,8 @@ pub struct Observation {
     pub failure: Option<RunFailure>,
     /// Whether libraries were imported ahead of the project, which a fresh process would not do.
     pub was_preloaded: bool,
+    /// This is there if it was asked for, and the runner can tell.
+    pub coverage: Option<Coverage>,
     /// This leaves out the build.
     pub took: Duration,
 }
@@ -161,6 +159,11 @@ impl Observation {
         };
         if doubt(&later.failure) > doubt(&self.failure) {
             self.failure = later.failure;
+        }
+        match (&mut self.coverage, later.coverage) {
+            (Some(coverage), Some(more)) => coverage.extend(more, self.tests.len()),
+            (_, more) if self.tests.is_empty() => self.coverage = more,
+            _ => self.coverage = None,
         }
         self.tests.extend(later.tests);
         self.was_preloaded |= later.was_preloaded;

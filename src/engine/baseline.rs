@@ -21,7 +21,7 @@ pub fn run_baseline(
 ) -> Result<BaselineResult> {
     log.begin("on the commit");
     let usual = RunOptions::new(request.filter, engine.context().baseline_time());
-    let mut options = usual.watching(Watch::Calls);
+    let mut options = usual.watching(Watch::Statements);
     let mut result = run_while_warming(engine, request, options, log)?;
 
     if engine.takes_shortcuts() && may_be_due_to_shortcuts(&result.summary) {
@@ -29,8 +29,10 @@ pub fn run_baseline(
             start_mode: StartMode::Fresh,
             ..usual
         };
-        let fresh = run_while_warming(engine, request, options, log)?;
-        if !has_same_results(&result.run, &fresh.run) {
+        let mut fresh = run_while_warming(engine, request, options, log)?;
+        if has_same_results(&result.run, &fresh.run) {
+            fresh.run.coverage = result.run.coverage;
+        } else if engine.builds_first() || !is_alike_unwatched(engine, usual, &fresh.run, log)? {
             engine.give_up_shortcuts();
         }
         result = fresh;
@@ -82,6 +84,19 @@ fn run_while_warming(
             .while_warming(|| engine.run_on(first, &commit, options, log))?
     };
     Ok(sum_up(run, request))
+}
+
+/// Watching changes the code a little, and that may be all that the tests minded.
+fn is_alike_unwatched(
+    engine: &mut Engine,
+    options: RunOptions,
+    fresh: &Observation,
+    log: &mut Log,
+) -> Result<bool> {
+    Ok(has_same_results(
+        &engine.run_alone(&Overlay::new(), options, log)?,
+        fresh,
+    ))
 }
 
 fn sum_up(run: Observation, request: BaselineRequest) -> BaselineResult {

@@ -158,8 +158,8 @@ pub enum Watch {
     Nothing,
     /// Note whether the test ran any check.
     Checks,
-    /// Note which changed lines lie in functions that the test called.
-    Calls,
+    /// Note which statements of the changed functions the test ran.
+    Statements,
 }
 
 /// One run of tests, as a session is asked for it.

@@ -1,9 +1,11 @@
 //! Reads the reporter's events, which are one JSON object on each line.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::coverage::Coverage;
 use crate::lang::python::test_name;
 use crate::observation::{CrashSite, Observation, RunFailure, Status, TestResult};
 use crate::path::RepoPath;
@@ -28,6 +30,11 @@ enum ReporterEvent {
     Cases {
         function: String,
         names: Vec<String>,
+    },
+    /// Each statement is a file, a line that counts from 1, and its tests.
+    Coverage {
+        statements: Vec<(String, usize, Option<Vec<usize>>)>,
+        unseen: BTreeSet<usize>,
     },
     /// Something went wrong outside any test.
     Broken {
@@ -72,9 +79,6 @@ struct ReportedResult {
     #[serde(default)]
     is_stub: bool,
     took_ms: Option<u64>,
-    /// Each is a file and a line, counted from 1.
-    #[serde(default)]
-    reached: Vec<(String, usize)>,
 }
 
 impl ReportedResult {
@@ -94,17 +98,11 @@ impl ReportedResult {
             "stuck" => Status::Stuck,
             _ => Status::Broken,
         };
-        let reached = self
-            .reached
-            .into_iter()
-            .map(|(path, line)| (RepoPath::new(path), line.saturating_sub(1)))
-            .collect();
         TestResult {
             id: self.test.into_id(),
             status,
             message: self.message,
             checked,
-            reached,
             took: self.took_ms.map(Duration::from_millis),
         }
     }
@@ -178,6 +176,13 @@ impl JobProgress {
                     .tests
                     .push(result.into_result(self.checked.take()));
             }
+            ReporterEvent::Coverage { statements, unseen } => {
+                let statements = statements.into_iter().map(|(path, line, tests)| {
+                    ((RepoPath::new(path), line.saturating_sub(1)), tests)
+                });
+                let statements = statements.collect();
+                self.seen.coverage = Some(Coverage { statements, unseen });
+            }
             ReporterEvent::Broken { message } => self.fail(RunFailure::Broken(message)),
             ReporterEvent::WrongCopy { message } => self.fail(RunFailure::WrongCopy(message)),
             ReporterEvent::Cases { .. }
@@ -216,6 +221,7 @@ impl JobProgress {
         self.seen
     }
 
+    /// This also drops the coverage, whose tests may no longer be in their places.
     fn fail(&mut self, failure: RunFailure) {
         self.seen.extend(Observation::failed(failure));
     }
@@ -285,10 +291,10 @@ mod tests {
     }
 
     #[test]
-    fn a_result_keeps_its_crash_site_and_counts_lines_from_zero() {
+    fn a_result_keeps_its_crash_site() {
         let result = serde_json::json!({
             "event": "result", "file": "t.py", "name": "a", "status": "crash",
-            "kind": "KeyError", "function": "f", "reached": [["a.py", 7]],
+            "kind": "KeyError", "function": "f",
         });
         let seen = observe(&[&result.to_string(), END], Ending::Exited(1));
         let site = CrashSite {
@@ -297,7 +303,18 @@ mod tests {
             is_stub: false,
         };
         assert_eq!(seen.tests[0].status, Status::Crash(site));
-        assert_eq!(seen.tests[0].reached, [(RepoPath::new("a.py"), 6)]);
+    }
+
+    #[test]
+    fn coverage_counts_lines_from_zero() {
+        let event = r#"{"event": "coverage", "statements": [["a.py", 7, [0]]], "unseen": []}"#;
+        let coverage = observe(&[PASSED, event, END], Ending::Exited(0))
+            .coverage
+            .unwrap();
+        assert_eq!(
+            coverage.tests_of(&RepoPath::new("a.py"), &[6]),
+            Some(&[0][..])
+        );
     }
 
     #[test]

@@ -29,9 +29,9 @@ pub struct ReporterJob<'a> {
     pub may_stop: bool,
     /// Whether to report if each test ran a check.
     pub watch_checks: bool,
-    /// Each test reports which of these lines are in functions that it called. If there are any,
-    /// the job also reports the libraries that the test modules loaded.
-    pub watched_lines: BTreeMap<String, Vec<usize>>,
+    /// The job reports which tests run the functions that hold these changes. If there are any, it
+    /// also reports the libraries that the test modules loaded.
+    pub watched_lines: BTreeMap<String, Vec<(usize, usize)>>,
     /// A warm parent imports these modules before it forks.
     pub libraries: &'a [String],
     /// A fresh process is started with this in place of the usual one.

@@ -201,7 +201,7 @@ impl Session for PythonSession {
             apply_request(&mut job, run);
             if let Some(parent) = &parent {
                 job.code_cache = setup.code_cache.get();
-                if run.watch == Watch::Calls {
+                if run.watch == Watch::Statements {
                     job.watched_lines = setup.changed_lines.clone();
                 }
                 if parent.start_mode == StartMode::Preloaded {

@@ -37,7 +37,7 @@ pub struct PythonSetup {
     /// This gives the name that each changed production file is imported by.
     pub changed: BTreeMap<String, String>,
     /// This gives the first and the last line of each change in those files, counted from 1.
-    pub changed_lines: BTreeMap<String, Vec<usize>>,
+    pub changed_lines: BTreeMap<String, Vec<(usize, usize)>>,
     /// These are the plan's test modules.
     pub modules: ModulesByFolder,
     /// The test modules import these as they load. Some may be names within a module.
@@ -183,13 +183,13 @@ fn all_test_code(project: &Project, changed: &BTreeMap<String, String>) -> Resul
 fn changed_lines(
     plan: &TestPlan,
     changed: &BTreeMap<String, String>,
-) -> BTreeMap<String, Vec<usize>> {
-    let mut by_file: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+) -> BTreeMap<String, Vec<(usize, usize)>> {
+    let mut by_file: BTreeMap<String, Vec<(usize, usize)>> = BTreeMap::new();
     for (path, lines) in &plan.places {
         let path = path.to_string();
         if changed.contains_key(&path) {
-            let first_and_last = [lines.start + 1, lines.end];
-            by_file.entry(path).or_default().extend(first_and_last);
+            let first_and_last = (lines.start + 1, lines.end);
+            by_file.entry(path).or_default().push(first_and_last);
         }
     }
     by_file

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import invalidate_caches
 from json import dumps, load
 from os import getpid, times, write  # These are bound now, as a test may replace them.
@@ -13,7 +15,7 @@ from typing import Any
 from .code_cache import use_code_cache
 from .origins import is_installed, origin_of, path_below, wrong_copies
 from .outcome import FAILED_STATUSES, Outcome
-from .reach import Reach
+from .reach import NO_TEST, Reach
 
 LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -38,11 +40,13 @@ class Job:
         self.libraries: list[str] = _standard_modules(fields["imported"]) + fields["libraries"]
         self.has_failed = False
         self._events_file: str = fields["events"]
-        self._watched_lines: dict[str, list[int]] = fields["watched_lines"]
+        self._watched_lines: dict[str, list[tuple[int, int]]] = fields["watched_lines"]
         self._code_cache: str | None = fields["code_cache"]
         self._user_tree = os.environ.get("WITNESS_USER_TREE")
         self._pid = 0
         self._test_started = 0.0
+        self._results = 0
+        self._reach: Reach | None = None
         os.environ["PWD"] = self.folder
         os.chdir(self.folder)
 
@@ -68,7 +72,8 @@ class Job:
         self._events = os.open(self._events_file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         self._pid = getpid()
         self._modules_at_start = set(sys.modules)
-        self._reach = Reach({self._absolute(file): lines for file, lines in self._watched_lines.items()})
+        if self._watched_lines:
+            self._reach = Reach({self._absolute(file): lines for file, lines in self._watched_lines.items()})
         if self._code_cache:
             use_code_cache(self._code_cache, {self._absolute(file) for file in self.changed})
         # This comes only now, so that no file there hides a module that the test runner needs.
@@ -80,22 +85,32 @@ class Job:
     def end_collection(self) -> None:
         """Call this when the test modules are loaded, before any test runs."""
         self._report_wrong_copies()
-        # What ran during the imports is to no test's credit.
-        self._reach.take()
         if self._watched_lines:
             self.emit("libraries", names=self._new_libraries())
 
     def report_start(self, file: str, name: str) -> None:
         """Say that a test starts."""
+        if self._reach:
+            self._reach.credit(NO_TEST)
         # Libraries that freeze time leave this clock alone.
         self._test_started = times().elapsed
         self.emit("start", file=file, name=name)
 
     def report_result(self, file: str, name: str, outcome: Outcome) -> None:
         """Say how a test that has started ended."""
-        reached = [(self.relative(path), line) for path, line in self._reach.take()]
+        if self._reach:
+            self._reach.credit(self._results)
         took_ms = round(1000 * (times().elapsed - self._test_started))
-        self.emit("result", file=file, name=name, reached=reached, took_ms=took_ms, **outcome._asdict())
+        self.emit("result", file=file, name=name, took_ms=took_ms, **outcome._asdict())
+
+    @contextmanager
+    def for_many_tests(self) -> Iterator[None]:
+        """Run some set-up that other tests than the running one may use."""
+        if self._reach:
+            self._reach.credit(self._results)
+        yield
+        if self._reach:
+            self._reach.credit(NO_TEST)
 
     def report_skipped(self, file: str, name: str = "") -> None:
         """Say that a test will never start. With no name, that goes for the whole module."""
@@ -108,12 +123,18 @@ class Job:
     def end(self) -> None:
         """Say that the job ran to its end."""
         self._report_wrong_copies()
+        if self._reach:
+            self._reach.credit(NO_TEST)
+            statements = [(self.relative(path), line, tests) for path, line, tests in self._reach.statements()]
+            unseen = [test for test in self._reach.unseen() if test < self._results]
+            self.emit("coverage", statements=statements, unseen=unseen)
         self.emit("end")
 
     def emit(self, event: str, **fields: Any) -> None:
         """Write one event, unbuffered, so that it is kept even if the process is killed."""
         if event == "broken" or fields.get("status") in FAILED_STATUSES:
             self.has_failed = True
+        self._results += event == "result"
         # A test that forks must not report twice.
         if getpid() == self._pid:
             line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"

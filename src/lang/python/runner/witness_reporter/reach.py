@@ -1,50 +1,127 @@
-"""Notes which changed functions each test calls. That only orders later runs, so it may miss some."""
+"""Notes which tests run the statements of the changed functions. `coverage.rs` says what that is for.
+
+A changed file is compiled with a call before some of its statements. That is done only in this process's memory.
+"""
 
 from __future__ import annotations
 
+import ast
+import builtins
+import os
 import sys
-from types import CodeType
+from importlib.machinery import SourceFileLoader
+from posix import P_ALL, WEXITED, WNOHANG, WNOWAIT, waitid  # A test may replace those of `os`.
+from resource import RUSAGE_CHILDREN, getrusage
 from typing import Any
 
-# Debuggers, coverage tools and profilers have the ids below this one.
-TOOL_ID = 4
-# Past this many calls in one test, a function is no longer watched, since the baseline must not grow slow.
-MOST_CALLS = 5000
+PROBE = "__witness_ran__"
+# These modules open a source file only to show its lines.
+ONLY_SHOWING = ("linecache", "tokenize")
+# This stands for a test where code ran outside any, as during an import.
+NO_TEST = -1
 
 
 class Reach:
-    """Watches the calls of each function that holds a changed line."""
+    """A test is known by its place among the job's results."""
 
-    def __init__(self, lines: dict[str, list[int]]) -> None:
-        """Start to watch. `lines` are the changed ones, by the full path of their file."""
-        self._lines = lines
-        self._called: dict[int, CodeType] = {}
-        self._calls_left = MOST_CALLS
-        # Before Python 3.12 there is no way to watch only some functions.
-        self._monitoring: Any = getattr(sys, "monitoring", None)
-        if lines and self._monitoring and self._monitoring.get_tool(TOOL_ID) is None:
-            self._monitoring.use_tool_id(TOOL_ID, "witness")
-            self._monitoring.register_callback(TOOL_ID, self._monitoring.events.PY_START, self._on_call)
-            self._monitoring.set_events(TOOL_ID, self._monitoring.events.PY_START)
+    def __init__(self, changes: dict[str, list[tuple[int, int]]]) -> None:
+        """Start to watch. For the full path of each file, `changes` has the first and last line of each change."""
+        self._changes = changes
+        self._file_names = tuple(os.path.basename(path) for path in changes)
+        self._numbers: dict[tuple[str, int], int] = {}
+        self._tests: dict[int, set[int]] = {}
+        # These started a process or opened a changed file, and so may have run any of it unseen.
+        self._unseen: set[int] = set()
+        self._ran: set[int] = set()
+        self._is_loading = False
+        self._has_opened = False
+        self._children = _children()
+        setattr(builtins, PROBE, self._ran.add)
+        sys.addaudithook(self._on_event)
+        self._replace_loading()
 
-    def take(self) -> list[tuple[str, int]]:
-        """Return the changed lines of the functions that were called since this was last asked."""
-        called = self._called
-        self._called = {}
-        self._calls_left = MOST_CALLS
-        return sorted({place for code in called.values() for place in self._changed_lines_in(code)})
+    def credit(self, test: int) -> None:
+        """Put down to this test all that has run since the last call."""
+        while self._ran:
+            self._tests.setdefault(self._ran.pop(), set()).add(test)
+        before, self._children = self._children, _children()
+        _, has_living_child = self._children
+        if self._has_opened or self._children != before or (has_living_child and test != NO_TEST):
+            self._unseen.add(test)
+        self._has_opened = False
 
-    def _on_call(self, code: Any, _offset: int) -> object:
-        if id(code) not in self._called:
-            if not self._changed_lines_in(code):
-                return self._monitoring.DISABLE
-            self._called[id(code)] = code
-        self._calls_left -= 1
-        return None if self._calls_left > 0 else self._monitoring.DISABLE
+    def statements(self) -> list[tuple[str, int, list[int] | None]]:
+        """Return the path, the line and the tests of each watched statement. `None` means that any may need it."""
+        found = []
+        for (path, line), number in self._numbers.items():
+            tests = self._tests.get(number, set())
+            found.append((path, line, None if NO_TEST in tests or NO_TEST in self._unseen else sorted(tests)))
+        return found
 
-    def _changed_lines_in(self, code: Any) -> list[tuple[str, int]]:
-        lines = self._lines.get(code.co_filename)
-        if not lines:
-            return []
-        last_line = max(line or 0 for _, _, line in code.co_lines())
-        return [(code.co_filename, line) for line in lines if code.co_firstlineno <= line <= last_line]
+    def unseen(self) -> list[int]:
+        return sorted(self._unseen - {NO_TEST})
+
+    def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not self._is_loading and isinstance(arguments[0], (str, os.PathLike)):
+            path = str(arguments[0])
+            if path.endswith(self._file_names) and os.path.abspath(path) in self._changes:
+                self._has_opened |= sys._getframe(1).f_globals.get("__name__") not in ONLY_SHOWING
+
+    def _replace_loading(self) -> None:
+        usual_code: Any = SourceFileLoader.get_code
+
+        def get_code(loader: Any, name: str) -> Any:
+            if loader.path not in self._changes:
+                return usual_code(loader, name)
+            if type(loader) is not SourceFileLoader:
+                self._has_opened = True
+                return usual_code(loader, name)
+            self._is_loading = True
+            try:
+                tree = ast.parse(loader.get_data(loader.path), loader.path)
+            finally:
+                self._is_loading = False
+            self._add_probes(loader.path, tree, is_in_function=False)
+            return compile(tree, loader.path, "exec", dont_inherit=True)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+    def _add_probes(self, path: str, node: Any, is_in_function: bool) -> None:
+        """In each changed function, watch the statements that open a block or hold a change."""
+        is_in_function |= isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
+        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+            parts = getattr(node, field, [])
+            with_probes = []
+            for place, part in enumerate(parts):
+                if is_in_function or self._holds_change(path, part):
+                    self._add_probes(path, part, is_in_function)
+                with_probes.append(part)
+                if is_in_function and isinstance(part, ast.stmt) and (place == 0 or self._holds_change(path, part)):
+                    # A docstring must stay first.
+                    is_text = isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant)
+                    with_probes.insert(len(with_probes) - (not is_text), self._probe(path, part))
+            parts[:] = with_probes
+
+    def _holds_change(self, path: str, part: Any) -> bool:
+        if not hasattr(part, "lineno"):
+            return True
+        return any(first <= part.end_lineno + 1 and _first_line(part) <= last for first, last in self._changes[path])
+
+    def _probe(self, path: str, statement: ast.stmt) -> ast.stmt:
+        number = self._numbers.setdefault((path, _first_line(statement)), len(self._numbers))
+        call = ast.Expr(ast.Call(ast.Name(PROBE, ast.Load()), [ast.Constant(number)], []))
+        return ast.fix_missing_locations(ast.copy_location(call, statement))
+
+
+def _first_line(statement: Any) -> int:
+    return min(int(part.lineno) for part in [statement, *getattr(statement, "decorator_list", [])])
+
+
+def _children() -> tuple[int, bool]:
+    """Return a number that grows with each child process that has ended, and whether any has not."""
+    page_faults = getrusage(RUSAGE_CHILDREN).ru_minflt
+    try:
+        waitid(P_ALL, 0, WEXITED | WNOHANG | WNOWAIT)
+    except ChildProcessError:
+        return page_faults, False
+    return page_faults, True

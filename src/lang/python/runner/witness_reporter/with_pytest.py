@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Callable, Iterator
@@ -159,6 +160,11 @@ class Plugin:
         self.job.report_result(file, name, outcome)
         if self.job.may_stop and outcome.status == "assertion":
             item.session.shouldfail = "stopped at the first failed assertion"
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Iterator[None]:
+        with nullcontext() if fixturedef.scope == "function" else self.job.for_many_tests():
+            yield
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_call(self, item: Any) -> Iterator[None]:
