@@ -130,6 +130,6 @@ pub struct TrialBatch<'a> {
 pub struct TrialSubject<'a> {
     pub mutant: &'a Mutant<'a>,
     pub log_name: &'a str,
-    /// These tests are known to run the mutant's code.
-    pub near: Vec<TestId>,
+    /// If these are given, the mutant may share its run of the other tests.
+    pub reaching: Option<Vec<TestId>>,
 }

@@ -22,6 +22,8 @@ pub enum WatchedRun {
 /// What the tests loaded in one run. Each path is full, and has no link in it.
 #[derive(Default)]
 pub struct LoadedFiles {
+    /// Whether the system showed nothing of what was opened.
+    pub is_unknown: bool,
     /// These are the tracked code files of the checkout.
     own: BTreeSet<RepoPath>,
     /// No mutant changes these.
@@ -39,7 +41,10 @@ impl LoadedFiles {
         runner: &dyn Runner,
         project: &Project,
     ) -> Result<Self> {
-        let mut loaded = Self::default();
+        let mut loaded = Self {
+            is_unknown: paths.is_empty(),
+            ..Self::default()
+        };
         let mut made_programs = BTreeSet::new();
         for path in paths {
             let kind = runner.opened_file(path);

@@ -23,6 +23,7 @@ mod pool;
 mod runs;
 mod schedule;
 mod shared_build;
+mod shared_run;
 mod side_by_side;
 mod temp_folder;
 mod trials;

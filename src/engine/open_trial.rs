@@ -16,6 +16,7 @@ use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::runner::StartMode;
+use crate::test_id::TestId;
 
 pub struct OpenTrial<'a> {
     pub subject: &'a TrialSubject<'a>,
@@ -33,11 +34,15 @@ impl<'a> OpenTrial<'a> {
         Self {
             subject,
             key: OverlayKey::of(&subject.mutant.overlay()),
-            trial: Trial::new(tests, subject.near.clone()),
+            trial: Trial::new(tests, subject.reaching.as_deref()),
             start_mode,
             is_doubtful: false,
             was_preloaded: false,
         }
+    }
+
+    pub fn reaching(&self) -> &'a [TestId] {
+        self.subject.reaching.as_deref().unwrap_or_default()
     }
 
     pub fn takes_shortcuts(&self) -> bool {
@@ -144,7 +149,7 @@ impl<'a> OpenTrial<'a> {
                 start_mode: self.start_mode_for_final_run(),
                 ..RunOptions::new(filter, time)
             }),
-            TrialRequest::Restored(_) | TrialRequest::Parent(_) => None,
+            TrialRequest::Restored(_) | TrialRequest::Parent(_) | TrialRequest::Shared(_) => None,
         }
     }
 }

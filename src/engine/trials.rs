@@ -2,7 +2,7 @@
 //!
 //! Work goes in rounds. First the trials search for kills, side by side. Then come the runs that
 //! need quiet or can be shared: those on the parent, those that confirm a kill, and those on the
-//! restored tree.
+//! restored tree. Last, the mutants that no test near them has killed face all the tests together.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,6 +13,7 @@ use super::open_trial::OpenTrial;
 use super::options::RunOptions;
 use super::runs::{Engine, Job};
 use super::schedule::Assignment;
+use super::shared_run::share_runs;
 use crate::error::Result;
 use crate::grade::{Finding, TrialRequest};
 use crate::observation::{Observation, TestFilter};
@@ -41,6 +42,10 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<Finding
         ask_parent(engine, batch, &mut trials)?;
         confirm_kills(engine, batch, &mut trials)?;
         run_restored_tree(engine, batch, &mut trials)?;
+        let mut requests = trials.iter().filter_map(|open| open.trial.request());
+        if requests.all(|request| matches!(request, TrialRequest::Shared(_))) {
+            share_runs(engine, batch, &mut trials)?;
+        }
     }
     let findings = trials.iter().filter_map(|open| open.trial.finding());
     Ok(findings.cloned().collect())
@@ -94,7 +99,8 @@ fn can_go_on_among_others(engine: &Engine, open: &OpenTrial) -> bool {
         Some(TrialRequest::Confirm(_)) => {
             engine.needs_own_build(open.key) || !open.takes_shortcuts()
         }
-        Some(TrialRequest::Restored(_) | TrialRequest::Parent(_)) | None => false,
+        Some(TrialRequest::Restored(_) | TrialRequest::Parent(_) | TrialRequest::Shared(_))
+        | None => false,
     }
 }
 

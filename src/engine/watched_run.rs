@@ -1,6 +1,5 @@
 //! Makes one run of the tests in which the kernel reports each file that they open.
 
-use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
@@ -8,6 +7,7 @@ use std::time::Duration;
 use super::loaded_copies::{LoadedFiles, WatchedRun};
 use super::options::RunOptions;
 use super::runs::Engine;
+use super::schedule::Assignment;
 use crate::error::{At, Result};
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
@@ -19,37 +19,59 @@ const SLOWDOWN: u32 = 2;
 
 /// Runs the tests that pass this filter on the tree itself.
 pub fn run(engine: &mut Engine, filter: &TestFilter, time: Duration) -> Result<WatchedRun> {
-    let mut options = RunOptions::new(filter, time * SLOWDOWN);
-    // A fork of a warm process would not be watched. A shared build is.
-    if !engine.builds_first() {
-        options.start_mode = StartMode::Fresh;
-    }
-    let commit = Overlay::new();
-    let workers = engine.assignment_for(OverlayKey::of(&commit), options.start_mode)?;
-    let spec = engine.pool.spec();
+    let (commit, options) = (Overlay::new(), RunOptions::new(filter, time));
+    let workers = engine.assignment_for(OverlayKey::of(&commit), start_mode(engine))?;
     let mut log = Log::default();
     log.begin("on the commit, to see which files they open");
-    let mut worker = match engine.ready_worker(workers, &commit, options, &mut log)? {
+    let (_, loaded) = run_on(engine, workers, &commit, options, &mut log)?;
+    if matches!(&loaded, WatchedRun::Finished(files) if files.is_unknown) {
+        let remark = "this system does not show which files the tests open, so a survivor \
+                      may be due to a child process that loads another copy of the code";
+        engine.context().logs.remark(remark.to_owned());
+    }
+    Ok(loaded)
+}
+
+/// A fork of a warm process would not be watched. A shared build is.
+fn start_mode(engine: &Engine) -> StartMode {
+    if engine.builds_first() {
+        StartMode::Warm
+    } else {
+        StartMode::Fresh
+    }
+}
+
+/// Where the system cannot watch, no test runs.
+pub fn run_on(
+    engine: &Engine,
+    workers: Assignment,
+    overlay: &Overlay,
+    mut options: RunOptions,
+    log: &mut Log,
+) -> Result<(Observation, WatchedRun)> {
+    options.time *= SLOWDOWN;
+    options.start_mode = start_mode(engine);
+    let spec = engine.pool.spec();
+    let mut worker = match engine.ready_worker(workers, overlay, options, log)? {
         Ok(worker) => worker,
-        Err(failure) => return Ok(WatchedRun::CutShort(failure.cause.to_string())),
+        Err(failure) => {
+            let cut_short = WatchedRun::CutShort(failure.cause.to_string());
+            return Ok((Observation::failed(failure.cause), cut_short));
+        }
     };
 
     let started = time_of_files_now(&worker.dirs.temp)?;
     let (request, at_work) = (engine.request(options), &mut *worker);
-    let (run, paths) = match process::opened_during(|| at_work.test(&request, spec, &mut log)) {
-        Some((run, paths)) => (Some(run?), paths),
-        None => (None, BTreeSet::new()),
+    let (run, paths) = match process::opened_during(|| at_work.test(&request, spec, log)) {
+        Some((run, paths)) => (run?, paths),
+        None => Default::default(),
     };
-    if let Some(failure) = run.as_ref().and_then(cutting_short) {
-        return Ok(WatchedRun::CutShort(failure.to_string()));
+    if let Some(failure) = cutting_short(&run) {
+        let cut_short = WatchedRun::CutShort(failure.to_string());
+        return Ok((run, cut_short));
     }
-    if paths.is_empty() {
-        let remark = "this system does not show which files the tests open, so a survivor \
-                      may be due to a child process that loads another copy of the code";
-        spec.context.logs.remark(remark.to_owned());
-    }
-    LoadedFiles::sort(&paths, started, &worker, &*spec.runner, &spec.project)
-        .map(WatchedRun::Finished)
+    let loaded = LoadedFiles::sort(&paths, started, &worker, &*spec.runner, &spec.project)?;
+    Ok((run, WatchedRun::Finished(loaded)))
 }
 
 /// A module that does not load cuts nothing short, as long as other tests ran.

@@ -6,7 +6,6 @@ use super::patch::patch;
 use crate::change::{Change, ChangedFile};
 use crate::ids::{FileId, HunkId};
 use crate::overlay::Overlay;
-use crate::path::RepoPath;
 use crate::syntax::{LineRange, Source, Splice};
 
 /// All that a mutant does to one file.
@@ -92,21 +91,6 @@ impl<'a> Mutant<'a> {
             diff += &patch(&file.path, in_commit, Some(&self.edited_text(edit)));
         }
         diff
-    }
-
-    /// Whether this line lies in a hunk where one of the edits starts, or just after that hunk.
-    pub fn touches(&self, path: &RepoPath, line: usize) -> bool {
-        self.edits
-            .iter()
-            .any(|edit| self.file(edit).path == *path && self.shares_a_hunk(edit, line))
-    }
-
-    fn shares_a_hunk(&self, edit: &FileEdit, line: usize) -> bool {
-        self.change.hunks_of(edit.file).any(|hunk| {
-            let lines = &self.change.hunks[hunk].lines.new;
-            let span = lines.start..=lines.end;
-            span.contains(&line) && edit.lines.iter().any(|edited| span.contains(&edited.start))
-        })
     }
 
     /// Returns a name that this mutant leaves unbound, though the commit and its parent do not.

@@ -2,6 +2,7 @@
 //!
 //! No run is made for this. A test that killed a mutant nearby, in the same function, got that far.
 
+use super::reaching::ReachingTests;
 use crate::grade::Findings;
 use crate::mutant::{Catalogue, Mutant};
 use crate::observation::Observation;
@@ -40,12 +41,10 @@ pub fn tests_closest_to(
         }
     }
     let path = &survivor.change.files[edit.file].path;
-    for test in &baseline.tests {
-        let mut called = test.reached.iter();
-        if called.any(|(file, line)| file == path && function.lines.contains(line)) {
-            near.push((usize::MAX, &test.id));
-        }
-    }
+    let signature = function.lines.start..function.lines.start + 1;
+    let file = (path, &**survivor.source(edit));
+    let callers = ReachingTests::at(baseline, file, &signature, b"").map(|tests| tests.seen());
+    near.extend(callers.iter().flatten().map(|test| (usize::MAX, test)));
 
     near.sort();
     let mut names = Vec::new();

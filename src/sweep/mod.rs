@@ -15,6 +15,7 @@ mod piece_rows;
 mod pieces;
 mod probes;
 mod reach;
+mod reaching;
 mod rest_of_suite;
 mod rows;
 mod source_readers;

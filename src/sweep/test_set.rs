@@ -4,7 +4,10 @@
 
 use std::time::Duration;
 
+use rayon::prelude::*;
+
 use super::input::Sweep;
+use super::reaching::tests_to_face_alone;
 use super::source_readers::SourceReaders;
 use crate::change::trimmed_grafts;
 use crate::engine::{
@@ -13,15 +16,10 @@ use crate::engine::{
 use crate::error::Result;
 use crate::grade::{BaselineTests, Evidence, Finding, RunStatus};
 use crate::mutant::Mutant;
-use crate::observation::{Observation, Status, TestFilter, TestResult};
+use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::test_id::TestId;
-
-/// Below this, starting one more run costs about what leaving out most tests saves.
-const SLOW_SUITE: Duration = Duration::from_secs(1);
-/// The tests near a mutant get a run of their own only if they are under one in this many.
-const FEW_TESTS: usize = 4;
 
 pub struct TestSet<'a> {
     sweep: &'a Sweep<'a>,
@@ -67,10 +65,11 @@ impl<'a> TestSet<'a> {
 
     /// Returns a finding for each mutant, which comes with the name of its log.
     pub fn judge(&mut self, mutants: &[(&Mutant, &str)]) -> Result<Vec<Finding>> {
-        let subjects = mutants.iter().map(|&(mutant, log_name)| TrialSubject {
+        let (baseline, judges) = (&self.baseline.run, &self.judges);
+        let subjects = mutants.par_iter().map(|&(mutant, log_name)| TrialSubject {
             mutant,
             log_name,
-            near: self.tests_near(mutant),
+            reaching: tests_to_face_alone(mutant, baseline, judges),
         });
         let batch = TrialBatch {
             subjects: subjects.collect(),
@@ -125,7 +124,7 @@ impl<'a> TestSet<'a> {
                 subjects: vec![TrialSubject {
                     mutant,
                     log_name,
-                    near: Vec::new(),
+                    reaching: None,
                 }],
                 tests: narrowed.insert(tests),
                 parent: &self.parent,
@@ -210,34 +209,6 @@ impl<'a> TestSet<'a> {
             self.parent.learn_status(&self.judges, &filters, run)?;
         }
         Ok(self.parent.results().status())
-    }
-
-    /// Returns the tests that called the mutant's function in the baseline, if running them first
-    /// would save much.
-    fn tests_near(&self, mutant: &Mutant) -> Vec<TestId> {
-        let run = &self.baseline.run;
-        if run.took <= SLOW_SUITE {
-            return Vec::new();
-        }
-        let is_near = |test: &&TestResult| {
-            test.status == Status::Passed
-                && test
-                    .reached
-                    .iter()
-                    .any(|(path, line)| mutant.touches(path, *line))
-                && !self.judges.edited.contains(&test.id)
-        };
-        let near: Vec<TestId> = run
-            .tests
-            .iter()
-            .filter(is_near)
-            .map(|test| test.id.clone())
-            .collect();
-        if FEW_TESTS * near.len() < self.judges.passed.len() {
-            near
-        } else {
-            Vec::new()
-        }
     }
 }
 

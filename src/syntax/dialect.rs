@@ -84,6 +84,11 @@ pub trait Dialect: Sync {
         false
     }
 
+    /// Whether the code changes what this token names, in a way that can outlive its function.
+    fn is_changed_in_place(&self, _token: Node) -> bool {
+        false
+    }
+
     /// Returns the names that the file uses and nowhere binds, less the built-in ones. Only a
     /// language that [binds late](Self::binds_late) needs to answer.
     fn unbound(&self, _tree: &SyntaxTree) -> BTreeSet<String> {

@@ -29,6 +29,7 @@ mod repositories;
 mod rust;
 mod rust_config;
 mod rust_setup;
+mod shared_runs;
 mod snapshots;
 mod stored;
 mod suites;

@@ -60,6 +60,7 @@ fn asked(request: &TrialRequest) -> Vec<TestId> {
             TestFilter::Only(tests) => tests.clone(),
         },
         TrialRequest::Parent(tests) => tests.clone(),
+        TrialRequest::Shared(_) => NAMES.map(id).into(),
     }
 }
 
@@ -83,7 +84,7 @@ fn whole_run(b: Status) -> Observation {
 }
 
 fn trial(tests: &BaselineTests, mut answer: impl FnMut(&TrialRequest) -> Observation) -> Finding {
-    let mut trial = Trial::new(tests, Vec::new());
+    let mut trial = Trial::new(tests, None);
     for _ in 0..200 {
         match trial.request() {
             Some(request) => trial.tell(answer(request)),
@@ -96,9 +97,10 @@ fn trial(tests: &BaselineTests, mut answer: impl FnMut(&TrialRequest) -> Observa
 /// Returns the finding where `b` always does the same on the mutant, on the commit and on its parent.
 fn steady(tests: &BaselineTests, [mutant, commit, parent]: [Status; 3]) -> Finding {
     trial(tests, |request| match request {
-        TrialRequest::Screen(_) | TrialRequest::Search(_) | TrialRequest::Confirm(_) => {
-            run(request, mutant.clone())
-        }
+        TrialRequest::Screen(_)
+        | TrialRequest::Search(_)
+        | TrialRequest::Confirm(_)
+        | TrialRequest::Shared(_) => run(request, mutant.clone()),
         TrialRequest::Restored(_) => run(request, commit.clone()),
         TrialRequest::Parent(_) => run(request, parent.clone()),
     })

@@ -76,6 +76,7 @@ impl HangingTest {
                 took: self.on_commit,
                 ..run(request, Passed)
             },
+            TrialRequest::Shared(_) => Observation::default(),
             TrialRequest::Parent(_) => run(request, self.on_parent.clone()),
             TrialRequest::Confirm(_) => run(request, self.alone_on_mutant.clone()),
         })

@@ -12,6 +12,7 @@ use crate::observation::{Observation, Status, TestFilter, TestResult};
 const SLOWDOWN_OF_A_HANG: u32 = 20;
 
 /// A test that did not end on the mutant.
+#[derive(Clone)]
 pub struct Hang<'a> {
     pub test: &'a TestResult,
     /// It was stopped after this time.

@@ -3,7 +3,7 @@
 //! A trial first searches for a test that fails (`search`), and decides whether that failure is of
 //! a kind that kills (`suspects`). If so, it has the failure confirmed (`confirm`). If no test
 //! kills so, one that hangs still may (`hang`). Else it says whether the mutant survived
-//! (`unkilled`).
+//! (`unkilled`). Tests that do not reach the mutant may run on several mutants at once (`shared`).
 //!
 //! Those steps are written as if they ran the tests themselves. In truth a [`Trial`] only keeps
 //! the answers so far, and replays the steps from the start after each new one (`replay`). So
@@ -11,12 +11,15 @@
 
 mod confirm;
 mod hang;
+mod in_order;
 mod replay;
 mod search;
+mod shared;
 mod suspects;
 mod unkilled;
 
-pub use replay::TrialRequest;
+pub use replay::{ResultAlone, TrialRequest};
+pub use shared::check_shared_run;
 
 use super::baseline::BaselineTests;
 use super::finding::{Cause, Finding};
@@ -26,18 +29,18 @@ use replay::Replay;
 
 pub struct Trial<'a> {
     tests: &'a BaselineTests,
-    near: Vec<TestId>,
+    reaching: Option<&'a [TestId]>,
     answers: Vec<Observation>,
     state: Result<Finding, TrialRequest>,
 }
 
 impl<'a> Trial<'a> {
-    /// `near` are tests that are known to run the mutant's code, and so worth trying early.
-    pub fn new(tests: &'a BaselineTests, near: Vec<TestId>) -> Self {
+    /// Where the tests `reaching` the mutant are given, it may share its run of the others.
+    pub fn new(tests: &'a BaselineTests, reaching: Option<&'a [TestId]>) -> Self {
         Self {
-            state: judge(tests, &near, &[]),
+            state: judge(tests, reaching, &[]),
             tests,
-            near,
+            reaching,
             answers: Vec::new(),
         }
     }
@@ -59,20 +62,20 @@ impl<'a> Trial<'a> {
     /// Gives it the result of the run that it asked for.
     pub fn tell(&mut self, answer: Observation) {
         self.answers.push(answer);
-        self.state = judge(self.tests, &self.near, &self.answers);
+        self.state = judge(self.tests, self.reaching, &self.answers);
     }
 
     /// Makes it forget every answer.
     pub fn restart(&mut self) {
         self.answers.clear();
-        self.state = judge(self.tests, &self.near, &self.answers);
+        self.state = judge(self.tests, self.reaching, &self.answers);
     }
 }
 
 /// Returns the finding that these answers lead to, or else the next run that is needed.
 fn judge(
     tests: &BaselineTests,
-    near: &[TestId],
+    reaching: Option<&[TestId]>,
     answers: &[Observation],
 ) -> Result<Finding, TrialRequest> {
     for answer in answers {
@@ -80,5 +83,5 @@ fn judge(
             return Ok(Finding::inconclusive(Cause::WrongCopy, how));
         }
     }
-    search::search(&mut Replay::new(tests, answers), near)
+    search::search(&mut Replay::new(tests, answers), reaching)
 }

@@ -20,6 +20,16 @@ pub enum TrialRequest {
     Restored(TestFilter),
     /// Say what these do on the parent's production code.
     Parent(Vec<TestId>),
+    /// Run all the tests on the mutant, with any others that had this result. The answer has no tests
+    /// if no such run could be made to count.
+    Shared(ResultAlone),
+}
+
+/// What the tests that reach a mutant did on it alone, none of which killed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ResultAlone {
+    Passed,
+    Failed,
 }
 
 pub struct Replay<'a> {

@@ -9,7 +9,7 @@ use crate::observation::{Observation, RunFailure, Status, TestResult};
 use crate::test_id::TestId;
 
 /// What the tests did on the mutant, over all the runs that count.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Unkilled<'a> {
     results: HashMap<&'a TestId, &'a TestResult>,
     /// These failed, and their results do not count.
@@ -43,9 +43,20 @@ impl<'a> Unkilled<'a> {
         self.results.len()
     }
 
-    pub fn tests_left(&self, tests: &BaselineTests) -> Vec<TestId> {
+    pub fn tests_left(&self, tests: &[TestId]) -> Vec<TestId> {
         let is_left = |test: &&TestId| !self.results.contains_key(test);
-        tests.passed.iter().filter(is_left).cloned().collect()
+        tests.iter().filter(is_left).cloned().collect()
+    }
+
+    pub fn first_failure<'t>(&self, tests: &'t [TestId]) -> Option<&'t TestId> {
+        let has_failed = |result: &&TestResult| result.status.is_failure();
+        tests
+            .iter()
+            .find(|test| self.results.get(test).is_some_and(has_failed))
+    }
+
+    pub fn has_run_failure(&self) -> bool {
+        !self.run_failures.is_empty()
     }
 
     /// Counts the runs that passed a bound on time or memory.

@@ -81,7 +81,7 @@ impl Executor for Scripted<'_> {
     fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         for subject in &batch.subjects {
-            let mut trial = Trial::new(batch.tests, subject.near.clone());
+            let mut trial = Trial::new(batch.tests, subject.reaching.as_deref());
             while let Some(request) = trial.request() {
                 trial.tell(match request {
                     TrialRequest::Screen(filter)
@@ -89,6 +89,7 @@ impl Executor for Scripted<'_> {
                     | TrialRequest::Confirm(filter) => {
                         self.observe(&subject.mutant.overlay(), filter)
                     }
+                    TrialRequest::Shared(_) => Ok(Observation::default()),
                     TrialRequest::Restored(filter) => self.observe(&Overlay::new(), filter),
                     TrialRequest::Parent(tests) => {
                         self.observe(&batch.parent.overlay, &TestFilter::Only(tests.clone()))

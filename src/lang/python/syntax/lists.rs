@@ -33,6 +33,7 @@ pub struct PythonNames {
     pub reading_patterns: NameList,
     pub reflection: NameList,
     pub nameable_literals: NameList,
+    pub changing_methods: NameList,
     pub depends_on_its_file: NameList,
     pub stands_for_its_folder: NameList,
     pub builtins: NameList,

@@ -118,6 +118,10 @@ impl Dialect for PythonDialect {
         annotation::imports_future_annotations(tree)
     }
 
+    fn is_changed_in_place(&self, token: Node) -> bool {
+        usage::is_changed_in_place(token)
+    }
+
     fn binds_late(&self) -> bool {
         true
     }

@@ -22,6 +22,34 @@ pub fn identifiers(node: Node) -> impl Iterator<Item = Node> {
         .filter(|node| node.kind() == "identifier")
 }
 
+/// Whether this is `x` in `global x`, `x[k] = v`, `a.x[k] += 1`, `del x[k]` or `x.append(v)`.
+pub fn is_changed_in_place(name: Node) -> bool {
+    if name.parent_kind() == "global_statement" {
+        return true;
+    }
+    let mut target = match name.parent() {
+        Some(member) if name.field() == "attribute" => member,
+        _ => name,
+    };
+    while let Some(item) = target
+        .parent()
+        .filter(|one| one.kind() == "subscript" && target.field() == "value")
+    {
+        target = item;
+    }
+    let Some(holder) = target.parent() else {
+        return false;
+    };
+    match holder.kind() {
+        "assignment" | "augmented_assignment" => target != name && target.field() == "left",
+        "delete_statement" => true,
+        "attribute" => super::NAMES
+            .changing_methods
+            .contains(&holder.child_text("attribute")),
+        _ => false,
+    }
+}
+
 pub fn usage(name: Node) -> Usage {
     let Some(parent) = name.parent() else {
         return Usage::Reads;
