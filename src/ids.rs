@@ -36,3 +36,9 @@ id_type! {
     /// Names one piece of a change. Pieces are numbered in the order of their files and places.
     PieceId
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileLine {
+    pub file: FileId,
+    pub line: usize,
+}

@@ -1,5 +1,6 @@
 //! What a run of tests showed. Runners make these; grading reads them.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -135,6 +136,16 @@ impl Observation {
             .iter()
             .find(|test| test.id == *id)
             .map(|test| &test.status)
+    }
+
+    /// Whether each of these tests ran and passed.
+    pub fn has_passed(&self, tests: &[TestId]) -> bool {
+        let passed = self
+            .tests
+            .iter()
+            .filter(|test| test.status == Status::Passed);
+        let passed: HashSet<&TestId> = passed.map(|test| &test.id).collect();
+        tests.iter().all(|test| passed.contains(test))
     }
 
     /// Returns the time that one of its tests took at most.

@@ -1,7 +1,5 @@
 //! Sums up a run of the tests on a whole tree, and says which of them may judge a mutant.
 
-use std::collections::HashSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -199,13 +197,7 @@ impl BaselineTests {
 
     /// Whether every test that passed in the baseline passed in this run too.
     pub fn all_pass_in(&self, run: &Observation) -> bool {
-        let passed: HashSet<&TestId> = run
-            .tests
-            .iter()
-            .filter(|test| test.status == Status::Passed)
-            .map(|test| &test.id)
-            .collect();
-        self.passed.iter().all(|test| passed.contains(test))
+        run.has_passed(&self.passed)
     }
 
     /// Whether this is a case that the baseline lacks, of a test that passed there. That happens

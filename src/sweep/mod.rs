@@ -13,6 +13,7 @@ mod input;
 mod loaded;
 mod piece_rows;
 mod pieces;
+mod probed_runs;
 mod probes;
 mod reach;
 mod reaching;

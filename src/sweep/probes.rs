@@ -5,16 +5,10 @@ use std::path::Path;
 
 use crate::change::Change;
 use crate::grade::MutantId;
-use crate::ids::FileId;
+use crate::ids::{FileId, FileLine};
 use crate::mutant::Mutant;
 use crate::overlay::Overlay;
 use crate::syntax::{Source, Splice};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileLine {
-    pub file: FileId,
-    pub line: usize,
-}
 
 /// Some of the commit's files, with a probe on some lines.
 #[derive(Default)]

@@ -2,16 +2,19 @@
 //!
 //! An answer is `None` where that cannot be told.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::probes::{self, FileLine, Probes};
+use itertools::Itertools;
+
+use super::probed_runs::{MarksMade, ProbedRuns};
+use super::probes::{self, Probes};
 use super::test_set::TestSet;
 use crate::change::{Change, PieceKind};
 use crate::error::Result;
-use crate::folder::empty_folder;
 use crate::grade::MutantId;
+use crate::ids::FileLine;
 use crate::mutant::Mutant;
-use crate::observation::{Observation, RunFailure, TestFilter};
+use crate::observation::{RunFailure, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::receipt::Logs;
@@ -31,14 +34,6 @@ enum LineReach {
     Unreached,
     /// It was asked about, and the probes could not tell.
     Unknown,
-}
-
-/// What the tests left behind, after running with some probes.
-#[derive(Default)]
-struct MarksMade {
-    names: HashSet<String>,
-    /// Whether every test ran and passed, so that a missing mark means something.
-    is_complete: bool,
 }
 
 impl MarksMade {
@@ -149,7 +144,7 @@ impl<'a> Reach<'a> {
         } else {
             &Probes::new(self.change, asked.clone(), &tests.executor.marks_folder())
         };
-        let marks = self.run_probes(tests, probes, sets)?;
+        let marks = self.run_probes(tests, probes, sets, false)?;
         for line in probes.marks.keys().chain(&asked) {
             let reach = marks.reach_of(line, probes);
             // A run that ended early says nothing of the other prepared lines, so they stay open.
@@ -182,7 +177,7 @@ impl<'a> Reach<'a> {
             &tests.executor.marks_folder(),
         );
         let probed: Vec<FileLine> = probes.marks.keys().copied().collect();
-        let marks = self.run_probes(tests, &probes, &[&probed])?;
+        let marks = self.run_probes(tests, &probes, &[&probed], true)?;
         if !marks.names.is_empty() {
             Ok(Some(true))
         } else if marks.is_complete && probed.len() == lines.len() {
@@ -192,31 +187,38 @@ impl<'a> Reach<'a> {
         }
     }
 
-    /// Runs the edited tests, and then all of them unless each set of lines has made a mark.
+    /// Runs tests until each set of lines has made a mark, or cannot. Restored lines are not
+    /// the commit's, so its coverage says nothing of them.
     fn run_probes(
         &self,
         tests: &mut TestSet,
         probes: &Probes,
         sets: &[&[FileLine]],
+        is_restored: bool,
     ) -> Result<MarksMade> {
-        let folder = tests.executor.marks_folder();
-        empty_folder(&folder)?;
-        let mut marks = MarksMade::default();
-        if probes.overlay.is_empty() {
-            return Ok(marks);
-        }
-        for filter in tests.judges.edited_then_all() {
-            let run = self.run(tests, &probes.overlay, &filter)?;
-            marks = MarksMade {
-                names: probes::marks_in(&folder),
-                is_complete: filter == TestFilter::All && tests.is_green(&run),
-            };
-            let is_reached = |line| marks.reach_of(line, probes) == LineReach::Reached;
-            if sets.iter().all(|set| set.iter().any(is_reached)) {
-                break;
-            }
-        }
-        Ok(marks)
+        let marks = probes.marks.iter().sorted();
+        let runs = ProbedRuns {
+            change: self.change,
+            overlay: &probes.overlay,
+            marks: marks
+                .map(|(&line, mark)| (&**mark, (!is_restored).then_some(line)))
+                .collect(),
+            open_ended: &[],
+            is_enough: &|made| {
+                let is_reached = |line| {
+                    probes
+                        .marks
+                        .get(line)
+                        .is_some_and(|mark| made.contains(mark))
+                };
+                sets.iter().all(|set| set.iter().any(is_reached))
+            },
+        };
+        let mut log = Log::default();
+        log.begin("with a probe on the lines of each survivor");
+        let made = runs.run(tests, &mut log)?;
+        self.logs.append("reach", &log)?;
+        Ok(made)
     }
 
     /// Some code, such as what a compiler may evaluate, cannot make a file. Its probe fails
@@ -237,24 +239,14 @@ impl<'a> Reach<'a> {
 
         let text = Splice::apply(file.new.text(), &probe);
         let overlay = Overlay::from([(file.path.clone(), Some(text))]);
-        let run = self.run(tests, &overlay, &TestFilter::All)?;
+        let mut log = Log::default();
+        log.begin("with a probe that fails");
+        let run = tests.run(&overlay, &TestFilter::All, &mut log)?;
+        self.logs.append("reach", &log)?;
         Ok(match &run.failure {
             Some(RunFailure::Broken(why)) if dialect.is_probe_failure(why) => Some(true),
             None | Some(RunFailure::Died(_)) => Some(!tests.is_green(&run)),
             Some(_) => None,
         })
-    }
-
-    fn run(
-        &self,
-        tests: &mut TestSet,
-        overlay: &Overlay,
-        filter: &TestFilter,
-    ) -> Result<Observation> {
-        let mut log = Log::default();
-        log.begin("with a probe on the lines of each survivor");
-        let run = tests.run(overlay, filter, &mut log)?;
-        self.logs.append("reach", &log)?;
-        Ok(run)
     }
 }

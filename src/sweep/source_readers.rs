@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::input::Sweep;
-use super::probes::{FileLine, Probes, marks_in};
+use super::probes::{Probes, marks_in};
 use crate::engine::{Executor, RunOptions};
 use crate::error::Result;
 use crate::folder::empty_folder;
 use crate::grade;
+use crate::ids::FileLine;
 use crate::mutant::Mutant;
 use crate::observation::{Status, TestFilter};
 use crate::process::Log;

@@ -1,11 +1,12 @@
 //! Looks up the facts by which a survivor may be excused.
 
 use super::compiler::{self, Compiler};
-use super::probes::{self, FileLine};
+use super::probes;
 use super::reach::Reach;
 use super::test_set::TestSet;
 use crate::error::Result;
 use crate::grade::{MutantId, SkipReason, SurvivorFacts};
+use crate::ids::FileLine;
 use crate::mutant::{self, Mutant};
 use crate::project::Presence;
 use crate::syntax::ConditionChange;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::near_misses::values_to_probe;
 use super::{PieceCatalogue, PieceInFile};
 use crate::change::PieceKind;
-use crate::ids::{FileId, PieceId};
+use crate::ids::{FileId, FileLine, PieceId};
 use crate::overlay::Overlay;
 use crate::syntax::{Node, NodeRole, Probe, Splice};
 
@@ -22,6 +22,9 @@ struct FileNode {
 #[derive(Default)]
 pub struct TraceProbes {
     pub overlay: Overlay,
+    /// This holds the line of the commit that the probe of each mark stands on.
+    pub lines_of_marks: BTreeMap<String, FileLine>,
+    pub lines_of_types: Vec<FileLine>,
     /// This holds the name of each piece's mark. A piece that cannot take a probe has none.
     marks: HashMap<PieceId, String>,
     /// The name of a mark for one of these values is this, and then a type.
@@ -60,7 +63,6 @@ impl PieceCatalogue<'_> {
     pub fn trace_probes(&self, folder: &Path) -> TraceProbes {
         let mut probes = TraceProbes::default();
         let mut splices: BTreeMap<FileId, Vec<Splice>> = BTreeMap::new();
-        let mut made = HashSet::new();
         let mut values = BTreeSet::new();
         for (&id, facts) in &self.facts {
             let (Some(placed), None) = (PieceInFile::of(self.change, id), facts.skip) else {
@@ -81,7 +83,8 @@ impl PieceCatalogue<'_> {
                 _ => "reached",
             });
             if let Some(probe) = placed.probe(Probe::Mark(&folder.join(&mark).to_string_lossy())) {
-                if made.insert(mark.clone()) {
+                let line = self.line_of(file, &probe);
+                if probes.lines_of_marks.insert(mark.clone(), line).is_none() {
                     splices.entry(file).or_default().extend(probe);
                 }
                 probes.marks.insert(id, mark);
@@ -98,6 +101,7 @@ impl PieceCatalogue<'_> {
             if let Some(probe) =
                 dialect.and_then(|one| one.type_probe(node, &path.to_string_lossy()))
             {
+                probes.lines_of_types.push(self.line_of(value.file, &probe));
                 splices.entry(value.file).or_default().extend(probe);
                 probes.type_marks.insert(value, mark);
             }
@@ -109,6 +113,12 @@ impl PieceCatalogue<'_> {
             probes.overlay.insert(file.path.clone(), Some(text));
         }
         probes
+    }
+
+    fn line_of(&self, file: FileId, probe: &[Splice]) -> FileLine {
+        let start = probe.first().map_or(0, |splice| splice.range.start);
+        let line = self.change.files[file].new.lines.line_at(start);
+        FileLine { file, line }
     }
 }
 
