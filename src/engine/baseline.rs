@@ -7,6 +7,7 @@ use super::executor::{BaselineRequest, BaselineResult};
 use super::options::RunOptions;
 use super::runs::Engine;
 use super::schedule::{Assignment, WorkerId};
+use super::short_bound::TestTimes;
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
 use crate::observation::Observation;
@@ -61,7 +62,7 @@ pub fn run_baseline(
         }
     }
 
-    engine.test_time = result.run.took;
+    engine.times = TestTimes::of(&result.run);
     Ok(result)
 }
 

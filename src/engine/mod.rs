@@ -24,6 +24,7 @@ mod runs;
 mod schedule;
 mod shared_build;
 mod shared_run;
+mod short_bound;
 mod side_by_side;
 mod temp_folder;
 mod trials;

@@ -12,10 +12,11 @@ use super::runs::Engine;
 use super::schedule::Assignment;
 use crate::error::Result;
 use crate::grade::{BaselineTests, Cause, Grade, Trial, TrialRequest};
-use crate::observation::{Observation, RunFailure, TestFilter};
+use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::runner::StartMode;
+use crate::settings::EngineChoice;
 use crate::test_id::TestId;
 
 pub struct OpenTrial<'a> {
@@ -27,6 +28,20 @@ pub struct OpenTrial<'a> {
     /// Whether something was seen that a shortcut may have caused.
     pub is_doubtful: bool,
     was_preloaded: bool,
+    hangs: HangEvidence,
+}
+
+/// What is known of whether the mutant hangs.
+#[derive(Clone, PartialEq, Eq)]
+enum HangEvidence {
+    /// So far, runs that look for a kill have kept their short bounds.
+    Nothing,
+    /// These tests passed a short bound.
+    Suspected(TestFilter),
+    /// A run has passed its full bound.
+    Shown,
+    /// It is only slow, so its runs get their full bounds.
+    Disproved,
 }
 
 impl<'a> OpenTrial<'a> {
@@ -38,6 +53,7 @@ impl<'a> OpenTrial<'a> {
             start_mode,
             is_doubtful: false,
             was_preloaded: false,
+            hangs: HangEvidence::Nothing,
         }
     }
 
@@ -108,19 +124,37 @@ impl<'a> OpenTrial<'a> {
         workers: Assignment,
         time: Duration,
     ) -> Result<()> {
-        let Some(options) = self.options_on_mutant(time) else {
+        let Some(mut options) = self.options_on_mutant(time) else {
             return Ok(());
         };
+        let is_auto = engine.context().settings.engine == EngineChoice::Auto;
+        if is_auto && !options.is_exclusive && self.hangs != HangEvidence::Disproved {
+            options.time = time.min(engine.times.short_bound(options.filter));
+        }
         let mut log = Log::default();
         log.begin(if options.is_exclusive {
             "on the mutant, with no other test running"
         } else {
             "on the mutant"
         });
-        let run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
+        let mut run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
         engine.context().logs.append(self.subject.log_name, &log)?;
 
-        if run.was_preloaded && run.failure.is_some() {
+        if run.failure == Some(RunFailure::Timeout) {
+            let stuck = run.tests.iter().find(|test| test.status == Status::Stuck);
+            let alone = stuck.map(|test| TestFilter::Only(vec![test.id.clone()]));
+            let (suspects, was_short) =
+                (alone.unwrap_or(options.filter.clone()), options.time < time);
+            match self.hangs {
+                HangEvidence::Nothing if was_short => {
+                    self.hangs = HangEvidence::Suspected(suspects)
+                }
+                HangEvidence::Suspected(_) if !was_short => self.hangs = HangEvidence::Shown,
+                _ => {}
+            }
+            // The rules measure a hang against its full bound.
+            run.took = run.took.max(time);
+        } else if run.was_preloaded && run.failure.is_some() {
             // The trial is told nothing, so it asks for the same run again.
             self.start_mode = StartMode::Warm;
             return Ok(());
@@ -130,6 +164,45 @@ impl<'a> OpenTrial<'a> {
             self.is_doubtful = true;
         }
         self.tell(run);
+        Ok(())
+    }
+
+    /// Returns the tests to wait for, if the trial has ended on nothing more than a short bound.
+    pub fn suspected_hang(&self) -> Option<&TestFilter> {
+        match &self.hangs {
+            HangEvidence::Suspected(tests) if !self.trial.finding()?.grade.is_conclusive() => {
+                Some(tests)
+            }
+            _ => None,
+        }
+    }
+
+    /// Starts the trial again with full bounds, unless the suspected hang is real.
+    pub fn wait_for_hang(
+        &mut self,
+        engine: &Engine,
+        workers: Assignment,
+        time: Duration,
+    ) -> Result<()> {
+        let Some(tests) = self.suspected_hang() else {
+            return Ok(());
+        };
+        let own_bound = engine.context().mutant_time(engine.times.of_run(tests));
+        let options = RunOptions {
+            is_exclusive: false,
+            start_mode: self.start_mode_for_final_run(),
+            ..RunOptions::new(tests, time.min(own_bound))
+        };
+        let mut log = Log::default();
+        log.begin("on the mutant, to see if it hangs");
+        let run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
+        engine.context().logs.append(self.subject.log_name, &log)?;
+        if run.failure == Some(RunFailure::Timeout) {
+            self.hangs = HangEvidence::Shown;
+        } else {
+            self.hangs = HangEvidence::Disproved;
+            self.trial.restart();
+        }
         Ok(())
     }
 

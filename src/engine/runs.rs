@@ -12,6 +12,7 @@ use super::options::RunOptions;
 use super::pool::Pool;
 use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
 use super::shared_build::SharedBuild;
+use super::short_bound::TestTimes;
 use super::worker::{Worker, WorkerSpec};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure};
@@ -25,8 +26,7 @@ use crate::settings::EngineChoice;
 pub struct Engine<'a> {
     pub(super) pool: Pool<'a>,
     pub(super) shared_build: SharedBuild,
-    /// A run of all the tests took this long.
-    pub(super) test_time: Duration,
+    pub(super) times: TestTimes,
     /// This is known once some caller has asked about copies.
     pub(super) watched_run: Option<WatchedRun>,
     /// Once this is false, every run has a build and a process of its own.
@@ -52,7 +52,7 @@ impl<'a> Engine<'a> {
         Ok(Self {
             shared_build: SharedBuild::new(spec.runner.mutant_switch()),
             pool: Pool::open(spec)?,
-            test_time: Duration::ZERO,
+            times: TestTimes::default(),
             watched_run: None,
             allows_shortcuts: true,
         })
@@ -77,7 +77,7 @@ impl<'a> Engine<'a> {
 
     /// Returns how long the baseline took.
     pub fn test_time(&self) -> Duration {
-        self.test_time
+        self.times.whole()
     }
 
     pub(super) fn context(&self) -> &'a RunContext<'a> {
@@ -163,7 +163,7 @@ impl<'a> Engine<'a> {
         }
         let costs = Costs {
             shared_build: self.shared_build.build_time(),
-            all_tests: self.test_time,
+            all_tests: self.times.whole(),
         };
         let schedule = Schedule::new(&queues, costs, self.context().settings.jobs);
         self.pool.grow_to(schedule.workers())?;

@@ -37,7 +37,10 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<Finding
         .map(|subject| OpenTrial::new(subject, batch.tests, start_mode))
         .collect();
 
-    while trials.iter().any(|open| open.trial.request().is_some()) {
+    while trials
+        .iter()
+        .any(|open| open.trial.request().is_some() || open.suspected_hang().is_some())
+    {
         search_side_by_side(engine, batch, &mut trials)?;
         ask_parent(engine, batch, &mut trials)?;
         confirm_kills(engine, batch, &mut trials)?;
@@ -94,13 +97,15 @@ fn search_side_by_side(
 
 fn can_go_on_among_others(engine: &Engine, open: &OpenTrial) -> bool {
     match open.trial.request() {
+        None => open.suspected_hang().is_some(),
         Some(TrialRequest::Screen(_) | TrialRequest::Search(_)) => true,
         // A mutant that took a build is confirmed while it is in place, though the others then wait.
         Some(TrialRequest::Confirm(_)) => {
             engine.needs_own_build(open.key) || !open.takes_shortcuts()
         }
-        Some(TrialRequest::Restored(_) | TrialRequest::Parent(_) | TrialRequest::Shared(_))
-        | None => false,
+        Some(TrialRequest::Restored(_) | TrialRequest::Parent(_) | TrialRequest::Shared(_)) => {
+            false
+        }
     }
 }
 
@@ -112,7 +117,9 @@ fn advance(
 ) -> Result<()> {
     let is_first_turn = !open.trial.has_started() && open.takes_shortcuts();
     loop {
-        if can_go_on_among_others(engine, open) {
+        if open.suspected_hang().is_some() {
+            open.wait_for_hang(engine, workers, batch.time)?;
+        } else if can_go_on_among_others(engine, open) {
             open.run_on_mutant(engine, workers, batch.time)?;
         } else if !open.answer_from(batch.parent) {
             break;

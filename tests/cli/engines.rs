@@ -224,3 +224,39 @@ fn prints() {
     assert_eq!(receipt["verdict"], "driven");
     assert_eq!(receipt["timing"]["builds"], 1);
 }
+
+#[test]
+fn a_mutant_that_is_only_slow_is_not_taken_for_one_that_hangs() {
+    let code = "import time\ndef f():\n    time.sleep(WAIT)\n    return 1\n";
+    let tests = "import a\ndef test_f():\n    assert a.f() == 1\n";
+    let repo = Repo::python(
+        &code.replace("WAIT", "4"),
+        &code.replace("WAIT", "0"),
+        tests,
+    );
+    assert_eq!(
+        repo.graded("witness --classic"),
+        "undriven: 3 hunk survived"
+    );
+}
+
+#[test]
+fn a_hang_is_not_waited_for_where_a_later_test_kills() {
+    // The test notes it if it is left to run for most of the full bound.
+    let tests = "import os, time, a
+def test_wait():
+    if a.f() == 1:
+        time.sleep(50)
+        open(os.environ['OUTSIDE'] + '/waited', 'w')
+        time.sleep(50)
+def test_f():
+    assert a.f() == 2
+";
+    let repo = Repo::python(
+        "def f():\n    return 1\n",
+        "def f():\n    return 2\n",
+        tests,
+    );
+    assert_eq!(repo.graded("witness --timeout 60"), DRIVEN);
+    assert!(!repo.outside("waited").exists());
+}
