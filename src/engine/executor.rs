@@ -28,7 +28,7 @@ pub trait Executor {
 
     /// Takes a [`Trial`](crate::grade::Trial) of each mutant to its end, and returns the findings
     /// in the same order. It may interleave the trials and share runs among them.
-    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<Finding>>;
+    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<TrialResult>>;
 
     /// Whether the tests build under this overlay.
     fn builds(&mut self, overlay: &Overlay, log: &mut Log) -> Result<bool>;
@@ -120,11 +120,13 @@ pub struct BaselineResult {
 
 /// Some mutants, and the tests that judge them.
 pub struct TrialBatch<'a> {
-    pub subjects: Vec<TrialSubject<'a>>,
+    pub subjects: &'a [TrialSubject<'a>],
     pub tests: &'a BaselineTests,
     pub parent: &'a ParentTree<'a>,
     /// Each run has this bound.
     pub time: Duration,
+    /// Whether a trial may stop at its [likely finding](crate::grade::Trial::likely_finding).
+    pub may_assume: bool,
 }
 
 pub struct TrialSubject<'a> {
@@ -132,4 +134,21 @@ pub struct TrialSubject<'a> {
     pub log_name: &'a str,
     /// If these are given, the mutant may share its run of the other tests.
     pub reaching: Option<Vec<TestId>>,
+    /// The trial stopped after these, and is now to go on.
+    pub answers: Vec<Observation>,
+}
+
+pub struct TrialResult {
+    pub finding: Finding,
+    /// Where the finding is only likely, these are the answers so far.
+    pub stopped_after: Option<Vec<Observation>>,
+}
+
+impl From<Finding> for TrialResult {
+    fn from(finding: Finding) -> Self {
+        Self {
+            finding,
+            stopped_after: None,
+        }
+    }
 }

@@ -39,7 +39,7 @@ use std::time::Duration;
 
 pub use context::RunContext;
 pub use executor::{
-    BaselineRequest, BaselineResult, Executor, TestSetup, TrialBatch, TrialSubject,
+    BaselineRequest, BaselineResult, Executor, TestSetup, TrialBatch, TrialResult, TrialSubject,
 };
 pub use options::RunOptions;
 pub use parent::{ParentTree, TrimTests};
@@ -47,7 +47,6 @@ pub use runs::Engine;
 pub use side_by_side::Side;
 
 use crate::error::Result;
-use crate::grade::Finding;
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::path::RepoPath;
@@ -79,7 +78,7 @@ impl Executor for Engine<'_> {
         self.run_alone(overlay, options, log)
     }
 
-    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<Finding>> {
+    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<TrialResult>> {
         trials::run_trials(self, batch)
     }
 

@@ -5,13 +5,13 @@
 
 use std::time::Duration;
 
-use super::executor::TrialSubject;
+use super::executor::{TrialBatch, TrialSubject};
 use super::options::RunOptions;
 use super::parent::ParentTree;
 use super::runs::Engine;
 use super::schedule::Assignment;
 use crate::error::Result;
-use crate::grade::{BaselineTests, Cause, Grade, Trial, TrialRequest};
+use crate::grade::{Cause, Grade, Trial, TrialRequest};
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
@@ -20,6 +20,8 @@ use crate::settings::EngineChoice;
 use crate::test_id::TestId;
 
 pub struct OpenTrial<'a> {
+    /// This is its place in its batch.
+    pub place: usize,
     pub subject: &'a TrialSubject<'a>,
     pub key: OverlayKey,
     pub trial: Trial<'a>,
@@ -45,16 +47,23 @@ enum HangEvidence {
 }
 
 impl<'a> OpenTrial<'a> {
-    pub fn new(subject: &'a TrialSubject, tests: &'a BaselineTests, start_mode: StartMode) -> Self {
-        Self {
+    pub fn new(batch: &'a TrialBatch, place: usize, start_mode: StartMode) -> Self {
+        let subject = &batch.subjects[place];
+        let mut open = Self {
+            place,
             subject,
             key: OverlayKey::of(&subject.mutant.overlay()),
-            trial: Trial::new(tests, subject.reaching.as_deref()),
+            trial: Trial::new(batch.tests, subject.reaching.as_deref()),
             start_mode,
             is_doubtful: false,
             was_preloaded: false,
             hangs: HangEvidence::Nothing,
-        }
+        };
+        subject
+            .answers
+            .iter()
+            .for_each(|answer| open.tell(answer.clone()));
+        open
     }
 
     pub fn reaching(&self) -> &'a [TestId] {

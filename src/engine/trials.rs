@@ -4,54 +4,81 @@
 //! need quiet or can be shared: those on the parent, those that confirm a kill, and those on the
 //! restored tree. Last, the mutants that no test near them has killed face all the tests together.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use parking_lot::Mutex;
 
-use super::executor::TrialBatch;
+use super::executor::{TrialBatch, TrialResult};
 use super::open_trial::OpenTrial;
 use super::options::RunOptions;
 use super::runs::{Engine, Job};
 use super::schedule::Assignment;
 use super::shared_run::share_runs;
 use crate::error::Result;
-use crate::grade::{Finding, TrialRequest};
+use crate::grade::TrialRequest;
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
 use crate::runner::StartMode;
+use crate::settings::EngineChoice;
 
 /// Preloading takes a second warm process for each worker, which pays from this many mutants each.
 const MUTANTS_TO_PRELOAD: usize = 3;
 
-pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<Finding>> {
+pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<TrialResult>> {
     let start_mode = if batch.subjects.len() >= MUTANTS_TO_PRELOAD * engine.context().settings.jobs
     {
         StartMode::Preloaded
     } else {
         StartMode::Warm
     };
-    let mut trials: Vec<OpenTrial> = batch
-        .subjects
-        .iter()
-        .map(|subject| OpenTrial::new(subject, batch.tests, start_mode))
-        .collect();
+    let open = |place| OpenTrial::new(batch, place, start_mode);
+    let mut trials: Vec<OpenTrial> = (0..batch.subjects.len()).map(open).collect();
+    let may_assume = batch.may_assume && engine.context().settings.engine == EngineChoice::Auto;
+    let mut results = BTreeMap::new();
 
-    while trials
-        .iter()
-        .any(|open| open.trial.request().is_some() || open.suspected_hang().is_some())
-    {
+    while !trials.is_empty() {
         search_side_by_side(engine, batch, &mut trials)?;
         ask_parent(engine, batch, &mut trials)?;
         confirm_kills(engine, batch, &mut trials)?;
+        take_out_ended(&mut trials, may_assume, &mut results);
         run_restored_tree(engine, batch, &mut trials)?;
-        let mut requests = trials.iter().filter_map(|open| open.trial.request());
-        if requests.all(|request| matches!(request, TrialRequest::Shared(_))) {
+        take_out_ended(&mut trials, may_assume, &mut results);
+        let is_waiting =
+            |open: &OpenTrial| matches!(open.trial.request(), Some(TrialRequest::Shared(_)));
+        if trials.iter().all(is_waiting) {
             share_runs(engine, batch, &mut trials)?;
         }
     }
-    let findings = trials.iter().filter_map(|open| open.trial.finding());
-    Ok(findings.cloned().collect())
+    Ok(results.into_values().collect())
+}
+
+fn take_out_ended(
+    trials: &mut Vec<OpenTrial>,
+    may_assume: bool,
+    results: &mut BTreeMap<usize, TrialResult>,
+) {
+    for open in std::mem::take(trials) {
+        let may_assume = may_assume && open.takes_shortcuts();
+        if let Some(finding) = open
+            .trial
+            .finding()
+            .filter(|_finding| open.suspected_hang().is_none())
+        {
+            results.insert(open.place, finding.clone().into());
+        } else if may_assume && let Some(finding) = open.trial.likely_finding() {
+            let stopped_after = Some(open.trial.into_answers());
+            results.insert(
+                open.place,
+                TrialResult {
+                    finding,
+                    stopped_after,
+                },
+            );
+        } else {
+            trials.push(open);
+        }
+    }
 }
 
 enum SearchJob<'t, 'a> {

@@ -97,7 +97,7 @@ impl Grade {
 pub type Findings = HashMap<MutantId, Finding>;
 
 /// A grade, with what a row shows to support it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub grade: Grade,
     pub evidence: Option<Evidence>,
@@ -162,7 +162,7 @@ impl Finding {
     }
 
     /// Nothing survives if the tests load another copy of its file: they may never have met it.
-    pub(super) fn unless_other_copy(
+    pub fn unless_other_copy(
         self,
         other_copy: impl FnOnce() -> Result<Option<String>>,
     ) -> Result<Self> {

@@ -125,12 +125,12 @@ fn judge(
         .map(|revert| (&revert.mutant, &*revert.log_name))
         .collect();
     sweep.context.progress.expect(mutants.len(), "mutants");
-    let mut findings = own_tests.judge(&mutants)?;
+    let mut findings = own_tests.judge(&mutants, false)?;
 
     let mut places: Vec<usize> = (0..findings.len()).collect();
     places.retain(|&index| findings[index].grade == Grade::Survived);
     let survivors: Vec<_> = places.iter().map(|&index| mutants[index]).collect();
-    if let Some(later) = rest_of_suite.judge(&survivors, &own_tests.parent.overlay)? {
+    if let Some(later) = rest_of_suite.judge(&survivors, &own_tests.parent.overlay, false)? {
         for (index, finding) in places.into_iter().zip(later) {
             findings[index] = finding;
         }

@@ -10,6 +10,7 @@ mod compiler;
 mod failed_baseline;
 mod hints;
 mod input;
+mod last_checks;
 mod loaded;
 mod piece_rows;
 mod pieces;

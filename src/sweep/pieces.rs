@@ -23,7 +23,9 @@ impl Grader<'_> {
                 &mut grader.rest_of_suite,
             )
         })?;
-        self.catalogue.pieces.trace = traced.unwrap_or_default();
+        if let Some(trace) = traced {
+            self.catalogue.pieces.trace = trace;
+        }
 
         self.own_tests.set_patience(false);
         let graded = loop {

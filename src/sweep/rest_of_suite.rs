@@ -60,6 +60,7 @@ impl<'a> RestOfSuite<'a> {
         &mut self,
         survivors: &[(&Mutant, &str)],
         parent: &Overlay,
+        may_assume: bool,
     ) -> Result<Option<Vec<Finding>>> {
         if survivors.is_empty() {
             return Ok(None);
@@ -73,7 +74,7 @@ impl<'a> RestOfSuite<'a> {
         tests
             .executor
             .prepare(&mut needed, &mut std::iter::empty(), &mut Log::default())?;
-        tests.judge(survivors).map(Some)
+        tests.judge(survivors, may_assume).map(Some)
     }
 
     fn run_baseline(&self, parent: &Overlay) -> Result<RestState<'a>> {

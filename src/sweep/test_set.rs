@@ -2,6 +2,7 @@
 //!
 //! A sweep has one for the commit's tests and, under `--tests all`, one for the rest of the suite.
 
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -11,11 +12,12 @@ use super::reaching::tests_to_face_alone;
 use super::source_readers::SourceReaders;
 use crate::change::trimmed_grafts;
 use crate::engine::{
-    BaselineResult, Executor, ParentTree, RunOptions, TrialBatch, TrialSubject, TrimTests,
+    BaselineResult, Executor, ParentTree, RunOptions, TrialBatch, TrialResult, TrialSubject,
+    TrimTests,
 };
 use crate::error::Result;
 use crate::grade::{BaselineTests, Evidence, Finding, RunStatus};
-use crate::mutant::Mutant;
+use crate::mutant::{FileEdit, Mutant};
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
@@ -31,6 +33,18 @@ pub struct TestSet<'a> {
     time: Duration,
     source_readers: SourceReaders<'a>,
     short_time: Duration,
+    assumed: Vec<AssumedTrial>,
+    /// By the name of its log, this holds the finding of each trial that has had its last checks.
+    checked: HashMap<String, Finding>,
+}
+
+/// A trial that stopped at its likely finding.
+struct AssumedTrial {
+    edits: Vec<FileEdit>,
+    log_name: String,
+    reaching: Option<Vec<TestId>>,
+    answers: Vec<Observation>,
+    finding: Finding,
 }
 
 impl<'a> TestSet<'a> {
@@ -49,6 +63,8 @@ impl<'a> TestSet<'a> {
             sweep,
             source_readers: SourceReaders::new(sweep, time),
             short_time: context.piece_time(baseline.run.took),
+            assumed: Vec::new(),
+            checked: HashMap::new(),
             executor,
             baseline,
             judges,
@@ -63,16 +79,54 @@ impl<'a> TestSet<'a> {
         }
     }
 
-    /// Returns a finding for each mutant, which comes with the name of its log.
-    pub fn judge(&mut self, mutants: &[(&Mutant, &str)]) -> Result<Vec<Finding>> {
-        let (baseline, judges) = (&self.baseline.run, &self.judges);
-        let subjects = mutants.par_iter().map(|&(mutant, log_name)| TrialSubject {
+    /// Returns a finding for each mutant, which comes with the name of its log. If it `may_assume`,
+    /// the findings stand only after [`check_assumed`](Self::check_assumed).
+    pub fn judge(&mut self, mutants: &[(&Mutant, &str)], may_assume: bool) -> Result<Vec<Finding>> {
+        let (baseline, judges, checked) = (&self.baseline.run, &self.judges, &self.checked);
+        let open = mutants
+            .par_iter()
+            .filter(|(_, log_name)| !checked.contains_key(*log_name));
+        let subjects = open.map(|&(mutant, log_name)| TrialSubject {
             mutant,
             log_name,
             reaching: tests_to_face_alone(mutant, baseline, judges),
+            answers: Vec::new(),
         });
+        let mut findings = HashMap::new();
+        for (subject, result) in self.run_trials(subjects.collect(), may_assume)? {
+            let mut finding = result.finding.clone();
+            self.look_into_kill(subject.mutant, subject.log_name, &mut finding)?;
+            if let Some(answers) = result.stopped_after
+                && finding == result.finding
+            {
+                self.assumed.push(AssumedTrial {
+                    edits: subject.mutant.edits.clone(),
+                    log_name: subject.log_name.to_owned(),
+                    reaching: subject.reaching,
+                    answers,
+                    finding: result.finding,
+                });
+            }
+            findings.insert(subject.log_name, finding);
+        }
+        let finding = |log_name| {
+            findings
+                .get(log_name)
+                .unwrap_or_else(|| &self.checked[log_name])
+        };
+        Ok(mutants
+            .iter()
+            .map(|&(_, log_name)| finding(log_name).clone())
+            .collect())
+    }
+
+    fn run_trials<'m>(
+        &mut self,
+        subjects: Vec<TrialSubject<'m>>,
+        may_assume: bool,
+    ) -> Result<Vec<(TrialSubject<'m>, TrialResult)>> {
         let batch = TrialBatch {
-            subjects: subjects.collect(),
+            subjects: &subjects,
             tests: &self.judges,
             parent: &self.parent,
             time: if self.judges.looks_past_hangs {
@@ -80,12 +134,50 @@ impl<'a> TestSet<'a> {
             } else {
                 self.short_time
             },
+            may_assume,
         };
-        let mut findings = self.executor.run_trials(&batch)?;
-        for (&(mutant, log_name), finding) in mutants.iter().zip(&mut findings) {
-            self.look_into_kill(mutant, log_name, finding)?;
+        let results = self.executor.run_trials(&batch)?;
+        Ok(subjects.into_iter().zip(results).collect())
+    }
+
+    pub fn assumed_logs(&self) -> HashSet<String> {
+        self.assumed
+            .iter()
+            .map(|one| one.log_name.clone())
+            .collect()
+    }
+
+    /// Takes each assumed trial to its end, but for those with these logs. Returns the logs of those
+    /// whose findings have changed.
+    pub fn check_assumed(&mut self, needless: &HashSet<String>) -> Result<HashSet<String>> {
+        let mut assumed = std::mem::take(&mut self.assumed);
+        assumed.retain(|one| !needless.contains(&one.log_name));
+        let change = self.sweep.change;
+        let mutant = |one: &AssumedTrial| Mutant {
+            change,
+            edits: one.edits.clone(),
+        };
+        let mutants: Vec<Mutant> = assumed.iter().map(mutant).collect();
+        let subjects = assumed
+            .iter()
+            .zip(&mutants)
+            .map(|(one, mutant)| TrialSubject {
+                mutant,
+                log_name: &one.log_name,
+                reaching: one.reaching.clone(),
+                answers: one.answers.clone(),
+            });
+        let results = self.run_trials(subjects.collect(), false)?;
+
+        let mut overturned = HashSet::new();
+        for (one, (subject, TrialResult { mut finding, .. })) in assumed.iter().zip(results) {
+            if finding != one.finding {
+                self.look_into_kill(subject.mutant, &one.log_name, &mut finding)?;
+                overturned.insert(one.log_name.clone());
+            }
+            self.checked.insert(one.log_name.clone(), finding);
         }
-        Ok(findings)
+        Ok(overturned)
     }
 
     /// For as long as the kill is of a kind that does not count, tries the mutant again without it.
@@ -121,17 +213,19 @@ impl<'a> TestSet<'a> {
             context.logs.note(log_name, &format!("{killer} {why}"))?;
 
             let batch = TrialBatch {
-                subjects: vec![TrialSubject {
+                subjects: &[TrialSubject {
                     mutant,
                     log_name,
                     reaching: None,
+                    answers: Vec::new(),
                 }],
                 tests: narrowed.insert(tests),
                 parent: &self.parent,
                 time: self.time,
+                may_assume: false,
             };
             context.progress.expect(1, "mutants");
-            *finding = self.executor.run_trials(&batch)?.remove(0);
+            *finding = self.executor.run_trials(&batch)?.remove(0).finding;
         }
         Ok(())
     }

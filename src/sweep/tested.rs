@@ -81,6 +81,8 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         tried: HashMap::new(),
         portions: Portions::new(time_left(), context.settings.jobs),
         unreached_hunks: HashSet::new(),
+        puts_checks_off: true,
+        has_changed_findings: false,
         is_budget_spent: false,
     };
     Ok(SweepResult {
@@ -106,29 +108,26 @@ pub(super) struct Grader<'a> {
     pub portions: Portions,
     /// Under a budget, a first traced run shows that no test runs any piece of these.
     pub unreached_hunks: HashSet<HunkId>,
+    /// Until the last checks are made, a finding may be only a likely one.
+    pub puts_checks_off: bool,
+    /// Whether the last checks have changed a finding that rows may have been made from.
+    pub has_changed_findings: bool,
     is_budget_spent: bool,
 }
 
 impl<'a> Grader<'a> {
     fn grade(mut self) -> Result<SweepResult> {
         let Sweep {
-            context,
-            change,
-            hunks,
-            rules,
-            ..
+            context, change, ..
         } = self.sweep;
-        let rows = loop {
-            match grade::descend(hunks, &self.catalogue, rules, &self.findings) {
-                Ok(rows) => break rows,
-                Err(pending) => {
-                    let mut mutants = pending.into_mutants();
-                    self.put_likely_survivors_first(&mut mutants)?;
-                    self.try_mutants(&mutants)?;
-                }
+        let (rows, piece_skips) = loop {
+            let rows = self.descend()?;
+            let graded = self.grade_pieces(&rows)?;
+            self.make_last_checks()?;
+            if !std::mem::take(&mut self.has_changed_findings) {
+                break graded;
             }
         };
-        let (rows, piece_skips) = self.grade_pieces(&rows)?;
 
         context.progress.stage("looking into what survived");
         let conclusion = self.conclude(rows)?;
@@ -155,6 +154,20 @@ impl<'a> Grader<'a> {
             baseline: self.own_tests.baseline.summary,
             ..SweepResult::default()
         }))
+    }
+
+    fn descend(&mut self) -> Result<Vec<GradedRow>> {
+        let Sweep { hunks, rules, .. } = self.sweep;
+        loop {
+            match grade::descend(hunks, &self.catalogue, rules, &self.findings) {
+                Ok(rows) => return Ok(rows),
+                Err(pending) => {
+                    let mut mutants = pending.into_mutants();
+                    self.put_likely_survivors_first(&mut mutants)?;
+                    self.try_mutants(&mutants)?;
+                }
+            }
+        }
     }
 
     fn conclude(&mut self, rows: Vec<GradedRow>) -> Result<Conclusion> {

@@ -71,11 +71,11 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
+    pub(super) fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
         let mut batch = Vec::new();
         for id in ids {
-            let log_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
-            self.log_names.insert(id.clone(), log_name.clone());
+            let new_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
+            let log_name = self.log_names.entry(id.clone()).or_insert(new_name).clone();
             let mutant = self.catalogue.mutant(id);
             self.tried
                 .insert(OverlayKey::of(&mutant.overlay()), id.clone());
@@ -105,6 +105,9 @@ impl<'a> Grader<'a> {
             .append(&self.sweep.baseline_log(), &log)?;
 
         while !batch.is_empty() {
+            if !self.may_put_checks_off() {
+                self.make_last_checks()?;
+            }
             let size = self.portions.size().min(batch.len());
             let started = Instant::now();
             self.judge(batch.drain(..size).collect())?;
@@ -116,7 +119,9 @@ impl<'a> Grader<'a> {
     }
 
     fn judge(&mut self, batch: Vec<BatchMutant<'a>>) -> Result<()> {
-        let findings = self.own_tests.judge(&with_log_names(&batch))?;
+        let findings = self
+            .own_tests
+            .judge(&with_log_names(&batch), self.puts_checks_off)?;
         let mut survivors = Vec::new();
         for (item, finding) in batch.into_iter().zip(findings) {
             let finding = self.settle_trial(&item, finding)?;
@@ -199,9 +204,9 @@ impl<'a> Grader<'a> {
     /// Gives a finding to each mutant that survived the commit's tests and has no excuse.
     fn settle_survivors(&mut self, survivors: Vec<BatchMutant>) -> Result<()> {
         let parent = &self.own_tests.parent.overlay;
-        let judged = self
-            .rest_of_suite
-            .judge(&with_log_names(&survivors), parent)?;
+        let judged =
+            self.rest_of_suite
+                .judge(&with_log_names(&survivors), parent, self.puts_checks_off)?;
         let mut in_rest_of_suite = judged.into_iter().flatten();
         for item in survivors {
             let finding = self.settle_survivor(&item.mutant, in_rest_of_suite.next())?;
@@ -217,6 +222,9 @@ impl<'a> Grader<'a> {
     ) -> Result<Finding> {
         let rest = self.rest_of_suite.if_used();
         grade::settle_survivor(in_rest_of_suite, self.skipped_test.as_deref(), || {
+            if self.puts_checks_off {
+                return Ok(None);
+            }
             other_copy(&mut self.own_tests, rest, &mutant.overlay())
         })
     }

@@ -110,3 +110,25 @@ fn a_test_that_minds_being_watched_does_not_spoil_the_baseline() {
     let repo = commit_with("def f():\n    return N\n", tests);
     assert_eq!(repo.graded("witness"), DRIVEN);
 }
+
+#[test]
+fn the_rungs_and_the_pieces_share_their_last_checks() {
+    let old = "def f(x):\n    return x\n";
+    let new = "def f(x):\n    y = x + 1\n    z = y * 2\n    return z + 3\n";
+    let repo = Repo::python(
+        old,
+        new,
+        "import a\ndef test_f():\n    assert a.f(1) == 7\n",
+    );
+    assert_eq!(repo.graded("witness"), DRIVEN);
+    let timeline = repo.ok("cat $(find . -name timeline.log)");
+    assert!(
+        timeline.matches("with no other test running").count() > 1,
+        "{timeline}"
+    );
+    assert_eq!(
+        timeline.matches("on the restored tree").count(),
+        1,
+        "{timeline}"
+    );
+}

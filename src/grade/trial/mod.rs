@@ -9,6 +9,7 @@
 //! the answers so far, and replays the steps from the start after each new one (`replay`). So
 //! whoever runs the tests is free to interleave many trials, and to share runs among them.
 
+mod assume;
 mod confirm;
 mod hang;
 mod in_order;
@@ -25,6 +26,7 @@ use super::baseline::BaselineTests;
 use super::finding::{Cause, Finding};
 use crate::observation::{Observation, RunFailure};
 use crate::test_id::TestId;
+use assume::usual_answer;
 use replay::Replay;
 
 pub struct Trial<'a> {
@@ -53,6 +55,28 @@ impl<'a> Trial<'a> {
     /// Returns what it found, if it is over.
     pub fn finding(&self) -> Option<&Finding> {
         self.state.as_ref().ok()
+    }
+
+    /// Returns what it will find, if all that is left are checks that nearly always pass.
+    pub fn likely_finding(&self) -> Option<Finding> {
+        // The runs that follow a hang are there to be timed.
+        if self.answers.iter().any(|answer| answer.failure.is_some()) {
+            return None;
+        }
+        let mut next = usual_answer(self.request()?, self.tests)?;
+        let mut answers = self.answers.clone();
+        loop {
+            answers.push(next);
+            match judge(self.tests, self.reaching, &answers) {
+                Ok(finding) => return Some(finding),
+                Err(request) => next = usual_answer(&request, self.tests)?,
+            }
+        }
+    }
+
+    /// A new trial of the same mutant can be told these, and go on from there.
+    pub fn into_answers(self) -> Vec<Observation> {
+        self.answers
     }
 
     pub fn has_started(&self) -> bool {

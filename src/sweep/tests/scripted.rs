@@ -8,9 +8,10 @@ use std::time::Duration;
 use crate::change::Change;
 use crate::engine::{
     BaselineRequest, BaselineResult, Executor, RunContext, RunOptions, TestSetup, TrialBatch,
+    TrialResult,
 };
 use crate::error::{Error, Result};
-use crate::grade::{Baseline, Finding, Rules, Trial, TrialRequest};
+use crate::grade::{Baseline, Rules, Trial, TrialRequest};
 use crate::observation::{Observation, Status, TestFilter, TestResult};
 use crate::overlay::Overlay;
 use crate::path::RepoPath;
@@ -78,9 +79,9 @@ impl Executor for Scripted<'_> {
         self.observe(overlay, options.filter)
     }
 
-    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<Finding>> {
+    fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<TrialResult>> {
         let mut findings = Vec::new();
-        for subject in &batch.subjects {
+        for subject in batch.subjects {
             let mut trial = Trial::new(batch.tests, subject.reaching.as_deref());
             while let Some(request) = trial.request() {
                 trial.tell(match request {
@@ -96,7 +97,7 @@ impl Executor for Scripted<'_> {
                     }
                 }?);
             }
-            findings.extend(trial.finding().cloned());
+            findings.extend(trial.finding().cloned().map(TrialResult::from));
         }
         Ok(findings)
     }

@@ -1,0 +1,112 @@
+//! Makes the checks that findings were assumed to pass, all at once, and takes back any that fail them.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::budget::BUDGET_LOG;
+use super::test_set::other_copy;
+use super::tested::Grader;
+use crate::error::Result;
+use crate::grade::{Finding, Grade, MutantId};
+use crate::process::budget::time_left;
+
+/// Under a budget, checks are put off only while there is this much time left, and time for this
+/// many runs of the tests besides. What is still assumed when the budget ends is lost.
+const SPARE_TIME: Duration = Duration::from_secs(60);
+const SPARE_RUNS: u32 = 30;
+
+impl Grader<'_> {
+    pub(super) fn may_put_checks_off(&mut self) -> bool {
+        let of_rest = self
+            .rest_of_suite
+            .if_used()
+            .map(|rest| rest.baseline.run.took);
+        let one_run = self.own_tests.baseline.run.took + of_rest.unwrap_or_default();
+        self.puts_checks_off
+            && time_left().is_none_or(|left| left > SPARE_TIME + SPARE_RUNS * one_run)
+    }
+
+    /// After this, nothing is assumed any more.
+    pub(super) fn make_last_checks(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.puts_checks_off) {
+            return Ok(());
+        }
+        let mut unchecked = self.own_tests.assumed_logs();
+        unchecked.extend(
+            self.rest_of_suite
+                .if_used()
+                .iter()
+                .flat_map(|rest| rest.assumed_logs()),
+        );
+        let mut unchecked = self.mutants_with_logs(&unchecked);
+        unchecked.extend(self.survivors());
+
+        let before = self.findings.clone();
+        if self.unless_spent(Self::check_all)?.is_none() {
+            for id in unchecked {
+                self.log_names.insert(id.clone(), BUDGET_LOG.to_owned());
+                self.findings.insert(id, Finding::of_spent_budget());
+            }
+        }
+        self.has_changed_findings = self.findings != before;
+        Ok(())
+    }
+
+    fn check_all(&mut self) -> Result<()> {
+        self.sweep
+            .context
+            .progress
+            .stage("confirming kills and survivors");
+        let needless = self.logs_of_crashes_in_killed_pieces();
+        let mut overturned = self.own_tests.check_assumed(&needless)?;
+        if let Some(rest) = self.rest_of_suite.if_used() {
+            overturned.extend(rest.check_assumed(&needless)?);
+        }
+        self.try_batch(&self.mutants_with_logs(&overturned))?;
+
+        for id in self.survivors() {
+            let overlay = self.catalogue.mutant(&id).overlay();
+            let copy = || other_copy(&mut self.own_tests, self.rest_of_suite.if_used(), &overlay);
+            let finding = self.findings[&id].clone().unless_other_copy(copy)?;
+            self.findings.insert(id, finding);
+        }
+        Ok(())
+    }
+
+    fn survivors(&self) -> Vec<MutantId> {
+        let findings = self.findings.iter();
+        let survivors = findings.filter(|(_, finding)| finding.grade == Grade::Survived);
+        survivors.map(|(id, _)| id.clone()).collect()
+    }
+
+    /// Two mutants that make the same edit share a log, and so a trial.
+    fn mutants_with_logs(&self, logs: &HashSet<String>) -> Vec<MutantId> {
+        let ids = self.log_names.iter().filter(|(_, log)| logs.contains(*log));
+        ids.map(|(id, _)| id.clone()).collect()
+    }
+
+    /// Where one edit of a piece is killed, it changes nothing if another turns out to be killed too.
+    fn logs_of_crashes_in_killed_pieces(&self) -> HashSet<String> {
+        let piece_of = |id: &MutantId| match id {
+            MutantId::Piece { piece, .. } => Some(*piece),
+            _ => None,
+        };
+        let kills = self
+            .findings
+            .iter()
+            .filter(|(_, finding)| finding.grade == Grade::Killed);
+        let killed: HashSet<_> = kills.filter_map(|(id, _)| piece_of(id)).collect();
+        let (needless, needed): (Vec<_>, Vec<_>) =
+            self.findings.iter().partition(|(id, finding)| {
+                !finding.grade.is_conclusive()
+                    && piece_of(id).is_some_and(|piece| killed.contains(&piece))
+            });
+        let logs = |found: Vec<(&MutantId, _)>| -> HashSet<String> {
+            found
+                .into_iter()
+                .map(|(id, _)| self.log_names[id].clone())
+                .collect()
+        };
+        &logs(needless) - &logs(needed)
+    }
+}
