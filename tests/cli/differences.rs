@@ -216,6 +216,13 @@ fn code_that_only_an_older_test_runs_is_reached_under_all_tests() {
 }
 
 #[test]
+fn the_rows_of_a_table_with_a_tuple_of_one_name_are_unpacked() {
+    let tests = "import pytest\nfrom a import fee\n\n\n@pytest.mark.parametrize(('cents',), [(1,), (2,)])\ndef test_fee(cents):\n    assert fee(cents) == 499\n";
+    let repo = Repo::python(OLD_FEE, &OLD_FEE.replace('>', ">="), tests);
+    assert_eq!(differences(&repo.json("witness")), ["fee(5000) 0 499"]);
+}
+
+#[test]
 fn text_is_made_to_match_a_pattern_of_the_code() {
     let old = "import re\n\nCOLOR = re.compile(r'#[0-9a-f]{6}')\n\n\ndef is_color(text):\n    return bool(COLOR.fullmatch(text))\n";
     let new = old.replace("{6}'", r"{6}|rgb\(\d+ \d+ \d+\)'");

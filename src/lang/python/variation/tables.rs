@@ -16,6 +16,8 @@ const LONGEST_CONSTANT: usize = 120;
 pub struct ParameterTable<'a> {
     pub names: Vec<String>,
     values: Node<'a>,
+    /// Whether each row is a tuple of values, as it is even for a tuple of one name.
+    has_tuples: bool,
 }
 
 impl<'a> ParameterTable<'a> {
@@ -46,11 +48,13 @@ impl<'a> ParameterTable<'a> {
                 }
             })
             .join(",");
+        let has_tuples = joined.contains(',') || matches!(names.kind(), "tuple" | "list");
         let names = joined
             .split(',')
             .map(str::trim)
             .filter(|name| !name.is_empty());
         Some(Self {
+            has_tuples,
             names: names.map(str::to_owned).collect(),
             values: values.child("value").unwrap_or(*values),
         })
@@ -59,23 +63,23 @@ impl<'a> ParameterTable<'a> {
 
 impl PythonTestReader<'_> {
     pub fn parameter_rows(&self, table: &ParameterTable) -> Vec<Vec<Statement>> {
-        self.rows(&table.names, table.values)
+        self.rows(&table.names, table.values, table.has_tuples)
     }
 
     pub fn loop_rows(&self, target: Node, values: Node) -> Vec<Vec<Statement>> {
         let names = identifiers(target)
             .map(|name| name.text().into_owned())
             .collect_vec();
-        self.rows(&names, values)
+        self.rows(&names, values, target.kind() != "identifier")
     }
 
     /// Returns no rows for a table that only running the code would show.
-    fn rows(&self, names: &[String], values: Node) -> Vec<Vec<Statement>> {
+    fn rows(&self, names: &[String], values: Node, has_tuples: bool) -> Vec<Vec<Statement>> {
         let rows = items(values).into_iter().filter_map(|item| {
             let is_case = callee(item) == "param";
             let mut cells = match item.kind() {
                 "call" if is_case => arguments(item),
-                _ if names.len() == 1 => vec![item],
+                _ if !has_tuples => vec![item],
                 "tuple" | "list" | "pair" => item.named_children().collect(),
                 _ => return None,
             };
