@@ -51,6 +51,7 @@ use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::path::RepoPath;
 use crate::process::Log;
+use crate::runner::ErrorsWanted;
 use crate::syntax::Source;
 use loaded_copies::WatchedRun;
 
@@ -87,7 +88,7 @@ impl Executor for Engine<'_> {
         Ok(self
             .pool
             .worker(worker)
-            .put_in_place(overlay, self.pool.spec(), log)?
+            .put_in_place(overlay, ErrorsWanted::First, self.pool.spec(), log)?
             .is_ok())
     }
 

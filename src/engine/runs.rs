@@ -19,7 +19,7 @@ use crate::observation::{Observation, RunFailure};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::{Log, signal};
 use crate::project::{LanguageId, Project};
-use crate::runner::{BuildFailure, Runner, StartMode, TestPlan, TestRequest};
+use crate::runner::{BuildFailure, ErrorsWanted, Runner, StartMode, TestPlan, TestRequest};
 use crate::settings::EngineChoice;
 
 /// Runs the tests of one plan, in checkouts of one tree.
@@ -220,7 +220,13 @@ impl<'a> Engine<'a> {
             self.shared_build.select(number, &mut worker, spec, log)?
         } else {
             worker = self.pool.worker(assignment.for_own_build);
-            worker.put_in_place(overlay, spec, log)?
+            // The user will want to know all that is wrong with the commit itself.
+            let errors = if overlay.is_empty() {
+                ErrorsWanted::All
+            } else {
+                ErrorsWanted::First
+            };
+            worker.put_in_place(overlay, errors, spec, log)?
         };
         Ok(built.map(|()| worker))
     }

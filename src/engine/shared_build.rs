@@ -11,7 +11,7 @@ use super::worker::{Worker, WorkerSpec};
 use crate::error::{At, Error, Result};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
-use crate::runner::{BuildResult, MutantSwitch, SwitchFiles};
+use crate::runner::{BuildResult, ErrorsWanted, MutantSwitch, SwitchFiles};
 
 /// One error can hide another in the same function, so the compiler may refuse mutants in rounds.
 const MOST_ROUNDS: usize = 6;
@@ -89,7 +89,7 @@ impl SharedBuild {
             .and_then(|file| file.set_len(number))
             .at("write", &files.number)?;
         let source = self.variants.source(switch, &spec.project, &files)?;
-        worker.put_in_place(&source.overlay, spec, log)
+        worker.put_in_place(&source.overlay, ErrorsWanted::All, spec, log)
     }
 
     /// Builds as many of these overlays as it can, unless it has all those that are `needed`.
@@ -168,7 +168,9 @@ impl SharedBuild {
             let _ = fs::remove_file(&files.number);
             let _ = fs::remove_file(&files.read_early);
 
-            let Err(failure) = worker.put_in_place(&source.overlay, pool.spec(), log)? else {
+            let Err(failure) =
+                worker.put_in_place(&source.overlay, ErrorsWanted::All, pool.spec(), log)?
+            else {
                 // No switch at run time can change what switched code did during the build.
                 if files.read_early.exists() {
                     return Ok(false);

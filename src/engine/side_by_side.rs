@@ -9,7 +9,7 @@ use crate::error::{At, Result};
 use crate::observation::Observation;
 use crate::overlay::Overlay;
 use crate::process::{self, Log};
-use crate::runner::BuildResult;
+use crate::runner::{BuildResult, ErrorsWanted};
 
 /// One of two checkouts. Where nothing is built, they are one and the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Engine<'_> {
         let worker = self.worker_for(side)?;
         self.pool
             .worker(worker)
-            .put_in_place(overlay, self.pool.spec(), log)
+            .put_in_place(overlay, ErrorsWanted::All, self.pool.spec(), log)
     }
 
     /// Runs tests that can write only to their checkout, their `TMPDIR` and the marks' folder. Where

@@ -21,7 +21,8 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
 use crate::project::{CheckoutNeeds, LanguageId, Project};
 use crate::runner::{
-    BuildRequest, BuildResult, Capabilities, Runner, Session, TestPlan, TestRequest, WorkerDirs,
+    BuildRequest, BuildResult, Capabilities, ErrorsWanted, Runner, Session, TestPlan, TestRequest,
+    WorkerDirs,
 };
 
 /// The baseline, which runs meanwhile, is what finds out if loading the tests hangs.
@@ -146,6 +147,7 @@ impl Worker {
     pub fn put_in_place(
         &mut self,
         overlay: &Overlay,
+        errors_wanted: ErrorsWanted,
         spec: &WorkerSpec,
         log: &mut Log,
     ) -> Result<BuildResult> {
@@ -161,7 +163,7 @@ impl Worker {
         let mut built =
             self.write_files(overlay, spec.capabilities.keeps_build_output, spec, log)?;
         if built.is_ok() && spec.capabilities.builds {
-            built = self.build(overlay, spec, log)?;
+            built = self.build(overlay, errors_wanted, spec, log)?;
         }
         self.in_place = Some((key, built.clone()));
         Ok(built)
@@ -190,7 +192,12 @@ impl Worker {
             return Ok(());
         }
         if self
-            .put_in_place(&Overlay::new(), spec, &mut Log::default())?
+            .put_in_place(
+                &Overlay::new(),
+                ErrorsWanted::All,
+                spec,
+                &mut Log::default(),
+            )?
             .is_ok()
         {
             self.is_dirty = true;
@@ -239,6 +246,7 @@ impl Worker {
     fn build(
         &mut self,
         overlay: &Overlay,
+        errors_wanted: ErrorsWanted,
         spec: &WorkerSpec,
         log: &mut Log,
     ) -> Result<BuildResult> {
@@ -246,6 +254,7 @@ impl Worker {
             modules: &spec.modules,
             edited: overlay.keys().collect(),
             cores: spec.cores_for_a_build(),
+            errors_wanted,
         };
         let (clock, started) = (&spec.context.clock, Instant::now());
         let built = clock.time(Activity::Build, || self.session.build(&request, log))?;

@@ -183,6 +183,15 @@ pub struct BuildRequest<'a> {
     /// These files differ from the commit's. They must compile even if no test needs them.
     pub edited: Vec<&'a RepoPath>,
     pub cores: usize,
+    pub errors_wanted: ErrorsWanted,
+}
+
+/// How much is to be learnt of a build that fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorsWanted {
+    /// The build may be stopped at its first error.
+    First,
+    All,
 }
 
 pub type BuildResult = Result<(), BuildFailure>;

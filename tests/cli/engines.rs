@@ -260,3 +260,13 @@ def test_f():
     assert_eq!(repo.graded("witness --timeout 60"), DRIVEN);
     assert!(!repo.outside("waited").exists());
 }
+
+#[test]
+fn the_build_of_a_mutant_stops_at_its_first_error() {
+    let old = "pub struct A;\n\npub fn f() -> u8 {\n    1\n}\n";
+    let new = "pub struct A;\nimpl A { fn one(&self) -> u8 { 1 } }\n\npub fn f() -> u8 {\n    A.one() + A.one()\n}\n";
+    let repo = Repo::rust(old, new, RUST_WANTS_TWO);
+    assert!(repo.graded("witness --classic").starts_with("driven"));
+    let log = repo.ok("cat $(find . -name rust-1.log)");
+    assert_eq!(log.matches("error[E0599]").count(), 1, "{log}");
+}

@@ -14,7 +14,7 @@ use super::setup::CargoSetup;
 use super::toolchain::Toolchain;
 use crate::error::{At, Result};
 use crate::lang::rust::layout::CargoPackage;
-use crate::runner::WorkerDirs;
+use crate::runner::{ErrorsWanted, WorkerDirs};
 
 /// This wrapper of rustc keeps a lint from failing the build of a mutant, and then calls the
 /// project's own wrapper. Unlike `RUSTFLAGS`, a wrapper keeps the project's flags. sccache is told
@@ -60,6 +60,8 @@ impl CargoVerb {
 pub struct Cargo {
     pub setup: Arc<CargoSetup>,
     pub dirs: WorkerDirs,
+    /// This holds for the builds from now on.
+    pub errors_wanted: ErrorsWanted,
     wrapper: PathBuf,
 }
 
@@ -74,6 +76,7 @@ impl Cargo {
         Ok(Self {
             setup,
             dirs,
+            errors_wanted: ErrorsWanted::All,
             wrapper,
         })
     }

@@ -16,7 +16,9 @@ use crate::lang::rust::lists::NAMES;
 use crate::observation::RunFailure;
 use crate::path::RepoPath;
 use crate::process::{Bounds, Ending, Flow, Log, Running};
-use crate::runner::{BuildFailure, CompileError, overrun};
+use crate::runner::{BuildFailure, CompileError, ErrorsWanted, overrun};
+
+const STATUS_OF_A_FAILED_BUILD: i32 = 101;
 
 pub type CargoResult = Result<BuildOutput, BuildFailure>;
 
@@ -59,7 +61,12 @@ pub fn run_build(
     log.command(&command);
     let ending = Running::start(command)?.watch(bounds, &mut |line| {
         reader.read_line(line, log);
-        Flow::Continue
+        // The compiler would go on to check the rest of the crate, and cargo its other jobs.
+        if cargo.errors_wanted == ErrorsWanted::First && !reader.compiler_errors.is_empty() {
+            Flow::Done(STATUS_OF_A_FAILED_BUILD)
+        } else {
+            Flow::Continue
+        }
     })?;
     if ending.is_success() {
         Ok(Ok(reader.output))

@@ -17,7 +17,9 @@ use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Project;
-use crate::runner::{BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs};
+use crate::runner::{
+    BuildRequest, BuildResult, ErrorsWanted, Session, SharedBound, TestRequest, WorkerDirs,
+};
 use crate::test_id::{TestId, TestKind};
 
 /// Each field but `cargo` is about the latest build.
@@ -114,6 +116,7 @@ impl CargoSession {
 
 impl Session for CargoSession {
     fn build(&mut self, request: &BuildRequest, log: &mut Log) -> Result<BuildResult> {
+        self.cargo.errors_wanted = request.errors_wanted;
         self.programs.clear();
         self.compiled_roots.clear();
         self.sources.forget();
@@ -170,6 +173,7 @@ impl Session for CargoSession {
         let Some(target) = package.targets_holding(path).next() else {
             return Ok(None);
         };
+        self.cargo.errors_wanted = ErrorsWanted::First;
         build::mir_digest(&self.cargo, &package, target, log)
     }
 }
