@@ -6,6 +6,7 @@ use super::patch::patch;
 use crate::change::{Change, ChangedFile};
 use crate::ids::{FileId, HunkId};
 use crate::overlay::Overlay;
+use crate::project::Presence;
 use crate::syntax::{LineRange, Source, Splice};
 
 /// All that a mutant does to one file.
@@ -93,16 +94,24 @@ impl<'a> Mutant<'a> {
         diff
     }
 
-    /// Returns a name that this mutant leaves unbound, though the commit and its parent do not.
-    pub fn unbound_name(&self) -> Option<String> {
-        self.edits
-            .iter()
-            .find_map(|edit| self.name_unbound_by(edit))
+    /// Returns a name that this mutant leaves unbound, though the commit and its parent do not. Where
+    /// a build would find that out, this is asked only if it `may_spare_a_build`.
+    pub fn unbound_name(&self, may_spare_a_build: bool) -> Option<String> {
+        let is_asked = |edit: &&FileEdit| {
+            let file = self.file(edit);
+            let is_built = || {
+                let presence = self.change.new.presence(&file.path, &(0..0));
+                matches!(presence, Ok(Presence::Certain))
+            };
+            file.new.dialect.binds_late() || (may_spare_a_build && is_built())
+        };
+        let mut edits = self.edits.iter().filter(is_asked);
+        edits.find_map(|edit| self.name_unbound_by(edit))
     }
 
     fn name_unbound_by(&self, edit: &FileEdit) -> Option<String> {
         let file = self.file(edit);
-        if !file.new.dialect.binds_late() || !file.new.parsed_cleanly {
+        if !file.new.parsed_cleanly {
             return None;
         }
         let edited = file.new.edited(&edit.splices);

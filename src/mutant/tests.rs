@@ -119,7 +119,7 @@ fn a_revert_that_takes_away_a_name_in_use_is_known_without_a_run() {
         "x = 0\ndef f():\n    g()\n",
         "import os\nx = 0\ndef f():\n    g(os.sep)\n",
     );
-    let unbound = |hunk: usize| Mutant::revert(&change, &[hunk.into()]).unbound_name();
+    let unbound = |hunk: usize| Mutant::revert(&change, &[hunk.into()]).unbound_name(false);
     assert_eq!([unbound(0), unbound(1)], [Some("os".to_owned()), None]);
 }
 

@@ -16,6 +16,7 @@ use crate::mutant::Mutant;
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::process::budget::time_left;
+use crate::settings::EngineChoice;
 
 /// With up to this many mutants for each job, their order is not worth a run of the tests.
 const FEW_MUTANTS: usize = 2;
@@ -164,7 +165,10 @@ impl<'a> Grader<'a> {
         let context = self.sweep.context;
         let names: Vec<_> = batch
             .par_iter()
-            .map(|item| item.mutant.unbound_name())
+            .map(|item| {
+                item.mutant
+                    .unbound_name(context.settings.engine == EngineChoice::Auto)
+            })
             .collect();
         let mut others = Vec::new();
         for (item, name) in batch.into_iter().zip(names) {

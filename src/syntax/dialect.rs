@@ -89,8 +89,8 @@ pub trait Dialect: Sync {
         false
     }
 
-    /// Returns the names that the file uses and nowhere binds, less the built-in ones. Only a
-    /// language that [binds late](Self::binds_late) needs to answer.
+    /// Returns the names that the file uses and nowhere binds, less the built-in ones. A language
+    /// that does not [bind late](Self::binds_late) may leave out any, since its build will find them.
     fn unbound(&self, _tree: &SyntaxTree) -> BTreeSet<String> {
         BTreeSet::new()
     }

@@ -110,8 +110,8 @@ impl Source {
             .collect()
     }
 
-    /// Returns the names that the file uses and nowhere binds. There are none in a language whose
-    /// compiler would refuse them.
+    /// Returns the names that the file uses and nowhere binds. Where a compiler would refuse them,
+    /// some may be left out.
     pub fn unbound_names(&self) -> BTreeSet<String> {
         self.dialect.unbound(self)
     }

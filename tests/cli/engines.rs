@@ -270,3 +270,13 @@ fn the_build_of_a_mutant_stops_at_its_first_error() {
     let log = repo.ok("cat $(find . -name rust-1.log)");
     assert_eq!(log.matches("error[E0599]").count(), 1, "{log}");
 }
+
+#[test]
+fn a_revert_that_takes_away_a_name_in_use_is_not_built() {
+    let old = "// Two.\n\npub fn f() -> u8 {\n    1\n}\n";
+    let new = "// Two.\nuse std::cmp::max;\n\npub fn f() -> u8 {\n    max(1, 2)\n}\n";
+    let repo = Repo::rust(old, new, RUST_WANTS_TWO);
+    let fast = repo.graded("witness --classic");
+    assert_eq!(builds_of_the_last_run(&repo), 1);
+    assert_eq!(fast, repo.graded("witness --classic --engine plain"));
+}

@@ -28,6 +28,7 @@ pub struct RustNames {
     pub macro_repetitions: NameList,
     pub unswitchable_kinds: NameList,
     pub holders_of_uncounted_numbers: NameList,
+    pub always_in_scope: NameList,
     pub inert_attributes: NameList,
     pub attributes_making_no_test: NameList,
     pub macros_making_no_test: NameList,

@@ -112,7 +112,7 @@ fn returns_impl_trait(function: Node) -> bool {
         .any(|part| part.kind() == "abstract_type")
 }
 
-fn leaves_bodies_alone(attribute: Node) -> bool {
+pub fn leaves_bodies_alone(attribute: Node) -> bool {
     attribute.is(NodeRole::Annotation)
         || attribute.bytes().starts_with(b"#[macro_use")
         || AttributeParts::of(attribute)

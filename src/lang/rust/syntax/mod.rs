@@ -23,8 +23,11 @@ mod shape;
 mod stand_in;
 mod test_code;
 mod tokens;
+mod unbound;
 
 use std::sync::LazyLock;
+
+use std::collections::BTreeSet;
 
 pub use attribute::AttributeParts;
 pub use body::{is_switchable, other_bodies};
@@ -73,6 +76,10 @@ impl Dialect for RustDialect {
 
     fn is_logic(&self, token: Node) -> bool {
         logic::is_logic(token)
+    }
+
+    fn unbound(&self, tree: &SyntaxTree) -> BTreeSet<String> {
+        unbound::unbound(tree)
     }
 
     fn mention(&self, token: Node) -> Option<Mention> {
