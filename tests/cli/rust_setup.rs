@@ -227,3 +227,62 @@ include!(\"part.rs\");
         ]
     );
 }
+
+/// Makes a project that depends, through git, on a crate whose build script notes each time it runs.
+fn with_a_dependency() -> Repo {
+    let script = r#"use std::io::Write;
+fn main() {
+    let notes = std::env::var("OUTSIDE").unwrap() + "/notes";
+    let notes = std::fs::File::options().append(true).create(true).open(notes);
+    writeln!(notes.unwrap(), "built").unwrap();
+}"#;
+    let repo = Repo::new().write(&[
+        (
+            "../one/Cargo.toml",
+            "[package]\nname = 'one'\nversion = '1.0.0'\nedition = '2021'\n",
+        ),
+        ("../one/build.rs", script),
+        ("../one/src/lib.rs", "pub fn one() -> u8 { 1 }"),
+    ]);
+    repo.ok("cd ../one && git init -q && git add . && git commit -qm One");
+    let url = format!("file://{}", repo.outside("one").display());
+    let manifest = manifest_with(&format!("[dependencies]\none = {{ git = '{url}' }}\n"));
+    let code = "pub fn f() -> u8 {\n    one::one() MORE\n}\n";
+    repo.commit(&[
+        ("Cargo.toml", &*manifest),
+        (".gitignore", "target\nCargo.lock\n"),
+        ("src/lib.rs", &code.replace(" MORE", "")),
+    ])
+    .commit(&[
+        ("src/lib.rs", &*code.replace("MORE", "+ 1")),
+        ("tests/t.rs", RUST_WANTS_TWO),
+    ])
+}
+
+const OWN_CARGO_HOME: &str = "export CARGO_HOME=$OUTSIDE/cargo CARGO_NET_OFFLINE=false";
+
+#[test]
+fn a_dependency_that_the_user_has_built_is_not_built_again() {
+    let repo = with_a_dependency();
+    repo.ok(&format!("{OWN_CARGO_HOME}; cargo test"));
+    let listing = "find target -printf '%p %T@ %n\\n' | sort";
+    let before = repo.ok(listing);
+    assert_eq!(
+        repo.graded(&format!(
+            "{OWN_CARGO_HOME}; witness --engine plain --jobs 2"
+        )),
+        DRIVEN
+    );
+    assert_eq!(repo.ok("cat ../notes"), "built\n");
+    assert_eq!(repo.ok(listing), before);
+}
+
+#[test]
+fn a_cache_that_was_archived_and_restored_keeps_its_dependencies() {
+    let repo = with_a_dependency();
+    let witness = format!("{OWN_CARGO_HOME}; WITNESS_CACHE=$OUTSIDE/kept witness");
+    assert_eq!(repo.graded(&witness), DRIVEN);
+    repo.ok("cd .. && tar --posix -cf kept.tar kept && rm -rf kept && tar -xf kept.tar");
+    assert_eq!(repo.graded(&witness), DRIVEN);
+    assert_eq!(repo.ok("cat ../notes"), "built\n");
+}

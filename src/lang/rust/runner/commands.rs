@@ -12,6 +12,7 @@ use std::sync::Arc;
 use super::config::CargoConfig;
 use super::setup::CargoSetup;
 use super::toolchain::Toolchain;
+use super::users_builds::{has_users_builds, take_users_builds};
 use crate::error::{At, Result};
 use crate::lang::rust::layout::CargoPackage;
 use crate::runner::{ErrorsWanted, WorkerDirs};
@@ -104,12 +105,17 @@ impl Cargo {
         for setting in [
             format!("build.build-dir={}", quoted(&builds)),
             format!("build.rustc-wrapper={}", quoted(&self.wrapper)),
-            format!("profile.dev.debug={debug_level}"),
-            format!("profile.test.debug={debug_level}"),
             "build.incremental=true".to_owned(),
             "term.quiet=false".to_owned(),
         ] {
             command.arg(format!("--config={setting}"));
+        }
+        for (profile, packages) in
+            itertools::iproduct!(["dev", "test"], self.packages_to_set(&builds))
+        {
+            command.arg(format!(
+                "--config=profile.{profile}{packages}.debug={debug_level}"
+            ));
         }
 
         let config = self.config(package);
@@ -141,6 +147,35 @@ impl Cargo {
             command.arg(format!("--features={name}"));
         }
         command
+    }
+
+    /// Returns the parts of a profile that get our level of debug information. Cargo takes a
+    /// dependency that the user has built only under the user's own settings.
+    fn packages_to_set(&self, builds: &Path) -> Vec<String> {
+        if !has_users_builds(builds) {
+            return vec![String::new()];
+        }
+        let names = self.setup.package_names.iter();
+        names
+            .map(|name| format!(".package.{}", toml::Value::from(&**name)))
+            .collect()
+    }
+
+    /// Does nothing once this worker has builds of its own.
+    pub fn take_users_builds(&self, package: &CargoPackage) -> Result<()> {
+        let builds = target_folder(&self.dirs);
+        let Some(user_tree) = self
+            .setup
+            .project
+            .repo
+            .workdir()
+            .filter(|_tree| !builds.exists())
+        else {
+            return Ok(());
+        };
+        let folder = user_tree.join(package.folder.as_path());
+        let config = CargoConfig::in_folder(&folder, self.setup.toolchains.host());
+        take_users_builds(&folder, &config, &builds)
     }
 }
 

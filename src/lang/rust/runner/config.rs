@@ -14,6 +14,8 @@ pub struct CargoConfig {
     pub runner: Vec<OsString>,
     pub rustc_wrapper: Option<PathBuf>,
     pub names_target_folder: bool,
+    /// Dependencies are built here, if not in the workspace's `target`.
+    pub builds_folder: Option<PathBuf>,
 }
 
 impl CargoConfig {
@@ -43,6 +45,7 @@ impl CargoConfig {
             runner,
             rustc_wrapper: config.build.rustc_wrapper,
             names_target_folder: config.build.target_dir.is_some(),
+            builds_folder: config.build.build_dir.or(config.build.target_dir),
         })
     }
 }

@@ -28,6 +28,7 @@ mod setup;
 mod sources;
 mod switch;
 mod toolchain;
+mod users_builds;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -23,7 +23,7 @@ pub fn seed(from: &WorkerDirs, to: &WorkerDirs) -> Result<bool> {
     if !is_worth_copying(&other, &own) {
         return Ok(false);
     }
-    copy_builds(&other, &own)?;
+    copy_whole(&other, std::slice::from_ref(&other), &own)?;
     Ok(true)
 }
 
@@ -43,13 +43,14 @@ fn is_worth_copying(other: &Path, own: &Path) -> bool {
     lacking.count() >= FEWEST_LIBRARIES
 }
 
-/// The copy is made under another name first, so that an interrupted one is never trusted.
-fn copy_builds(from: &Path, to: &Path) -> Result<()> {
+/// Makes `to` a target folder that has these `parts` of another. The copy is made under another name
+/// first, so that an interrupted one is never trusted.
+pub fn copy_whole(from: &Path, parts: &[PathBuf], to: &Path) -> Result<()> {
     let staged = to.with_extension("partial");
     remove_folder(&staged)?;
-    let entries = WalkDir::new(from)
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != "incremental");
+    let is_wanted = |entry: &DirEntry| entry.file_name() != "incremental";
+    let walk = |part| WalkDir::new(part).into_iter().filter_entry(is_wanted);
+    let entries = parts.iter().flat_map(walk);
     for entry in entries.flatten() {
         process::may_go_on()?;
         let relative = entry.path().strip_prefix(from).unwrap_or(Path::new(""));
@@ -62,6 +63,9 @@ fn copy_builds(from: &Path, to: &Path) -> Result<()> {
 
 fn copy_entry(entry: &DirEntry, copy: &Path) -> io::Result<()> {
     let kind = entry.file_type();
+    if entry.depth() == 0 {
+        fs::create_dir_all(copy.parent().unwrap_or(copy))?;
+    }
     if kind.is_dir() {
         fs::create_dir_all(copy)?;
     } else if kind.is_symlink() {

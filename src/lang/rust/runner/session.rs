@@ -120,6 +120,9 @@ impl Session for CargoSession {
         self.programs.clear();
         self.compiled_roots.clear();
         self.sources.forget();
+        if let Some(package) = self.cargo.setup.tested_packages.first() {
+            self.cargo.take_users_builds(package)?;
+        }
         remove_earlier_programs(&self.cargo.dirs)?;
 
         for programs in &self.cargo.setup.programs_for_tests {

@@ -33,6 +33,7 @@ pub struct CargoSetup {
     pub programs_for_tests: Vec<ProgramsForTests>,
     /// These are the names of the binaries of all the project's packages.
     pub program_names: Vec<String>,
+    pub package_names: Vec<String>,
     pub doctest_names: Arc<DoctestNames>,
 }
 
@@ -63,6 +64,10 @@ impl CargoSetup {
             )?,
             tested_packages,
             program_names: program_names(project)?,
+            package_names: layout::product_packages(project)?
+                .iter()
+                .map(|package| package.name.clone())
+                .collect(),
             doctest_names: Arc::default(),
         })
     }
