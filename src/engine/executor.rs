@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::options::RunOptions;
 use super::parent::ParentTree;
 use crate::error::Result;
-use crate::grade::{Baseline, BaselineTests, Finding};
+use crate::grade::{Baseline, BaselineTests, Finding, TrialHints};
 use crate::mutant::Mutant;
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
@@ -132,8 +132,7 @@ pub struct TrialBatch<'a> {
 pub struct TrialSubject<'a> {
     pub mutant: &'a Mutant<'a>,
     pub log_name: &'a str,
-    /// If these are given, the mutant may share its run of the other tests.
-    pub reaching: Option<Vec<TestId>>,
+    pub hints: TrialHints,
     /// The trial stopped after these, and is now to go on.
     pub answers: Vec<Observation>,
 }

@@ -19,6 +19,7 @@ mod loaded_copies;
 mod open_trial;
 mod options;
 mod parent;
+mod past_killers;
 mod pool;
 mod runs;
 mod schedule;

@@ -11,7 +11,7 @@ use super::parent::ParentTree;
 use super::runs::Engine;
 use super::schedule::Assignment;
 use crate::error::Result;
-use crate::grade::{Cause, Grade, Trial, TrialRequest};
+use crate::grade::{Cause, Grade, Trial, TrialHints, TrialRequest};
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
@@ -47,13 +47,24 @@ enum HangEvidence {
 }
 
 impl<'a> OpenTrial<'a> {
-    pub fn new(batch: &'a TrialBatch, place: usize, start_mode: StartMode) -> Self {
+    pub fn new(
+        batch: &'a TrialBatch,
+        place: usize,
+        start_mode: StartMode,
+        past_killer: Option<TestId>,
+    ) -> Self {
         let subject = &batch.subjects[place];
         let mut open = Self {
             place,
             subject,
             key: OverlayKey::of(&subject.mutant.overlay()),
-            trial: Trial::new(batch.tests, subject.reaching.as_deref()),
+            trial: Trial::new(
+                batch.tests,
+                TrialHints {
+                    past_killer,
+                    ..subject.hints.clone()
+                },
+            ),
             start_mode,
             is_doubtful: false,
             was_preloaded: false,
@@ -67,7 +78,7 @@ impl<'a> OpenTrial<'a> {
     }
 
     pub fn reaching(&self) -> &'a [TestId] {
-        self.subject.reaching.as_deref().unwrap_or_default()
+        self.subject.hints.reaching.as_deref().unwrap_or_default()
     }
 
     pub fn takes_shortcuts(&self) -> bool {

@@ -9,6 +9,7 @@ use parking_lot::MutexGuard;
 use super::context::RunContext;
 use super::loaded_copies::WatchedRun;
 use super::options::RunOptions;
+use super::past_killers::PastKillers;
 use super::pool::Pool;
 use super::schedule::{Assignment, Costs, Queues, Schedule, WorkerId};
 use super::shared_build::SharedBuild;
@@ -24,6 +25,8 @@ use crate::settings::EngineChoice;
 
 /// Runs the tests of one plan, in checkouts of one tree.
 pub struct Engine<'a> {
+    // This comes first, so that it is saved while the pool still holds its slot.
+    pub(super) past_killers: PastKillers,
     pub(super) pool: Pool<'a>,
     pub(super) shared_build: SharedBuild,
     pub(super) times: TestTimes,
@@ -49,9 +52,12 @@ impl<'a> Engine<'a> {
     ) -> Result<Self> {
         signal::check()?;
         let spec = WorkerSpec::new(context, project, language, plan)?;
+        let shared_build = SharedBuild::new(spec.runner.mutant_switch());
+        let pool = Pool::open(spec)?;
         Ok(Self {
-            shared_build: SharedBuild::new(spec.runner.mutant_switch()),
-            pool: Pool::open(spec)?,
+            past_killers: PastKillers::load(&pool.first_dirs().scratch),
+            pool,
+            shared_build,
             times: TestTimes::default(),
             watched_run: None,
             allows_shortcuts: true,

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use parking_lot::Mutex;
 
-use super::executor::{TrialBatch, TrialResult};
+use super::executor::{TrialBatch, TrialResult, TrialSubject};
 use super::open_trial::OpenTrial;
 use super::options::RunOptions;
 use super::runs::{Engine, Job};
@@ -32,9 +32,20 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<TrialRe
     } else {
         StartMode::Warm
     };
-    let open = |place| OpenTrial::new(batch, place, start_mode);
-    let mut trials: Vec<OpenTrial> = (0..batch.subjects.len()).map(open).collect();
-    let may_assume = batch.may_assume && engine.context().settings.engine == EngineChoice::Auto;
+    let is_auto = engine.context().settings.engine == EngineChoice::Auto;
+    let open = |(place, subject): (usize, &TrialSubject)| {
+        let past_killer = engine
+            .past_killers
+            .among(&batch.tests.passed, subject.mutant);
+        OpenTrial::new(
+            batch,
+            place,
+            start_mode,
+            past_killer.filter(|_killer| is_auto),
+        )
+    };
+    let mut trials: Vec<OpenTrial> = batch.subjects.iter().enumerate().map(open).collect();
+    let may_assume = batch.may_assume && is_auto;
     let mut results = BTreeMap::new();
 
     while !trials.is_empty() {
@@ -48,6 +59,11 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<TrialRe
             |open: &OpenTrial| matches!(open.trial.request(), Some(TrialRequest::Shared(_)));
         if trials.iter().all(is_waiting) {
             share_runs(engine, batch, &mut trials)?;
+        }
+    }
+    for (subject, result) in batch.subjects.iter().zip(results.values()) {
+        if let Some(killer) = result.finding.killed_by.first() {
+            engine.past_killers.note(subject.mutant, killer);
         }
     }
     Ok(results.into_values().collect())

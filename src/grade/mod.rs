@@ -74,5 +74,5 @@ pub use rules::{GuardRule, RestoredDeletions, Rules};
 pub use settle::{settle_survivor, settle_trial};
 pub use skip::SkipReason;
 pub use source_reader::only_reads_source;
-pub use trial::{ResultAlone, Trial, TrialRequest, check_shared_run};
+pub use trial::{ResultAlone, Trial, TrialHints, TrialRequest, check_shared_run};
 pub use verdict::{Tally, Verdict};

@@ -1,11 +1,11 @@
 //! Chooses, by the baseline's coverage, the tests that can get to some code.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::grade::BaselineTests;
+use crate::grade::{BaselineTests, TrialHints};
 use crate::mutant::{self, Mutant};
 use crate::observation::{Observation, Status};
 use crate::path::RepoPath;
@@ -91,15 +91,34 @@ impl<'a> ReachingTests<'a> {
     }
 }
 
+pub fn hints_for(mutant: &Mutant, baseline: &Observation, judges: &BaselineTests) -> TrialHints {
+    let reaching = ReachingTests::of_mutant(baseline, mutant);
+    let edited_among = |tests: Vec<TestId>| -> Vec<TestId> {
+        let tests: HashSet<TestId> = tests.into_iter().collect();
+        judges
+            .edited
+            .iter()
+            .filter(|test| tests.contains(test))
+            .cloned()
+            .collect()
+    };
+    TrialHints {
+        past_killer: None,
+        near: reaching.as_ref().map(|tests| edited_among(tests.seen())),
+        reaching: tests_to_face_alone(mutant, reaching, baseline, judges),
+    }
+}
+
 /// Returns the tests that this mutant must face by itself, if it may share its run of the others.
-pub fn tests_to_face_alone(
+fn tests_to_face_alone(
     mutant: &Mutant,
+    reaching: Option<ReachingTests>,
     baseline: &Observation,
     judges: &BaselineTests,
 ) -> Option<Vec<TestId>> {
     // Where the tests are quick, it does not even pay to leave them all out.
     ReachingTests::none(baseline).if_few()?;
-    let reaching = ReachingTests::of_mutant(baseline, mutant).and_then(|tests| tests.if_few());
+    let reaching = reaching.and_then(|tests| tests.if_few());
     // What no test should mind can hardly make up for another mutant.
     let if_harmless = || mutant::harmless_reason(mutant).map(|_reason| judges.edited.clone());
     let tests = reaching.or_else(if_harmless)?;

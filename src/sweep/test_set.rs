@@ -8,7 +8,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::input::Sweep;
-use super::reaching::tests_to_face_alone;
+use super::reaching::hints_for;
 use super::source_readers::SourceReaders;
 use crate::change::trimmed_grafts;
 use crate::engine::{
@@ -16,7 +16,7 @@ use crate::engine::{
     TrimTests,
 };
 use crate::error::Result;
-use crate::grade::{BaselineTests, Evidence, Finding, RunStatus};
+use crate::grade::{BaselineTests, Evidence, Finding, RunStatus, TrialHints};
 use crate::mutant::{FileEdit, Mutant};
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
@@ -42,7 +42,7 @@ pub struct TestSet<'a> {
 struct AssumedTrial {
     edits: Vec<FileEdit>,
     log_name: String,
-    reaching: Option<Vec<TestId>>,
+    hints: TrialHints,
     answers: Vec<Observation>,
     finding: Finding,
 }
@@ -89,7 +89,7 @@ impl<'a> TestSet<'a> {
         let subjects = open.map(|&(mutant, log_name)| TrialSubject {
             mutant,
             log_name,
-            reaching: tests_to_face_alone(mutant, baseline, judges),
+            hints: hints_for(mutant, baseline, judges),
             answers: Vec::new(),
         });
         let mut findings = HashMap::new();
@@ -102,7 +102,7 @@ impl<'a> TestSet<'a> {
                 self.assumed.push(AssumedTrial {
                     edits: subject.mutant.edits.clone(),
                     log_name: subject.log_name.to_owned(),
-                    reaching: subject.reaching,
+                    hints: subject.hints,
                     answers,
                     finding: result.finding,
                 });
@@ -164,7 +164,7 @@ impl<'a> TestSet<'a> {
             .map(|(one, mutant)| TrialSubject {
                 mutant,
                 log_name: &one.log_name,
-                reaching: one.reaching.clone(),
+                hints: one.hints.clone(),
                 answers: one.answers.clone(),
             });
         let results = self.run_trials(subjects.collect(), false)?;
@@ -216,7 +216,7 @@ impl<'a> TestSet<'a> {
                 subjects: &[TrialSubject {
                     mutant,
                     log_name,
-                    reaching: None,
+                    hints: TrialHints::default(),
                     answers: Vec::new(),
                 }],
                 tests: narrowed.insert(tests),

@@ -280,3 +280,23 @@ fn a_revert_that_takes_away_a_name_in_use_is_not_built() {
     assert_eq!(builds_of_the_last_run(&repo), 1);
     assert_eq!(fast, repo.graded("witness --classic --engine plain"));
 }
+
+#[test]
+fn the_test_that_killed_last_time_goes_first_and_must_kill_again() {
+    let tests = "import a, os
+def test_early():
+    print(a.f(), file=open(os.environ['OUTSIDE'] + '/notes', 'a'))
+def test_f():
+    assert a.f() == 2 or os.environ.get('LAX')
+";
+    let repo = Repo::python(
+        "def f():\n    return 1\n",
+        "def f():\n    return 2\n",
+        tests,
+    );
+    assert_eq!(repo.graded("witness"), DRIVEN);
+    assert_eq!(take_notes(&repo), ["1", "2"]);
+    assert_eq!(repo.graded("witness"), DRIVEN);
+    assert_eq!(take_notes(&repo), ["2"]);
+    assert!(repo.graded("LAX=1 witness").starts_with("undriven"));
+}

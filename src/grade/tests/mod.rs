@@ -84,7 +84,7 @@ fn whole_run(b: Status) -> Observation {
 }
 
 fn trial(tests: &BaselineTests, mut answer: impl FnMut(&TrialRequest) -> Observation) -> Finding {
-    let mut trial = Trial::new(tests, None);
+    let mut trial = Trial::new(tests, TrialHints::default());
     for _ in 0..200 {
         match trial.request() {
             Some(request) => trial.tell(answer(request)),

@@ -20,29 +20,28 @@ mod suspects;
 mod unkilled;
 
 pub use replay::{ResultAlone, TrialRequest};
+pub use search::TrialHints;
 pub use shared::check_shared_run;
 
 use super::baseline::BaselineTests;
 use super::finding::{Cause, Finding};
 use crate::observation::{Observation, RunFailure};
-use crate::test_id::TestId;
 use assume::usual_answer;
 use replay::Replay;
 
 pub struct Trial<'a> {
     tests: &'a BaselineTests,
-    reaching: Option<&'a [TestId]>,
+    hints: TrialHints,
     answers: Vec<Observation>,
     state: Result<Finding, TrialRequest>,
 }
 
 impl<'a> Trial<'a> {
-    /// Where the tests `reaching` the mutant are given, it may share its run of the others.
-    pub fn new(tests: &'a BaselineTests, reaching: Option<&'a [TestId]>) -> Self {
+    pub fn new(tests: &'a BaselineTests, hints: TrialHints) -> Self {
         Self {
-            state: judge(tests, reaching, &[]),
+            state: judge(tests, &hints, &[]),
             tests,
-            reaching,
+            hints,
             answers: Vec::new(),
         }
     }
@@ -67,7 +66,7 @@ impl<'a> Trial<'a> {
         let mut answers = self.answers.clone();
         loop {
             answers.push(next);
-            match judge(self.tests, self.reaching, &answers) {
+            match judge(self.tests, &self.hints, &answers) {
                 Ok(finding) => return Some(finding),
                 Err(request) => next = usual_answer(&request, self.tests)?,
             }
@@ -86,20 +85,20 @@ impl<'a> Trial<'a> {
     /// Gives it the result of the run that it asked for.
     pub fn tell(&mut self, answer: Observation) {
         self.answers.push(answer);
-        self.state = judge(self.tests, self.reaching, &self.answers);
+        self.state = judge(self.tests, &self.hints, &self.answers);
     }
 
     /// Makes it forget every answer.
     pub fn restart(&mut self) {
         self.answers.clear();
-        self.state = judge(self.tests, self.reaching, &self.answers);
+        self.state = judge(self.tests, &self.hints, &self.answers);
     }
 }
 
 /// Returns the finding that these answers lead to, or else the next run that is needed.
 fn judge(
     tests: &BaselineTests,
-    reaching: Option<&[TestId]>,
+    hints: &TrialHints,
     answers: &[Observation],
 ) -> Result<Finding, TrialRequest> {
     for answer in answers {
@@ -107,5 +106,5 @@ fn judge(
             return Ok(Finding::inconclusive(Cause::WrongCopy, how));
         }
     }
-    search::search(&mut Replay::new(tests, answers), reaching)
+    search::search(&mut Replay::new(tests, answers), hints)
 }

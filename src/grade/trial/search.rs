@@ -10,10 +10,30 @@ use crate::grade::finding::{Cause, Finding};
 use crate::observation::{RunFailure, Status, TestFilter};
 use crate::test_id::TestId;
 
-pub fn search(replay: &mut Replay, reaching: Option<&[TestId]>) -> Result<Finding, TrialRequest> {
+/// What is known of where a kill may be found. No outcome depends on it.
+#[derive(Clone, Debug, Default)]
+pub struct TrialHints {
+    /// This killed the same edit in an earlier run of witness.
+    pub past_killer: Option<TestId>,
+    /// Of the edited tests, only these are worth a run of their own. `None` means all.
+    pub near: Option<Vec<TestId>>,
+    /// Where these are given, the mutant may share its run of the other tests.
+    pub reaching: Option<Vec<TestId>>,
+}
+
+pub fn search(replay: &mut Replay, hints: &TrialHints) -> Result<Finding, TrialRequest> {
     let mut unkilled = Unkilled::default();
-    if let Some(finding) = screen(replay, reaching, &mut unkilled)? {
-        return Ok(finding);
+    let (tests, reaching) = (replay.tests, hints.reaching.as_deref());
+    let edited = hints.near.as_deref().unwrap_or(&tests.edited);
+    for likely in [hints.past_killer.as_slice(), edited] {
+        let is_worth_a_run =
+            !likely.is_empty() && likely.len() < reaching.unwrap_or(&tests.passed).len();
+        if is_worth_a_run
+            && unkilled.hangs() == 0
+            && let Some(finding) = screen(replay, likely, &mut unkilled)?
+        {
+            return Ok(finding);
+        }
     }
     if let Some(reaching) = reaching
         && let Some(finding) = search_among(replay, reaching, unkilled.clone())?
@@ -29,20 +49,14 @@ pub fn search(replay: &mut Replay, reaching: Option<&[TestId]>) -> Result<Findin
     Ok(unkilled.finding(replay.tests))
 }
 
-/// Runs the tests that the commit edited, less any that are known not to reach the mutant.
+/// Runs some likely killers.
 fn screen<'a>(
     replay: &mut Replay<'a>,
-    reaching: Option<&[TestId]>,
+    likely: &[TestId],
     unkilled: &mut Unkilled<'a>,
 ) -> Result<Option<Finding>, TrialRequest> {
     let tests = replay.tests;
-    let next = reaching.unwrap_or(&tests.passed);
-    let mut likely = tests.edited.clone();
-    likely.retain(|test| reaching.is_none_or(|reaching| reaching.contains(test)));
-    if likely.is_empty() || likely.len() == next.len() {
-        return Ok(None);
-    }
-    let filter = TestFilter::Only(likely.clone());
+    let filter = TestFilter::Only(likely.to_vec());
     let run = replay.ask(TrialRequest::Screen(filter.clone()))?;
     if let Some(finding) = confirm_kill(replay, run, filter)? {
         return Ok(Some(finding));
@@ -50,7 +64,7 @@ fn screen<'a>(
     match &run.failure {
         // No module loads, so a run of all the tests would show nothing more.
         Some(RunFailure::Broken(why))
-            if run.tests.is_empty() && spans_all_modules(&likely, &tests.passed) =>
+            if run.tests.is_empty() && spans_all_modules(likely, &tests.passed) =>
         {
             return Ok(Some(Finding::inconclusive(Cause::Broken, why)));
         }

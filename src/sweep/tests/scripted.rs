@@ -82,7 +82,7 @@ impl Executor for Scripted<'_> {
     fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<TrialResult>> {
         let mut findings = Vec::new();
         for subject in batch.subjects {
-            let mut trial = Trial::new(batch.tests, subject.reaching.as_deref());
+            let mut trial = Trial::new(batch.tests, subject.hints.clone());
             while let Some(request) = trial.request() {
                 trial.tell(match request {
                     TrialRequest::Screen(filter)
