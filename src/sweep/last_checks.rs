@@ -57,10 +57,9 @@ impl Grader<'_> {
             .context
             .progress
             .stage("confirming kills and survivors");
-        let needless = self.logs_of_crashes_in_killed_pieces();
-        let mut overturned = self.own_tests.check_assumed(&needless)?;
+        let mut overturned = self.own_tests.check_assumed()?;
         if let Some(rest) = self.rest_of_suite.if_used() {
-            overturned.extend(rest.check_assumed(&needless)?);
+            overturned.extend(rest.check_assumed()?);
         }
         self.try_batch(&self.mutants_with_logs(&overturned))?;
 
@@ -83,30 +82,5 @@ impl Grader<'_> {
     fn mutants_with_logs(&self, logs: &HashSet<String>) -> Vec<MutantId> {
         let ids = self.log_names.iter().filter(|(_, log)| logs.contains(*log));
         ids.map(|(id, _)| id.clone()).collect()
-    }
-
-    /// Where one edit of a piece is killed, it changes nothing if another turns out to be killed too.
-    fn logs_of_crashes_in_killed_pieces(&self) -> HashSet<String> {
-        let piece_of = |id: &MutantId| match id {
-            MutantId::Piece { piece, .. } => Some(*piece),
-            _ => None,
-        };
-        let kills = self
-            .findings
-            .iter()
-            .filter(|(_, finding)| finding.grade == Grade::Killed);
-        let killed: HashSet<_> = kills.filter_map(|(id, _)| piece_of(id)).collect();
-        let (needless, needed): (Vec<_>, Vec<_>) =
-            self.findings.iter().partition(|(id, finding)| {
-                !finding.grade.is_conclusive()
-                    && piece_of(id).is_some_and(|piece| killed.contains(&piece))
-            });
-        let logs = |found: Vec<(&MutantId, _)>| -> HashSet<String> {
-            found
-                .into_iter()
-                .map(|(id, _)| self.log_names[id].clone())
-                .collect()
-        };
-        &logs(needless) - &logs(needed)
     }
 }

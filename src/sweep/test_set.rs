@@ -147,11 +147,9 @@ impl<'a> TestSet<'a> {
             .collect()
     }
 
-    /// Takes each assumed trial to its end, but for those with these logs. Returns the logs of those
-    /// whose findings have changed.
-    pub fn check_assumed(&mut self, needless: &HashSet<String>) -> Result<HashSet<String>> {
-        let mut assumed = std::mem::take(&mut self.assumed);
-        assumed.retain(|one| !needless.contains(&one.log_name));
+    /// Takes each assumed trial to its end. Returns the logs of those whose findings have changed.
+    pub fn check_assumed(&mut self) -> Result<HashSet<String>> {
+        let assumed = std::mem::take(&mut self.assumed);
         let change = self.sweep.change;
         let mutant = |one: &AssumedTrial| Mutant {
             change,

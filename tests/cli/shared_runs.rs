@@ -132,3 +132,19 @@ fn the_rungs_and_the_pieces_share_their_last_checks() {
         "{timeline}"
     );
 }
+
+#[test]
+fn a_piece_that_only_seemed_to_crash_still_survives() {
+    let new = "def f(x):\n    x = abs(x)\n    return x * 2\n";
+    let tests = "made = {}
+def test_make():
+    made['x'] = 0
+def test_f():
+    assert a.f(1) == 2
+def test_use():
+    assert a.f(1) + made['x']
+";
+    let repo = Repo::python("", new, &format!("import a\n{tests}{SLOW_TEST}"));
+    let (grades, _) = grades_and_long_runs(&repo);
+    assert!(grades.contains("2 statement survived"), "{grades}");
+}
