@@ -207,11 +207,10 @@ impl<'a> OpenTrial<'a> {
         let Some(tests) = self.suspected_hang() else {
             return Ok(());
         };
-        let own_bound = engine.context().mutant_time(engine.times.of_run(tests));
         let options = RunOptions {
             is_exclusive: false,
             start_mode: self.start_mode_for_final_run(),
-            ..RunOptions::new(tests, time.min(own_bound))
+            ..RunOptions::new(tests, time)
         };
         let mut log = Log::default();
         log.begin("on the mutant, to see if it hangs");

@@ -40,7 +40,7 @@ impl TestTimes {
     }
 
     /// Returns about how long a run of these tests takes on the commit.
-    pub fn of_run(&self, filter: &TestFilter) -> Duration {
+    fn of_run(&self, filter: &TestFilter) -> Duration {
         match filter {
             TestFilter::All => self.whole,
             TestFilter::Only(tests) => {
