@@ -15,7 +15,7 @@ use super::runs::{Engine, Job};
 use super::schedule::Assignment;
 use super::shared_run::share_runs;
 use crate::error::Result;
-use crate::grade::TrialRequest;
+use crate::grade::{Evidence, TrialRequest};
 use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
@@ -62,7 +62,10 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<TrialRe
         }
     }
     for (subject, result) in batch.subjects.iter().zip(results.values()) {
-        if let Some(killer) = result.finding.killed_by.first() {
+        // A weaker kill must not go first, or it would hide a stronger one that has come since.
+        if let Some(killer) = result.finding.killed_by.first()
+            && result.finding.evidence == Some(Evidence::Assertion)
+        {
             engine.past_killers.note(subject.mutant, killer);
         }
     }

@@ -84,6 +84,17 @@ impl<'a> ReachingTests<'a> {
         (all - own >= LEAST_SAVING.max(own / 2)).then(|| self.passing(&places))
     }
 
+    /// Returns those of these tests that were seen to get there, if the others take long.
+    fn among_if_quicker(&self, tests: &[TestId]) -> Option<Vec<TestId>> {
+        let tests: HashSet<&TestId> = tests.iter().collect();
+        let results = self.baseline.tests.iter().enumerate();
+        let results = results.filter(|(_, result)| tests.contains(&result.id));
+        let (near, others): (Vec<_>, Vec<_>) =
+            results.partition(|(place, _)| self.seen.contains(place));
+        let saving: Duration = others.iter().filter_map(|(_, result)| result.took).sum();
+        (saving >= LEAST_SAVING).then(|| near.iter().map(|(_, result)| result.id.clone()).collect())
+    }
+
     fn passing(&self, places: &BTreeSet<usize>) -> Vec<TestId> {
         let tests = places.iter().map(|&place| &self.baseline.tests[place]);
         let passed = tests.filter(|test| test.status == Status::Passed);
@@ -93,18 +104,12 @@ impl<'a> ReachingTests<'a> {
 
 pub fn hints_for(mutant: &Mutant, baseline: &Observation, judges: &BaselineTests) -> TrialHints {
     let reaching = ReachingTests::of_mutant(baseline, mutant);
-    let edited_among = |tests: Vec<TestId>| -> Vec<TestId> {
-        let tests: HashSet<TestId> = tests.into_iter().collect();
-        judges
-            .edited
-            .iter()
-            .filter(|test| tests.contains(test))
-            .cloned()
-            .collect()
-    };
+    let near = reaching
+        .as_ref()
+        .and_then(|tests| tests.among_if_quicker(&judges.edited));
     TrialHints {
         past_killer: None,
-        near: reaching.as_ref().map(|tests| edited_among(tests.seen())),
+        near,
         reaching: tests_to_face_alone(mutant, reaching, baseline, judges),
     }
 }

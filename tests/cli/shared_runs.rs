@@ -148,3 +148,12 @@ def test_use():
     let (grades, _) = grades_and_long_runs(&repo);
     assert!(grades.contains("2 statement survived"), "{grades}");
 }
+
+#[test]
+fn quick_edited_tests_run_together_even_if_some_do_not_reach_the_mutant() {
+    let old = "ready = []\ndef prepare():\n    ready.append(1)\ndef f():\n    return ready\n";
+    let new = old.replace("    return", "    prepare()\n    return");
+    let tests = "import a\ndef test_prepare():\n    a.prepare()\ndef test_f():\n    assert a.f()\n";
+    let repo = Repo::python(old, &new, tests);
+    assert_eq!(repo.graded("witness"), "undriven: 5 hunk survived reached");
+}
