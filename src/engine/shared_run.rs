@@ -115,7 +115,7 @@ impl<'a> SharingGroup<'_, 'a> {
             .overlay();
         let options = RunOptions {
             is_exclusive: false,
-            may_stop: self.result_alone == ResultAlone::Passed,
+            may_stop: true,
             ..RunOptions::new(&TestFilter::All, batch.time)
         };
         let mut log = Log::default();

@@ -21,6 +21,7 @@ impl<'a> Footprint<'a> {
                 for names in [commit.state_names(lines), edited.state_names(&put_in)] {
                     state.changed.extend(names.changed);
                     state.used.extend(names.used);
+                    state.may_keep_results |= names.may_keep_results;
                 }
             }
         }
@@ -33,7 +34,8 @@ impl<'a> Footprint<'a> {
     /// Two mutants that change and use the same state could make up for each other, in a test that
     /// runs neither. Each alone would then fail a test that they pass together.
     pub fn may_join(&self, other: &Self) -> bool {
-        self.state.changed.is_disjoint(&other.state.used)
+        !(self.state.may_keep_results && other.state.may_keep_results)
+            && self.state.changed.is_disjoint(&other.state.used)
             && other.state.changed.is_disjoint(&self.state.used)
             && !itertools::iproduct!(self.edits, other.edits).any(|(one, other)| meet(one, other))
     }
@@ -93,6 +95,8 @@ mod tests {
         for code in [
             "def put(v):\n    key = N\n    cache[key] = v\ndef get():\n    return cache.get(N)\n",
             "def up():\n    global level\n    level += N\ndef down():\n    global level\n    level -= N\n",
+            "@lru_cache\ndef up():\n    return N\n@lru_cache\ndef down():\n    return N\n",
+            "def up():\n    global _up\n    _up = N\ndef down():\n    global _down\n    _down = N\n",
             "def note():\n    log.append(N)\ndef last():\n    return log[-N]\n",
             "class A:\n    def up(self):\n        self.level += N\n    def down(self):\n        return self.level - N\n",
         ] {

@@ -10,11 +10,15 @@ use super::node::Node;
 use super::role::NodeRole;
 use super::source::Source;
 
+const CACHING_WORDS: &[&str] = &["cache", "memo"];
+
 /// The names by which some code may leave something to a later call, or take it from an earlier one.
 #[derive(Debug, Default)]
 pub struct StateNames {
     pub changed: BTreeSet<String>,
     pub used: BTreeSet<String>,
+    /// Whether its function may keep a result, which later tests then get without running it.
+    pub may_keep_results: bool,
 }
 
 impl Source {
@@ -81,6 +85,10 @@ impl Source {
     /// of the file counts anywhere in their function.
     pub fn state_names(&self, lines: &LineRange) -> StateNames {
         let function = self.outermost_function_at(lines.start);
+        let is_cached = function.as_ref().is_some_and(|function| {
+            let mut attributes = self.node_of(function).attributes();
+            attributes.any(|one| CACHING_WORDS.iter().any(|word| one.text().contains(word)))
+        });
         let around = function.map_or(lines.clone(), |function| function.lines);
         let mention = |token: &Node| self.dialect.mention(*token);
         let is_local = |token: &Node| {
@@ -89,7 +97,10 @@ impl Source {
         let locals = self.tokens_on(&around).filter(is_local);
         let locals: BTreeSet<&[u8]> = locals.map(Node::bytes).collect();
 
-        let mut names = StateNames::default();
+        let mut names = StateNames {
+            may_keep_results: is_cached,
+            ..StateNames::default()
+        };
         for token in self.tokens_on(&around) {
             let is_changed = self.dialect.is_changed_in_place(token);
             let counts = match mention(&token) {
@@ -104,6 +115,8 @@ impl Source {
             }
             if counts && (is_changed || mention(&token) == Some(Mention::Sets)) {
                 names.changed.insert(token.text().into_owned());
+                names.may_keep_results |=
+                    matches!(mention(&token), Some(Mention::Reads | Mention::Local));
             }
         }
         names

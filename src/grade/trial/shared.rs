@@ -11,7 +11,7 @@ use super::replay::{Replay, ResultAlone, TrialRequest};
 use super::unkilled::Unkilled;
 use crate::grade::baseline::BaselineTests;
 use crate::grade::finding::{Finding, Grade};
-use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
 use crate::test_id::TestId;
 
 /// Returns `None` if the mutant must face all the tests by itself after all.
@@ -55,18 +55,22 @@ pub fn search_among<'a>(
 }
 
 /// Says whether a shared run counts for its mutants. If not, returns the tests that failed there.
-/// `may_fail` are those that reach a mutant which has failed tests already.
+/// `may_fail` are those that reach a mutant which has failed tests already. Even they must not
+/// fail an assertion, since that could be a kill.
 pub fn check_shared_run<'r>(
     run: &'r Observation,
     tests: &BaselineTests,
     may_fail: &HashSet<&TestId>,
 ) -> Result<(), Vec<&'r TestId>> {
-    let is_new_failure =
-        |test: &TestId| !may_fail.contains(test) && !tests.set_aside.contains(test);
-    let failed = run.tests.iter().filter(|test| test.status.is_failure());
-    let failed: Vec<&TestId> = failed
+    let is_new_failure = |test: &&TestResult| {
+        let is_expected = may_fail.contains(&test.id) && test.status != Status::Assertion;
+        test.status.is_failure() && !is_expected && !tests.set_aside.contains(&test.id)
+    };
+    let failed: Vec<&TestId> = run
+        .tests
+        .iter()
+        .filter(is_new_failure)
         .map(|test| &test.id)
-        .filter(|id| is_new_failure(id))
         .collect();
 
     let passed = run
