@@ -1,6 +1,6 @@
 //! Which tests ran each statement of the changed functions, where a runner can tell.
 //!
-//! This lets a mutant face only a few tests by itself. It never makes a kill or a survivor.
+//! This lets a mutant face only a few tests by itself, and spares the others a run with probes.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -61,11 +61,9 @@ impl ProbedRuns<'_> {
         if let Some(near) = self.all_that_could_tell(&tests.baseline.run, &made) {
             let is_green = self.run_some(tests, near, &mut made, log)?;
             // Where the baseline got near a probe, it may be that only the whole suite in order gets there.
-            let is_never_neared =
-                |near: Option<ReachingTests>| near.is_some_and(|near| near.is_empty());
             let is_settled = self
-                .near_missing_marks(&tests.baseline.run, &made)
-                .all(is_never_neared);
+                .missing(&made)
+                .all(|at| at.is_some_and(|at| self.is_passed_by(&tests.baseline.run, at)));
             made.is_complete = is_green && is_settled;
             if made.is_complete || (is_green && (self.is_enough)(&made.names)) {
                 return Ok(made);
@@ -104,16 +102,41 @@ impl ProbedRuns<'_> {
         )
     }
 
-    fn near_missing_marks<'b>(
-        &'b self,
-        baseline: &'b Observation,
-        made: &'b MarksMade,
-    ) -> impl Iterator<Item = Option<ReachingTests<'b>>> {
+    /// Whether tests were seen in this line's function, and none near the line. A function in which
+    /// none was seen may have run as a copy that is not watched.
+    fn is_passed_by(&self, baseline: &Observation, at: FileLine) -> bool {
+        let function = self.change.files[at.file]
+            .new
+            .outermost_function_at(at.line);
+        let opening = function.and_then(|one| {
+            self.near(
+                baseline,
+                FileLine {
+                    line: one.lines.start,
+                    ..at
+                },
+            )
+        });
+        opening.is_some_and(|tests| !tests.is_empty())
+            && self
+                .near(baseline, at)
+                .is_some_and(|tests| tests.is_empty())
+    }
+
+    fn missing(&self, made: &MarksMade) -> impl Iterator<Item = Option<FileLine>> {
         let missing = self
             .marks
             .iter()
             .filter(|(mark, _)| !made.names.contains(*mark));
-        missing.map(|&(_, line)| self.near(baseline, line?))
+        missing.map(|&(_, line)| line)
+    }
+
+    fn near_missing_marks<'b>(
+        &self,
+        baseline: &'b Observation,
+        made: &MarksMade,
+    ) -> impl Iterator<Item = Option<ReachingTests<'b>>> {
+        self.missing(made).map(|line| self.near(baseline, line?))
     }
 
     /// Returns `None` if they are not known, or are most of the tests.

@@ -37,8 +37,8 @@ fn survivors_share_one_run_of_the_other_tests() {
         "undriven: 2 hunk killed assertion, 4 hunk survived reached, 6 hunk survived reached, \
          8 hunk survived not-reached"
     );
-    // The others are the baseline, and the run on the parent.
-    assert_eq!(long_runs, 3);
+    // The others are the baseline, the run on the parent, and the one that shows `k` unreached.
+    assert_eq!(long_runs, 4);
 }
 
 #[test]
@@ -156,4 +156,14 @@ fn quick_edited_tests_run_together_even_if_some_do_not_reach_the_mutant() {
     let tests = "import a\ndef test_prepare():\n    a.prepare()\ndef test_f():\n    assert a.f()\n";
     let repo = Repo::python(old, &new, tests);
     assert_eq!(repo.graded("witness"), "undriven: 5 hunk survived reached");
+}
+
+#[test]
+fn a_function_that_runs_only_as_a_compiled_copy_is_reached() {
+    let copy = "import inspect\nscope = {}\nexec(inspect.getsource(a.f), scope)\n";
+    let tests = format!("{copy}def test_f():\n    assert scope['f']()\n");
+    assert_eq!(
+        grades_and_long_runs(&commit_with("def f():\n    return N\n", &tests)).0,
+        "undriven: 2 hunk survived reached"
+    );
 }

@@ -8,9 +8,9 @@ from __future__ import annotations
 import ast
 import builtins
 import os
+import posix
 import sys
 from importlib.machinery import SourceFileLoader
-from posix import P_ALL, WEXITED, WNOHANG, WNOWAIT, waitid  # A test may replace those of `os`.
 from resource import RUSAGE_CHILDREN, getrusage
 from typing import Any
 
@@ -30,7 +30,7 @@ class Reach:
         self._file_names = tuple(os.path.basename(path) for path in changes)
         self._numbers: dict[tuple[str, int], int] = {}
         self._tests: dict[int, set[int]] = {}
-        # These started a process or opened a changed file, and so may have run any of it unseen.
+        # These started a process, or opened or compiled a changed file, and so may have run any of it unseen.
         self._unseen: set[int] = set()
         self._ran: set[int] = set()
         self._is_loading = False
@@ -62,7 +62,9 @@ class Reach:
         return sorted(self._unseen - {NO_TEST})
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not self._is_loading and isinstance(arguments[0], (str, os.PathLike)):
+        if event == "compile" and not self._is_loading:
+            self._has_opened |= arguments[1] in self._changes
+        elif event == "open" and not self._is_loading and isinstance(arguments[0], (str, os.PathLike)):
             path = str(arguments[0])
             if path.endswith(self._file_names) and os.path.abspath(path) in self._changes:
                 self._has_opened |= sys._getframe(1).f_globals.get("__name__") not in ONLY_SHOWING
@@ -79,10 +81,10 @@ class Reach:
             self._is_loading = True
             try:
                 tree = ast.parse(loader.get_data(loader.path), loader.path)
+                self._add_probes(loader.path, tree, is_in_function=False)
+                return compile(tree, loader.path, "exec", dont_inherit=True)
             finally:
                 self._is_loading = False
-            self._add_probes(loader.path, tree, is_in_function=False)
-            return compile(tree, loader.path, "exec", dont_inherit=True)
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
@@ -121,7 +123,8 @@ def _children() -> tuple[int, bool]:
     """Return a number that grows with each child process that has ended, and whether any has not."""
     page_faults = getrusage(RUSAGE_CHILDREN).ru_minflt
     try:
-        waitid(P_ALL, 0, WEXITED | WNOHANG | WNOWAIT)
+        # A test may have replaced the function of `os`.
+        posix.waitid(posix.P_ALL, 0, posix.WEXITED | posix.WNOHANG | posix.WNOWAIT)
     except ChildProcessError:
         return page_faults, False
     return page_faults, True
