@@ -41,6 +41,10 @@ impl Default for Clock {
 }
 
 impl Clock {
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     /// Adds to the timeline something that started then, and has just ended.
     pub fn note(&self, started: Instant, what: &str) {
         let start = (started - self.started).as_secs_f64();

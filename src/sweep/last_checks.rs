@@ -10,20 +10,24 @@ use crate::error::Result;
 use crate::grade::{Finding, Grade, MutantId};
 use crate::process::budget::time_left;
 
-/// Under a budget, checks are put off only while there is this much time left, and time for this
-/// many runs of the tests besides. What is still assumed when the budget ends is lost.
+/// What is still assumed when the budget ends is lost. So under a budget, checks are put off only while
+/// this much time is left, besides time for this many runs and for twice the work so far.
 const SPARE_TIME: Duration = Duration::from_secs(60);
 const SPARE_RUNS: u32 = 30;
 
 impl Grader<'_> {
-    pub(super) fn may_put_checks_off(&mut self) -> bool {
+    /// This comes before each step that may take long.
+    pub(super) fn check_now_if_time_is_short(&mut self) -> Result<()> {
         let of_rest = self
             .rest_of_suite
             .if_used()
             .map(|rest| rest.baseline.run.took);
         let one_run = self.own_tests.baseline.run.took + of_rest.unwrap_or_default();
-        self.puts_checks_off
-            && time_left().is_none_or(|left| left > SPARE_TIME + SPARE_RUNS * one_run)
+        let spare = SPARE_TIME + SPARE_RUNS * one_run + 2 * self.sweep.context.clock.elapsed();
+        if time_left().is_some_and(|left| left < spare) {
+            self.make_last_checks()?;
+        }
+        Ok(())
     }
 
     /// After this, nothing is assumed any more.

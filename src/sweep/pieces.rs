@@ -13,6 +13,7 @@ impl Grader<'_> {
         &mut self,
         rows: &[GradedRow],
     ) -> Result<(Vec<GradedRow>, Vec<LateSkip>)> {
+        self.check_now_if_time_is_short()?;
         let open = grade::open_pieces(rows, &self.catalogue);
         let traced = self.unless_spent(|grader| {
             trace::trace(
@@ -24,7 +25,7 @@ impl Grader<'_> {
             )
         })?;
         if let Some(trace) = traced {
-            self.catalogue.pieces.trace = trace;
+            self.catalogue.pieces.trace.update(trace);
         }
 
         self.own_tests.set_patience(false);

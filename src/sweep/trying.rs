@@ -73,6 +73,7 @@ impl<'a> Grader<'a> {
     }
 
     pub(super) fn try_batch(&mut self, ids: &[MutantId]) -> Result<()> {
+        self.check_now_if_time_is_short()?;
         let mut batch = Vec::new();
         for id in ids {
             let new_name = format!("{}-{}", self.sweep.language, self.log_names.len() + 1);
@@ -106,9 +107,7 @@ impl<'a> Grader<'a> {
             .append(&self.sweep.baseline_log(), &log)?;
 
         while !batch.is_empty() {
-            if !self.may_put_checks_off() {
-                self.make_last_checks()?;
-            }
+            self.check_now_if_time_is_short()?;
             let size = self.portions.size().min(batch.len());
             let started = Instant::now();
             self.judge(batch.drain(..size).collect())?;

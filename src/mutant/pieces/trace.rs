@@ -167,6 +167,14 @@ impl Trace {
         }
     }
 
+    /// Takes in a later trace. Types that are known stay, since near misses are numbered by them.
+    pub fn update(&mut self, later: Self) {
+        self.is_reached.extend(later.is_reached);
+        if self.types.is_empty() {
+            self.types = later.types;
+        }
+    }
+
     pub fn is_reached(&self, piece: PieceId) -> Option<bool> {
         self.is_reached.get(&piece).copied()
     }
