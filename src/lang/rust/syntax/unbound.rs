@@ -79,7 +79,9 @@ fn must_resolve(name: Node) -> bool {
     }
     match (name.kind(), name.field()) {
         (_, "path") => name.text().starts_with(char::is_uppercase),
-        ("type_identifier", field) => !(field == "name" && parent == "type_binding"),
+        ("type_identifier", field) => {
+            field != "name" || !matches!(parent, "type_binding" | "associated_type")
+        }
         _ => {
             parent == "arguments"
                 || (parent.ends_with("_expression") && parent != "match_expression")
@@ -118,6 +120,7 @@ mod tests {
             "fn f<T, const N: usize>(t: T) -> impl Iterator<Item = usize> { Some(N).into_iter() }",
             "fn f(x: u8) -> Result<u8, ()> { match x { LIMIT => serde::g(), _ => Ok(x) } }",
             "fn f(p: (u8, u8)) -> u8 { let (a, ref b) = p; (|c| a + b + c)(1) }",
+            "trait T { type Out; }",
             "#[cfg(windows)] fn f() { helper() }",
             "#[rewrite] fn f() { helper() }",
         ] {
