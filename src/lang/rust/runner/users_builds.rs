@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::config::CargoConfig;
 use super::seed::copy_whole;
-use crate::error::{At, Result};
+use crate::error::{At, ErrorKind, Result};
 
 /// A target folder that has this file was filled from the user's.
 const MARK: &str = "witness-took-builds";
@@ -65,8 +65,12 @@ pub fn take_users_builds(package: &Path, config: &CargoConfig, builds: &Path) ->
     if wanted.is_empty() {
         return Ok(());
     }
-    copy_whole(&users, &wanted, builds)?;
-    fs::write(builds.join(MARK), "").at("write", builds)
+    match copy_whole(&users, &wanted, builds) {
+        Ok(()) => fs::write(builds.join(MARK), "").at("write", builds),
+        // Some of it may belong to another user. Cargo can build it all instead.
+        Err(error) if error.kind == ErrorKind::Io => Ok(()),
+        Err(error) => Err(error),
+    }
 }
 
 /// Returns the names of the packages that come from a registry or from git, and from no path.
