@@ -32,6 +32,28 @@ fn an_example_is_no_test_where_cargo_runs_none() {
     assert_eq!(repo.json("witness")["verdict"], "no-tests");
 }
 
+#[test]
+fn examples_are_compiled_again_only_for_a_mutant_that_fails_one() {
+    let code = "pub fn f() -> u8 {\n    N\n}\npub fn g() -> u8 {\n    N\n}\npub fn h() -> u8 {\n    N\n}\n";
+    let examples = "//! ```\n//! assert!(a::g() > 0);\n//! ```\n//! ```no_run\n//! a::g();\n//! ```\n\
+                    //! ```should_panic\n//! assert_eq!(a::h(), 1);\n//! ```\n";
+    let repo = Repo::new()
+        .commit(&[MANIFEST, ("src/lib.rs", &code.replace('N', "1"))])
+        .commit(&[(
+            "src/lib.rs",
+            format!("{examples}{}", code.replace('N', "2")),
+        )]);
+    let grades = repo.graded("witness");
+    assert!(
+        grades.contains("14 hunk survived reached, 17 hunk killed"),
+        "{grades}"
+    );
+    let compiled =
+        repo.ok("cd $(dirname $(find . -name timeline.log)); grep -l -- ' --doc ' rust-*.log");
+    assert_eq!(compiled, "rust-3.log\n");
+    assert_eq!(grades, repo.graded("witness --engine plain"));
+}
+
 const RUNS_DOCSTRINGS: (&str, &str) = ("pytest.ini", "[pytest]\naddopts = --doctest-modules\n");
 
 /// Returns a function whose example says that it gives two.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use bstr::ByteSlice;
@@ -15,6 +15,18 @@ use crate::error::{At, Result};
 const RECORD_ENVIRONMENT: &str =
     r#"{ cat /proc/$$/environ || env -0; } > "$WITNESS_RECORDS/${0##*/}.env" 2> /dev/null"#;
 
+/// After the script above, this keeps a doctest's program under a number, runs it, notes its exit
+/// status, and ends as the program did.
+const KEEP_AND_RUN: &str = r#"
+kept="$WITNESS_RECORDS/$(($(ls "$WITNESS_RECORDS" | grep -c status)))"
+ln "$0" "$kept" 2> /dev/null || cp "$0" "$kept"
+unset "$WITNESS_RUNNER_VARIABLE" WITNESS_RUNNER_VARIABLE WITNESS_RECORDER WITNESS_RECORDS
+"$0" "$@"
+status=$?
+echo $status > "$kept.status"
+[ $status -gt 128 ] && kill -$((status - 128)) $$
+exit $status"#;
+
 /// Cargo splits a runner at white space, so the script comes by way of a variable.
 const RUN_SCRIPT: &str = r#"sh -c eval${IFS}"$WITNESS_RECORDER""#;
 
@@ -23,6 +35,7 @@ const ONLY_FOR_CARGO: &[&str] = &[
     "RUSTC_WRAPPER",
     "WITNESS_RECORDER",
     "WITNESS_RECORDS",
+    "WITNESS_RUNNER_VARIABLE",
     "WITNESS_RUSTC_WRAPPER",
 ];
 
@@ -56,6 +69,27 @@ impl EnvironmentRecorder {
             .env(&self.runner_variable, RUN_SCRIPT)
             .env("WITNESS_RECORDER", RECORD_ENVIRONMENT)
             .env("WITNESS_RECORDS", self.folder.path());
+    }
+
+    /// Makes rustdoc, as this cargo command starts it, keep each program and then run it.
+    pub fn attach_to_doctests(&self, cargo: &mut Command) {
+        self.attach_to(cargo);
+        cargo
+            .env(
+                "WITNESS_RECORDER",
+                [RECORD_ENVIRONMENT, KEEP_AND_RUN].concat(),
+            )
+            .env("WITNESS_RUNNER_VARIABLE", &self.runner_variable);
+    }
+
+    /// Returns each with its exit status, in the order in which they ran.
+    pub fn kept_programs(&self) -> Vec<(PathBuf, i32)> {
+        let with_status = |number: usize| {
+            let path = self.folder.path().join(number.to_string());
+            let status = std::fs::read_to_string(path.with_extension("status")).ok()?;
+            Some((path, status.trim().parse().ok()?)).filter(|(path, _)| path.exists())
+        };
+        (0..).map_while(with_status).collect()
     }
 
     /// Returns the variables that were recorded for this binary, which may be none.

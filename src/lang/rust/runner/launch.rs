@@ -5,11 +5,13 @@ use std::process::Command;
 use bstr::ByteSlice;
 
 use super::commands::{Cargo, CargoVerb};
+use super::environment::EnvironmentRecorder;
+use super::kept_doctests::{self, KeptDoctests};
 use super::libtest::{LibtestOutcome, LibtestReader, LibtestResult};
 use super::output::push_line;
 use super::program::{TestHarness, TestProgram, binary_command};
 use crate::error::Result;
-use crate::process::{Bounds, Ending, Flow, Log, Running};
+use crate::process::{self, Bounds, Ending, Flow, Log, Running};
 use crate::test_id::TestId;
 
 /// Whether a panic prints a backtrace, which is slow.
@@ -28,7 +30,7 @@ pub struct ProgramRun {
     pub output: String,
 }
 
-/// Runs these tests of a program. Rustdoc is given none, and runs every example of its file.
+/// Runs these tests of a program.
 pub fn launch(
     cargo: &Cargo,
     program: &TestProgram,
@@ -37,7 +39,56 @@ pub fn launch(
     bounds: Bounds,
     log: &mut Log,
 ) -> Result<ProgramRun> {
-    let mut command = test_command(cargo, program, tests);
+    let command = test_command(cargo, program, tests);
+    run_command(command, program, tests, backtraces, bounds, log)
+}
+
+/// Runs the examples of a file, from the programs that an earlier run has `kept` if that can be.
+pub fn launch_doctests(
+    cargo: &Cargo,
+    program: &TestProgram,
+    kept: &mut Option<KeptDoctests>,
+    bounds: Bounds,
+    log: &mut Log,
+) -> Result<ProgramRun> {
+    let package = &program.package;
+    if let Some(kept) = kept
+        && let Some(tests) = kept.run_again(&cargo.dirs, package, bounds, log)?
+    {
+        return Ok(ProgramRun {
+            tests,
+            ending: Ending::Exited(0),
+            is_complete: true,
+            output: String::new(),
+        });
+    }
+    let (mut command, config) = (test_command(cargo, program, &[]), cargo.config(package));
+    let mut recorder = None;
+    if kept.is_none()
+        && cargo.setup.may_switch
+        && config.runner.is_empty()
+        && !process::is_confining()
+    {
+        let made =
+            EnvironmentRecorder::new_in(&kept_doctests::folder(&cargo.dirs), &config.target)?;
+        recorder.insert(made).attach_to_doctests(&mut command);
+    }
+    // A doctest is never run a second time, so its first run must show a backtrace.
+    let run = run_command(command, program, &[], Backtraces::On, bounds, log)?;
+    if let Some(recorder) = recorder.filter(|_recorder| run.is_complete) {
+        *kept = KeptDoctests::after_run(package, recorder, &run.tests, &run.output);
+    }
+    Ok(run)
+}
+
+fn run_command(
+    mut command: Command,
+    program: &TestProgram,
+    tests: &[&TestId],
+    backtraces: Backtraces,
+    bounds: Bounds,
+    log: &mut Log,
+) -> Result<ProgramRun> {
     let backtrace_level = match backtraces {
         Backtraces::Off => "0",
         Backtraces::On => "1",

@@ -11,6 +11,7 @@ mod config;
 mod doctest;
 mod environment;
 mod features;
+mod kept_doctests;
 mod launch;
 pub mod libtest;
 mod listing;

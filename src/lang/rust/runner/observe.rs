@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::classify::{self, FailedTest, FailureCause};
 use super::commands::Cargo;
-use super::launch::{Backtraces, ProgramRun, launch};
+use super::kept_doctests::KeptDoctests;
+use super::launch::{Backtraces, ProgramRun, launch, launch_doctests};
 use super::libtest::LibtestOutcome;
 use super::output::last_line;
 use super::program::{TestHarness, TestProgram};
@@ -20,6 +21,7 @@ use crate::test_id::TestId;
 pub struct ProgramObserver<'a> {
     pub cargo: &'a Cargo,
     pub program: &'a TestProgram,
+    pub kept_doctests: &'a mut Option<KeptDoctests>,
     pub request: &'a TestRequest<'a>,
     pub sources: &'a mut BuiltSources,
     pub log: &'a mut Log,
@@ -27,13 +29,17 @@ pub struct ProgramObserver<'a> {
 
 impl ProgramObserver<'_> {
     pub fn observe(&mut self, tests: &[&TestId], bounds: Bounds) -> Result<Observation> {
-        // A doctest is never run a second time, so its first run must show a backtrace.
-        let backtraces = if self.program.is_rustdoc() {
-            Backtraces::On
+        let run = if self.program.is_rustdoc() {
+            launch_doctests(
+                self.cargo,
+                self.program,
+                self.kept_doctests,
+                bounds,
+                self.log,
+            )?
         } else {
-            Backtraces::Off
+            self.launch(tests, Backtraces::Off, bounds)?
         };
-        let run = self.launch(tests, backtraces, bounds)?;
         let mut observation = Observation {
             exit_status: run.ending.status(),
             failure: run_failure(&run, self.log),

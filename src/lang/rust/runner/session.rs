@@ -1,16 +1,18 @@
 //! Decides what to build and which programs to run in one checkout.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::build;
 use super::commands::{Cargo, CargoVerb};
+use super::kept_doctests::{self, KeptDoctests};
 use super::observe::ProgramObserver;
 use super::program::{TestHarness, TestProgram};
 use super::programs_for_tests::{link_target_folder, remove_earlier_programs};
 use super::setup::CargoSetup;
 use super::sources::BuiltSources;
 use crate::error::Result;
+use crate::folder::empty_folder;
 use crate::lang::rust::ID;
 use crate::lang::rust::layout::{self, CargoPackage, TargetId};
 use crate::observation::{Observation, RunFailure, Status, TestFilter};
@@ -26,6 +28,8 @@ use crate::test_id::{TestId, TestKind};
 pub struct CargoSession {
     cargo: Cargo,
     programs: Vec<TestProgram>,
+    /// These are by the places of their programs.
+    kept_doctests: HashMap<usize, Option<KeptDoctests>>,
     /// This holds the root file of each target that was compiled.
     compiled_roots: HashSet<RepoPath>,
     sources: BuiltSources,
@@ -44,6 +48,7 @@ impl CargoSession {
             sources: BuiltSources::new(setup.project.clone(), dirs.root.clone()),
             cargo: Cargo::new(setup, dirs)?,
             programs: Vec::new(),
+            kept_doctests: HashMap::new(),
             compiled_roots: HashSet::new(),
         })
     }
@@ -118,6 +123,8 @@ impl Session for CargoSession {
     fn build(&mut self, request: &BuildRequest, log: &mut Log) -> Result<BuildResult> {
         self.cargo.errors_wanted = request.errors_wanted;
         self.programs.clear();
+        self.kept_doctests.clear();
+        empty_folder(&kept_doctests::folder(&self.cargo.dirs))?;
         self.compiled_roots.clear();
         self.sources.forget();
         if let Some(package) = self.cargo.setup.tested_packages.first() {
@@ -148,13 +155,14 @@ impl Session for CargoSession {
         let wanted = RequestedTests::new(request);
         let bound = SharedBound::new(request.bounds);
         let mut observation = Observation::default();
-        for program in &self.programs {
+        for (place, program) in self.programs.iter().enumerate() {
             let Some(tests) = wanted.in_program(program) else {
                 continue;
             };
             let mut observer = ProgramObserver {
                 cargo: &self.cargo,
                 program,
+                kept_doctests: self.kept_doctests.entry(place).or_default(),
                 request,
                 sources: &mut self.sources,
                 log,

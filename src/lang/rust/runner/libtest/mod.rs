@@ -22,7 +22,7 @@ pub enum LibtestOutcome {
     Unfinished,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LibtestResult {
     pub name: String,
     pub outcome: LibtestOutcome,
