@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::lines::LineRange;
 use super::mention::Mention;
@@ -91,11 +92,19 @@ impl Source {
         });
         let around = function.map_or(lines.clone(), |function| function.lines);
         let mention = |token: &Node| self.dialect.mention(*token);
-        let is_local = |token: &Node| {
-            mention(token) == Some(Mention::Local) && !self.dialect.is_changed_in_place(*token)
-        };
-        let locals = self.tokens_on(&around).filter(is_local);
-        let locals: BTreeSet<&[u8]> = locals.map(Node::bytes).collect();
+        // A name that is declared to be the file's comes up there first, before it is given a value.
+        let is_variable =
+            |token: &Node| matches!(mention(token), Some(Mention::Local | Mention::Reads));
+        let first_uses = self
+            .tokens_on(&around)
+            .filter(is_variable)
+            .unique_by(|token| token.bytes());
+        let is_declared = |token: &Node| self.dialect.is_changed_in_place(*token);
+        let declared: BTreeSet<&[u8]> = first_uses.filter(is_declared).map(Node::bytes).collect();
+        let bound = self
+            .tokens_on(&around)
+            .filter(|token| mention(token) == Some(Mention::Local));
+        let locals: BTreeSet<&[u8]> = &bound.map(Node::bytes).collect::<BTreeSet<_>>() - &declared;
 
         let mut names = StateNames {
             may_keep_results: is_cached,
@@ -105,9 +114,8 @@ impl Source {
             let is_changed = self.dialect.is_changed_in_place(token);
             let counts = match mention(&token) {
                 Some(Mention::Sets | Mention::Refers) => lines.contains(&token.lines().start),
-                Some(Mention::Reads) if locals.contains(token.bytes()) => false,
-                Some(Mention::Reads | Mention::Declares) => true,
-                Some(Mention::Local) => is_changed,
+                Some(Mention::Reads | Mention::Local) => !locals.contains(token.bytes()),
+                Some(Mention::Declares) => true,
                 Some(Mention::Imports) | None => false,
             };
             if counts {
@@ -115,8 +123,7 @@ impl Source {
             }
             if counts && (is_changed || mention(&token) == Some(Mention::Sets)) {
                 names.changed.insert(token.text().into_owned());
-                names.may_keep_results |=
-                    matches!(mention(&token), Some(Mention::Reads | Mention::Local));
+                names.may_keep_results |= is_variable(&token);
             }
         }
         names
