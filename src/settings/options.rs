@@ -62,7 +62,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', help_heading = GRADING)]
     #[serde(deserialize_with = "values::fail_on_list")]
     pub fail_on: Option<Vec<FailOn>>,
-    /// Inputs to try on each survivor, 0 for none [default: about 2 s worth; ten times that if `shown` fails]
+    /// Inputs to try on each survivor, 0 for none [default: a few seconds' worth; ten times that if `shown` fails]
     #[arg(long, global = true, value_name = "N", help_heading = GRADING)]
     pub search: Option<usize>,
     /// Exit 1 when the answer is inconclusive
