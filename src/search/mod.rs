@@ -38,6 +38,7 @@ mod survey;
 mod vary;
 mod vocabulary;
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
@@ -76,6 +77,8 @@ pub struct SearchSubject<'a> {
     pub mutant: Mutant<'a>,
     /// Whether the mutant differs only where its own line runs.
     pub is_trap: bool,
+    /// These tests were seen to run its function. There are none where that is not known.
+    pub callers: HashSet<&'a TestId>,
 }
 
 #[derive(Clone, Default)]

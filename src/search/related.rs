@@ -1,10 +1,10 @@
-//! Chooses the tests that are likeliest to get near the survivors, by the names that they use.
+//! Chooses the tests that are likeliest to get near the survivors, by coverage or by the names that they use.
 
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::Search;
+use super::{Search, SearchSubject};
 use crate::error::Result;
 use crate::mutant::Mutant;
 use crate::path::RepoPath;
@@ -14,6 +14,8 @@ use crate::variation::words;
 
 const MOST_MODULES: usize = 8;
 const MOST_TESTS: usize = 150;
+/// Tests that are known to run a function need not be as many as guesses.
+const MOST_CALLERS: usize = 50;
 const MOST_OLDER_MODULES: usize = 3;
 const MOST_OLDER_TESTS: usize = 40;
 /// Callers of callers are followed this far.
@@ -111,41 +113,71 @@ pub fn related_tests(search: &Search) -> Result<Vec<RelatedTest>> {
         let touched = search.change.tests.get(&search.language);
         let is_touched =
             |module: &RepoPath| touched.is_some_and(|one| one.modules.contains(module));
+        let choice = |most| Choice {
+            survivors: &search.survivors,
+            distances: &distances,
+            most,
+            is_older,
+        };
+        let holds_caller = |module: &RepoPath, callers: &HashSet<&TestId>| {
+            callers.iter().any(|test| test.file == *module)
+        };
         let mut found = Vec::new();
-        for module in nearest(with_texts, &distances, most_modules, is_older, is_touched) {
+        for module in choice(most_modules).nearest(with_texts, is_touched, holds_caller) {
             found.extend(tests_of(search, &module, is_older)?);
         }
         let is_edited =
             |test: &RelatedTest| touched.is_some_and(|one| one.is_edited(&test.runs[0]));
-        tests.extend(nearest(found, &distances, most_tests, is_older, is_edited));
+        let is_caller = |test: &RelatedTest, callers: &HashSet<&TestId>| {
+            test.runs.iter().any(|run| callers.contains(run))
+        };
+        tests.extend(choice(most_tests).nearest(found, is_edited, is_caller));
     }
     Ok(tests)
 }
 
-/// Lets each survivor in turn take the nearest of these, which come with their texts.
-fn nearest<T>(
-    items: Vec<(T, String)>,
-    distances: &[Distances],
+/// A choice of some modules, or of some tests.
+struct Choice<'a> {
+    survivors: &'a [SearchSubject<'a>],
+    distances: &'a [Distances],
     most: usize,
-    must_be_near: bool,
-    goes_first: impl Fn(&T) -> bool,
-) -> Vec<T> {
-    let mut ranked = Vec::new();
-    for distances in distances {
-        let with_distances = items.iter().enumerate().map(|(index, (item, text))| {
-            // Among equals, a sample from all over is better than the start of one module.
-            let scattered = (index as u32).reverse_bits();
-            (!goes_first(item), distances.of(text), scattered, index)
-        });
-        let allowed = with_distances.filter(|&(_, distance, ..)| distance < FAR || !must_be_near);
-        ranked.extend(allowed.sorted().map(|(.., index)| index).enumerate());
+    /// Whether it is among those that the survivors have not faced.
+    is_older: bool,
+}
+
+impl Choice<'_> {
+    /// Lets each survivor in turn take the nearest of these, which come with their texts. One whose
+    /// callers are known takes only those.
+    fn nearest<T>(
+        &self,
+        items: Vec<(T, String)>,
+        goes_first: impl Fn(&T) -> bool,
+        is_among: impl Fn(&T, &HashSet<&TestId>) -> bool,
+    ) -> Vec<T> {
+        let mut ranked = Vec::new();
+        for (survivor, distances) in self.survivors.iter().zip(self.distances) {
+            let with_distances = items.iter().enumerate().map(|(index, (item, text))| {
+                // Among equals, a sample from all over is better than the start of one module.
+                let scattered = (index as u32).reverse_bits();
+                (!goes_first(item), distances.of(text), scattered, index)
+            });
+            let allowed =
+                with_distances.filter(|&(_, distance, ..)| distance < FAR || !self.is_older);
+            let mut order = allowed.sorted().map(|(.., index)| index).collect_vec();
+            let is_caller = |&index: &usize| is_among(&items[index].0, &survivor.callers);
+            if order.iter().any(is_caller) {
+                order.retain(is_caller);
+                order.truncate(MOST_CALLERS);
+            }
+            ranked.extend(order.into_iter().enumerate());
+        }
+        let chosen = ranked.into_iter().sorted().map(|(_, index)| index).unique();
+        let mut items: Vec<Option<T>> = items.into_iter().map(|(item, _)| Some(item)).collect();
+        chosen
+            .take(self.most)
+            .filter_map(|index| items[index].take())
+            .collect()
     }
-    let chosen = ranked.into_iter().sorted().map(|(_, index)| index).unique();
-    let mut items: Vec<Option<T>> = items.into_iter().map(|(item, _)| Some(item)).collect();
-    chosen
-        .take(most)
-        .filter_map(|index| items[index].take())
-        .collect()
 }
 
 /// Returns a module's tests, each with its text.

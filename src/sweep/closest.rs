@@ -2,7 +2,7 @@
 //!
 //! No run is made for this. A test that killed a mutant nearby, in the same function, got that far.
 
-use super::reaching::ReachingTests;
+use super::reaching::callers_of;
 use crate::grade::Findings;
 use crate::mutant::{Catalogue, Mutant};
 use crate::observation::Observation;
@@ -40,11 +40,8 @@ pub fn tests_closest_to(
             );
         }
     }
-    let path = &survivor.change.files[edit.file].path;
-    let signature = function.lines.start..function.lines.start + 1;
-    let file = (path, &**survivor.source(edit));
-    let callers = ReachingTests::at(baseline, file, &signature, b"").map(|tests| tests.seen());
-    near.extend(callers.iter().flatten().map(|test| (usize::MAX, test)));
+    let callers = callers_of(survivor, baseline);
+    near.extend(callers.iter().map(|test| (usize::MAX, test)));
 
     near.sort();
     let mut names = Vec::new();

@@ -45,6 +45,8 @@ pub struct SurvivingMutant {
     pub row: usize,
     pub edits: Vec<FileEdit>,
     pub is_trap: bool,
+    /// These tests were seen to run its function. There are none where that is not known.
+    pub callers: Vec<TestId>,
 }
 
 impl Sweep<'_> {

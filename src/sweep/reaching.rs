@@ -102,6 +102,19 @@ impl<'a> ReachingTests<'a> {
     }
 }
 
+/// Returns the tests that were seen to run the function of this mutant's first edit.
+pub fn callers_of(mutant: &Mutant, baseline: &Observation) -> Vec<TestId> {
+    let edit = &mutant.edits[0];
+    let (path, source) = (&mutant.change.files[edit.file].path, mutant.source(edit));
+    let callers = source
+        .outermost_function_at(edit.lines[0].start)
+        .and_then(|function| {
+            let signature = function.lines.start..function.lines.start + 1;
+            ReachingTests::at(baseline, (path, source), &signature, b"")
+        });
+    callers.map_or(Vec::new(), |tests| tests.seen())
+}
+
 pub fn hints_for(mutant: &Mutant, baseline: &Observation, judges: &BaselineTests) -> TrialHints {
     let reaching = ReachingTests::of_mutant(baseline, mutant);
     let near = reaching

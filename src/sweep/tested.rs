@@ -14,6 +14,7 @@ use super::input::{SurvivingMutant, Sweep, SweepResult};
 use super::loaded;
 use super::probes::Probes;
 use super::reach::Reach;
+use super::reaching::callers_of;
 use super::rest_of_suite::RestOfSuite;
 use super::rows;
 use super::test_set::TestSet;
@@ -265,11 +266,7 @@ impl<'a> Grader<'a> {
                 if !edits.insert(row.diff.clone()) && self.sweep.rules.grades_pieces {
                     continue;
                 }
-                surviving.push(SurvivingMutant {
-                    row: rows.len(),
-                    edits: self.catalogue.mutant(&graded.mutant).edits,
-                    is_trap: graded.mutant.is_trap(),
-                });
+                surviving.push(self.surviving_mutant(&graded.mutant, rows.len()));
             }
             rows.push(row);
         }
@@ -285,6 +282,20 @@ impl<'a> Grader<'a> {
             ));
         }
         Ok((rows, surviving))
+    }
+
+    fn surviving_mutant(&mut self, id: &MutantId, row: usize) -> SurvivingMutant {
+        let mutant = self.catalogue.mutant(id);
+        let mut callers = callers_of(&mutant, &self.own_tests.baseline.run);
+        if let Some(rest) = self.rest_of_suite.if_used() {
+            callers.extend(callers_of(&mutant, &rest.baseline.run));
+        }
+        SurvivingMutant {
+            row,
+            edits: mutant.edits,
+            is_trap: id.is_trap(),
+            callers,
+        }
     }
 
     /// Says, for each survivor, whether a test that it faced runs its code.

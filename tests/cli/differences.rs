@@ -223,6 +223,21 @@ fn the_rows_of_a_table_with_a_tuple_of_one_name_are_unpacked() {
 }
 
 #[test]
+fn the_search_starts_from_the_tests_that_ran_the_function() {
+    // No name leads from the one useful test to the survivor, and the others are too many to take all.
+    let others =
+        (0..400).map(|number| format!("def test_{number}():\n    assert len('fee') == 3\n"));
+    let tests = format!(
+        "import b\n{}def test_it():\n    assert b.price(100) == 499\n",
+        String::from_iter(others)
+    );
+    let repo = Repo::new()
+        .commit(&[("a.py", OLD_FEE), ("b.py", "from a import fee as price\n")])
+        .commit(&[("a.py", OLD_FEE.replace('>', ">=")), ("test_a.py", tests)]);
+    assert_eq!(differences(&repo.json("witness")), ["b.price(5000) 0 499"]);
+}
+
+#[test]
 fn text_is_made_to_match_a_pattern_of_the_code() {
     let old = "import re\n\nCOLOR = re.compile(r'#[0-9a-f]{6}')\n\n\ndef is_color(text):\n    return bool(COLOR.fullmatch(text))\n";
     let new = old.replace("{6}'", r"{6}|rgb\(\d+ \d+ \d+\)'");

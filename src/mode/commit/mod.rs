@@ -119,6 +119,7 @@ fn search_for_differences(
             edits: survivor.edits.clone(),
         },
         is_trap: survivor.is_trap,
+        callers: survivor.callers.iter().collect(),
     });
     let search = Search {
         context,
