@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times witness on real commits, beside one run of the commit's tests, diff-cover, and any other command.
 
-Each contender works in a clone of its own. It first runs untimed, to warm its caches, and the clone is then taken
-to the parent and tested there, so that the timed run meets a tree that is new to it. With --cold, it has no cache.
+Each contender works in a clone of its own. It first runs untimed on the parent's tree, so that the timed run has
+warm caches and a tree that is new to it. With --cold, it has no cache.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import tempfile
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from common import Command, git, print_head, print_row, timed
 
@@ -42,7 +43,7 @@ class Subject:
 
 def subject_of(written: str, clones: Path) -> Subject:
     folder, revision = written.rsplit(":", 1)
-    plan = json.loads(timed(["witness", "--commit", revision, "--dry-run", "--json"], clones / folder).output)
+    plan = plan_of(clones / folder, revision)
     return Subject((clones / folder).resolve(), plan["commit"], plan["test_modules"])
 
 
@@ -62,30 +63,34 @@ def seconds_for(name: str, template: str, subject: Subject, options: argparse.Na
     if options.cold:
         shutil.rmtree(home, ignore_errors=True)
     clone = home / "clone"
-    is_first = not clone.exists()
-    if is_first:
+    if not clone.exists():
         git(subject.repository, "clone", "--quiet", ".", clone)
     env = {"WITNESS_CACHE": str(home / "cache"), "PYTHONPATH": "src", "PYTHONDONTWRITEBYTECODE": ""}
     tests = tests_of(subject, options.python, options.runner)
-    known = {"python": options.python, "runner": options.runner, "home": str(home), "commit": subject.commit}
+    known = {"python": options.python, "runner": options.runner, "home": str(home)}
     known |= {"tests": shlex.join(map(str, tests)), "modules": shlex.join(subject.modules)}
-    command = ["sh", "-c", "exec 2>&1; " + template.format(**known)]
 
-    def run_at(revision: str, command: Command) -> float:
+    def run_at(revision: str, more: str = "") -> float:
         git(clone, "checkout", "--quiet", "--force", revision)
-        run = timed(command, clone, env)
+        command = template.format(commit=revision, **known)
+        run = timed(["sh", "-c", f"exec 2>&1; {command} {more}"], clone, env)
         (home / f"{subject.commit[:12]}.log").write_text(run.output)
         return run.seconds
 
     if not options.cold:
-        if is_first:
-            run_at(f"{subject.commit}~1", command)
-        if template.startswith("witness"):
-            doctor = ["witness", "doctor", "--python", options.python, "--runner", options.runner]
-            run_at(f"{subject.commit}~1", doctor)
-        elif template == "{tests}":
-            run_at(f"{subject.commit}~1", command)
-    return run_at(subject.commit, command)
+        # This undoes the commit, so it has the parent's tree and touches the same tests.
+        undoing = git(clone, "commit-tree", f"{subject.commit}~1^{{tree}}", "-p", subject.commit, "-m", "Undo")
+        run_at(undoing, only_first_hunk(clone, undoing) if template.startswith("witness") else "")
+    return run_at(subject.commit)
+
+
+def plan_of(repository: Path, revision: str) -> Any:
+    return json.loads(timed(["witness", "--commit", revision, "--dry-run", "--json"], repository).output)
+
+
+def only_first_hunk(repository: Path, revision: str) -> str:
+    """Return the flag that keeps a warm-up short."""
+    return "".join(f"--only {hunk['path']}:{hunk['start']}" for hunk in plan_of(repository, revision)["hunks"][:1])
 
 
 def arguments() -> argparse.Namespace:
