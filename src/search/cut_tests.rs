@@ -144,3 +144,9 @@ fn a_helper_inside_the_test_is_followed_whatever_its_messages_read() {
         "def test_a():\n    def check(text):\n        assert f(text), f._pattern\n    check('a')\n";
     assert_eq!(python(test), ["f(<text>)"]);
 }
+
+#[test]
+fn a_table_of_one_name_may_be_given_by_keywords() {
+    let test = "@pytest.mark.parametrize(argnames=('n',), argvalues=[(1,)])\ndef test_a(n):\n    assert f(n)\n";
+    assert_eq!(python(test), ["f(<integer>)"]);
+}

@@ -35,6 +35,7 @@ impl<'a> ParameterTable<'a> {
         {
             return None;
         }
+        let names = names.child("value").unwrap_or(*names);
         let texts = names
             .descendants()
             .filter(|node| node.kind() == "string")
