@@ -53,14 +53,9 @@ pub fn launch_doctests(
 ) -> Result<ProgramRun> {
     let package = &program.package;
     if let Some(kept) = kept
-        && let Some(tests) = kept.run_again(&cargo.dirs, package, bounds, log)?
+        && let Some(run) = kept.run_again(&cargo.dirs, package, bounds, log)?
     {
-        return Ok(ProgramRun {
-            tests,
-            ending: Ending::Exited(0),
-            is_complete: true,
-            output: String::new(),
-        });
+        return Ok(run);
     }
     let (mut command, config) = (test_command(cargo, program, &[]), cargo.config(package));
     let mut recorder = None;
