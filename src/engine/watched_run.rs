@@ -62,7 +62,8 @@ pub fn run_on(
 
     let started = time_of_files_now(&worker.dirs.temp)?;
     let (request, at_work) = (engine.request(options), &mut *worker);
-    let (run, paths) = match process::opened_during(|| at_work.test(&request, spec, log)) {
+    let watch = || process::opened_during(|| at_work.test(&request, spec, log));
+    let (run, paths) = match engine.pool.in_turn(options.is_exclusive, watch) {
         Some((run, paths)) => (run?, paths),
         None => Default::default(),
     };
