@@ -16,6 +16,7 @@ pub struct PastKillers {
     earlier: HashMap<String, String>,
     /// These are the key of each edit and its killer, with the newest last.
     all: Vec<(String, String)>,
+    has_news: bool,
 }
 
 impl PastKillers {
@@ -28,6 +29,7 @@ impl PastKillers {
             file,
             earlier: all.iter().cloned().collect(),
             all,
+            has_news: false,
         }
     }
 
@@ -39,12 +41,16 @@ impl PastKillers {
     pub fn note(&mut self, mutant: &Mutant, killer: &TestId) {
         let key = key(mutant);
         self.all.retain(|(other, _)| *other != key);
+        self.has_news = true;
         self.all.push((key, killer.to_string()));
     }
 }
 
 impl Drop for PastKillers {
     fn drop(&mut self) {
+        if !self.has_news {
+            return;
+        }
         let newest = &self.all[self.all.len().saturating_sub(MOST_REMEMBERED)..];
         if let Ok(text) = serde_json::to_vec(newest) {
             let _ = std::fs::write(&self.file, text);
