@@ -12,7 +12,7 @@ pub struct Coverage {
     /// This has the tests of each watched statement, by its file and first line. It has `None` for one
     /// that ran outside any test, since any test may then depend on it.
     pub statements: BTreeMap<(RepoPath, usize), Option<Vec<usize>>>,
-    /// These tests may have run any statement unseen, as in a child process.
+    /// These tests may have run any statement unseen, as in a child process that is not watched.
     pub unseen: BTreeSet<usize>,
 }
 

@@ -74,6 +74,9 @@ fn mutants_that_make_up_for_each_other_are_killed_however_a_test_gets_to_them() 
     let in_child = "[sys.executable, '-c', 'import a; exit(a.down(a.up(0)))']";
     for tests in [
         format!("import subprocess, sys\ndef test_it():\n    assert subprocess.call({in_child}) == 0\n"),
+        format!("import subprocess, sys\ndef test_it():\n    assert subprocess.call({in_child}, env={{}}) == 0\n"),
+        "import subprocess, sys\ndef test_it():\n    script = open('a.py').read() + 'exit(down(up(0)))'\n    \
+         assert subprocess.call([sys.executable, '-c', script]) == 0\n".to_owned(),
         "AT_IMPORT = a.down(a.up(0))\ndef test_it():\n    assert AT_IMPORT == 0\n".to_owned(),
         "import runpy\ndef test_it():\n    b = runpy.run_path('a.py')\n    assert b['down'](b['up'](0)) == 0\n".to_owned(),
         "import pytest\n@pytest.fixture(scope='module')\ndef made():\n    return a.down(a.up(0))\n\
@@ -83,6 +86,21 @@ fn mutants_that_make_up_for_each_other_are_killed_however_a_test_gets_to_them() 
         let grades = repo.graded("witness");
         assert_eq!(grades.matches("hunk killed").count(), 2, "{grades} for {tests}");
     }
+}
+
+#[test]
+fn mutants_that_make_up_for_each_other_in_a_script_are_each_killed() {
+    let code = "def up(x):\n    return x + N\ndef down(x):\n    return x - N\nif __name__ == '__main__':\n    exit(down(up(0)))\n";
+    let tests = "import subprocess, sys\ndef test_nothing():\n    pass\ndef test_it():\n    assert subprocess.call([sys.executable, 'a.py']) == 0\n";
+    let repo = commit_with(code, tests);
+    assert_eq!(
+        repo.graded("witness --classic")
+            .matches("hunk killed")
+            .count(),
+        2
+    );
+    let timeline = repo.ok("cat $(find . -name timeline.log)");
+    assert_eq!(timeline.matches("on the commit\n").count(), 1, "{timeline}");
 }
 
 #[test]
@@ -166,4 +184,24 @@ fn a_function_that_runs_only_as_a_compiled_copy_is_reached() {
         grades_and_long_runs(&commit_with("def f():\n    return N\n", &tests)).0,
         "undriven: 2 hunk survived reached"
     );
+}
+
+#[test]
+fn a_test_that_starts_python_faces_only_the_mutants_that_its_child_reaches() {
+    let code = "def f():\n    return N\ndef g():\n    return N\ndef h():\n    return N\n";
+    let tests = "import os, subprocess, sys
+def test_f():
+    child = subprocess.run([sys.executable, '-c', 'import a; print(a.f(), a.g(), a.h())'], capture_output=True)
+    assert child.stdout.startswith(b'2')
+def test_slow_child():
+    note = f'print(1, file=open({os.environ[\"OUTSIDE\"] + \"/child\"!r}, \"a\"))'
+    subprocess.call([sys.executable, '-c', f'import a, time; time.sleep(0.3); {note}'])
+";
+    let repo = commit_with(code, tests);
+    assert_eq!(
+        repo.graded("witness --classic"),
+        "undriven: 2 hunk killed assertion, 4 hunk survived, 6 hunk survived"
+    );
+    // These are the baseline and the shared run.
+    assert_eq!(repo.ok("cat ../child").lines().count(), 2);
 }

@@ -90,4 +90,8 @@ def _run_hidden_sitecustomize() -> None:
 if USER_TREE and CHECKOUT:
     _uncover_standard_library()
     _redirect_imports()
+    if "WITNESS_REACH" in os.environ:
+        from witness_reporter.watcher import watch_child
+
+        watch_child(os.environ["WITNESS_REACH"])
 _run_hidden_sitecustomize()

@@ -72,8 +72,9 @@ class Job:
         self._events = os.open(self._events_file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         self._pid = getpid()
         self._modules_at_start = set(sys.modules)
-        if self._watched_lines:
-            self._reach = Reach({self._absolute(file): lines for file, lines in self._watched_lines.items()})
+        if self._watched_lines and self._code_cache:
+            changes = {self._absolute(file): lines for file, lines in self._watched_lines.items()}
+            self._reach = Reach(changes, self._code_cache)
         if self._code_cache:
             use_code_cache(self._code_cache, {self._absolute(file) for file in self.changed})
         # This comes only now, so that no file there hides a module that the test runner needs.
@@ -90,27 +91,23 @@ class Job:
 
     def report_start(self, file: str, name: str) -> None:
         """Say that a test starts."""
-        if self._reach:
-            self._reach.credit(NO_TEST)
+        self._credit(NO_TEST)
         # Libraries that freeze time leave this clock alone.
         self._test_started = times().elapsed
         self.emit("start", file=file, name=name)
 
     def report_result(self, file: str, name: str, outcome: Outcome) -> None:
         """Say how a test that has started ended."""
-        if self._reach:
-            self._reach.credit(self._results)
+        self._credit(self._results)
         took_ms = round(1000 * (times().elapsed - self._test_started))
         self.emit("result", file=file, name=name, took_ms=took_ms, **outcome._asdict())
 
     @contextmanager
     def for_many_tests(self) -> Iterator[None]:
         """Run some set-up that other tests than the running one may use."""
-        if self._reach:
-            self._reach.credit(self._results)
+        self._credit(self._results)
         yield
-        if self._reach:
-            self._reach.credit(NO_TEST)
+        self._credit(NO_TEST)
 
     def report_skipped(self, file: str, name: str = "") -> None:
         """Say that a test will never start. With no name, that goes for the whole module."""
@@ -139,6 +136,10 @@ class Job:
         if getpid() == self._pid:
             line = dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
             write(self._events, printable(line).encode())
+
+    def _credit(self, test: int) -> None:
+        if self._reach:
+            self._reach.credit(test)
 
     def _absolute(self, file: str) -> str:
         return os.path.join(self.root, file)
