@@ -115,6 +115,8 @@ pub struct Observation {
     /// These are in the order in which they ran.
     pub tests: Vec<TestResult>,
     pub failure: Option<RunFailure>,
+    /// Whether that would have kept the tests of every other module from starting too.
+    pub stops_every_module: bool,
     /// Whether libraries were imported ahead of the project, which a fresh process would not do.
     pub was_preloaded: bool,
     /// This is there if it was asked for, and the runner can tell.
@@ -177,6 +179,7 @@ impl Observation {
             _ => self.coverage = None,
         }
         self.tests.extend(later.tests);
+        self.stops_every_module |= later.stops_every_module;
         self.was_preloaded |= later.was_preloaded;
         self.exit_status = self.exit_status.max(later.exit_status);
     }

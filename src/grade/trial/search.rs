@@ -10,7 +10,8 @@ use crate::grade::finding::{Cause, Finding};
 use crate::observation::{RunFailure, Status, TestFilter};
 use crate::test_id::TestId;
 
-/// What is known of where a kill may be found. No outcome depends on it.
+/// What is known of where a kill may be found. It changes an outcome only where a test depends on
+/// those before it.
 #[derive(Clone, Debug, Default)]
 pub struct TrialHints {
     /// This killed the same edit in an earlier run of witness.
@@ -64,7 +65,8 @@ fn screen<'a>(
     match &run.failure {
         // No module loads, so a run of all the tests would show nothing more.
         Some(RunFailure::Broken(why))
-            if run.tests.is_empty() && spans_all_modules(likely, &tests.passed) =>
+            if run.tests.is_empty()
+                && (run.stops_every_module || spans_all_modules(likely, &tests.passed)) =>
         {
             return Ok(Some(Finding::inconclusive(Cause::Broken, why)));
         }

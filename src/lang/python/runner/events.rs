@@ -40,6 +40,8 @@ enum ReporterEvent {
     Broken {
         message: String,
     },
+    /// That would have stopped a job for any more modules too.
+    NoModuleLoads,
     /// A changed file was imported from outside the checkout.
     WrongCopy {
         message: String,
@@ -184,6 +186,7 @@ impl JobProgress {
                 self.seen.coverage = Some(Coverage { statements, unseen });
             }
             ReporterEvent::Broken { message } => self.fail(RunFailure::Broken(message)),
+            ReporterEvent::NoModuleLoads => self.seen.stops_every_module = true,
             ReporterEvent::WrongCopy { message } => self.fail(RunFailure::WrongCopy(message)),
             ReporterEvent::Cases { .. }
             | ReporterEvent::Compiled { .. }

@@ -152,6 +152,7 @@ impl PythonSession {
             known_cases.entry(function).or_insert(names);
         }
         let mut seen = events::observation(&events, ending, &log.last_words());
+        seen.stops_every_module &= self.loads_every_conftest(job);
         // The reporter knows only that pytest stopped. The reason is in pytest's output.
         if let Some(RunFailure::Broken(message)) = &mut seen.failure
             && message.starts_with("pytest stopped")
@@ -159,6 +160,17 @@ impl PythonSession {
             *message += &format!(": {}", log.first_error());
         }
         Ok(seen)
+    }
+
+    /// One `conftest.py` may need another, so a failure with only some of them says nothing of a whole run.
+    fn loads_every_conftest(&self, job: &ReporterJob) -> bool {
+        let folders: HashSet<_> = job
+            .files
+            .iter()
+            .map(|file| RepoPath::new(&**file).parent())
+            .collect();
+        let mut modules = self.setup.modules.values().flatten();
+        modules.all(|module| folders.contains(&module.parent()))
     }
 
     fn remember_libraries(&self, libraries: Vec<String>) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import traceback
 from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
@@ -63,6 +64,8 @@ def run(template: Job, receive: Callable[[], Job]) -> int:
         job = plugin.job if plugin.has_received else receive()
         # `session.rs` knows the second message by its first words.
         job.report_broken(plugin.conftest_problem or f"pytest stopped with status {status} before it ran a test")
+        if plugin.conftest_problem:
+            job.emit("no-module-loads")
     return status
 
 
@@ -94,7 +97,12 @@ class Plugin:
             with_django.find_settings()
         hook: Any = yield
         if hook.excinfo:
-            self.conftest_problem = f"conftest.py: {describe(_root_cause(hook.excinfo[1]))}"
+            cause = _root_cause(hook.excinfo[1])
+            self.conftest_problem = f"conftest.py: {describe(cause)}"
+            # pytest would parse each file of the traceback to print it, which takes longer than the run.
+            if hasattr(hook, "force_exception"):
+                lines = traceback.format_exception(type(cause), cause, cause.__traceback__)
+                hook.force_exception(pytest.UsageError("".join(lines)))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: Any) -> Iterator[None]:
