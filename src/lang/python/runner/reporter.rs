@@ -23,6 +23,7 @@ const FILES: &[(&str, &str)] = with_texts![
     "witness_reporter/examples.py",
     "witness_reporter/failure.py",
     "witness_reporter/frames.py",
+    "witness_reporter/head_start.py",
     "witness_reporter/inputs.py",
     "witness_reporter/job.py",
     "witness_reporter/main.py",

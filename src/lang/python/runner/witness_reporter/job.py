@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import sys
@@ -23,8 +24,9 @@ LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 class Job:
     """One request from witness. `job.rs` says what each field means."""
 
-    def __init__(self, path: str) -> None:
-        """Read the job from its file, and move to the folder that it runs in."""
+    def __init__(self, path: str, *, is_template: bool) -> None:
+        """Read the job from its file, and move to its folder. A template only shows a warm parent what to load."""
+        self.is_template = is_template
         with open(path, encoding="utf-8") as file:
             fields = load(file)
         self.action: str = fields["action"]
@@ -85,6 +87,7 @@ class Job:
 
     def end_collection(self) -> None:
         """Call this when the test modules are loaded, before any test runs."""
+        gc.enable()
         self._report_wrong_copies()
         if self._watched_lines:
             self.emit("libraries", names=self._new_libraries())

@@ -23,7 +23,7 @@ def main() -> None:
     job_file, token = sys.argv[1:]
     process = Process(job_file, token)
     sys.argv = [process.job.action]
-    # The test runner leaves no garbage as it loads, so collecting would only take time.
+    # Loading leaves little garbage, so collecting it would only take time. That starts again before the first test.
     gc.disable()
     process.work(process.receive)
 
@@ -34,7 +34,7 @@ class Process:
     def __init__(self, job_file: str, token: str) -> None:
         self._job_file = job_file
         self._token = token
-        self.job = Job(job_file)
+        self.job = Job(job_file, is_template=bool(token))
 
     def work(self, receive: Callable[[], Job]) -> NoReturn:
         """Hand the job to the module for its action, then exit."""
@@ -52,10 +52,9 @@ class Process:
         if self._token:
             prepared_action = self.job.action
             warm.serve(self._token, self.job.libraries)
-            self.job = Job(self._job_file)
+            self.job = Job(self._job_file, is_template=False)
             if self.job.action != prepared_action:
                 self.work(self.job.begin)
-        gc.enable()
         return self.job.begin()
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import traceback
 from contextlib import nullcontext
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import pytest
 
-from . import with_django
+from . import head_start, with_django
 from .cases import first_names
 from .checks import watching_checks
 from .examples import classify_example, is_failed_example
@@ -56,8 +55,6 @@ def run(template: Job, receive: Callable[[], Job]) -> int:
     os.environ["INLINE_SNAPSHOT_DEFAULT_FLAGS"] = "disable"
     cache = os.path.join(os.environ["TMPDIR"], "pytest-cache")
     options = ["--continue-on-collection-errors", "--color=no", "-q", "-o", f"cache_dir={cache}"]
-    # Otherwise pytest would import it in each fork.
-    import_module("pdb")
     plugin = Plugin(template, receive)
     status = int(pytest.main([*options, *template.paths()], plugins=[plugin]))
     if not plugin.has_collected:
@@ -87,6 +84,8 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Iterator[None]:
         """Receive the job at the last moment before pytest loads any of the project."""
+        if self.job.is_template:
+            head_start.prepare()
         self.job = self._receive()
         self.has_received = True
         if self.job.only is not None:
