@@ -16,7 +16,6 @@ use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::runner::StartMode;
-use crate::settings::EngineChoice;
 use crate::test_id::TestId;
 
 pub struct OpenTrial<'a> {
@@ -147,24 +146,22 @@ impl<'a> OpenTrial<'a> {
         let Some(mut options) = self.options_on_mutant(time) else {
             return Ok(());
         };
-        let is_auto = engine.context().settings.engine == EngineChoice::Auto;
-        if is_auto && !options.is_exclusive && self.hangs != HangEvidence::Disproved {
-            options.time = time.min(engine.times.short_bound(options.filter));
+        let may_cut_short =
+            engine.context().settings.allows_shortcuts() && self.hangs != HangEvidence::Disproved;
+        if may_cut_short && !options.is_exclusive {
+            options.time_for_a_test = Some(engine.times.short_bound(options.filter));
         }
-        let mut log = Log::default();
-        log.begin(if options.is_exclusive {
+        let purpose = if options.is_exclusive {
             "on the mutant, with no other test running"
         } else {
             "on the mutant"
-        });
-        let mut run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
-        engine.context().logs.append(self.subject.log_name, &log)?;
+        };
+        let mut run = self.logged_run(engine, workers, options, purpose)?;
 
         if run.failure == Some(RunFailure::Timeout) {
             let stuck = run.tests.iter().find(|test| test.status == Status::Stuck);
             let alone = stuck.map(|test| TestFilter::Only(vec![test.id.clone()]));
-            let (suspects, was_short) =
-                (alone.unwrap_or(options.filter.clone()), options.time < time);
+            let (suspects, was_short) = (alone.unwrap_or(options.filter.clone()), run.took < time);
             match self.hangs {
                 HangEvidence::Nothing if was_short => {
                     self.hangs = HangEvidence::Suspected(suspects)
@@ -212,10 +209,12 @@ impl<'a> OpenTrial<'a> {
             start_mode: self.start_mode_for_final_run(),
             ..RunOptions::new(tests, time)
         };
-        let mut log = Log::default();
-        log.begin("on the mutant, to see if it hangs");
-        let run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
-        engine.context().logs.append(self.subject.log_name, &log)?;
+        let run = self.logged_run(
+            engine,
+            workers,
+            options,
+            "on the mutant, to see if it hangs",
+        )?;
         if run.failure == Some(RunFailure::Timeout) {
             self.hangs = HangEvidence::Shown;
         } else {
@@ -223,6 +222,20 @@ impl<'a> OpenTrial<'a> {
             self.trial.restart();
         }
         Ok(())
+    }
+
+    fn logged_run(
+        &self,
+        engine: &Engine,
+        workers: Assignment,
+        options: RunOptions,
+        purpose: &str,
+    ) -> Result<Observation> {
+        let mut log = Log::default();
+        log.begin(purpose);
+        let run = engine.run_on(workers, &self.subject.mutant.overlay(), options, &mut log)?;
+        engine.context().logs.append(self.subject.log_name, &log)?;
+        Ok(run)
     }
 
     fn options_on_mutant(&self, time: Duration) -> Option<RunOptions<'_>> {

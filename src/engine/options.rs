@@ -11,6 +11,8 @@ use crate::runner::{StartMode, Watch};
 pub struct RunOptions<'a> {
     pub filter: &'a TestFilter,
     pub time: Duration,
+    /// The run also ends if this much time goes by in which no test ends.
+    pub(super) time_for_a_test: Option<Duration>,
     pub watch: Watch,
     /// Only these of the plan's modules run, where not all are meant.
     pub modules: Option<&'a BTreeSet<RepoPath>>,
@@ -28,6 +30,7 @@ impl<'a> RunOptions<'a> {
         Self {
             filter,
             time,
+            time_for_a_test: None,
             watch: Watch::Nothing,
             modules: None,
             is_exclusive: true,

@@ -18,10 +18,9 @@ use super::worker::{Worker, WorkerSpec};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure};
 use crate::overlay::{Overlay, OverlayKey};
-use crate::process::{Log, signal};
+use crate::process::{Bounds, Log, signal};
 use crate::project::{LanguageId, Project};
 use crate::runner::{BuildFailure, ErrorsWanted, Runner, StartMode, TestPlan, TestRequest};
-use crate::settings::EngineChoice;
 
 /// Runs the tests of one plan, in checkouts of one tree.
 pub struct Engine<'a> {
@@ -97,7 +96,7 @@ impl<'a> Engine<'a> {
     /// Whether any run so far may have gone otherwise under the plain engine.
     pub(super) fn takes_shortcuts(&self) -> bool {
         self.allows_shortcuts
-            && self.context().settings.engine == EngineChoice::Auto
+            && self.context().settings.allows_shortcuts()
             && (!self.builds_first() || self.shared_build.exists())
     }
 
@@ -246,7 +245,11 @@ impl<'a> Engine<'a> {
             start_mode: self.start_mode(options),
             watch: options.watch,
             hash_seed: options.hash_seed,
-            bounds: spec.bounds(options.time),
+            // A runner that times its tests also prints something for each.
+            bounds: Bounds {
+                silence: options.time_for_a_test,
+                ..spec.bounds(options.time)
+            },
         }
     }
 

@@ -1,4 +1,4 @@
-//! Gives a run that looks for a kill a bound from its own tests' times.
+//! Gives each test of a run that looks for a kill a bound from the tests' own times.
 //!
 //! Passing that bound only lets the trial go on to other tests. A hang that would decide the outcome
 //! is then waited for once, by itself.
@@ -39,17 +39,46 @@ impl TestTimes {
         self.whole
     }
 
-    /// Returns about how long a run of these tests takes on the commit.
-    fn of_run(&self, filter: &TestFilter) -> Duration {
-        match filter {
-            TestFilter::All => self.whole,
-            TestFilter::Only(tests) => {
-                self.overhead + tests.iter().filter_map(|test| self.by_test.get(test)).sum()
-            }
+    /// Returns how long to wait for any one of these tests. The first must wait for the run to start.
+    pub fn short_bound(&self, filter: &TestFilter) -> Duration {
+        let slowest = match filter {
+            TestFilter::All => self.by_test.values().max(),
+            TestFilter::Only(tests) => tests.iter().filter_map(|test| self.by_test.get(test)).max(),
+        };
+        match slowest {
+            Some(&slowest) => SHORTEST + self.overhead + SLOWDOWN * slowest,
+            None => SHORTEST + SLOWDOWN * self.overhead,
         }
     }
+}
 
-    pub fn short_bound(&self, filter: &TestFilter) -> Duration {
-        SHORTEST + SLOWDOWN * self.of_run(filter)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::observation::{Status, TestResult};
+    use crate::path::RepoPath;
+    use crate::test_id::TestName;
+
+    fn test_id(name: &str) -> TestId {
+        TestId::new(
+            RepoPath::new("t"),
+            TestName::function(vec![name.to_owned()]),
+        )
+    }
+
+    #[test]
+    fn the_bound_comes_of_the_slowest_test_that_is_to_run() {
+        let result = |name, seconds| TestResult {
+            took: Some(Duration::from_secs(seconds)),
+            ..TestResult::new(test_id(name), Status::Passed, "")
+        };
+        let times = TestTimes::of(&Observation {
+            tests: vec![result("a", 1), result("b", 3), result("c", 3)],
+            took: Duration::from_secs(9),
+            ..Observation::default()
+        });
+        let seconds = |filter| times.short_bound(&filter).as_secs();
+        assert_eq!(seconds(TestFilter::Only(vec![test_id("a")])), 1 + 2 + 5);
+        assert_eq!(seconds(TestFilter::All), 1 + 2 + 15);
     }
 }

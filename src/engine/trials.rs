@@ -20,7 +20,6 @@ use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
 use crate::runner::StartMode;
-use crate::settings::EngineChoice;
 
 /// Preloading takes a second warm process for each worker, which pays from this many mutants each.
 const MUTANTS_TO_PRELOAD: usize = 3;
@@ -32,7 +31,7 @@ pub fn run_trials(engine: &mut Engine, batch: &TrialBatch) -> Result<Vec<TrialRe
     } else {
         StartMode::Warm
     };
-    let is_auto = engine.context().settings.engine == EngineChoice::Auto;
+    let is_auto = engine.context().settings.allows_shortcuts();
     let open = |(place, subject): (usize, &TrialSubject)| {
         let past_killer = engine
             .past_killers

@@ -75,7 +75,10 @@ impl<'a> WorkerSpec<'a> {
     /// Returns the bounds on a run of tests that may take this long.
     pub fn bounds(&self, time: Duration) -> Bounds {
         let memory = Some(self.context.settings.grading.memory);
-        Bounds { time, memory }
+        Bounds {
+            memory,
+            ..Bounds::of_time(time)
+        }
     }
 
     fn cores_for_a_build(&self) -> usize {
@@ -312,10 +315,7 @@ impl Worker {
         let user_tree = spec.project.repo.workdir().unwrap_or(Path::new(""));
         let mut command = self.dirs.command(program, &RepoPath::default());
         command.args(arguments).env("WITNESS_USER_TREE", user_tree);
-        let bounds = Bounds {
-            time: spec.context.settings.build_timeout,
-            memory: None,
-        };
+        let bounds = Bounds::of_time(spec.context.settings.build_timeout);
         let ending = match process::run(command, bounds, log, &mut |_| {}) {
             Err(error) if error.kind == ErrorKind::Io => {
                 let message = format!("`setup`: {error}");

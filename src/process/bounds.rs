@@ -11,6 +11,18 @@ pub struct Bounds {
     pub time: Duration,
     /// This counts the resident bytes of the child and its descendants together.
     pub memory: Option<u64>,
+    /// The child also times out if it prints nothing for this long.
+    pub silence: Option<Duration>,
+}
+
+impl Bounds {
+    pub const fn of_time(time: Duration) -> Self {
+        Self {
+            time,
+            memory: None,
+            silence: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

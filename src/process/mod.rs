@@ -35,10 +35,7 @@ pub use running::Running;
 
 use crate::error::Result;
 
-const QUERY_BOUNDS: Bounds = Bounds {
-    time: Duration::from_secs(120),
-    memory: None,
-};
+const QUERY_BOUNDS: Bounds = Bounds::of_time(Duration::from_secs(120));
 
 /// Fails if a signal has come, or the budget is spent.
 pub fn may_go_on() -> Result<()> {

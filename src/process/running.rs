@@ -40,10 +40,14 @@ impl Running {
     ) -> Result<Ending> {
         let started = Instant::now();
         let mut memory_measured = started;
+        let mut last_output = started;
         let mut chunk = vec![0; CHUNK_SIZE];
         let ending = loop {
             may_go_on()?;
-            if started.elapsed() > bounds.time {
+            let is_silent = bounds
+                .silence
+                .is_some_and(|most| last_output.elapsed() > most);
+            if is_silent || started.elapsed() > bounds.time {
                 break Ending::TimedOut;
             }
             if let Some(cap) = bounds.memory
@@ -57,6 +61,7 @@ impl Running {
             if !self.has_output_within_a_tick() {
                 continue;
             }
+            last_output = Instant::now();
             let read = self.output.read(&mut chunk);
             let length = read.at("read", Path::new("a child's output"))?;
             if length == 0 {

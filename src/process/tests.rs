@@ -11,10 +11,7 @@ use super::{Bounds, Ending, Log, Running, command, run};
 const MEBIBYTE: u64 = 1 << 20;
 
 /// No script here needs nearly this long.
-const AMPLE: Bounds = Bounds {
-    time: Duration::from_secs(60),
-    memory: None,
-};
+const AMPLE: Bounds = Bounds::of_time(Duration::from_secs(60));
 
 /// Only this many lines are kept, since one script prints millions.
 const MOST_LINES: usize = 9;
@@ -137,4 +134,18 @@ fn the_first_error_is_one_of_the_latest_command() {
     log.line(b"main.x:3:14: undefined: total");
     log.line(b"Error: one more");
     assert_eq!(log.first_error(), "main.x:3:14: undefined: total");
+}
+
+#[test]
+fn a_bound_on_silence_starts_anew_with_any_output() {
+    let bounds = Bounds {
+        silence: Some(Duration::from_secs(1)),
+        ..AMPLE
+    };
+    let run = shell(
+        "for i in $(seq 15); do printf .; sleep 0.1; done; sleep 50",
+        bounds,
+    );
+    assert_eq!(run.ending, Ending::TimedOut);
+    assert_eq!(run.first_lines, [".".repeat(15)]);
 }

@@ -55,6 +55,11 @@ impl Settings {
         Self::with_defaults(flags.or(from_file), file)
     }
 
+    /// Whether the engine may do less than build and start each mutant afresh.
+    pub fn allows_shortcuts(&self) -> bool {
+        self.engine == EngineChoice::Auto
+    }
+
     fn with_defaults(options: Options, file: Option<SettingsFile>) -> Result<Self> {
         let cache = cache_folder()?;
         let scope = FileScope::new(&options.exclude, &options.suite)?;

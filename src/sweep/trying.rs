@@ -16,7 +16,6 @@ use crate::mutant::Mutant;
 use crate::overlay::OverlayKey;
 use crate::process::Log;
 use crate::process::budget::time_left;
-use crate::settings::EngineChoice;
 
 /// With up to this many mutants for each job, their order is not worth a run of the tests.
 const FEW_MUTANTS: usize = 2;
@@ -166,7 +165,7 @@ impl<'a> Grader<'a> {
             .par_iter()
             .map(|item| {
                 item.mutant
-                    .unbound_name(context.settings.engine == EngineChoice::Auto)
+                    .unbound_name(context.settings.allows_shortcuts())
             })
             .collect();
         let mut others = Vec::new();

@@ -9,7 +9,7 @@ use crate::test_id::TestId;
 
 /// A run that was cut short goes on without the test at fault, but only this often.
 const MOST_RESUMES: usize = 12;
-/// Each hang costs a whole timeout, so the search gives up after more than this many.
+/// Each hang is waited for, so the search gives up after more than this many.
 const MOST_HANGS: usize = 2;
 
 /// Runs `some` tests, or else all, in order. Where a run is cut short, the next takes up those left.

@@ -149,10 +149,7 @@ impl Session for SuiteSession {
     fn build(&mut self, build: &BuildRequest, log: &mut Log) -> Result<BuildResult> {
         let modules: Vec<&RepoPath> = build.modules.iter().collect();
         let words = command::expand(&self.runner.suite.build, &modules, Path::new(""));
-        let bounds = Bounds {
-            time: self.runner.build_timeout,
-            memory: None,
-        };
+        let bounds = Bounds::of_time(self.runner.build_timeout);
         let ending = self.execute(words, bounds, log)?;
         if ending.is_success() {
             return Ok(Ok(()));

@@ -20,10 +20,7 @@ use crate::runner::{Session, SharedBound, StartMode, TestRequest, Watch, WorkerD
 /// Fewer modules than this load faster in each fork than a second parent starts.
 const FEWEST_LIBRARIES: usize = 40;
 
-const COMPILE_BOUNDS: Bounds = Bounds {
-    time: Duration::from_secs(120),
-    memory: None,
-};
+const COMPILE_BOUNDS: Bounds = Bounds::of_time(Duration::from_secs(120));
 
 pub struct PythonSession {
     setup: Arc<PythonSetup>,

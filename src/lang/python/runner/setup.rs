@@ -14,7 +14,7 @@ use crate::lang::python::layout;
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::TestPlan;
-use crate::settings::{EngineChoice, PythonRunner, Settings};
+use crate::settings::{PythonRunner, Settings};
 use crate::syntax::Source;
 use crate::test_id::TestId;
 
@@ -79,7 +79,7 @@ impl PythonSetup {
             project: project.clone(),
             interpreter,
             runner,
-            may_fork: settings.engine == EngineChoice::Auto && cfg!(target_os = "linux"),
+            may_fork: settings.allows_shortcuts() && cfg!(target_os = "linux"),
             cache: settings.cache.join(CACHE_FOLDER),
             import_roots,
             test_code,

@@ -10,10 +10,7 @@ use std::time::Duration;
 use crate::error::{At, Result};
 use crate::process::{Bounds, Ending, Flow, Log, Running};
 
-const START_BOUNDS: Bounds = Bounds {
-    time: Duration::from_secs(120),
-    memory: None,
-};
+const START_BOUNDS: Bounds = Bounds::of_time(Duration::from_secs(120));
 
 pub struct WarmParent {
     process: Running,

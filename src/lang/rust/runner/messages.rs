@@ -47,10 +47,7 @@ pub fn run_build(
     package: &CargoPackage,
     log: &mut Log,
 ) -> Result<CargoResult> {
-    let bounds = Bounds {
-        time: cargo.setup.build_timeout,
-        memory: None,
-    };
+    let bounds = Bounds::of_time(cargo.setup.build_timeout);
     let mut reader = MessageReader {
         cargo,
         package,

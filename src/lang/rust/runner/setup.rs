@@ -15,7 +15,7 @@ use crate::lang::rust::layout::{self, CargoPackage, TargetKind};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::TestPlan;
-use crate::settings::{EngineChoice, Settings};
+use crate::settings::Settings;
 
 #[derive(Clone)]
 pub struct CargoSetup {
@@ -41,7 +41,7 @@ impl CargoSetup {
     pub fn detect(project: &Arc<Project>, plan: &TestPlan, settings: &Settings) -> Result<Self> {
         let features = Features::for_plan(project, plan, &settings.grading.features)?;
 
-        let mut may_switch = settings.engine == EngineChoice::Auto;
+        let mut may_switch = settings.allows_shortcuts();
         let mut tested_packages = Vec::new();
         for module in &plan.modules {
             tested_packages.extend(layout::package_of(project, module)?);

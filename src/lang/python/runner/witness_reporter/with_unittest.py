@@ -7,7 +7,7 @@ import os
 import sys
 import traceback
 import unittest
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any, Callable, Iterator
 
@@ -108,6 +108,9 @@ class ReportingResult(unittest.TestResult):
         self._watching.close()
         outcome = deciding_outcome(self._parts, PRECEDENCE) if self._parts else Outcome("skipped")
         self._job.report_result(self._file, _name(test), outcome)
+        # This tells witness that the run is getting on.
+        with suppress(OSError, ValueError):
+            print(end=".", file=sys.__stdout__, flush=True)
         self._parts = []
         if self._job.may_stop and outcome.status == "assertion":
             self.stop()
