@@ -141,13 +141,13 @@ impl Observation {
     }
 
     /// Whether each of these tests ran and passed.
-    pub fn has_passed(&self, tests: &[TestId]) -> bool {
+    pub fn has_passed<'a>(&self, tests: impl IntoIterator<Item = &'a TestId>) -> bool {
         let passed = self
             .tests
             .iter()
             .filter(|test| test.status == Status::Passed);
         let passed: HashSet<&TestId> = passed.map(|test| &test.id).collect();
-        tests.iter().all(|test| passed.contains(test))
+        tests.into_iter().all(|test| passed.contains(test))
     }
 
     /// Returns the time that one of its tests took at most.

@@ -73,13 +73,7 @@ pub fn check_shared_run<'r>(
         .map(|test| &test.id)
         .collect();
 
-    let passed = run
-        .tests
-        .iter()
-        .filter(|test| test.status == Status::Passed);
-    let passed: HashSet<&TestId> = passed.map(|test| &test.id).collect();
-    let is_whole =
-        (tests.passed.iter()).all(|test| passed.contains(test) || may_fail.contains(test));
+    let is_whole = run.has_passed(tests.passed.iter().filter(|test| !may_fail.contains(test)));
     // A module that has no test with a say may fail to load, as it did in the baseline.
     let has_ended_well = matches!(run.failure, None | Some(RunFailure::Broken(_)));
     if failed.is_empty() && is_whole && has_ended_well {
