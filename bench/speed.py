@@ -77,7 +77,8 @@ def seconds_for(name: str, template: str, subject: Subject, options: argparse.Na
         (home / f"{subject.commit[:12]}.log").write_text(run.output)
         return run.seconds
 
-    if not options.cold:
+    has_cache = subject.is_rust or template.startswith(("witness", "{tests}"))
+    if has_cache and not options.cold:
         # This undoes the commit, so it has the parent's tree and touches the same tests.
         undoing = git(clone, "commit-tree", f"{subject.commit}~1^{{tree}}", "-p", subject.commit, "-m", "Undo")
         run_at(undoing, only_first_hunk(clone, undoing) if template.startswith("witness") else "")
