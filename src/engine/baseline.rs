@@ -3,6 +3,7 @@
 //! Three such choices are taken back in turn: the shortcuts, options that the runner switched on
 //! unasked, and the way to run the tests that it took for the likeliest.
 
+use super::builds_ahead::while_building;
 use super::executor::{BaselineRequest, BaselineResult};
 use super::options::RunOptions;
 use super::runs::Engine;
@@ -11,7 +12,7 @@ use super::short_bound::TestTimes;
 use crate::error::Result;
 use crate::grade::{Baseline, RunStatus};
 use crate::observation::Observation;
-use crate::overlay::Overlay;
+use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
 use crate::runner::{StartMode, Watch};
 
@@ -24,6 +25,14 @@ pub fn run_baseline(
     let usual = RunOptions::new(request.filter, engine.context().baseline_time());
     let mut options = usual.watching(Watch::Statements);
     let mut result = run_while_warming(engine, request, options, log)?;
+    // What follows may change how the tests are built.
+    let request = BaselineRequest {
+        coming: &[],
+        ..request
+    };
+    if result.summary.status != RunStatus::Green {
+        engine.failed_builds.clear();
+    }
 
     if engine.takes_shortcuts() && may_be_due_to_shortcuts(&result.summary) {
         options = RunOptions {
@@ -66,7 +75,7 @@ pub fn run_baseline(
     Ok(result)
 }
 
-/// Where no build is needed, the other workers get ready during the run.
+/// The other workers get ready during the run.
 fn run_while_warming(
     engine: &mut Engine,
     request: BaselineRequest,
@@ -74,12 +83,24 @@ fn run_while_warming(
     log: &mut Log,
 ) -> Result<BaselineResult> {
     let commit = Overlay::new();
-    let run = if engine.builds_first() {
+    let first = Assignment::only(WorkerId::FIRST);
+    let coming = request.coming.iter();
+    let to_build: Vec<_> = coming
+        .filter(|overlay| engine.needs_own_build(OverlayKey::of(overlay)))
+        .collect();
+    // Without a shared build, the first worker may not have made the dependencies yet.
+    let run = if !to_build.is_empty()
+        && engine.shared_build.exists()
+        && engine.context().settings.jobs > 1
+    {
+        while_building(engine, &to_build, |engine| {
+            engine.run_on(first, &commit, options, log)
+        })?
+    } else if engine.builds_first() {
         engine.run_alone(&commit, options, log)?
     } else {
         let workers = request.expected_runs.min(engine.context().settings.jobs);
         engine.pool.grow_to(workers)?;
-        let first = Assignment::only(WorkerId::FIRST);
         engine
             .pool
             .while_warming(|| engine.run_on(first, &commit, options, log))?

@@ -26,8 +26,8 @@ pub trait Executor {
     fn run(&mut self, overlay: &Overlay, options: RunOptions, log: &mut Log)
     -> Result<Observation>;
 
-    /// Takes a [`Trial`](crate::grade::Trial) of each mutant to its end, and returns the findings
-    /// in the same order. It may interleave the trials and share runs among them.
+    /// Takes a [`Trial`](crate::grade::Trial) of each mutant to its end, or as far as the batch asks,
+    /// and returns the findings in the same order. It may interleave the trials and share runs.
     fn run_trials(&mut self, batch: &TrialBatch) -> Result<Vec<TrialResult>>;
 
     /// Whether the tests build under this overlay.
@@ -111,6 +111,8 @@ pub struct BaselineRequest<'a> {
     pub may_set_aside: &'a dyn Fn(&TestId) -> bool,
     /// About this many runs will be made in all.
     pub expected_runs: usize,
+    /// Tests will be run under these next, in this order.
+    pub coming: &'a [Overlay],
 }
 
 pub struct BaselineResult {

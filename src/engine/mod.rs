@@ -2,11 +2,12 @@
 //!
 //! Callers see an [`Executor`]. [`Engine`] is the real one, and it alone knows how runs are made
 //! fast: by workers that run side by side (`pool`), by forks of a process that is already warm,
-//! and by one build that holds many mutants (`shared_build`). `--engine plain` does without the
-//! last two. Wherever one of them may have changed a result, the engine makes the run again
-//! without it (`baseline`, `open_trial`).
+//! by one build that holds many mutants (`shared_build`), and by runs that mutants share
+//! (`shared_run`). `--engine plain` has only the workers. Where a shortcut is seen to have changed a
+//! result, the engine makes the run again without it (`baseline`, `open_trial`).
 
 mod baseline;
+mod builds_ahead;
 pub mod cache;
 mod checkout;
 mod clock;

@@ -73,16 +73,26 @@ impl<'a> Pool<'a> {
 
     /// Does `work`, which may use the first worker, while all the others warm up.
     pub fn while_warming<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let warm_up = || {
+            let mut others = self.workers[1..].iter();
+            others.try_for_each(|worker| worker.lock().warm_up(&self.spec))
+        };
+        Ok(self.side_by_side(work, warm_up)?.0)
+    }
+
+    /// Does two things at once, which must use different workers.
+    pub fn side_by_side<T, U: Send>(
+        &self,
+        one: impl FnOnce() -> Result<T>,
+        other: impl FnOnce() -> Result<U> + Send,
+    ) -> Result<(T, U)> {
         std::thread::scope(|scope| {
-            let warming = scope.spawn(|| {
-                let mut others = self.workers[1..].iter();
-                others.try_for_each(|worker| worker.lock().warm_up(&self.spec))
-            });
-            let result = work()?;
-            warming
+            let other = scope.spawn(other);
+            let result = one()?;
+            let other = other
                 .join()
-                .map_err(|_| Error::internal("a worker failed"))??;
-            Ok(result)
+                .map_err(|_| Error::internal("a worker failed"))?;
+            Ok((result, other?))
         })
     }
 

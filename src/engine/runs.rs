@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::MutexGuard;
 
+use super::builds_ahead::FailedBuilds;
 use super::context::RunContext;
 use super::loaded_copies::WatchedRun;
 use super::options::RunOptions;
@@ -28,6 +29,7 @@ pub struct Engine<'a> {
     pub(super) past_killers: PastKillers,
     pub(super) pool: Pool<'a>,
     pub(super) shared_build: SharedBuild,
+    pub(super) failed_builds: FailedBuilds,
     pub(super) times: TestTimes,
     /// This is known once some caller has asked about copies.
     pub(super) watched_run: Option<WatchedRun>,
@@ -57,6 +59,7 @@ impl<'a> Engine<'a> {
             past_killers: PastKillers::load(&pool.first_dirs().scratch),
             pool,
             shared_build,
+            failed_builds: FailedBuilds::new(),
             times: TestTimes::default(),
             watched_run: None,
             allows_shortcuts: true,
@@ -217,6 +220,10 @@ impl<'a> Engine<'a> {
         if may_share && let Some(why) = self.shared_build.refusal(key) {
             log.line(why.as_bytes());
             return Ok(Err(RunFailure::Broken(why.to_owned()).into()));
+        }
+        if let Some((failure, output)) = self.failed_builds.get(&key) {
+            log.line(&output.bytes());
+            return Ok(Err(failure.clone()));
         }
 
         let mut worker;

@@ -182,6 +182,7 @@ impl<'a> Search<'a> {
             filter: &TestFilter::Only(older.chain(known).cloned().collect()),
             may_set_aside: &|test| Some(test) != known,
             expected_runs: 1,
+            coming: &[],
         };
         let baseline = engine.baseline(request, log)?.summary;
         for test in tests.iter_mut().filter(|test| test.is_older) {

@@ -12,7 +12,7 @@ use crate::engine::Executor;
 use crate::error::Result;
 use crate::grade::{Findings, MutantId};
 use crate::ids::PieceId;
-use crate::mutant::Catalogue;
+use crate::mutant::{Catalogue, Mutant};
 use crate::overlay::Overlay;
 use crate::process::Log;
 
@@ -46,9 +46,26 @@ pub fn before_baseline(
     likely.extend(for_pieces(catalogue, executor));
     likely.retain(|overlay| !overlay.is_empty());
 
-    let mut needed = mutants.iter().map(|id| catalogue.mutant(id).overlay());
+    let mut needed = unless_broken(mutants.iter().map(|id| catalogue.mutant(id)));
     executor.prepare(&mut needed, &mut likely.into_iter(), log)?;
     Ok(probes)
+}
+
+/// Returns the overlays that are sure to be tried first, where knowing that can save time.
+pub fn first_overlays(sweep: &Sweep, parent: &Overlay, executor: &dyn Executor) -> Vec<Overlay> {
+    if !executor.can_prepare() {
+        return Vec::new();
+    }
+    let hunks = sweep.hunks.iter().take(BATCH);
+    let reverts = unless_broken(hunks.map(|&hunk| Mutant::revert(sweep.change, &[hunk])));
+    let parent = sweep.rules.crashes.reproduced_kills.then(|| parent.clone());
+    parent.into_iter().chain(reverts).collect()
+}
+
+/// Returns the overlays of those mutants that are not known to be broken without a build.
+fn unless_broken<'a>(mutants: impl Iterator<Item = Mutant<'a>>) -> impl Iterator<Item = Overlay> {
+    let sound = mutants.filter(|mutant| mutant.unbound_name(true).is_none());
+    sound.map(|mutant| mutant.overlay())
 }
 
 /// Returns the overlays of the traced run and of the pieces' mutants, where those are few.

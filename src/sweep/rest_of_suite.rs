@@ -91,6 +91,7 @@ impl<'a> RestOfSuite<'a> {
             filter: &TestFilter::All,
             may_set_aside: &|_| true,
             expected_runs: 1,
+            coming: &[],
         };
         let mut log = Log::default();
         let baseline = executor.baseline(request, &mut log)?;

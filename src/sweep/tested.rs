@@ -52,6 +52,7 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         filter: &TestFilter::All,
         may_set_aside: &|test| rules.may_set_aside(tests.is_edited(test)),
         expected_runs: sweep.hunks.len() + 1,
+        coming: &hints::first_overlays(sweep, &parent, &*executor),
     };
     let baseline = executor.baseline(request, &mut log)?;
     context.logs.append(&sweep.baseline_log(), &log)?;

@@ -300,3 +300,54 @@ def test_f():
     assert_eq!(take_notes(&repo), ["2"]);
     assert!(repo.graded("LAX=1 witness").starts_with("undriven"));
 }
+
+#[test]
+fn a_mutant_is_built_while_the_baseline_runs_and_not_again() {
+    let old = "pub struct A;\n\npub fn f() -> u8 {\n    1\n}\n";
+    let new = "pub struct A;\nimpl A { fn two(&self) -> u8 { 2 } }\n\npub fn f() -> u8 {\n    A.two()\n}\n";
+    let slow = "#[test]\nfn z() { std::thread::sleep(std::time::Duration::from_millis(300)) }\n";
+    let repo = Repo::rust(old, new, &format!("{RUST_WANTS_TWO}{slow}"));
+    assert!(
+        repo.graded("witness --classic --jobs 2")
+            .starts_with("driven")
+    );
+    let timeline = repo.ok("cat $(find . -name timeline.log)");
+    assert!(timeline.contains("failed to build ahead"), "{timeline}");
+    assert_eq!(builds_of_the_last_run(&repo), 2);
+}
+
+#[test]
+fn a_mutant_that_breaks_the_conftest_is_run_once() {
+    let conftest = "import os\nprint('ran', file=open(os.environ['OUTSIDE'] + '/notes', 'a'))\n";
+    let repo = Repo::new()
+        .commit(&[
+            ("a.py", "SIZE = 0\n"),
+            (
+                "conftest.py",
+                &format!("import a\nif not a.SIZE:\n    exec({conftest:?})\n    1 / 0\n"),
+            ),
+            ("test_b.py", "def test_b(): pass\n"),
+        ])
+        .commit(&[
+            ("a.py", "SIZE = 1\n"),
+            ("test_a.py", "def test_a(): pass\n"),
+            ("test_b.py", "X = 1\ndef test_b(): pass\n"),
+        ]);
+    let receipt = repo.json("witness --classic");
+    assert_eq!(receipt["rows"][0]["cause"], "broken");
+    assert_eq!(repo.ok("cat ../notes"), "ran\n");
+}
+
+#[test]
+fn a_kept_example_that_hangs_is_not_compiled_again() {
+    let code =
+        "/// ```\n/// a::f();\n/// ```\npub fn f() {\n    while std::hint::black_box(STAY) {}\n}\n";
+    let old = code.replace("STAY", "true").replace("///", "//");
+    let repo = Repo::new()
+        .commit(&[MANIFEST, ("src/lib.rs", &old)])
+        .commit(&[("src/lib.rs", code.replace("STAY", "false"))]);
+    let receipt = repo.json("witness --classic --timeout 3");
+    assert_eq!(receipt["rows"][0]["cause"], "timeout");
+    let log = repo.ok("cat $(find . -name rust-1.log)");
+    assert!(!log.contains("--doc"), "{log}");
+}

@@ -154,6 +154,7 @@ fn try_baseline(engine: &mut Engine, plan: &TestPlan, checklist: &mut Checklist)
         filter: &TestFilter::All,
         may_set_aside: &|_| false,
         expected_runs: 1,
+        coming: &[],
     };
     let result = engine.baseline(request, &mut Log::default())?;
     let baseline = result.summary;
