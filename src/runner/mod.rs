@@ -15,10 +15,11 @@ pub use switch::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
 pub use time_bound::{SharedBound, overrun};
 
 use crate::error::Result;
-use crate::observation::{Observation, RunFailure, TestFilter};
+use crate::observation::{Observation, RunFailure, Status, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{Bounds, Log};
 use crate::syntax::LineRange;
+use crate::test_id::TestId;
 
 /// The tools that run one language's tests, set up for one [`TestPlan`]. It never changes.
 pub trait Runner: Send + Sync {
@@ -174,6 +175,36 @@ pub struct TestRequest<'a> {
     /// Where a runner fixes the order of unordered things, this asks for another. It needs a fresh start.
     pub hash_seed: Option<u32>,
     pub bounds: Bounds,
+}
+
+impl TestRequest<'_> {
+    /// Whether a test of this module is asked for.
+    pub fn needs_module(&self, module: &RepoPath) -> bool {
+        self.modules.contains(module)
+            && match self.filter {
+                TestFilter::All => true,
+                TestFilter::Only(tests) => tests.iter().any(|test| test.file == *module),
+            }
+    }
+
+    /// Whether this test is asked for, by itself or as a case of one that is.
+    pub fn asks_for(&self, test: &TestId) -> bool {
+        self.modules.contains(&test.file)
+            && match self.filter {
+                TestFilter::All => true,
+                TestFilter::Only(tests) => tests.iter().any(|asked| test.is_within(asked)),
+            }
+    }
+
+    /// Whether the run ends with what it has seen, though more processes were to come.
+    pub fn is_answered_by(&self, seen: &Observation) -> bool {
+        let has_failed_check = seen
+            .tests
+            .iter()
+            .any(|test| test.status == Status::Assertion);
+        let has_overrun = matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory));
+        (self.may_stop && has_failed_check) || has_overrun
+    }
 }
 
 /// One build, as a session is asked for it.

@@ -161,7 +161,7 @@ impl Session for SuiteSession {
     }
 
     fn test(&mut self, run: &TestRequest, log: &mut Log) -> Result<Observation> {
-        let modules = needed_modules(run);
+        let modules = Vec::from_iter(run.modules.iter().filter(|module| run.needs_module(module)));
         // Each run has a new path for its report, so that an old report cannot pass for its own.
         let folder = tempfile::tempdir_in(&self.dirs.temp).at("write", &self.dirs.temp)?;
         let report = folder.path().join("junit.xml");
@@ -184,13 +184,4 @@ impl Session for SuiteSession {
         }
         Ok(seen)
     }
-}
-
-/// Returns the modules that hold a test which the request asks for.
-fn needed_modules<'a>(run: &TestRequest<'a>) -> Vec<&'a RepoPath> {
-    let mut modules: Vec<&RepoPath> = run.modules.iter().collect();
-    if let TestFilter::Only(wanted) = run.filter {
-        modules.retain(|module| wanted.iter().any(|test| test.file == **module));
-    }
-    modules
 }

@@ -12,7 +12,7 @@ use super::setup::PythonSetup;
 use super::warm::WarmParent;
 use super::{command, doctests, events};
 use crate::error::Result;
-use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Flow, Log, Running};
 use crate::runner::{Session, SharedBound, StartMode, TestRequest, Watch, WorkerDirs};
@@ -201,7 +201,8 @@ impl Session for PythonSession {
         let mut seen = Observation::default();
         let mut shared_bound = None;
         for (folder, modules) in &setup.modules {
-            let files = needed_modules(run, modules);
+            let mut files = modules.clone();
+            files.retain(|module| run.needs_module(module));
             if files.is_empty() {
                 continue;
             }
@@ -222,7 +223,7 @@ impl Session for PythonSession {
             let bound = shared_bound.get_or_insert_with(|| SharedBound::new(run.bounds));
             let ending = self.perform(&job, parent.as_ref(), bound.left(), log)?;
             seen.extend(self.observe(&job, ending, log)?);
-            if is_over(run, &seen) {
+            if run.is_answered_by(&seen) {
                 return Ok(seen);
             }
         }
@@ -246,19 +247,6 @@ impl Session for PythonSession {
     }
 }
 
-/// Returns those of `modules` that hold a test which the request asks for.
-fn needed_modules(run: &TestRequest, modules: &[RepoPath]) -> Vec<RepoPath> {
-    let holds_wanted_test = |module: &RepoPath| match run.filter {
-        TestFilter::All => true,
-        TestFilter::Only(tests) => tests.iter().any(|test| test.file == *module),
-    };
-    modules
-        .iter()
-        .filter(|module| run.modules.contains(*module) && holds_wanted_test(module))
-        .cloned()
-        .collect()
-}
-
 fn apply_request<'a>(job: &mut ReporterJob<'a>, run: &TestRequest<'a>) {
     if let TestFilter::Only(tests) = run.filter {
         let names = tests
@@ -269,14 +257,4 @@ fn apply_request<'a>(job: &mut ReporterJob<'a>, run: &TestRequest<'a>) {
     job.may_stop = run.may_stop;
     job.hash_seed = run.hash_seed;
     job.watch_checks = run.watch == Watch::Checks;
-}
-
-/// Whether the run ends here, without the tests of the remaining folders.
-fn is_over(run: &TestRequest, seen: &Observation) -> bool {
-    let has_failed_check = seen
-        .tests
-        .iter()
-        .any(|test| test.status == Status::Assertion);
-    let has_overrun = matches!(seen.failure, Some(RunFailure::Timeout | RunFailure::Memory));
-    (run.may_stop && has_failed_check) || has_overrun
 }

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::folder::empty_folder;
 use crate::lang::rust::ID;
 use crate::lang::rust::layout::{self, CargoPackage, TargetId};
-use crate::observation::{Observation, RunFailure, Status, TestFilter};
+use crate::observation::{Observation, TestFilter};
 use crate::path::RepoPath;
 use crate::process::Log;
 use crate::project::Project;
@@ -170,7 +170,7 @@ impl Session for CargoSession {
             let mut part = observer.observe(&tests, bound.left())?;
             part.tests.retain(|test| wanted.passes_filter(&test.id));
             observation.extend(part);
-            if should_stop(request, &observation) {
+            if request.is_answered_by(&observation) {
                 break;
             }
         }
@@ -214,14 +214,6 @@ pub fn tested_packages(
         }
     }
     Ok(by_folder.into_values().collect())
-}
-
-fn should_stop(request: &TestRequest, so_far: &Observation) -> bool {
-    if let Some(RunFailure::Timeout | RunFailure::Memory) = so_far.failure {
-        return true;
-    }
-    let mut statuses = so_far.tests.iter().map(|test| &test.status);
-    request.may_stop && statuses.any(|status| *status == Status::Assertion)
 }
 
 /// The tests that a request asks for, in a form that is quick to search.
