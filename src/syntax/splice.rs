@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::node::Node;
+
 /// New text for a range of bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Splice {
@@ -14,6 +16,19 @@ impl Splice {
         Self {
             range,
             text: text.into(),
+        }
+    }
+
+    /// Takes a node away with its attributes, and its lines too if it has them to itself.
+    pub fn removing(node: Node) -> Self {
+        let lines = &node.tree.lines;
+        let own_bytes = node.attributed_range();
+        let own_lines = lines.lines_of(&own_bytes);
+        let stands_alone = lines.slice(&own_lines).trim_ascii().len() == own_bytes.len();
+        if stands_alone {
+            Self::new(lines.bytes_of(&own_lines), "")
+        } else {
+            Self::new(own_bytes, "")
         }
     }
 

@@ -21,7 +21,7 @@ pub fn guard(node: Node) -> Option<GuardDescription> {
     }
 
     let removal = match statement {
-        Some(statement) if !gives_value(node) => Some(removal_of(statement)),
+        Some(statement) if !gives_value(node) => Some(Splice::removing(statement)),
         _ => None,
     };
     let mut edits = Vec::new();
@@ -61,19 +61,6 @@ fn statement_made_of(expression: Node) -> Option<Node> {
         return Some(parent);
     }
     None
-}
-
-/// Takes the statement's attributes with it, and its lines too if it has them to itself.
-pub fn removal_of(statement: Node) -> Splice {
-    let lines = &statement.tree.lines;
-    let own_bytes = statement.attributed_range();
-    let own_lines = lines.lines_of(&own_bytes);
-    let stands_alone = lines.slice(&own_lines).trim_ascii().len() == own_bytes.len();
-    if stands_alone {
-        Splice::new(lines.bytes_of(&own_lines), "")
-    } else {
-        Splice::new(own_bytes, "")
-    }
 }
 
 /// Returns the edit that keeps an `if` from ever taking its first branch.

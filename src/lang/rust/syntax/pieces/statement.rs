@@ -3,7 +3,7 @@
 use super::LISTS;
 use super::value::expression_of;
 use crate::lang::rust::syntax::flow::{gives_value, is_idle_jump};
-use crate::lang::rust::syntax::guard::{guard, removal_of};
+use crate::lang::rust::syntax::guard::guard;
 use crate::lang::rust::syntax::names::is_binding;
 use crate::syntax::{Node, NodeRole, Splice};
 
@@ -49,7 +49,7 @@ pub fn removals(statement: Node) -> Vec<Splice> {
         }
     };
     if can_go {
-        vec![removal_of(statement)]
+        vec![Splice::removing(statement)]
     } else {
         Vec::new()
     }
