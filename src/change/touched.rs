@@ -9,7 +9,7 @@ use crate::observation::{Observation, Status, TestResult};
 use crate::path::RepoPath;
 use crate::project::{FileRole, Language, LanguageId, Project};
 use crate::syntax::{Normalization, Source, TestFunction};
-use crate::test_id::{TestId, TestKind, TestName};
+use crate::test_id::{TestId, TestKind};
 
 /// The commit's tests of one language.
 #[derive(Clone)]
@@ -191,7 +191,7 @@ impl TouchedTests {
         let is_whole_module =
             |result: &TestResult| result.id.file == *file && result.id.kind() == TestKind::Module;
         if self.language.about().omits_skipped_tests || run.tests.iter().any(is_whole_module) {
-            let name = TestName::function(test.path.clone());
+            let name = self.language.name_of_test(test.path.clone());
             return Some(TestId::new(file.clone(), name).to_string());
         }
         None

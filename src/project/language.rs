@@ -48,6 +48,11 @@ pub trait Language: Layout {
     /// Takes apart the name of a test, as this language's runner spells it.
     fn test_name(&self, spelled: &str) -> TestName;
 
+    /// Returns the name of the test function that has this path within its file.
+    fn name_of_test(&self, path: Vec<String>) -> TestName {
+        TestName::function(path)
+    }
+
     /// Returns the part of a test function's path that the name of each of its runs holds.
     fn path_in_runs<'a>(&self, function: &'a TestFunction) -> &'a [String] {
         &function.path

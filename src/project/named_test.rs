@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::path::RepoPath;
 use crate::runner::TestPlan;
 use crate::syntax::MarkedTest;
-use crate::test_id::{TestId, TestKind, TestName};
+use crate::test_id::{TestId, TestKind};
 
 #[derive(Clone, Debug)]
 pub struct NamedTest {
@@ -21,10 +21,11 @@ impl Project {
     pub fn tests_mentioning(&self, word: &str) -> Result<Vec<NamedTest>> {
         let mut found = Vec::new();
         for language in self.languages.sorted() {
-            if language.dialect().grammar().is_none() {
+            let modules = self.all_test_modules(language.id())?;
+            // A grammar is slow to load, so it is not asked for where there are no tests.
+            if modules.is_empty() || language.dialect().grammar().is_none() {
                 continue;
             }
-            let modules = self.all_test_modules(language.id())?;
             for file in self.mentioning(&modules, &regex::escape(word))? {
                 found.extend(self.tests_in(language.id(), &file)?);
             }
@@ -65,7 +66,7 @@ impl Project {
             let path = [&modules[..], &test.function.path].concat();
             found.push(NamedTest {
                 language,
-                id: TestId::new(file.clone(), TestName::function(path)),
+                id: TestId::new(file.clone(), self.language(language).name_of_test(path)),
                 written: Some(test),
             });
         }

@@ -32,6 +32,8 @@ pub(super) struct Conventions {
     pub stub_statements: NameList,
     /// Test code that holds one of these texts may read production code instead of running it.
     pub source_readers: NameList,
+    /// This gives the usual name, such as `body`, of each field that the grammar calls otherwise.
+    pub field_names: BTreeMap<String, String>,
     pub prelude: Prelude,
     pub checks: CheckWords,
 }

@@ -1,5 +1,6 @@
 //! What a language must say about its syntax that a query or a list cannot.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::condition::ConditionChange;
@@ -72,6 +73,11 @@ pub trait Dialect: Sync {
     /// holds it. Leave out what can change while it stays the same thing, such as type parameters.
     fn name_of(&self, node: Node) -> String {
         node.child_text("name").into_owned()
+    }
+
+    /// Returns the name that this token [mentions](Self::mention). An import may spell a whole path.
+    fn name_in<'a>(&self, token: Node<'a>) -> Cow<'a, str> {
+        token.text()
     }
 
     /// Returns each name that this node, which has the role of an import, binds.
@@ -157,7 +163,7 @@ pub trait Dialect: Sync {
     }
 
     /// Says how hunks are cut into pieces. Without that, one kill settles a whole hunk.
-    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+    fn pieces(&self) -> Option<&dyn PieceDialect> {
         None
     }
 

@@ -26,6 +26,7 @@ impl Grammar {
     /// Takes the texts of a language's `roles.scm` and `conventions.toml`.
     pub fn new(language: tree_sitter::Language, roles: &str, conventions: &str) -> Self {
         let query = Query::new(&language, roles).expect("the bundled queries compile");
+        let conventions: Conventions = load_lists(conventions);
         let capture_roles = query
             .capture_names()
             .iter()
@@ -38,6 +39,12 @@ impl Grammar {
         // Fields are counted from 1, and 0 stands for no field.
         let fields = (0..=language.field_count())
             .map(|id| language.field_name_for_id(id as u16).unwrap_or_default())
+            .map(|name| {
+                conventions
+                    .field_names
+                    .get(name)
+                    .map_or(name, String::as_str)
+            })
             .map(str::to_owned)
             .collect();
         Self {
@@ -46,7 +53,7 @@ impl Grammar {
             capture_roles,
             kinds,
             fields,
-            conventions: load_lists(conventions),
+            conventions,
         }
     }
 

@@ -59,7 +59,11 @@ impl Source {
                 names.used.insert((name, self.scope_of(token)));
             }
             if let Some(mention) = self.dialect.mention(token) {
-                names.add(mention, token.text().into_owned(), self.scope_of(token));
+                names.add(
+                    mention,
+                    self.dialect.name_in(token).into_owned(),
+                    self.scope_of(token),
+                );
             }
         }
         names

@@ -102,7 +102,7 @@ impl Dialect for PythonDialect {
         rename::literal_named_by(name)
     }
 
-    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+    fn pieces(&self) -> Option<&dyn PieceDialect> {
         Some(&pieces::PythonPieces)
     }
 

@@ -138,7 +138,7 @@ impl Dialect for RustDialect {
         stand_in::stand_ins(node)
     }
 
-    fn pieces(&self) -> Option<&'static dyn PieceDialect> {
+    fn pieces(&self) -> Option<&dyn PieceDialect> {
         Some(&pieces::RustPieces)
     }
 
