@@ -65,6 +65,11 @@ pub trait Executor {
         false
     }
 
+    /// Whether a run of a few tests takes nearly as long as one of all.
+    fn starts_slowly(&self) -> bool {
+        false
+    }
+
     /// Whether a run under this overlay would take a build now.
     fn needs_build(&self, _overlay: &Overlay) -> bool {
         false

@@ -147,6 +147,10 @@ impl Executor for Engine<'_> {
         self.pool.spec().capabilities.builds
     }
 
+    fn starts_slowly(&self) -> bool {
+        self.pool.spec().capabilities.starts_slowly
+    }
+
     fn needs_build(&self, overlay: &Overlay) -> bool {
         self.needs_own_build(OverlayKey::of(overlay))
     }

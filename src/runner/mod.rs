@@ -120,6 +120,8 @@ pub struct Capabilities {
     pub builds: bool,
     /// A build trusts what an earlier one left in the checkout, so that must stay.
     pub keeps_build_output: bool,
+    /// A run of a few tests takes nearly as long as one of their whole modules.
+    pub starts_slowly: bool,
     /// A compiled copy of a file with this extension is trusted by the file's size and its time in
     /// whole seconds, so that time must stand for the content.
     pub dated_by_content: Option<&'static str>,

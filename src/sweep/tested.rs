@@ -60,8 +60,9 @@ pub fn sweep<'a>(sweep: &'a Sweep<'a>, tests: &'a TouchedTests) -> Result<SweepR
         return without_rows(sweep, baseline, &mut *executor);
     }
 
+    // The edited tests get an early run of their own, where that is much quicker.
     let judges = BaselineTests::new(&baseline.summary, rules.crashes, |test| {
-        tests.is_edited(test)
+        tests.is_edited(test) && !executor.starts_slowly()
     });
     let grader = Grader {
         sweep,

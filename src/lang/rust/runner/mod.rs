@@ -102,6 +102,7 @@ impl Runner for CargoRunner {
         Capabilities {
             builds: true,
             keeps_build_output: true,
+            starts_slowly: false,
             dated_by_content: None,
         }
     }
