@@ -351,3 +351,18 @@ fn a_kept_example_that_hangs_is_not_compiled_again() {
     let log = repo.ok("cat $(find . -name rust-1.log)");
     assert!(!log.contains("--doc"), "{log}");
 }
+
+#[test]
+fn a_unittest_stops_at_its_first_failed_subtest() {
+    let tests = "import a, os, unittest
+class T(unittest.TestCase):
+    def test_f(self):
+        for number in (1, 2):
+            with self.subTest(number):
+                print(number, a.f(), file=open(os.environ['OUTSIDE'] + '/notes', 'a'))
+                self.assertEqual(a.f(), 2)
+";
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, tests);
+    assert_eq!(repo.graded("witness --runner unittest"), DRIVEN);
+    assert_eq!(take_notes(&repo), ["1 1", "1 2", "2 2"]);
+}

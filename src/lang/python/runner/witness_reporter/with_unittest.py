@@ -146,6 +146,9 @@ class ReportingResult(unittest.TestResult):
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err:
             self.addError(test, err)
+            # Each further subtest that fails may take long to describe, and cannot change the outcome.
+            is_last_test = self._job.may_stop or len(self._classes_and_names) == 1
+            self.failfast = is_last_test and self._parts[-1].status == "assertion"
         else:
             self.addSuccess(test)
 
