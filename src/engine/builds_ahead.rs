@@ -16,13 +16,13 @@ use crate::runner::{BuildFailure, ErrorsWanted};
 /// Each build that failed ahead of its turn, with what it printed.
 pub type FailedBuilds = HashMap<OverlayKey, (BuildFailure, Log)>;
 
-/// Does `work`, which may use the first worker, and meanwhile builds some of these overlays.
+/// Does `work`, which may use the first worker, and meanwhile builds some of these overlays on the
+/// second, which must be open.
 pub fn while_building<T>(
     engine: &mut Engine,
     overlays: &[&Overlay],
     work: impl FnOnce(&Engine) -> Result<T>,
 ) -> Result<T> {
-    engine.pool.grow_to(2)?;
     let is_done = AtomicBool::new(false);
     let (result, failed) = engine.pool.side_by_side(
         || {

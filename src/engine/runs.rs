@@ -112,12 +112,30 @@ impl<'a> Engine<'a> {
         self.builds_first() && !self.shared_build.covers(key)
     }
 
+    /// Whether a build of its own goes to the second worker, so that the shared build stays in place.
+    pub(super) fn has_second_builder(&mut self) -> Result<bool> {
+        Ok(self.shared_build.exists() && !self.costs(true)?.favour_one_worker(1))
+    }
+
+    /// Opens the second worker if there is a shared build and it `needs_other_builds`.
+    fn costs(&mut self, needs_other_builds: bool) -> Result<Costs> {
+        let mut is_second_worker_cold = false;
+        if self.shared_build.exists() && needs_other_builds {
+            self.pool.grow_to(2)?;
+            is_second_worker_cold = self.pool.worker(WorkerId(1)).is_cold;
+        }
+        Ok(Costs {
+            shared_build: self.shared_build.build_time(),
+            all_tests: self.times.whole(),
+            is_second_worker_cold,
+        })
+    }
+
     /// Returns the workers for a run that is made while no other is.
     pub(super) fn lone_assignment(&mut self) -> Result<Assignment> {
-        if !self.shared_build.exists() {
+        if !self.has_second_builder()? {
             return Ok(Assignment::only(WorkerId::FIRST));
         }
-        self.pool.grow_to(2)?;
         Ok(Assignment {
             for_shared_build: WorkerId::FIRST,
             for_own_build: WorkerId(1),
@@ -169,10 +187,7 @@ impl<'a> Engine<'a> {
                 queues.others.push_back(job.work);
             }
         }
-        let costs = Costs {
-            shared_build: self.shared_build.build_time(),
-            all_tests: self.times.whole(),
-        };
+        let costs = self.costs(!queues.others.is_empty())?;
         let schedule = Schedule::new(&queues, costs, self.context().settings.jobs);
         self.pool.grow_to(schedule.workers())?;
         self.pool.run_jobs(&schedule, queues, |assignment, job| {

@@ -9,6 +9,10 @@ use std::time::Duration;
 /// Another worker repeats the shared build only for tests that take this many times as long.
 const TESTING_PER_BUILD: f64 = 4.0;
 
+/// A worker whose first build would take longer than this is spared, unless it has more builds to make.
+const LONG_FIRST_BUILD: Duration = Duration::from_secs(10);
+const FEW_BUILDS: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorkerId(pub usize);
 
@@ -44,6 +48,17 @@ pub struct Costs {
     /// The shared build took this long, if there is one.
     pub shared_build: Option<Duration>,
     pub all_tests: Duration,
+    /// Whether the second worker would have to compile the whole project, where the first compiles a change.
+    pub is_second_worker_cold: bool,
+}
+
+impl Costs {
+    /// Whether it is quickest to make this many builds on the first worker, and the shared build again after them.
+    pub fn favour_one_worker(self, builds: usize) -> bool {
+        self.is_second_worker_cold
+            && builds <= FEW_BUILDS
+            && self.shared_build > Some(LONG_FIRST_BUILD)
+    }
 }
 
 pub struct Schedule {
@@ -66,6 +81,15 @@ impl Schedule {
                 spare: WorkerId::FIRST,
             };
         };
+
+        if costs.favour_one_worker(others) {
+            return Self {
+                threads: 1,
+                sharing_threads: 1,
+                first_takes_others: true,
+                spare: WorkerId::FIRST,
+            };
+        }
 
         let shared = queues.in_shared_build.len();
         let testing = costs.all_tests.as_secs_f64() * shared as f64;
@@ -144,6 +168,7 @@ mod tests {
         Costs {
             shared_build: Some(Duration::from_secs(build_seconds)),
             all_tests: Duration::from_secs(test_seconds),
+            is_second_worker_cold: false,
         }
     }
 
@@ -152,6 +177,18 @@ mod tests {
         let threads = |costs| Schedule::new(&queues(10, 0), costs, 4).threads;
         assert_eq!(threads(costs(10, 1)), 1);
         assert_eq!(threads(costs(1, 10)), 4);
+    }
+
+    #[test]
+    fn a_second_worker_that_is_slow_to_start_is_used_only_for_many_builds() {
+        let workers = |build_seconds, others| {
+            let costs = Costs {
+                is_second_worker_cold: true,
+                ..costs(build_seconds, 1)
+            };
+            Schedule::new(&queues(3, others), costs, 2).workers()
+        };
+        assert_eq!([workers(30, 2), workers(3, 2), workers(30, 20)], [1, 2, 3]);
     }
 
     #[test]

@@ -21,6 +21,7 @@ pub struct SharedBuild {
     switch: Option<&'static dyn MutantSwitch>,
     /// These are built on the first worker.
     variants: Variants,
+    /// This is that of the longest build so far, which is what a new worker would need.
     build_time: Duration,
     /// The compiler refused these as part of a shared build, with this message.
     refused: HashMap<OverlayKey, String>,
@@ -176,7 +177,7 @@ impl SharedBuild {
                     return Ok(false);
                 }
                 self.variants = variants;
-                self.build_time = started.elapsed();
+                self.build_time = self.build_time.max(started.elapsed());
                 self.refused.extend(refused);
                 return Ok(true);
             };

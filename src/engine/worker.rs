@@ -95,6 +95,8 @@ pub struct Worker {
     _temp: TempFolder,
     _slot: CacheSlot,
     pub dirs: WorkerDirs,
+    /// Whether it has just been given another worker's dependencies, and so must compile the project anew.
+    pub is_cold: bool,
     /// This is the overlay that is in the checkout, and how its build went.
     in_place: Option<(OverlayKey, BuildResult)>,
     /// Whether the `setup` command, if there is one, has run here.
@@ -122,9 +124,8 @@ impl Worker {
             spec.blueprint.clone(),
             spec.capabilities,
         )?;
-        if let Some(seed) = seed
-            && spec.runner.seed(seed, &dirs)?
-        {
+        let is_cold = seed.map_or(Ok(false), |seed| spec.runner.seed(seed, &dirs))?;
+        if is_cold {
             checkout.forget();
         }
         Ok(Self {
@@ -133,6 +134,7 @@ impl Worker {
             _temp: temp,
             _slot: slot,
             dirs,
+            is_cold,
             in_place: None,
             is_set_up: settings.grading.setup.is_empty(),
             is_dirty: false,
@@ -261,6 +263,7 @@ impl Worker {
         };
         let (clock, started) = (&spec.context.clock, Instant::now());
         let built = clock.time(Activity::Build, || self.session.build(&request, log))?;
+        self.is_cold &= built.is_err();
         let result = if built.is_ok() {
             "built"
         } else {
