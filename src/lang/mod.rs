@@ -3,6 +3,7 @@
 //! A folder holds all that witness knows of its language: `grammars/` has its queries and its lists
 //! of names, `syntax` reads its source, `layout` knows its projects, and `runner` runs its tests.
 
+mod bundles;
 #[cfg(test)]
 mod layout_tests;
 pub mod line_starts;
@@ -21,7 +22,10 @@ use crate::settings::Settings;
 
 /// Returns the languages that need no settings.
 pub fn built_in() -> Vec<Arc<dyn Language>> {
-    vec![Arc::new(python::Python), Arc::new(rust::Rust)]
+    vec![
+        Arc::new(python::Python),
+        Arc::new(rust::Rust),
+    ]
 }
 
 /// Returns every language under these settings. A `[[suite]]` comes first, so that it can claim any

@@ -14,6 +14,7 @@ use super::owner::SuiteModule;
 use super::results::ReportContext;
 use super::{SuiteLanguage, command, junit, version};
 use crate::error::{At, Error, ErrorKind, Result};
+use crate::lang::bundles::script_or_bundle;
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
@@ -23,9 +24,6 @@ use crate::runner::{
     overrun,
 };
 use crate::settings::{Settings, Suite};
-
-/// A build may make one such file of many sources.
-const BUNDLE_EXTENSIONS: [&str; 3] = ["js", "cjs", "mjs"];
 
 #[derive(Clone)]
 pub struct SuiteRunner {
@@ -108,14 +106,7 @@ impl Runner for SuiteRunner {
     }
 
     fn opened_file(&self, path: &Path) -> OpenedFile {
-        let is_script = path
-            .extension()
-            .is_some_and(|end| BUNDLE_EXTENSIONS.iter().any(|known| end == *known));
-        if is_script && !path.iter().any(|part| part == "node_modules") {
-            OpenedFile::Bundle
-        } else {
-            OpenedFile::Source(path.to_owned())
-        }
+        script_or_bundle(path)
     }
 
     fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {
