@@ -1,6 +1,6 @@
 //! Says whether a file is production code, test code, or neither.
 
-use super::{LanguageId, Project};
+use super::{Language, LanguageId, Layout, Project};
 use crate::error::Result;
 use crate::path::RepoPath;
 
@@ -89,18 +89,61 @@ impl Project {
                 return Ok(role);
             }
         }
-        if let Some(folder) = self.test_folder(path)? {
-            for language in self.languages.iter() {
-                if language.adopts_test_folder(self, &folder) {
-                    return Ok(FileRole::TestSupport(language.id()));
-                }
-            }
+        if let Some(folder) = self.test_folder(path)?
+            && let Some(language) = self.adopter_of(&folder)?
+        {
+            return Ok(FileRole::TestSupport(language));
         }
         if !self.is_aside(path) && self.is_source_of_some_kind(path) {
             Ok(FileRole::Unknown)
         } else {
             Ok(FileRole::Other)
         }
+    }
+
+    /// Of the languages that would adopt a test folder, one that has source there comes first.
+    fn adopter_of(&self, folder: &RepoPath) -> Result<Option<LanguageId>> {
+        #[derive(Clone)]
+        struct Adopter(Option<LanguageId>);
+
+        let find = || {
+            let willing = self
+                .languages
+                .iter()
+                .filter(|one| one.adopts_test_folder(self, folder));
+            let best =
+                willing.min_by_key(|one| !self.tree.below(folder).any(|file| one.is_source(file)));
+            Ok(Adopter(best.map(Language::id)))
+        };
+        Ok(self.remember(folder, find)?.0)
+    }
+
+    /// Returns the nearest folder above this file that holds a `manifest`.
+    pub fn folder_with(&self, manifest: &str, path: &RepoPath) -> Option<RepoPath> {
+        path.folders()
+            .find(|folder| self.tree.has(&folder.join(manifest)))
+    }
+
+    /// Whether a `[[suite]]` claims any of this language's source in the project at `root`. The language
+    /// then leaves that whole project alone, as the suite's tests would be out of its sight.
+    pub fn is_left_to_a_suite(
+        &self,
+        language: &dyn Layout,
+        manifest: &str,
+        root: &RepoPath,
+    ) -> Result<bool> {
+        #[derive(Clone)]
+        struct IsLeftToASuite(bool);
+
+        let is_suite = |one: &&dyn Language| matches!(one.id(), LanguageId::Suite(_));
+        let suites: Vec<_> = self.languages.iter().filter(is_suite).collect();
+        let is_claimed = |file: &RepoPath| {
+            language.is_source(file)
+                && suites.iter().any(|suite| suite.is_source(file))
+                && self.folder_with(manifest, file).as_ref() == Some(root)
+        };
+        let find = || Ok(IsLeftToASuite(self.tree.below(root).any(is_claimed)));
+        Ok(!suites.is_empty() && self.remember(&root.join(manifest), find)?.0)
     }
 
     /// Whether some folder above this file has the name of one that is not the product's.
