@@ -3,6 +3,7 @@
 //! A runner reports what each test did, never a verdict. The runners themselves are in `lang`.
 
 mod dirs;
+mod resume;
 mod switch;
 mod time_bound;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use dirs::WorkerDirs;
+pub use resume::run_past_crashes;
 pub use switch::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
 pub use time_bound::{SharedBound, overrun};
 
