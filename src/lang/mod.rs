@@ -3,6 +3,7 @@
 //! A folder holds all that witness knows of its language: `grammars/` has its queries and its lists
 //! of names, `syntax` reads its source, `layout` knows its projects, and `runner` runs its tests.
 
+mod braces;
 mod bundles;
 #[cfg(test)]
 mod layout_tests;
