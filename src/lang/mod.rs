@@ -13,6 +13,7 @@ mod loaded_tests;
 pub mod python;
 pub mod rust;
 mod suite;
+mod swift;
 #[cfg(test)]
 mod syntax_tests;
 
@@ -26,6 +27,7 @@ pub fn built_in() -> Vec<Arc<dyn Language>> {
     vec![
         Arc::new(python::Python),
         Arc::new(rust::Rust),
+        Arc::new(swift::Swift),
     ]
 }
 

@@ -1,0 +1,135 @@
+//! Builds a package's tests once for each mutant, and runs them with `swift test`.
+//!
+//! `session` leads. `xctest` and `swift_testing` each read what one library reports, and `trap` reads
+//! what a process prints as it dies.
+
+mod session;
+mod swift_testing;
+mod trap;
+mod xctest;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::MANIFEST;
+use crate::error::{Error, ErrorKind, Result};
+use crate::observation::Status;
+use crate::path::RepoPath;
+use crate::process;
+use crate::project::Project;
+use crate::runner::{Capabilities, Runner, Session, WorkerDirs};
+use crate::settings::Settings;
+
+#[derive(Clone)]
+pub struct SwiftRunner {
+    project: Arc<Project>,
+    version: String,
+    build_timeout: Duration,
+}
+
+/// What one library has said of one test.
+#[derive(Debug, PartialEq, Eq)]
+struct SwiftResult {
+    /// These are the types that hold it, and then its own name.
+    path: Vec<String>,
+    /// This is the name of its file, where the library gives that.
+    file_name: Option<String>,
+    /// This is `None` for a test that the process ended in.
+    status: Option<Status>,
+    message: String,
+}
+
+/// What one library has said of one process.
+#[derive(Debug, Default)]
+struct SwiftReport {
+    tests: Vec<SwiftResult>,
+    has_ended: bool,
+}
+
+impl SwiftRunner {
+    pub fn detect(project: &Arc<Project>, settings: &Settings) -> Result<Self> {
+        let mut command = process::command("swift");
+        command.arg("--version");
+        let answer = process::ask(command)?.unwrap_or_default();
+        let version = answer
+            .split_once("Swift version ")
+            .and_then(|(_, rest)| rest.split_whitespace().next());
+        let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+        let (Some(version), Some(6..)) = (version, major) else {
+            return Err(Error::new(
+                ErrorKind::NoRunner,
+                "there is no Swift 6 or later here",
+                "install Swift, and put `swift` on PATH",
+            ));
+        };
+        Ok(Self {
+            project: project.clone(),
+            version: version.to_owned(),
+            build_timeout: settings.build_timeout,
+        })
+    }
+
+    fn package_of(&self, path: &RepoPath) -> RepoPath {
+        self.project.folder_with(MANIFEST, path).unwrap_or_default()
+    }
+}
+
+/// Returns `swift <verb>` for the package in this folder, which builds somewhere below `builds`.
+fn swift(verb: &str, dirs: &WorkerDirs, package: &RepoPath, builds: &Path) -> Command {
+    let own_builds = builds.join(format!(
+        "build-{:x}",
+        crate::digest([package.bytes()]) as u32
+    ));
+    let mut command = dirs.command("swift", package);
+    command.args([verb, "--scratch-path"]).arg(own_builds);
+    command
+}
+
+impl Runner for SwiftRunner {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            builds: true,
+            keeps_build_output: true,
+            starts_slowly: true,
+            dated_by_content: None,
+        }
+    }
+
+    fn versions(&self) -> BTreeMap<String, String> {
+        BTreeMap::from([("swift".to_owned(), self.version.clone())])
+    }
+
+    fn describe(&self) -> String {
+        format!("swift test, of Swift {}", self.version)
+    }
+
+    fn advice(&self) -> String {
+        "see that `swift test` works in a fresh clone".to_owned()
+    }
+
+    fn session(&self, dirs: WorkerDirs) -> Result<Box<dyn Session>> {
+        Ok(Box::new(session::SwiftSession {
+            runner: self.clone(),
+            dirs,
+        }))
+    }
+
+    fn plain_commands(
+        &self,
+        dirs: &WorkerDirs,
+        modules: &BTreeSet<RepoPath>,
+    ) -> Result<Vec<Command>> {
+        let packages = modules
+            .iter()
+            .map(|module| self.package_of(module))
+            .unique();
+        Ok(packages
+            .map(|package| swift("test", dirs, &package, &dirs.temp))
+            .collect())
+    }
+}

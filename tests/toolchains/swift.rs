@@ -1,0 +1,49 @@
+//! Checks how Swift commits are graded. Each build takes seconds, so one commit shows much.
+
+use crate::support::*;
+
+const MANIFEST: &str = r#"// swift-tools-version:6.0
+import PackageDescription
+let package = Package(name: "A", targets: [.target(name: "A"), .testTarget(name: "ATests", dependencies: ["A"])])
+"#;
+
+const TESTS: &str = "import A
+import Testing
+import XCTest
+
+final class Old: XCTestCase {
+    func testA() { _ = f([0]) }
+    func testB() { XCTAssertEqual(f([0, 1]), 0) }
+}
+
+struct New {
+    @Test func a() { _ = g([0]) }
+    @Test(arguments: [0]) func b(first: Int) { #expect(g([first, 1]) == first) }
+}
+";
+
+#[test]
+fn both_libraries_kill_past_a_trap_and_a_probe_shows_what_is_not_reached() {
+    let function = |name: &str| format!("public func {name}(_ a: [Int]) -> Int {{\n    a[N]\n}}\n");
+    let code = ["f", "g", "h"].map(function).concat();
+    let repo = Repo::new()
+        .commit(&[
+            ("Package.swift", MANIFEST),
+            ("Sources/A/A.swift", &code.replace('N', "1")),
+        ])
+        .commit(&[
+            ("Sources/A/A.swift", &*code.replace('N', "0")),
+            ("Tests/ATests/T.swift", TESTS),
+        ]);
+    let rows = &repo.json("witness --search 0 --jobs 1")["rows"];
+    assert_eq!(
+        each(rows, &["outcome", "evidence", "reached"]),
+        [
+            "killed assertion",
+            "killed assertion",
+            "survived not-reached"
+        ]
+    );
+    assert_eq!(rows[0]["killed_by"][0], "Tests/ATests/T.swift::Old/testB");
+    assert_eq!(rows[1]["killed_by"][0], "Tests/ATests/T.swift::New/b");
+}
