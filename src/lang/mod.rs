@@ -5,6 +5,7 @@
 
 mod braces;
 mod bundles;
+mod javascript;
 #[cfg(test)]
 mod layout_tests;
 pub mod line_starts;
@@ -28,6 +29,7 @@ pub fn built_in() -> Vec<Arc<dyn Language>> {
         Arc::new(python::Python),
         Arc::new(rust::Rust),
         Arc::new(swift::Swift),
+        Arc::new(javascript::JavaScript),
     ]
 }
 

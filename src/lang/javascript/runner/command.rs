@@ -1,0 +1,152 @@
+//! The commands that start each runner, and the reporters that they are given.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{NodeRunner, package_folders};
+use crate::error::{At, Error, Result};
+use crate::lang::javascript::package::{TestCommand, TestTool};
+use crate::path::RepoPath;
+use crate::runner::WorkerDirs;
+
+/// This is the name and the text of each file.
+const REPORTERS: [(&str, &str); 4] = [
+    ("events.cjs", include_str!("reporters/events.cjs")),
+    ("jest.cjs", include_str!("reporters/jest.cjs")),
+    ("node.mjs", include_str!("reporters/node.mjs")),
+    ("vitest.mjs", include_str!("reporters/vitest.mjs")),
+];
+
+/// An older vitest cannot be told to leave snapshots alone, and does so unless it is told otherwise.
+const FIRST_VITEST_WITH_UPDATE_NONE: [u32; 2] = [4, 1];
+
+fn reporter_folder(dirs: &WorkerDirs) -> PathBuf {
+    dirs.scratch.join("reporters")
+}
+
+/// The reporters write to this file, which lies beside them.
+pub fn events_file(dirs: &WorkerDirs) -> PathBuf {
+    reporter_folder(dirs).join("events.jsonl")
+}
+
+pub fn install_reporters(dirs: &WorkerDirs) -> Result<()> {
+    let folder = reporter_folder(dirs);
+    fs::create_dir_all(&folder).at("create", &folder)?;
+    for (name, text) in REPORTERS {
+        fs::write(folder.join(name), text).at("write", &folder)?;
+    }
+    Ok(())
+}
+
+/// Returns a command that runs these modules and writes their events.
+pub fn reporting(
+    runner: &NodeRunner,
+    test: &TestCommand,
+    dirs: &WorkerDirs,
+    modules: &[RepoPath],
+) -> Result<Command> {
+    let reporter = |name: &str| reporter_folder(dirs).join(name).display().to_string();
+    let options = match test.tool {
+        TestTool::Vitest => vec![format!("--reporter={}", reporter("vitest.mjs"))],
+        TestTool::Jest => vec![
+            format!("--reporters={}", reporter("jest.cjs")),
+            format!("--cacheDirectory={}", dirs.scratch.join("jest").display()),
+        ],
+        TestTool::Node => vec![format!("--test-reporter={}", reporter("node.mjs"))],
+    };
+    let mut command = start(runner, test, dirs)?;
+    command
+        .args(options)
+        .args(last_arguments(test, dirs, modules));
+    Ok(command)
+}
+
+/// Returns a command that runs these modules with the runner's own reporter.
+pub fn plain(
+    runner: &NodeRunner,
+    test: &TestCommand,
+    dirs: &WorkerDirs,
+    modules: &[RepoPath],
+) -> Result<Command> {
+    let mut command = start(runner, test, dirs)?;
+    command.args(last_arguments(test, dirs, modules));
+    Ok(command)
+}
+
+/// Returns a command that finds the programs of the installed packages, as a script would.
+pub fn in_package(program: &str, dirs: &WorkerDirs, package: &RepoPath) -> Result<Command> {
+    let own = package_folders(&dirs.root, package).map(|folder| folder.join(".bin"));
+    let users = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(own.chain(env::split_paths(&users))).map_err(Error::internal)?;
+    let mut command = dirs.command(program, package);
+    // With these, a run would report to the test process that started witness.
+    command
+        .env("PATH", path)
+        .env_remove("NODE_TEST_CONTEXT")
+        .env_remove("NODE_V8_COVERAGE");
+    Ok(command)
+}
+
+fn start(runner: &NodeRunner, test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
+    let mut command = in_package("node", dirs, &test.folder)?;
+    command
+        .envs(test.variables.iter().cloned())
+        .args(&test.node_options);
+    match test.tool {
+        TestTool::Vitest => {
+            command.arg(installed(&dirs.root, test, "vitest.mjs"));
+            command.args([
+                "run",
+                "--coverage.enabled=false",
+                "--allowOnly",
+                "--bail=0",
+                "--passWithNoTests",
+            ]);
+            let version = runner.versions["vitest"]
+                .split('.')
+                .map_while(|part| part.parse::<u32>().ok());
+            if version.ge(FIRST_VITEST_WITH_UPDATE_NONE) {
+                command.arg("--update=none");
+            }
+        }
+        TestTool::Jest => {
+            command.arg(installed(&dirs.root, test, "bin/jest.js"));
+            command.args([
+                "--ci",
+                "--coverage=false",
+                "--runInBand",
+                "--watchman=false",
+                "--bail=0",
+                "--forceExit",
+            ]);
+        }
+        TestTool::Node => {
+            command.arg("--test");
+        }
+    }
+    command.args(&test.options);
+    Ok(command)
+}
+
+fn installed(root: &Path, test: &TestCommand, script: &str) -> PathBuf {
+    let mut scripts = package_folders(root, &test.folder)
+        .map(|folder| folder.join(test.tool.name()).join(script));
+    scripts
+        .find(|script| script.exists())
+        .unwrap_or(script.into())
+}
+
+fn last_arguments(test: &TestCommand, dirs: &WorkerDirs, modules: &[RepoPath]) -> Vec<PathBuf> {
+    let mut arguments = Vec::new();
+    if test.tool == TestTool::Jest {
+        arguments.push("--runTestsByPath".into());
+    }
+    arguments.extend(
+        modules
+            .iter()
+            .map(|module| dirs.root.join(module.as_path())),
+    );
+    arguments
+}

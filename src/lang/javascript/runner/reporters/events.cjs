@@ -1,0 +1,37 @@
+// Writes the events that `events.rs` reads, one JSON object on each line.
+const { appendFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { stripVTControlCharacters } = require("node:util");
+
+const FILE = join(__dirname, "events.jsonl");
+const LONGEST_TEXT = 20000;
+
+/** @param {unknown} value @returns {string} */
+function text(value) {
+  const whole = stripVTControlCharacters(String(value ?? "")).slice(0, LONGEST_TEXT);
+  // JSON that holds half of a surrogate pair cannot be read as UTF-8.
+  return Buffer.from(whole).toString();
+}
+
+/** @param {object} event */
+function emit(event) {
+  appendFileSync(FILE, `${JSON.stringify(event)}\n`);
+}
+
+/**
+ * @param {{ file?: string, titles: string[], status: string, error?: any }} test
+ */
+exports.reportTest = ({ file, titles, status, error }) => {
+  const thrown = { name: text(error?.name), message: text(error?.message ?? error), stack: text(error?.stack) };
+  emit({ event: "test", file: text(file), titles: titles.map(text), status, thrown });
+};
+
+/** Says that a module did not load, or that something went wrong outside any test. @param {any} error */
+exports.reportBroken = (file, error) => {
+  emit({ event: "broken", file: text(file), message: text(error?.message ?? error) });
+};
+
+/** @param {any} error */
+exports.reportUnhandled = (error) => emit({ event: "unhandled", message: text(error?.message ?? error) });
+
+exports.reportEnd = () => emit({ event: "end" });

@@ -1,0 +1,106 @@
+//! Checks how JavaScript and TypeScript commits are graded under each runner.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::*;
+
+/// This folder holds the runners. It is kept between runs.
+static PACKAGES: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("node");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("package.json"), include_str!("package.json")).unwrap();
+    let mut install = Command::new("npm");
+    install
+        .args(["install", "--silent", "--no-audit"])
+        .current_dir(&folder);
+    assert!(install.status().unwrap().success());
+    folder.join("node_modules")
+});
+
+fn package(script: &str) -> Repo {
+    let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
+    let repo = Repo::new().write(&[
+        ("package.json", &*manifest),
+        (".gitignore", "node_modules\n"),
+    ]);
+    repo.ok(&format!(
+        "mkdir node_modules && ln -s {}/* node_modules",
+        PACKAGES.display()
+    ));
+    repo
+}
+
+#[test]
+fn each_runner_tells_an_assertion_from_a_crash_and_from_a_failed_hook() {
+    let code = "exports.f = () => {\n  return N\n}\nexports.g = (a) => {\n  return a[N].length\n}\n\
+                exports.h = (a) => {\n  return a[N].length\n}\nexports.k = () => {\n  return N\n}\n";
+    let tests = "const assert = require('node:assert'), a = require('./a.js')
+describe('f', () => { it('is two', () => { assert.equal(a.f(), 2) }) })
+it('runs g', () => { a.g({ 2: '' }) })
+describe('h', () => { beforeEach(() => { assert.equal(a.h({ 1: 'x', 2: '' }), 0) }); it('follows', () => {}) })
+";
+    for (script, opening) in [
+        ("vitest run --globals", ""),
+        ("jest", ""),
+        (
+            "node --test",
+            "const { beforeEach, describe, it } = require('node:test')\n",
+        ),
+    ] {
+        let repo = package(script)
+            .commit(&[("a.js", code.replace('N', "1"))])
+            .commit(&[
+                ("a.js", code.replace('N', "2")),
+                ("a.test.js", format!("{opening}{tests}")),
+            ]);
+        let receipt = repo.json("witness --classic");
+        assert_eq!(
+            each(&receipt["rows"], &["start", "outcome", "cause"]),
+            [
+                "2 killed",
+                "5 inconclusive crash",
+                "8 inconclusive broken",
+                "11 survived"
+            ],
+            "{script}"
+        );
+        assert_eq!(receipt["rows"][0]["killed_by"][0], "a.test.js::f::is two");
+    }
+}
+
+#[test]
+fn a_new_function_needs_a_check_of_its_value_and_a_test_in_each_branch() {
+    let code = "export function f(a: number) {\n  if (a < 0) {\n    return 0\n  }\n  return Math.round(a)\n}\n";
+    let tests = "import { expect, test } from 'vitest'\nimport { f } from './a'\n\
+                 test('f', () => { expect(f(1.5)).toBeGreaterThan(1.7) })\n";
+    let repo = package("vitest")
+        .commit(&[("a.ts", "export {}\n")])
+        .commit(&[("a.ts", code), ("a.test.ts", tests)]);
+    let receipt = repo.json("witness");
+    let survivors = receipt["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["outcome"] == "survived");
+    assert_eq!(
+        Vec::from_iter(survivors.map(|row| words(row, &["start", "unit"]))),
+        ["2 statement", "5 placebo"]
+    );
+}
+
+#[test]
+fn a_link_in_a_workspace_leads_to_the_mutant_and_nothing_is_written_to_the_users_packages() {
+    let code = "exports.f = () => {\n  return N\n}\n";
+    let repo = package("jest")
+        .commit(&[("b/package.json", r#"{"name": "b"}"#), ("b/index.js", &code.replace('N', "1"))])
+        .commit(&[
+            ("b/index.js", &*code.replace('N', "2")),
+            ("a.test.js", "test('f', () => { require('fs').mkdirSync('node_modules/.cache'); expect(require('b').f()).toBe(2) })\n"),
+        ]);
+    repo.ok("ln -s ../b node_modules/b");
+    assert_eq!(repo.graded("witness"), DRIVEN);
+    assert!(!repo.outside("repo/node_modules/.cache").exists());
+}
