@@ -5,6 +5,7 @@
 
 mod braces;
 mod bundles;
+mod go;
 mod javascript;
 #[cfg(test)]
 mod layout_tests;
@@ -30,6 +31,7 @@ pub fn built_in() -> Vec<Arc<dyn Language>> {
         Arc::new(rust::Rust),
         Arc::new(swift::Swift),
         Arc::new(javascript::JavaScript),
+        Arc::new(go::Go),
     ]
 }
 

@@ -1,0 +1,194 @@
+//! Runs one `go` build, with the files that a mutant or a probe needs laid over the checkout's.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::GoRunner;
+use super::unused::{UnusedName, mended};
+use crate::error::{At, Result};
+use crate::lang::go::syntax::MARKING_FUNCTION;
+use crate::observation::RunFailure;
+use crate::path::RepoPath;
+use crate::process::{self, Bounds, Log};
+use crate::runner::{BuildResult, WorkerDirs, overrun};
+
+/// The compiler names at most ten errors, and a mend may bring more to light.
+const MOST_MENDS: usize = 6;
+
+/// With one of these errors, the folder only has nothing to build here.
+const NOTHING_TO_BUILD: [&str; 3] = [
+    "no Go files",
+    "no non-test Go files",
+    "build constraints exclude all Go files",
+];
+
+/// The builds of one state of the checkout.
+pub struct GoBuild<'a> {
+    runner: &'a GoRunner,
+    dirs: &'a WorkerDirs,
+    /// The commit's own code is built as it is.
+    may_mend: bool,
+    /// Go reads each of these files from another place. An empty place hides the file.
+    replaced: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl<'a> GoBuild<'a> {
+    pub fn new(runner: &'a GoRunner, dirs: &'a WorkerDirs, edited: &[&RepoPath]) -> Result<Self> {
+        let mut build = Self {
+            runner,
+            dirs,
+            may_mend: !edited.is_empty(),
+            replaced: BTreeMap::new(),
+        };
+        for path in edited.iter().filter(|path| path.extension() == "go") {
+            let place = dirs.root.join(path.as_path());
+            let Ok(text) = fs::read(&place) else { continue };
+            if text.trim_ascii().is_empty() {
+                // The revert of a new file leaves it empty, which Go takes for an error.
+                build.replaced.insert(place, PathBuf::new());
+            } else if text.contains_str(MARKING_FUNCTION) {
+                build.replace(
+                    &path.parent().join("witness_mark.go"),
+                    &marking_source(&text),
+                )?;
+            }
+        }
+        Ok(build)
+    }
+
+    /// `arguments` follow `go <verb>`, which is run in the package's folder.
+    pub fn run(
+        &mut self,
+        verb: &str,
+        package: &RepoPath,
+        arguments: &[&str],
+        log: &mut Log,
+    ) -> Result<BuildResult> {
+        if !self.dirs.root.join(package.as_path()).is_dir() {
+            return Ok(Ok(()));
+        }
+        let mut mends = 0;
+        loop {
+            let mut output = Vec::new();
+            let command = self.command(verb, package, arguments)?;
+            let bounds = Bounds::of_time(self.runner.build_timeout);
+            let ending = process::run(command, bounds, log, &mut |line| {
+                output.push(line.to_str_lossy().into_owned())
+            })?;
+            let is_empty =
+                |first: &String| NOTHING_TO_BUILD.iter().any(|words| first.contains(words));
+            if ending.is_success() || (output.len() == 1 && is_empty(&output[0])) {
+                return Ok(Ok(()));
+            }
+            mends += 1;
+            if !self.may_mend || mends > MOST_MENDS || !self.mend(package, &output)? {
+                let failure =
+                    overrun(ending).unwrap_or_else(|| RunFailure::Broken(reason(&output)));
+                return Ok(Err(failure.into()));
+            }
+            log.note("with a use for each name that the edit left unused");
+        }
+    }
+
+    fn command(&self, verb: &str, package: &RepoPath, arguments: &[&str]) -> Result<Command> {
+        let mut command = self.runner.command(verb, self.dirs, package);
+        if !self.replaced.is_empty() {
+            let file = self.dirs.scratch.join("overlay.json");
+            let replaced = self
+                .replaced
+                .iter()
+                .map(|(from, to)| (from.to_string_lossy(), to.to_string_lossy()));
+            let overlay = serde_json::json!({ "Replace": BTreeMap::from_iter(replaced) });
+            fs::write(&file, overlay.to_string()).at("write", &file)?;
+            command.arg("-overlay").arg(file);
+        }
+        command.args(arguments);
+        Ok(command)
+    }
+
+    /// Returns whether the only errors were unused names, and each has been given a use.
+    fn mend(&mut self, package: &RepoPath, output: &[String]) -> Result<bool> {
+        let errors = output
+            .iter()
+            .filter(|line| is_error(line) && !line.ends_with("too many errors"));
+        let Some(unused) = errors
+            .map(|line| UnusedName::in_line(line))
+            .collect::<Option<Vec<_>>>()
+        else {
+            return Ok(false);
+        };
+        for (file, names) in unused.iter().into_group_map_by(|name| &name.file) {
+            let Some(path) = self.path_of(package, file) else {
+                return Ok(false);
+            };
+            let place = self.dirs.root.join(path.as_path());
+            let text = fs::read(self.replaced.get(&place).unwrap_or(&place)).unwrap_or_default();
+            let Some(text) = mended(text, &names) else {
+                return Ok(false);
+            };
+            self.replace(&path, &text)?;
+        }
+        Ok(!unused.is_empty())
+    }
+
+    /// The compiler names a file by where it read it, from the package's folder if that is shorter.
+    fn path_of(&self, package: &RepoPath, written: &str) -> Option<RepoPath> {
+        let read = self
+            .dirs
+            .root
+            .join(package.as_path())
+            .join(written)
+            .canonicalize()
+            .ok()?;
+        RepoPath::within(&self.replacements(), &read).or(RepoPath::within(&self.dirs.root, &read))
+    }
+
+    fn replacements(&self) -> PathBuf {
+        self.dirs.scratch.join("replaced")
+    }
+
+    fn replace(&mut self, path: &RepoPath, text: &[u8]) -> Result<()> {
+        let folder = self.replacements().join(path.parent().as_path());
+        fs::create_dir_all(&folder).at("create", &folder)?;
+        let file = self.replacements().join(path.as_path());
+        fs::write(&file, text).at("write", &file)?;
+        self.replaced
+            .insert(self.dirs.root.join(path.as_path()), file);
+        Ok(())
+    }
+}
+
+fn is_error(line: &str) -> bool {
+    line.contains(".go:") && !line.starts_with(['#', '\t'])
+}
+
+fn reason(output: &[String]) -> String {
+    let errors = || output.iter().filter(|line| is_error(line));
+    let unmendable = errors().find(|line| UnusedName::in_line(line).is_none());
+    let first = unmendable
+        .or(errors().next())
+        .or(output.iter().find(|line| !line.starts_with('#')));
+    first.map_or("the build failed".to_owned(), |line| {
+        line.trim_start_matches("./").to_owned()
+    })
+}
+
+/// Returns a file with the function that probes call, for the package of this source.
+fn marking_source(source: &[u8]) -> Vec<u8> {
+    let clause = source
+        .lines()
+        .find(|line| line.starts_with(b"package "))
+        .unwrap_or_default();
+    let code = format!(
+        "\nimport (\n\twitnessOS \"os\"\n\twitnessSync \"sync\"\n)\n\
+         var witnessMarks witnessSync.Map\n\
+         func {MARKING_FUNCTION}(path string) {{\n\
+         \tif _, seen := witnessMarks.LoadOrStore(path, true); !seen {{ witnessOS.Mkdir(path, 0700) }}\n}}\n"
+    );
+    [clause, code.as_bytes()].concat()
+}
