@@ -1,8 +1,9 @@
 //! Tests of the role that each language gives to a file.
 
-use super::{python, rust};
+use super::{go, javascript, python, rust, swift};
 use crate::path::RepoPath;
 use crate::project::FileRole;
+use crate::settings::{Options, Settings, SettingsFile};
 use crate::testing::{MANIFEST, Sample};
 
 /// Makes one project of these paths and texts, and checks the role of each file.
@@ -224,4 +225,119 @@ fn a_listed_test_is_found_by_its_name_when_cargo_discovers_none() {
         ("tests/all.rs", "", FileRole::TestModule(rust::ID)),
         ("tests/unlisted.rs", "", FileRole::TestSupport(rust::ID)),
     ]);
+}
+
+#[test]
+fn go_files_get_their_roles() {
+    let (production, support) = (FileRole::Production(go::ID), FileRole::TestSupport(go::ID));
+    assert_roles(&[
+        ("m/go.mod", "module x/m", FileRole::Other),
+        ("m/a.go", "package m\nimport \"x/m/docs\"", production),
+        ("m/docs/a.go", "package docs", production),
+        ("m/examples/a.go", "package main", FileRole::Other),
+        (
+            "m/a_test.go",
+            "package m\nfunc TestA(t *T) {}",
+            FileRole::TestModule(go::ID),
+        ),
+        ("m/export_test.go", "package m", support),
+        ("m/testdata/b/go.mod", "", support),
+        ("m/testdata/b/b.go", "", support),
+        ("m/vendor/b/b.go", "", FileRole::Other),
+        (
+            "m/gen.go",
+            "//go:build ignore\npackage main",
+            FileRole::Other,
+        ),
+        ("outside.go", "", FileRole::Unknown),
+    ]);
+}
+
+#[test]
+fn swift_files_get_their_roles() {
+    assert_roles(&[
+        ("Package.swift", "", FileRole::Other),
+        ("Sources/Demo/a.swift", "", FileRole::Production(swift::ID)),
+        (
+            "Tests/ATests/a.swift",
+            "@Test func a() {}",
+            FileRole::TestModule(swift::ID),
+        ),
+        (
+            "Tests/ATests/help.swift",
+            "func a() {}",
+            FileRole::TestSupport(swift::ID),
+        ),
+        (
+            "Tests/ATests/case.json",
+            "",
+            FileRole::TestSupport(swift::ID),
+        ),
+        ("Plugins/a.swift", "", FileRole::Other),
+    ]);
+}
+
+#[test]
+fn scripts_get_their_roles_only_under_a_known_runner() {
+    let id = javascript::ID;
+    assert_roles(&[
+        (
+            "a/package.json",
+            r#"{"scripts": {"test": "node --test"}}"#,
+            FileRole::Other,
+        ),
+        (
+            "a/index.js",
+            "import { b } from './tools/b.js'",
+            FileRole::Production(id),
+        ),
+        ("a/tools/b.js", "", FileRole::Production(id)),
+        ("a/tools/c.js", "", FileRole::Other),
+        ("a/src/test-runner.ts", "", FileRole::Production(id)),
+        ("a/src/a.spec.tsx", "", FileRole::TestModule(id)),
+        (
+            "a/test/plain.js",
+            "test('a', () => {})",
+            FileRole::TestModule(id),
+        ),
+        ("a/test/help.js", "", FileRole::TestSupport(id)),
+        ("a/test/case.json", "", FileRole::TestSupport(id)),
+        ("a/index.d.ts", "", FileRole::Other),
+        ("a/vitest.config.ts", "", FileRole::Other),
+        (
+            "b/package.json",
+            r#"{"scripts": {"test": "mocha"}}"#,
+            FileRole::Other,
+        ),
+        ("b/index.js", "", FileRole::Unknown),
+    ]);
+}
+
+#[test]
+fn a_project_that_a_suite_has_a_say_in_is_left_to_it() {
+    let text = "[[suite]]\nname = 's'\nproduction = ['a/lib/*.go']\ntests = ['a/**/*_test.go']\nrun = ['x', '{junit}']";
+    let file = SettingsFile {
+        name: String::new(),
+        text: text.to_owned(),
+        folder: Default::default(),
+    };
+    let sample = Sample {
+        settings: Settings::load(Options::default(), Some(file)).unwrap(),
+        ..Sample::new()
+    };
+    let project = sample.project(
+        &[
+            "a/go.mod",
+            "a/lib/a.go",
+            "a/main.go",
+            "b/go.mod",
+            "b/main.go",
+        ]
+        .map(|path| (path, "")),
+    );
+    let role = |path: &str| project.role(&RepoPath::new(path)).unwrap();
+    assert_eq!(
+        [role("a/main.go"), role("b/main.go")],
+        [FileRole::Unknown, FileRole::Production(go::ID)]
+    );
 }

@@ -12,7 +12,10 @@ use crate::support::ROOT;
 const RELEASED_SETTINGS: &str = "settings/options.rs";
 
 /// Each language's folder, with its name, tools, file endings and the wording of its compiler.
-const LANGUAGE_WORDS: [(&str, &str); 2] = [
+const LANGUAGE_WORDS: [(&str, &str); 5] = [
+    ("go", r#"\bgo test\b|go\.mod|_test\.go|"go-"#),
+    ("javascript", r"(?i)vitest|\bjest\b|(java|type)script"),
+    ("swift", r"(?i)xctest|swift (test|build)|\.swift\b"),
     (
         "python",
         r#"(?i)python|pytest|unittest|conftest|pyproject|__init__|traceback|\.py[cdi]?\b|"py[cdi]?""#,
