@@ -94,7 +94,7 @@ pub struct Options {
     /// The Python test runner [default: pytest if the interpreter has it]
     #[arg(long, global = true, help_heading = RUNNING)]
     pub runner: Option<PythonRunner>,
-    /// Cargo features to switch on, besides those that the change sits behind
+    /// Cargo features or Go build tags to switch on, besides those that the change sits behind
     #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', help_heading = RUNNING)]
     #[serde(deserialize_with = "values::list_or_text")]
     pub features: Vec<String>,

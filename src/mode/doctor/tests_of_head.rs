@@ -195,7 +195,7 @@ fn report_no_tests(checklist: &mut Checklist) {
         .collect();
     checklist.lack(
         "tests",
-        format!("no {} test module is in HEAD", names.join(" or ")),
+        format!("HEAD has no test module in any of {}", names.join(", ")),
         "commit one, or describe another language's tests with [[suite]] in witness.toml",
     );
 }
