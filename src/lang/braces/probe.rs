@@ -18,19 +18,18 @@ impl Braces {
 
     /// Probes the nearest code that runs whenever this token's line does.
     pub(super) fn probe_near(self, token: Node, mark: &str) -> Option<Vec<Splice>> {
-        // The line `} else {` belongs to the branch that it opens.
+        // A line that opens with `}` belongs to what follows that, such as the branch after an `else`.
         let after_brace = token
             .tree
             .nodes_in(token.range().end..token.tree.lines.bytes_of(&token.lines()).end);
         let mut words = after_brace.filter(|one| one.is_leaf());
-        let other_branch = words
-            .next()
-            .filter(|next| token.kind() == "}" && next.bytes() == b"else");
+        let next = words.next().filter(|_next| token.kind() == "}");
+        let other_branch = next.filter(|next| next.bytes() == b"else");
         let start = match other_branch {
             Some(keyword) => keyword
                 .later()
                 .find(|one| one.is_named() && !one.is(NodeRole::Comment))?,
-            None => token,
+            None => next.unwrap_or(token),
         };
         for node in start.upwards() {
             let opens_function = node.is(NodeRole::Function) || self.defines_function(node);

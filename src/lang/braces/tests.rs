@@ -361,3 +361,9 @@ fn each_runner_has_its_own_kinds_of_test() {
     let swift = "class A: XCTestCase { func testB() {}\nfunc testHelp(_ a: Int) {}\nprivate func testC() {} }\nstruct D { @Test(\"e\") func e() {} }";
     assert_eq!(tests(SWIFT, swift), ["A/testB", "D/e"]);
 }
+
+#[test]
+fn the_line_that_closes_a_callback_is_probed_outside_it() {
+    let source = source(JS, "function f() {\n  later(() => {\n    g()\n  }, 5)\n}");
+    assert!(edited(&source, &source.reach_probe(3, "/m").unwrap()).contains("(); later("));
+}
