@@ -2,7 +2,7 @@
 
 use super::time_bound::SharedBound;
 use crate::error::Result;
-use crate::observation::{Observation, RunFailure, Status, TestResult};
+use crate::observation::{Observation, RunFailure, TestResult};
 use crate::process::Bounds;
 
 /// The tests that are still hidden after this many crashes have no result.
@@ -18,11 +18,8 @@ pub fn run_past_crashes(
     for crashes in 1.. {
         let mut part = run(&seen.tests, bound.left())?;
         part.tests.retain(|test| seen.status(&test.id).is_none());
-        let has_new_crash = part
-            .tests
-            .iter()
-            .any(|test| matches!(test.status, Status::Crash(_)));
-        let goes_on = has_new_crash
+        let has_new_failure = part.tests.iter().any(|test| test.status.is_failure());
+        let goes_on = has_new_failure
             && crashes < MOST_CRASHES
             && matches!(part.failure, Some(RunFailure::Died(_)));
         if goes_on {
