@@ -341,3 +341,13 @@ fn a_project_that_a_suite_has_a_say_in_is_left_to_it() {
         [FileRole::Unknown, FileRole::Production(go::ID)]
     );
 }
+
+#[test]
+fn swift_under_a_condition_may_not_be_built() {
+    let project = Sample::new().project(&[("a.swift", "f()\n#if A\ng()\n#else\nh()\n#endif\n")]);
+    let errors = |lines| match project.presence(&RepoPath::new("a.swift"), &lines).unwrap() {
+        crate::project::Presence::IfBuildBreaks(errors) => errors.len(),
+        _ => 0,
+    };
+    assert_eq!([0..3, 2..3, 1..6, 1..2].map(errors), [0, 1, 2, 0]);
+}

@@ -1,5 +1,7 @@
 //! Says which files of a Swift package are production code, and which are tests.
 
+use std::collections::BTreeSet;
+
 use super::{ID, MANIFEST, Swift};
 use crate::error::Result;
 use crate::path::RepoPath;
@@ -89,27 +91,33 @@ impl Layout for Swift {
 
     fn presence(&self, project: &Project, path: &RepoPath, lines: &LineRange) -> Result<Presence> {
         let source = project.source(path)?;
-        let above = || {
-            (0..lines.start.min(source.lines.count()))
-                .map(|line| (line, source.lines.line(line).trim_ascii()))
-        };
-        let mut open = Vec::new();
-        for (line, text) in above() {
-            if text.starts_with(b"#endif") || text.starts_with(b"#else") {
+        let (mut open, mut innermost) = (Vec::new(), BTreeSet::new());
+        for line in 0..lines.end.max(lines.start + 1).min(source.lines.count()) {
+            let text = source.lines.line(line).trim_ascii();
+            let closes = text.starts_with(b"#endif") || text.starts_with(b"#else");
+            let opens = text.starts_with(b"#if") || text.starts_with(b"#else");
+            // A deletion has no line of its own, and lies just above the one that it names.
+            let is_code = lines.is_empty() || !(opens || closes || text.is_empty());
+            if line >= lines.start && is_code {
+                let Some(&directive) = open.last() else {
+                    return Ok(Presence::Certain);
+                };
+                innermost.insert(source.lines.start(directive + 1));
+            }
+            if closes {
                 open.pop();
             }
-            if text.starts_with(b"#if") || text.starts_with(b"#else") {
+            if opens {
                 open.push(line);
             }
         }
-        let Some(&directive) = open.last() else {
+        if innermost.is_empty() {
             return Ok(Presence::Certain);
-        };
-        let after = source.lines.start(directive + 1);
-        Ok(Presence::IfBuildBreaks(vec![Splice::new(
-            after..after,
-            "#error(\"built\")\n",
-        )]))
+        }
+        let error = |at: usize| Splice::new(at..at, "#error(\"built\")\n");
+        Ok(Presence::IfBuildBreaks(
+            innermost.into_iter().map(error).collect(),
+        ))
     }
 }
 

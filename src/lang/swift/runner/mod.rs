@@ -33,15 +33,17 @@ pub struct SwiftRunner {
 }
 
 /// What one library has said of one test.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default)]
 struct SwiftResult {
     /// These are the types that hold it, and then its own name.
     path: Vec<String>,
     /// This is the name of its file, where the library gives that.
     file_name: Option<String>,
-    /// This is `None` for a test that the process ended in.
+    /// This is `None` for a test that the process ended in, unless a check of it had failed by then.
     status: Option<Status>,
     message: String,
+    /// These are the file and the line of the check that failed, where set-up code may hold that.
+    place: Option<(String, String)>,
 }
 
 /// What one library has said of one process.

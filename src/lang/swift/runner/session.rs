@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::{SwiftReport, SwiftResult, SwiftRunner, swift, swift_testing, trap, xctest};
 use crate::error::{At, Result};
+use crate::lang::braces::{Crash, StackFrame};
 use crate::lang::swift::Swift;
 use crate::lang::swift::syntax::{DIALECT, TestLibrary, library_of};
 use crate::observation::{Observation, RunFailure, Status, TestResult};
@@ -118,6 +119,21 @@ impl SwiftSession {
         Ok(self.observation(report, &left, &output, ending))
     }
 
+    fn failed_in_set_up(&self, result: &SwiftResult) -> bool {
+        let root = &self.dirs.root;
+        let frame = result
+            .place
+            .as_ref()
+            .and_then(|(file, line)| StackFrame::within(root, file, line));
+        let function = Crash {
+            frame,
+            ..Crash::default()
+        }
+        .site(root, &DIALECT)
+        .function;
+        function.contains("::setUp") || function.contains("::tearDown")
+    }
+
     fn observation(
         &self,
         report: SwiftReport,
@@ -135,6 +151,7 @@ impl SwiftSession {
                 continue;
             };
             let (status, message) = match result.status {
+                Some(_) if self.failed_in_set_up(&result) => (Status::Broken, result.message),
                 Some(status) => (status, result.message),
                 None if overrun(ending).is_some() => (Status::Stuck, how.clone()),
                 None => {

@@ -76,6 +76,12 @@ pub(super) fn read(events: &[u8]) -> SwiftReport {
         }
         report.tests.push(test);
     }
+    let failed_check = issues
+        .into_iter()
+        .find(|said| status_of(said) == Status::Assertion);
+    if let (Some(said), Some(unfinished)) = (failed_check, report.tests.last_mut()) {
+        (unfinished.status, unfinished.message) = (Some(Status::Assertion), said);
+    }
     report
 }
 
@@ -88,8 +94,7 @@ fn test_of(id: &str) -> Option<SwiftResult> {
     Some(SwiftResult {
         path: names.split('/').map(str::to_owned).collect(),
         file_name: Some(format!("{file_name}.swift")),
-        status: None,
-        message: String::new(),
+        ..SwiftResult::default()
     })
 }
 

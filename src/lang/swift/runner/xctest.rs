@@ -14,42 +14,46 @@ static TEST_CASE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a fixed pattern")
 });
 static FAILURE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r":\d+: error: .+? : (.*)").expect("a fixed pattern"));
+    LazyLock::new(|| Regex::new(r"^(.*?):(\d+): error: .+? : (.*)").expect("a fixed pattern"));
 
 pub(super) fn read(output: &[String]) -> SwiftReport {
     let mut report = SwiftReport::default();
-    let mut failures: Vec<&str> = Vec::new();
+    // This is the first error that the running test threw.
+    let mut error = None;
     for line in output {
         if let Some(found) = TEST_CASE.captures(line) {
             let path = vec![found[1].to_owned(), found[2].to_owned()];
             if &found[3] == "started" {
-                failures.clear();
+                error = None;
                 report.tests.push(SwiftResult {
                     path,
-                    file_name: None,
-                    status: None,
-                    message: String::new(),
+                    ..SwiftResult::default()
                 });
             } else if let Some(test) = report.tests.last_mut().filter(|test| test.path == path) {
-                let deciding = failures
-                    .iter()
-                    .find(|said| !tells_of_a_throw(said))
-                    .or(failures.first());
-                test.message = deciding.copied().unwrap_or_default().to_owned();
                 test.status = Some(match &found[3] {
                     "passed" => Status::Passed,
                     "skipped" => Status::Skipped,
-                    _ if failures.is_empty() => Status::Broken,
-                    _ if tells_of_a_throw(&test.message) => thrown(
-                        test.message
-                            .split_once("error")
-                            .map_or("", |(_, what)| what),
-                    ),
-                    _ => Status::Assertion,
+                    _ => test
+                        .status
+                        .take()
+                        .or(error.take())
+                        .unwrap_or(Status::Broken),
                 });
             }
-        } else if let Some(said) = FAILURE.captures(line).and_then(|found| found.get(1)) {
-            failures.push(said.as_str());
+        } else if let (Some(found), Some(test)) = (FAILURE.captures(line), report.tests.last_mut())
+        {
+            if test.status.is_some() {
+                continue;
+            }
+            test.message = found[3].to_owned();
+            if tells_of_a_throw(&test.message) {
+                error.get_or_insert(thrown(
+                    found[3].split_once("error").map_or("", |(_, what)| what),
+                ));
+            } else {
+                test.status = Some(Status::Assertion);
+                test.place = Some((found[1].to_owned(), found[2].to_owned()));
+            }
         } else if line.starts_with("Test Suite '") {
             let is_outermost = line.contains("'Selected tests'") || line.contains("'All tests'");
             report.has_ended = is_outermost && !line.contains("' started");
@@ -76,6 +80,12 @@ mod tests {
             .into_iter()
             .map(|test| test.status)
             .collect()
+    }
+
+    #[test]
+    fn a_failed_check_stands_though_the_test_then_traps() {
+        let output = "Test Case 'A.testOne' started at 0\n/r/A.swift:5: error: A.testOne : XCTAssertTrue failed - \nFatal error: Index out of range";
+        assert_eq!(statuses(output), [Some(Status::Assertion)]);
     }
 
     #[test]
