@@ -291,7 +291,17 @@ fn scripts_get_their_roles_only_under_a_known_runner() {
             "import { b } from './tools/b.js'",
             FileRole::Production(id),
         ),
-        ("a/tools/b.js", "", FileRole::Production(id)),
+        (
+            "a/tools/b.js",
+            "export * from '../docs/d'",
+            FileRole::Production(id),
+        ),
+        (
+            "a/docs/d.js",
+            "import('@/examples/three-d')",
+            FileRole::Production(id),
+        ),
+        ("a/src/examples/three-d.ts", "", FileRole::Production(id)),
         ("a/tools/c.js", "", FileRole::Other),
         ("a/src/test-runner.ts", "", FileRole::Production(id)),
         ("a/src/a.spec.tsx", "", FileRole::TestModule(id)),

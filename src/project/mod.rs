@@ -2,6 +2,7 @@
 //!
 //! The rules here hold for every language. Each [`Language`] is asked for the rest.
 
+mod importers;
 mod language;
 mod loaded;
 mod named_test;

@@ -70,24 +70,16 @@ impl Layout for Go {
         let Some(name) = self.package_name(project, path)? else {
             return Ok(false);
         };
-        let quoted = format!(
-            "\"{}\"",
-            [vec![name], path.parent().parts_below(&module)]
+        let imports = |importer: &RepoPath, file: &RepoPath| {
+            let package = [vec![name.clone()], file.parent().parts_below(&module)]
                 .concat()
-                .join("/")
-        );
-        for file in project
-            .tree
-            .below(&module)
-            .filter(|file| self.is_source(file))
-        {
-            if project.role_by_name(file)? == FileRole::Production(ID)
-                && project.text(file)?.contains_str(&quoted)
-            {
-                return Ok(!is_never_built(&project.text(path)?));
-            }
-        }
-        Ok(false)
+                .join("/");
+            Ok(project
+                .text(importer)?
+                .contains_str(format!("\"{package}\"")))
+        };
+        Ok(!is_never_built(&project.text(path)?)
+            && project.is_led_to_from_product(self, &module, path, imports)?)
     }
 
     fn use_of(&self, project: &Project, path: &RepoPath) -> Result<FileUse> {

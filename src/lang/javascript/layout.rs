@@ -1,15 +1,13 @@
 //! Says which files of a package are production code, and which are tests.
 
-use bstr::ByteSlice;
-
+use super::imports::imports_file;
 use super::package::{MANIFEST, PackageManifest, TestCommand};
-use super::syntax::modules;
 use super::{ID, JavaScript};
 use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::{CheckoutNeeds, FileRole, Layout, Project, SupportUsers};
 
-const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
+pub const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
 /// At the top of a package, these folders hold what a build makes, or what only its developers run.
 const UNSHIPPED_FOLDERS: [&str; 8] = [
     "dist",
@@ -60,18 +58,9 @@ impl Layout for JavaScript {
         {
             return Ok(false);
         }
-        for file in project
-            .tree
-            .below(&package)
-            .filter(|file| self.is_source(file))
-        {
-            if project.role_by_name(file)? == FileRole::Production(ID)
-                && imports_file(project, file, path)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        project.is_led_to_from_product(self, &package, path, |importer, file| {
+            imports_file(project, importer, file)
+        })
     }
 
     fn is_project_root(&self, project: &Project, folder: &RepoPath) -> bool {
@@ -200,7 +189,7 @@ fn has_known_runner(project: &Project, path: &RepoPath) -> Result<bool> {
 
 /// No test runs a file of declarations, or one of tests that only a type checker reads.
 fn only_has_types(path: &RepoPath) -> bool {
-    [".d", "-d", ".tst"]
+    [".d", ".test-d", ".spec-d", ".tst"]
         .iter()
         .any(|ending| path.stem().ends_with(ending))
         && path.extension().contains("ts")
@@ -210,39 +199,4 @@ fn has_test_word(path: &RepoPath) -> bool {
     let stem = path.stem().to_lowercase();
     stem.split(['-', '_', '.'])
         .any(|word| matches!(word, "test" | "tests" | "vitest" | "jest" | "setuptests"))
-}
-
-fn imports_file(project: &Project, importer: &RepoPath, file: &RepoPath) -> Result<bool> {
-    let known_as = if file.stem() == "index" {
-        file.parent().name().into_owned()
-    } else {
-        file.stem().into_owned()
-    };
-    if !project.text(importer)?.contains_str(known_as) {
-        return Ok(false);
-    }
-    let imports = modules::imports(&*project.source(importer)?);
-    Ok(imports
-        .iter()
-        .any(|import| resolve(project, importer, &import.specifier).as_ref() == Some(file)))
-}
-
-/// Returns the file that a relative specifier names. TypeScript may spell its ending as `.js`.
-pub fn resolve(project: &Project, importer: &RepoPath, specifier: &str) -> Option<RepoPath> {
-    let written = importer
-        .parent()
-        .resolve(specifier)
-        .filter(|_path| specifier.starts_with('.'))?;
-    let bare = if JavaScript.is_source(&written) {
-        written.parent().join(&*written.stem())
-    } else {
-        written.clone()
-    };
-    let with_endings = [bare, written.join("index")].into_iter().flat_map(|start| {
-        EXTENSIONS.map(|ending| RepoPath::new([start.bytes(), ending.as_bytes()].join(&b'.')))
-    });
-    [written]
-        .into_iter()
-        .chain(with_endings)
-        .find(|path| project.tree.has(path))
 }

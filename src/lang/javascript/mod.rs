@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript, tested with vitest, jest or `node --test`.
 
+mod imports;
 mod layout;
 mod package;
 mod runner;

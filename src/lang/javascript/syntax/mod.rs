@@ -136,7 +136,7 @@ impl BraceSyntax for ScriptSyntax {
                 .any(|one| RULES.types.contains(one.kind()));
         let is_tag = token.parent_kind().starts_with("jsx_")
             && token.field() == "name"
-            && token.bytes()[0].is_ascii_lowercase();
+            && token.bytes().first().is_some_and(u8::is_ascii_lowercase);
         let is_passed_on = token.parent_kind() == "export_specifier"
             && token.ancestors().any(|one| one.child("source").is_some());
         let is_type = token.kind() == "type_identifier" && token.field() != "name";

@@ -145,3 +145,18 @@ pub fn exported_object(assignment: Node) -> Option<Node> {
         .filter(|right| right.kind() == "object");
     object.filter(|_object| assignment.child_text("left") == "module.exports")
 }
+
+/// Returns how the file names each module that it loads, in whatever way.
+pub fn specifiers(tree: &SyntaxTree) -> Vec<String> {
+    let is_specifier = |text: &Node| {
+        let call = text.parent().and_then(Node::parent);
+        let is_loaded =
+            call.is_some_and(|call| matches!(&*call.child_text("function"), "import" | "require"));
+        is_loaded || (text.field() == "source" && !text.parent().is_some_and(only_names_types))
+    };
+    let texts = tree
+        .root()
+        .descendants()
+        .filter(|node| node.kind() == "string");
+    texts.filter(is_specifier).map(text_of_string).collect()
+}
