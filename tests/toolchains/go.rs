@@ -84,3 +84,15 @@ fn a_tag_that_a_test_needs_is_set_and_another_platform_is_not_built() {
         "assertion"
     );
 }
+
+#[test]
+fn a_go_that_a_test_starts_builds_the_mended_mutant() {
+    let old = "\nfunc F() string {\n\treturn \"\"\n}\n";
+    let new = "import \"strings\"\n\nfunc F() string {\n\treturn strings.ToLower(\"\")\n}\n";
+    let tests = "import \"os/exec\"\nfunc TestBuilds(t *testing.T) { if exec.Command(\"go\", \"build\").Run() != nil { t.Fail() } }\n";
+    assert!(
+        commit_with(old, new, tests)
+            .graded("witness --classic")
+            .ends_with("5 hunk survived")
+    );
+}

@@ -68,6 +68,12 @@ fn what_cannot_matter_is_skipped_and_its_look_alikes_are_not() {
             "//go:embed b\nvar x string",
             "row",
         ),
+        (
+            GO,
+            "// int a = 1;\nimport \"C\"",
+            "// int a = 2;\nimport \"C\"",
+            "row",
+        ),
         (GO, "var x = (1 + 2)", "var x = 1 + 2", "format"),
         (GO, "var x = (1 + 2) * 3", "var x = 1 + 2*3", "row"),
         (GO, "var x interface{}", "var x any", "format"),

@@ -48,6 +48,13 @@ impl BraceSyntax for GoSyntax {
 
     fn visit(&self, node: Node) -> Option<Visit> {
         match node.kind() {
+            "comment"
+                if node
+                    .next()
+                    .is_some_and(|next| next.bytes() == b"import \"C\"") =>
+            {
+                Some(Visit::Whole)
+            }
             // Such an import is there for its effect.
             "import_spec" if node.child_text("name") == "_" => Some(Visit::Whole),
             "import_declaration" | "import_spec_list" => Some(Visit::Children),

@@ -95,17 +95,26 @@ impl<'a> GoBuild<'a> {
         }
     }
 
+    /// Returns the option that has Go read the replaced files, if there are any.
+    pub fn overlay_option(&self) -> Option<String> {
+        (!self.replaced.is_empty()).then(|| format!("-overlay={}", self.overlay_file().display()))
+    }
+
+    fn overlay_file(&self) -> PathBuf {
+        self.dirs.scratch.join("overlay.json")
+    }
+
     fn command(&self, verb: &str, package: &RepoPath, arguments: &[&str]) -> Result<Command> {
         let mut command = self.runner.command(verb, self.dirs, package);
-        if !self.replaced.is_empty() {
-            let file = self.dirs.scratch.join("overlay.json");
+        if let Some(option) = self.overlay_option() {
+            let file = self.overlay_file();
             let replaced = self
                 .replaced
                 .iter()
                 .map(|(from, to)| (from.to_string_lossy(), to.to_string_lossy()));
             let overlay = serde_json::json!({ "Replace": BTreeMap::from_iter(replaced) });
             fs::write(&file, overlay.to_string()).at("write", &file)?;
-            command.arg("-overlay").arg(file);
+            command.arg(option);
         }
         command.args(arguments);
         Ok(command)

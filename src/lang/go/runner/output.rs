@@ -9,12 +9,14 @@ use regex::Regex;
 use crate::lang::braces::{Crash, StackFrame};
 
 pub const MARK: char = '\x16';
+/// testify's suites say this, and then fail the test as a check would.
+const RECOVERED: &str = "test panicked: ";
 
 static TEST_LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\s*(?:===|---) ([A-Z]+):? +(\S+)(?: \(([\d.]+)s\))?").expect("a fixed pattern")
 });
 static FRAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\t(/.+\.go):(\d+)( |$)").expect("a fixed pattern"));
+    LazyLock::new(|| Regex::new(r"^\s+(/.+\.go):(\d+)( |$)").expect("a fixed pattern"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GoOutcome {
@@ -32,6 +34,19 @@ pub struct GoTest {
     /// This is the last thing that it printed.
     pub message: String,
     pub took: Option<Duration>,
+    /// These are the lines from the one that tells of a panic which a test library has recovered from.
+    recovered: Vec<String>,
+}
+
+impl GoTest {
+    pub fn recovered_panic(&self, root: &Path) -> Option<Crash> {
+        let (_, message) = self.recovered.first()?.split_once(RECOVERED)?;
+        Some(crash_of(
+            &format!("panic: {message}"),
+            &self.recovered,
+            root,
+        ))
+    }
 }
 
 /// What one process has printed so far.
@@ -90,36 +105,23 @@ impl GoOutput {
             || line.starts_with("fatal error: ")
         {
             self.trace.push(line.to_owned());
-        } else if let Some(test) = self
-            .running
-            .last_mut()
-            .filter(|_test| line.contains(".go:"))
-        {
-            test.message = line.trim().to_owned();
+        } else if let Some(test) = self.running.last_mut() {
+            if !test.recovered.is_empty() || line.contains(RECOVERED) {
+                test.recovered.push(line.to_owned());
+            } else if line.contains(".go:") {
+                test.message = line.trim().to_owned();
+            }
         }
     }
 
     /// Returns what the process printed as it crashed, if it did. `root` is the checkout.
     pub fn crash(&self, root: &Path) -> Option<Crash> {
         let first = self.trace.first().filter(|_first| !self.has_ended)?;
-        let message = first
-            .split(" [recovered")
-            .next()
-            .unwrap_or(first)
-            .to_owned();
-        let kind = if message.starts_with("panic: ") && !message.starts_with("panic: runtime error")
-        {
-            "panic".to_owned()
-        } else {
-            message.replace(|letter: char| letter.is_ascii_digit(), "")
-        };
-        let mut frames = self.trace.iter().filter_map(|line| FRAME.captures(line));
-        let frame = frames.find_map(|found| StackFrame::within(root, &found[1], &found[2]));
-        Some(Crash {
-            kind,
-            message,
-            frame,
-        })
+        Some(crash_of(
+            first.split(" [recovered").next()?,
+            &self.trace,
+            root,
+        ))
     }
 
     /// Returns the tests in the order in which they ended. A subtest ends before its test.
@@ -141,12 +143,28 @@ impl GoOutput {
     }
 }
 
+fn crash_of(message: &str, trace: &[String], root: &Path) -> Crash {
+    let kind = if message.starts_with("panic: ") && !message.starts_with("panic: runtime error") {
+        "panic".to_owned()
+    } else {
+        message.replace(|letter: char| letter.is_ascii_digit(), "")
+    };
+    let mut frames = trace.iter().filter_map(|line| FRAME.captures(line));
+    let frame = frames.find_map(|found| StackFrame::within(root, &found[1], &found[2]));
+    Crash {
+        kind,
+        message: message.to_owned(),
+        frame,
+    }
+}
+
 fn unfinished(name: &str) -> GoTest {
     GoTest {
         name: name.to_owned(),
         outcome: GoOutcome::Unfinished,
         message: String::new(),
         took: None,
+        recovered: Vec::new(),
     }
 }
 
@@ -194,6 +212,18 @@ mod tests {
             crash.kind,
             "panic: runtime error: index out of range [] with length "
         );
+        assert_eq!(
+            crash.frame,
+            StackFrame::within(Path::new("/r"), "/r/a.go", "4")
+        );
+    }
+
+    #[test]
+    fn a_panic_that_a_library_recovers_from_is_still_known() {
+        let printed = "^=== RUN   TestA\n    suite.go:87: test panicked: no\n        a.F()\n        \t/r/a.go:4 +0x1\n^--- FAIL: TestA (0.00s)\n^FAIL\n";
+        let crash = read(printed).into_tests()[0]
+            .recovered_panic(Path::new("/r"))
+            .unwrap();
         assert_eq!(
             crash.frame,
             StackFrame::within(Path::new("/r"), "/r/a.go", "4")

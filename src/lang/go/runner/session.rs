@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::GoRunner;
 use super::build::GoBuild;
-use super::output::{GoOutcome, GoOutput, MARK};
+use super::output::{GoOutcome, GoOutput, GoTest, MARK};
 use crate::error::{At, Result};
 use crate::folder::empty_folder;
 use crate::lang::braces::Crash;
@@ -29,6 +29,8 @@ pub struct GoSession {
     dirs: WorkerDirs,
     /// The latest build made these, each for the package in a folder.
     binaries: BTreeMap<RepoPath, PathBuf>,
+    /// It was made with this option, which a `go` that a test starts needs too.
+    overlay_option: Option<String>,
 }
 
 /// The test functions of one package that a run asks for, each with its file.
@@ -40,6 +42,7 @@ impl GoSession {
             runner,
             dirs,
             binaries: BTreeMap::new(),
+            overlay_option: None,
         }
     }
 
@@ -100,6 +103,10 @@ impl GoSession {
         if !crashed.is_empty() {
             command.arg(format!("-test.skip={crashed}"));
         }
+        if let Some(option) = &self.overlay_option {
+            let users = std::env::var("GOFLAGS").unwrap_or_default();
+            command.env("GOFLAGS", format!("{users} '{option}'"));
+        }
         if launch.may_stop {
             command.arg("-test.failfast");
         }
@@ -109,6 +116,24 @@ impl GoSession {
             output.read_line(&line.to_str_lossy())
         })?;
         Ok(self.observation(output, ending, launch.wanted, log))
+    }
+
+    /// A test that fails only with its subtests fails as the first of them does.
+    fn failure_of(&self, test: &GoTest, earlier: &[TestResult]) -> (Status, String) {
+        if let Some(crash) = test.recovered_panic(&self.dirs.root) {
+            return (
+                Status::Crash(crash.site(&self.dirs.root, &DIALECT)),
+                crash.message,
+            );
+        }
+        let prefix = format!("{}/", test.name);
+        let mut subtests = earlier
+            .iter()
+            .filter(|one| one.id.name().starts_with(&prefix));
+        match subtests.find(|one| one.status.is_failure()) {
+            Some(subtest) => (subtest.status.clone(), subtest.message.clone()),
+            None => (Status::Assertion, test.message.clone()),
+        }
     }
 
     fn observation(
@@ -137,7 +162,7 @@ impl GoSession {
             let (status, message) = match test.outcome {
                 GoOutcome::Passed => (Status::Passed, String::new()),
                 GoOutcome::Skipped => (Status::Skipped, test.message),
-                GoOutcome::Failed => (Status::Assertion, test.message),
+                GoOutcome::Failed => self.failure_of(&test, &seen.tests),
                 GoOutcome::Unfinished if overrun(ending).is_some() => (Status::Stuck, how.clone()),
                 GoOutcome::Unfinished => (
                     Status::Crash(crash.site(&self.dirs.root, &DIALECT)),
@@ -210,6 +235,7 @@ impl Session for GoSession {
                 return Ok(Err(failure));
             }
         }
+        self.overlay_option = build.overlay_option();
         Ok(Ok(()))
     }
 
