@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::error::Result;
-use crate::lang::javascript::layout::resolve;
+use crate::lang::javascript::imports::resolve;
 use crate::lang::javascript::package::{MANIFEST, PackageManifest};
 use crate::lang::javascript::syntax::modules::{self, ImportedName, WHOLE};
 use crate::lang::javascript::{ID, JavaScript};

@@ -14,6 +14,7 @@ use crate::lang::javascript::syntax::dialect_of;
 use crate::observation::Status;
 use crate::path::RepoPath;
 use crate::project::Project;
+use crate::syntax::Source;
 
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?m)^\s+at (?:.*?\()?(?:async )?(file://)?(/.+?)(?:\?[^:]*)?:(\d+):\d+\)?$")
@@ -21,7 +22,7 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
 /// The checks of some libraries throw a plain `Error`, and are known only by their words.
 static FAILED_CHECK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(expect[(.]|assert[.(]|Snapshot .* mismatched|promise (resolved|rejected) |plan expected |expected (any )?number of assertions|Expect test to fail)",
+        r"^(expect[(.]|assert[.(]|Snapshot .* mismatched|promise resolved |plan expected |expected (any )?number of assertions|Expect test to fail)",
     )
 });
 static MISSING_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -37,11 +38,27 @@ fn pattern(written: &str) -> Regex {
     Regex::new(written).expect("a fixed pattern")
 }
 
+/// A promise that the test only waited for was rejected.
+static REJECTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern("promise rejected.* instead of resolv"));
+
+const HOOKS: [&str; 6] = [
+    "after",
+    "afterAll",
+    "afterEach",
+    "before",
+    "beforeAll",
+    "beforeEach",
+];
+
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Thrown {
     pub name: String,
     pub message: String,
     pub stack: String,
+    /// This is what a check found, where the runner says so.
+    pub actual: String,
 }
 
 impl Thrown {
@@ -50,45 +67,61 @@ impl Thrown {
         if TIMEOUT.is_match(&self.message) {
             return Ok(Status::Stuck);
         }
-        let frame = self.innermost_frame(root);
+        let frames = self.frames(root);
+        let source = project.source(module)?;
+        if frames
+            .iter()
+            .any(|frame| frame.file == *module && is_in_hook(&source, frame.line))
+        {
+            return Ok(Status::Broken);
+        }
+        let frame = frames.into_iter().next();
         let arose_in_test = match &frame {
             Some(frame) => project.role(&frame.file)?.is_test_code(),
             None => true,
         };
+        let is_rejection = REJECTION.is_match(&self.message);
         let dialect = dialect_of(frame.as_ref().map_or(module, |frame| &frame.file));
-        let site = Crash {
-            kind: self.name.clone(),
+        // A rejection's place is lost, so only its words tell it from another.
+        let kind = if is_rejection {
+            &self.message
+        } else {
+            &self.name
+        };
+        let mut site = Crash {
+            kind: kind.clone(),
             message: self.message.clone(),
             frame,
         }
         .site(root, dialect);
+        // The test may only have asked for a field that is not written yet.
+        site.is_stub |= arose_in_test && self.message.contains("properties of undefined");
 
         // A check may have caught such an error and failed on it. A test that spells it expects it.
-        let is_check =
-            self.name.ends_with("AssertionError") || FAILED_CHECK.is_match(&self.message);
-        let source = project.text(module)?;
-        let is_unexpected = |found: regex::Match| !is_check || !source.contains_str(found.as_str());
-        Ok(
-            match (
-                MISSING_NAME.find_iter(&self.message).any(is_unexpected),
-                arose_in_test,
-            ) {
-                (true, true) => Status::Broken,
-                (true, false) => Status::Missing(site),
-                (false, true) if is_check => Status::Assertion,
-                (false, _) => Status::Crash(site),
-            },
-        )
+        let is_check = !is_rejection
+            && (self.name.ends_with("AssertionError") || FAILED_CHECK.is_match(&self.message));
+        let is_unexpected =
+            |found: regex::Match| !is_check || !source.text().contains_str(found.as_str());
+        let misses_a_name = [&self.message, &self.actual]
+            .iter()
+            .any(|text| MISSING_NAME.find_iter(text).any(is_unexpected));
+        Ok(match (misses_a_name, arose_in_test) {
+            (true, true) => Status::Broken,
+            (true, false) => Status::Missing(site),
+            (false, true) if is_check => Status::Assertion,
+            (false, _) => Status::Crash(site),
+        })
     }
 
-    /// The message may quote another error's stack, so only what follows it is read.
-    fn innermost_frame(&self, root: &Path) -> Option<StackFrame> {
-        let stack = self
+    /// Returns those in the checkout, the innermost first. The message may quote another error's
+    /// stack, so only what follows it is read.
+    fn frames(&self, root: &Path) -> Vec<StackFrame> {
+        let parts = self
             .stack
             .split_once(&self.message)
             .filter(|_parts| !self.message.is_empty());
-        let mut frames = FRAME.captures_iter(stack.map_or(&*self.stack, |(_, after)| after));
-        frames.find_map(|found| {
+        let lines = FRAME.captures_iter(parts.map_or(&*self.stack, |(_, after)| after));
+        let frames = lines.filter_map(|found| {
             let file = if found.get(1).is_some() {
                 percent_decode_str(&found[2]).decode_utf8_lossy()
             } else {
@@ -96,8 +129,18 @@ impl Thrown {
             };
             StackFrame::within(root, &file, &found[3])
                 .filter(|_frame| !file.contains("/node_modules/"))
-        })
+        });
+        frames.collect()
     }
+}
+
+/// Not every runner says that it was a hook which failed. The line counts from 1.
+fn is_in_hook(module: &Source, line: usize) -> bool {
+    if !(1..=module.lines.count()).contains(&line) {
+        return false;
+    }
+    let mut holders = module.node_on(line - 1).upwards();
+    holders.any(|node| HOOKS.contains(&&*node.child_text("function")))
 }
 
 #[cfg(test)]
@@ -118,6 +161,7 @@ mod tests {
             name: name.into(),
             message: message.into(),
             stack,
+            ..Thrown::default()
         };
         match thrown
             .status(&RepoPath::new("a.test.js"), &project, Path::new("/r"))
@@ -150,6 +194,13 @@ mod tests {
             status("Error", "Test timed out in 5000ms.", "a.test.js"),
             "stuck"
         );
+    }
+
+    #[test]
+    fn a_rejection_that_the_test_did_not_ask_for_is_a_crash() {
+        let message =
+            "expect(received).resolves.toBe()\n\nReceived promise rejected instead of resolved";
+        assert_eq!(status("Error", message, "a.test.js"), "crash");
     }
 
     #[test]

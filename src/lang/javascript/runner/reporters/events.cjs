@@ -22,7 +22,14 @@ function emit(event) {
  * @param {{ file?: string, titles: string[], status: string, error?: any }} test
  */
 exports.reportTest = ({ file, titles, status, error }) => {
-  const thrown = { name: text(error?.name), message: text(error?.message ?? error), stack: text(error?.stack) };
+  // vitest wraps a rejection that nobody asked for, and cuts short the message of an error that a check caught.
+  const own = (/^promise rejected/.test(error?.message) && error.cause) || error;
+  const thrown = {
+    name: text(own?.name),
+    message: text(own?.message ?? own),
+    stack: text(own?.stack),
+    actual: text(typeof own?.actual === "string" ? own.actual : own?.actual?.message),
+  };
   emit({ event: "test", file: text(file), titles: titles.map(text), status, thrown });
 };
 
