@@ -104,3 +104,34 @@ fn a_link_in_a_workspace_leads_to_the_mutant_and_nothing_is_written_to_the_users
     assert_eq!(repo.graded("witness"), DRIVEN);
     assert!(!repo.outside("repo/node_modules/.cache").exists());
 }
+
+#[test]
+fn a_check_that_only_meets_a_missing_method_a_rejection_or_a_failed_hook_kills_nothing() {
+    let code = "class Cart {\nMETHOD}\nexports.cart = new Cart()\nexports.load = async (a) => {\n  return a[N].length\n}\n\
+                exports.start = async () => {\n  return N\n}\n";
+    let method = "  applyEveryDiscountCodeInTurn = () => JSON.parse('expired')\n";
+    let tests = "const { cart, load, start } = require('./a.js')
+test('refuses', () => { expect(() => cart.applyEveryDiscountCodeInTurn()).toThrow('expired') })
+test('loads', async () => { await expect(load({ 2: '' })).resolves.toBe(0) })
+describe('started', () => {
+  beforeEach(async () => {
+    expect(await start()).toBe(2)
+  })
+  test('follows', () => {})
+})
+";
+    for script in ["vitest --globals", "jest"] {
+        let repo = package(script)
+            .commit(&[("a.js", code.replace('N', "1").replace("METHOD", ""))])
+            .commit(&[
+                ("a.js", &*code.replace('N', "2").replace("METHOD", method)),
+                ("a.test.js", tests),
+            ]);
+        let rows = &repo.json("witness --classic")["rows"];
+        assert_eq!(
+            each(rows, &["cause"]),
+            ["broken", "crash", "broken"],
+            "{script}"
+        );
+    }
+}

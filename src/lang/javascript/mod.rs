@@ -5,6 +5,7 @@ mod layout;
 mod package;
 mod runner;
 mod syntax;
+mod workspace;
 
 use std::sync::Arc;
 

@@ -19,7 +19,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::package::{MANIFEST, PackageManifest, TestCommand, TestTool};
+use super::package::{MANIFEST, TestCommand, TestTool};
+use super::workspace::build_order;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lang::bundles::script_or_bundle;
 use crate::path::RepoPath;
@@ -36,8 +37,8 @@ pub struct NodeRunner {
     /// These are the plan's test modules, by how they are run.
     modules: BTreeMap<TestCommand, Vec<RepoPath>>,
     versions: BTreeMap<String, String>,
-    /// These packages hold changed code or tests, and have a `build` script.
-    buildable: BTreeSet<RepoPath>,
+    /// The changed code and the tests need these packages, which have a `build` script.
+    buildable: Vec<RepoPath>,
     /// Whether those scripts are run before the tests.
     builds_packages: bool,
     build_timeout: Duration,
@@ -79,20 +80,15 @@ impl NodeRunner {
             modules.entry(command).or_default().push(module.clone());
         }
 
-        let mut buildable = BTreeSet::new();
         let files = plan
             .places
             .iter()
             .map(|(path, _)| path)
             .chain(&plan.modules);
-        for package in files.filter_map(|path| project.folder_with(MANIFEST, path)) {
-            if PackageManifest::of(project, &package)?
-                .scripts
-                .contains_key("build")
-            {
-                buildable.insert(package);
-            }
-        }
+        let buildable = build_order(
+            project,
+            files.filter_map(|path| project.folder_with(MANIFEST, path)),
+        )?;
         Ok(Self {
             project: project.clone(),
             modules,

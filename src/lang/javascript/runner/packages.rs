@@ -39,7 +39,7 @@ fn link_entries(users_tree: &Path, checkout: &Path, from: &Path, to: &Path) -> R
     fs::create_dir_all(to).at("create", to)?;
     for entry in entries.flatten() {
         let (name, link) = (entry.file_name(), to.join(entry.file_name()));
-        if name.as_encoded_bytes().starts_with(b"@") {
+        if name.as_encoded_bytes().starts_with(b"@") || name == ".bin" {
             link_entries(users_tree, checkout, &entry.path(), &link)?;
         } else if !CACHES.iter().any(|cache| name == *cache) && link.symlink_metadata().is_err() {
             let target = in_workspace(users_tree, &entry)
