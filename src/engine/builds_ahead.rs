@@ -2,19 +2,15 @@
 //!
 //! Many of them fail, and that is then known. The first that succeeds stays in place for its run.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::runs::Engine;
+use super::runs::{Engine, FailedBuilds};
 use super::schedule::WorkerId;
 use crate::error::Result;
 use crate::observation::RunFailure;
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
-use crate::runner::{BuildFailure, ErrorsWanted};
-
-/// Each build that failed ahead of its turn, with what it printed.
-pub type FailedBuilds = HashMap<OverlayKey, (BuildFailure, Log)>;
+use crate::runner::ErrorsWanted;
 
 /// Does `work`, which may use the first worker, and meanwhile builds some of these overlays on the
 /// second, which must be open.

@@ -1,12 +1,11 @@
 //! The engine's state, and how it makes one run of tests: on which worker, and from which build.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::MutexGuard;
 
-use super::builds_ahead::FailedBuilds;
 use super::context::RunContext;
 use super::loaded_copies::WatchedRun;
 use super::options::RunOptions;
@@ -22,6 +21,9 @@ use crate::overlay::{Overlay, OverlayKey};
 use crate::process::{Bounds, Log, signal};
 use crate::project::{LanguageId, Project};
 use crate::runner::{BuildFailure, ErrorsWanted, Runner, StartMode, TestPlan, TestRequest};
+
+/// Each build that failed ahead of its turn, with what it printed.
+pub type FailedBuilds = HashMap<OverlayKey, (BuildFailure, Log)>;
 
 /// Runs the tests of one plan, in checkouts of one tree.
 pub struct Engine<'a> {
