@@ -22,7 +22,7 @@ const LANGUAGE_WORDS: [(&str, &str); 5] = [
     ),
     (
         "rust",
-        r#"(?i)\brustc?\b|\bcargo\b|libtest|\bMIR\b|panicked|error\[E|\.(rs|rlib)"|"(rs|rlib)""#,
+        r#"(?i)\brustc?\b|\bcargo\b|libtest|\bMIR\b|panicked at|error\[E|\.(rs|rlib)"|"(rs|rlib)""#,
     ),
 ];
 
