@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde::Deserialize;
 
 use crate::error::Result;
@@ -28,6 +28,12 @@ static FAILED_CHECK: LazyLock<Regex> = LazyLock::new(|| {
 static MISSING_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"[\w$)]+ is not (defined|a function|a constructor)|does not provide an export|Cannot find (module|package)|before initialization",
+    )
+});
+/// No edit takes such a method away. The code was given a value that is no string or array.
+static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"([\w$)]+)\.(to(Lower|Upper)Case|trim(Start|End)?|(starts|ends)With|pad(Start|End)|char(Code)?At|substring|replace(All)?|split|slice|includes|indexOf|forEach|map|join|toFixed) is not a function",
     )
 });
 static TIMEOUT: LazyLock<Regex> = LazyLock::new(|| {
@@ -100,11 +106,20 @@ impl Thrown {
         // A check may have caught such an error and failed on it. A test that spells it expects it.
         let is_check = !is_rejection
             && (self.name.ends_with("AssertionError") || FAILED_CHECK.is_match(&self.message));
-        let is_unexpected =
-            |found: regex::Match| !is_check || !source.text().contains_str(found.as_str());
-        let misses_a_name = [&self.message, &self.actual]
-            .iter()
-            .any(|text| MISSING_NAME.find_iter(text).any(is_unexpected));
+        let is_spelled = |text: &str| source.text().contains_str(text);
+        let is_unexpected = |found: regex::Match| !is_check || !is_spelled(found.as_str());
+        let misses_a_name = [&self.message, &self.actual].iter().any(|text| {
+            let rest = WRONG_TYPE.replace_all(text, |found: &Captures| {
+                let is_products_own =
+                    &found[1] == "this" || is_spelled(&format!(".{}(", &found[2]));
+                if is_check && !is_products_own {
+                    String::new()
+                } else {
+                    found[0].to_owned()
+                }
+            });
+            MISSING_NAME.find_iter(&rest).any(is_unexpected)
+        });
         Ok(match (misses_a_name, arose_in_test) {
             (true, true) => Status::Broken,
             (true, false) => Status::Missing(site),
@@ -194,6 +209,18 @@ mod tests {
             status("Error", "Test timed out in 5000ms.", "a.test.js"),
             "stuck"
         );
+    }
+
+    #[test]
+    fn a_value_of_the_wrong_type_is_no_missing_name_to_a_check() {
+        let caught = |call| {
+            status(
+                "AssertionError",
+                &format!("expected 'no text' but got '{call} is not a function'"),
+                "a.test.js",
+            )
+        };
+        assert_eq!(["a.trim", "this.trim"].map(caught), ["assertion", "broken"]);
     }
 
     #[test]
