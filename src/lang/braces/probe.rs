@@ -51,7 +51,13 @@ impl Braces {
 
     /// Whether this statement only gives a function its name.
     fn defines_function(self, node: Node) -> bool {
-        node.is(NodeRole::Definition)
+        let assigned = node
+            .named_children()
+            .next()
+            .and_then(|one| one.child("right"));
+        let assigns_one =
+            node.is_statement() && assigned.is_some_and(|one| one.is(NodeRole::Function));
+        (node.is(NodeRole::Definition) || assigns_one)
             && !node.is(NodeRole::Container)
             && node
                 .descendants()

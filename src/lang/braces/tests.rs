@@ -373,3 +373,9 @@ fn the_line_that_closes_a_callback_is_probed_outside_it() {
     let source = source(JS, "function f() {\n  later(() => {\n    g()\n  }, 5)\n}");
     assert!(edited(&source, &source.reach_probe(3, "/m").unwrap()).contains("(); later("));
 }
+
+#[test]
+fn the_line_that_assigns_a_function_is_probed_inside_it() {
+    let source = source(JS, "exports.f = () => {\n  g()\n}");
+    assert!(edited(&source, &source.reach_probe(0, "/m").unwrap()).starts_with("exports.f"));
+}
