@@ -33,6 +33,9 @@ impl<'a> Cutter<'a> {
         if self.depth >= DEEPEST || is_unchanged(old, new) {
             return;
         }
+        if old.is(NodeRole::List) && new.is(NodeRole::List) {
+            return self.compare_lists(old, new);
+        }
         // A stub that is filled in is new code.
         if new.is(NodeRole::Function) && !old.acts() {
             self.find_lost_attributes(old, new);

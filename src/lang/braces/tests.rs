@@ -249,26 +249,59 @@ fn a_stand_in_gives_an_argument_or_an_empty_value_of_the_right_type() {
     );
 }
 
+/// Returns the file under each mutant that its pieces are likely to get.
+fn piece_mutants(path: &'static str, old: &str, new: &str) -> Vec<String> {
+    let change = change(path, old, new);
+    let hunks = Vec::from_iter(change.hunks.keys());
+    let catalogue = Catalogue::new(
+        &change,
+        &hunks,
+        crate::grade::Rules::of(&Sample::new().settings.grading),
+    );
+    let mutants = catalogue
+        .pieces
+        .ids()
+        .flat_map(|piece| catalogue.pieces.likely_mutants(piece));
+    let text = |id: MutantId| {
+        let edit = catalogue.mutant(&id).edits.remove(0);
+        edited(&change.files[edit.file].new, &edit.splices)
+    };
+    mutants.map(text).collect()
+}
+
+#[test]
+fn each_name_of_a_grouped_declaration_is_a_piece() {
+    for (path, code) in [
+        (GO, "const (\n\ta = X\n\tb = Y\n)"),
+        (GO, "var (\n\ta = X\n\tb = Y\n)"),
+        (JS, "const a = X,\n  b = Y"),
+        (TS, "export const a = X,\n  b = Y"),
+    ] {
+        let with = |a, b| code.replace('X', a).replace('Y', b);
+        let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
+        for wanted in [with("1", "7"), with("2", "5")] {
+            assert!(mutants.contains(&wanted), "{mutants:?}");
+        }
+    }
+}
+
+#[test]
+fn each_name_of_a_new_go_group_is_a_piece() {
+    for word in ["const", "var"] {
+        let change = change(GO, "", &format!("{word} (\n\ta = 1\n\tb = 2\n)"));
+        let hunks = Vec::from_iter(change.hunks.keys());
+        let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
+        assert_eq!(
+            Catalogue::new(&change, &hunks, rules).pieces.ids().count(),
+            2,
+            "{word}"
+        );
+    }
+}
+
 #[test]
 fn a_new_result_gets_near_misses_and_a_message_gets_none() {
-    let near_misses = |path, code: &str| {
-        let change = change(path, "", code);
-        let hunks = Vec::from_iter(change.hunks.keys());
-        let catalogue = Catalogue::new(
-            &change,
-            &hunks,
-            crate::grade::Rules::of(&Sample::new().settings.grading),
-        );
-        let mutants = catalogue
-            .pieces
-            .ids()
-            .flat_map(|piece| catalogue.pieces.likely_mutants(piece));
-        let text = |id: MutantId| {
-            let edit = catalogue.mutant(&id).edits.remove(0);
-            edited(&change.files[edit.file].new, &edit.splices)
-        };
-        mutants.map(text).collect::<Vec<_>>().join("\n")
-    };
+    let near_misses = |path, code: &str| piece_mutants(path, "", code).join("\n");
     let of_go = near_misses(
         GO,
         "func f(a int) (int, error) { return a * 2, errors.New(\"no\") }",

@@ -17,6 +17,7 @@
   (var_spec_list)
   (field_declaration_list)
 ] @list
+[(const_declaration "(") (var_declaration (var_spec_list))] @list
 (statement_list) @block
 
 [

@@ -51,6 +51,9 @@
 
 [(switch_case) (switch_default)] @arm
 (pair) @entry
+; const a = 1, b = 2
+(_ (variable_declarator) @entry ",")
+(_ "," (variable_declarator) @entry)
 
 [
   (if_statement)
