@@ -16,6 +16,8 @@ pub struct RunOptions<'a> {
     pub watch: Watch,
     /// Only these of the plan's modules run, where not all are meant.
     pub modules: Option<&'a BTreeSet<RepoPath>>,
+    /// Whether a runner that would run a whole module for one of its tests must pick that test out.
+    pub forbids_other_tests: bool,
     /// Whether no other test may run meanwhile.
     pub(super) is_exclusive: bool,
     /// Whether the run may end at the first failed assertion.
@@ -33,6 +35,7 @@ impl<'a> RunOptions<'a> {
             time_for_a_test: None,
             watch: Watch::Nothing,
             modules: None,
+            forbids_other_tests: false,
             is_exclusive: true,
             may_stop: false,
             start_mode: StartMode::Warm,

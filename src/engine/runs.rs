@@ -266,6 +266,7 @@ impl<'a> Engine<'a> {
             modules: options.modules.unwrap_or(&spec.modules),
             filter: options.filter,
             may_stop: options.may_stop,
+            forbids_other_tests: options.forbids_other_tests,
             start_mode: self.start_mode(options),
             watch: options.watch,
             hash_seed: options.hash_seed,

@@ -174,6 +174,8 @@ pub struct TestRequest<'a> {
     pub filter: &'a TestFilter,
     /// Whether the run may end at the first failed assertion.
     pub may_stop: bool,
+    /// Whether a runner that would run a whole module for one of its tests must pick that test out.
+    pub forbids_other_tests: bool,
     pub start_mode: StartMode,
     pub watch: Watch,
     /// Where a runner fixes the order of unordered things, this asks for another. It needs a fresh start.

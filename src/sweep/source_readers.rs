@@ -124,7 +124,9 @@ impl ProbedRun {
         empty_folder(&folder)?;
         log.begin("on the commit, with a probe in each changed function");
         let alone = TestFilter::Only(vec![test.clone()]);
-        let run = executor.run(&probes.overlay, RunOptions::new(&alone, time), log)?;
+        let mut options = RunOptions::new(&alone, time);
+        options.forbids_other_tests = true;
+        let run = executor.run(&probes.overlay, options, log)?;
         Ok(Self {
             status: run.status(test).cloned(),
             marks: marks_in(&folder),

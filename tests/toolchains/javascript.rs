@@ -135,3 +135,32 @@ describe('started', () => {
         );
     }
 }
+
+#[test]
+fn a_test_that_only_reads_the_source_has_no_say_though_its_neighbour_runs_the_code() {
+    let code = "exports.f = (a) => {\n  return a.toUpperCase()\n}\n";
+    let tests = "const assert = require('node:assert'), { f } = require('./a.js')
+describe('f (a)', () => {
+  it('shouts', () => { assert.equal(f('a'), 'A') })
+  it('trims', () => { assert.match(require('fs').readFileSync('a.js', 'utf8'), /trim/) })
+})
+";
+    for (script, opening) in [
+        ("vitest run --globals", ""),
+        ("jest", ""),
+        (
+            "node --test",
+            "const { describe, it } = require('node:test')\n",
+        ),
+    ] {
+        let repo = package(script).commit(&[("a.js", code)]).commit(&[
+            ("a.js", code.replace("a.to", "a.trim().to")),
+            ("a.test.js", format!("{opening}{tests}")),
+        ]);
+        assert_eq!(
+            repo.json("witness --search 0")["verdict"],
+            "undriven",
+            "{script}"
+        );
+    }
+}

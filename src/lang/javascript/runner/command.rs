@@ -5,11 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use itertools::Itertools;
+
 use super::{NodeRunner, package_folders};
 use crate::error::{At, Error, Result};
 use crate::lang::javascript::package::{TestCommand, TestTool};
 use crate::path::RepoPath;
 use crate::runner::WorkerDirs;
+use crate::syntax::notation::NAME_SEPARATOR;
+use crate::test_id::TestId;
 
 /// This is the name and the text of each file.
 const REPORTERS: [(&str, &str); 4] = [
@@ -40,12 +44,14 @@ pub fn install_reporters(dirs: &WorkerDirs) -> Result<()> {
     Ok(())
 }
 
-/// Returns a command that runs these modules and writes their events.
+/// Returns a command that runs these modules and writes their events. If `only` has tests, then only
+/// those with such titles run.
 pub fn reporting(
     runner: &NodeRunner,
     test: &TestCommand,
     dirs: &WorkerDirs,
     modules: &[RepoPath],
+    only: &[TestId],
 ) -> Result<Command> {
     let reporter = |name: &str| reporter_folder(dirs).join(name).display().to_string();
     let options = match test.tool {
@@ -59,8 +65,24 @@ pub fn reporting(
     let mut command = start(runner, test, dirs)?;
     command
         .args(options)
+        .args(title_filter(test.tool, only))
         .args(last_arguments(test, dirs, modules));
     Ok(command)
+}
+
+fn title_filter(tool: TestTool, tests: &[TestId]) -> Option<String> {
+    if tests.is_empty() {
+        return None;
+    }
+    let own_titles = tests
+        .iter()
+        .filter_map(|test| test.name().rsplit(NAME_SEPARATOR).next());
+    let titles = own_titles.map(regex::escape).join("|");
+    Some(match tool {
+        TestTool::Node => format!("--test-name-pattern=^({titles})$"),
+        // These match a test's title with those of its groups before it.
+        TestTool::Vitest | TestTool::Jest => format!("--testNamePattern=(^| )({titles})$"),
+    })
 }
 
 /// Returns a command that runs these modules with the runner's own reporter.

@@ -10,13 +10,14 @@ use super::{NodeRunner, command, packages};
 use crate::error::{At, Result};
 use crate::lang::javascript::JavaScript;
 use crate::lang::javascript::package::{MANIFEST, TestCommand, TestTool};
-use crate::observation::{Observation, RunFailure};
+use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
 use crate::project::Layout;
 use crate::runner::{
     BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs, overrun,
 };
+use crate::test_id::TestId;
 
 pub struct NodeSession {
     runner: NodeRunner,
@@ -65,12 +66,13 @@ impl NodeSession {
         &self,
         test: &TestCommand,
         modules: &[RepoPath],
+        only: &[TestId],
         bounds: Bounds,
         log: &mut Log,
     ) -> Result<Observation> {
         let events = command::events_file(&self.dirs);
         fs::write(&events, "").at("write", &events)?;
-        let command = command::reporting(&self.runner, test, &self.dirs, modules)?;
+        let command = command::reporting(&self.runner, test, &self.dirs, modules, only)?;
         let ending = process::run(command, bounds, log, &mut |_| {})?;
         let run = ScriptRun {
             project: &self.runner.project,
@@ -106,9 +108,13 @@ impl Session for NodeSession {
         Ok(Ok(()))
     }
 
-    /// Whole modules are run. Their start takes most of the time, and a title does not name one test.
+    /// Whole modules are run where that is allowed. Their start takes most of the time, and a title does not name one test.
     fn test(&mut self, request: &TestRequest, log: &mut Log) -> Result<Observation> {
         let bound = SharedBound::new(request.bounds);
+        let only = match request.filter {
+            TestFilter::Only(tests) if request.forbids_other_tests => tests.as_slice(),
+            _ => &[],
+        };
         let mut seen = Observation::default();
         for (test, modules) in &self.runner.modules {
             let mut needed = modules.clone();
@@ -120,7 +126,7 @@ impl Session for NodeSession {
                 needed.len().max(1)
             };
             for modules in needed.chunks(at_once) {
-                let mut part = self.launch(test, modules, bound.left(), log)?;
+                let mut part = self.launch(test, modules, only, bound.left(), log)?;
                 part.tests.retain(|test| request.asks_for(&test.id));
                 seen.extend(part);
                 if request.is_answered_by(&seen) {
