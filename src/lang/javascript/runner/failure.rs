@@ -167,7 +167,10 @@ mod tests {
         let project = Sample::new().project(&[
             ("package.json", r#"{"devDependencies": {"jest": "*"}}"#),
             ("a.js", ""),
-            ("a.test.js", "expect(f).toThrow('x is not a function')"),
+            (
+                "a.test.js",
+                "expect(f.map()).toThrow('x is not a function')",
+            ),
         ]);
         let stack = format!(
             "{name}: {message}\n    at g (/r/node_modules/b/b.js:1:1)\n    at f (file:///r/{place}:2:3)"
@@ -221,6 +224,12 @@ mod tests {
             )
         };
         assert_eq!(["a.trim", "this.trim"].map(caught), ["assertion", "broken"]);
+        // The test module calls this one, so it may be the project's own.
+        assert_eq!(caught("a.map"), "broken");
+        assert_eq!(
+            status("TypeError", "a.trim is not a function", "a.js"),
+            "missing"
+        );
     }
 
     #[test]
