@@ -3,6 +3,7 @@
 //! A runner reports what each test did, never a verdict. The runners themselves are in `lang`.
 
 mod dirs;
+mod ending;
 mod resume;
 mod switch;
 mod time_bound;
@@ -12,9 +13,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use dirs::WorkerDirs;
+pub use ending::{failure_of_process, overrun};
 pub use resume::run_past_crashes;
 pub use switch::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
-pub use time_bound::{SharedBound, overrun};
+pub use time_bound::SharedBound;
+pub use warm::WarmProcess;
 
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure, Status, TestFilter};

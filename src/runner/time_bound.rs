@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::observation::RunFailure;
-use crate::process::{Bounds, Ending};
+use crate::process::Bounds;
 
 /// One bound on time, shared by processes that run in turn.
 pub struct SharedBound {
@@ -26,14 +25,5 @@ impl SharedBound {
             time: time.max(Duration::from_millis(1)),
             ..self.bounds
         }
-    }
-}
-
-/// Returns the failure that this ending stands for, if the process passed a bound.
-pub fn overrun(ending: Ending) -> Option<RunFailure> {
-    match ending {
-        Ending::Exited(_) => None,
-        Ending::TimedOut => Some(RunFailure::Timeout),
-        Ending::OutOfMemory => Some(RunFailure::Memory),
     }
 }

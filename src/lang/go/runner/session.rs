@@ -14,13 +14,13 @@ use crate::folder::empty_folder;
 use crate::lang::braces::Crash;
 use crate::lang::go::Go;
 use crate::lang::go::syntax::DIALECT;
-use crate::observation::{Observation, RunFailure, Status, TestFilter, TestResult};
+use crate::observation::{Observation, Status, TestFilter, TestResult};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Language;
 use crate::runner::{
-    BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs, overrun,
-    run_past_crashes,
+    BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs, failure_of_process,
+    overrun, run_past_crashes,
 };
 use crate::test_id::TestId;
 
@@ -126,11 +126,7 @@ impl GoSession {
                 crash.message,
             );
         }
-        let prefix = format!("{}/", test.name);
-        let mut subtests = earlier
-            .iter()
-            .filter(|one| one.id.name().starts_with(&prefix));
-        match subtests.find(|one| one.status.is_failure()) {
+        match subtests_of(&test.name, earlier).find(|one| one.status.is_failure()) {
             Some(subtest) => (subtest.status.clone(), subtest.message.clone()),
             None => (Status::Assertion, test.message.clone()),
         }
@@ -177,16 +173,10 @@ impl GoSession {
             });
         }
         let has_failure = seen.tests.iter().any(|test| test.status.is_failure());
-        seen.failure = match overrun(ending) {
-            None if has_ended && (ending.is_success() || has_failure) => None,
-            None if seen.tests.is_empty() => Some(RunFailure::Broken(format!(
-                "{}: {}",
-                crash.message,
-                log.last_words().replace(MARK, "")
-            ))),
-            None => Some(RunFailure::Died(how)),
-            overrun => overrun,
-        };
+        let is_explained = has_ended && (ending.is_success() || has_failure);
+        seen.failure = failure_of_process(ending, is_explained, &seen.tests, || {
+            format!("{}: {}", crash.message, log.last_words().replace(MARK, ""))
+        });
         seen
     }
 }
@@ -267,9 +257,13 @@ fn is_crash(test: &TestResult) -> bool {
 
 /// Whether a subtest of this test has crashed, and so may have hidden others.
 fn holds_a_crash(test: &TestResult, all: &[TestResult]) -> bool {
-    let prefix = format!("{}/", test.id.name());
+    subtests_of(test.id.name(), all).any(is_crash)
+}
+
+fn subtests_of<'a>(name: &str, all: &'a [TestResult]) -> impl Iterator<Item = &'a TestResult> {
+    let prefix = format!("{name}/");
     all.iter()
-        .any(|other| is_crash(other) && other.id.name().starts_with(&prefix))
+        .filter(move |one| one.id.name().starts_with(&prefix))
 }
 
 /// Go matches each level of a name by itself.

@@ -16,8 +16,8 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Language;
 use crate::runner::{
-    BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs, overrun,
-    run_past_crashes,
+    BuildRequest, BuildResult, Session, SharedBound, StartMode, TestRequest, WorkerDirs,
+    failure_of_process, overrun, run_past_crashes,
 };
 use crate::test_id::TestId;
 
@@ -171,17 +171,12 @@ impl SwiftSession {
             }
         }
         let has_failure = seen.tests.iter().any(|test| test.status.is_failure());
-        seen.failure = match overrun(ending) {
-            None if has_failure && report.has_ended => None,
-            // A filter that matches nothing starts no test at all.
-            None if ending.is_success() && (report.has_ended || seen.tests.is_empty()) => None,
-            None if seen.tests.is_empty() => Some(RunFailure::Broken(format!(
-                "{how}: {}",
-                first_error(output)
-            ))),
-            None => Some(RunFailure::Died(how)),
-            overrun => overrun,
-        };
+        // A filter that matches nothing starts no test at all.
+        let has_passed = ending.is_success() && (report.has_ended || seen.tests.is_empty());
+        let is_explained = has_passed || (has_failure && report.has_ended);
+        seen.failure = failure_of_process(ending, is_explained, &seen.tests, || {
+            format!("{how}: {}", first_error(output))
+        });
         seen
     }
 }
