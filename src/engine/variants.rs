@@ -126,7 +126,7 @@ impl Variants {
                 text.extend(&original[copied..function.original.start]);
                 copied = function.original.end;
                 let body =
-                    switch.switched_body(&original[function.original], &function.bodies, files);
+                    switch.switched_body(&source, function.original, &function.bodies, files);
                 for (place, key) in body.places.iter().zip(function.keys) {
                     switched.places.push(VariantPlace {
                         path: path.clone(),

@@ -15,10 +15,12 @@ pub trait MutantSwitch: Sync {
     /// Whether the function around this line could hold a switch.
     fn can_switch_at(&self, source: &Source, line: usize) -> bool;
 
-    /// Returns a body that runs one of `others` if the switch shows its number, and else `original`.
+    /// Returns a body that runs one of `others` if the switch shows its number, and else the one at
+    /// `original` in `source`.
     fn switched_body(
         &self,
-        original: &[u8],
+        source: &Source,
+        original: Range<usize>,
         others: &[NumberedBody],
         files: &SwitchFiles,
     ) -> SwitchedBody;

@@ -1,5 +1,7 @@
 //! Writes a Rust function that holds several bodies, and picks one at run time.
 
+use std::ops::Range;
+
 use crate::lang::rust::syntax;
 use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
 use crate::syntax::{Source, Splice};
@@ -18,7 +20,8 @@ impl MutantSwitch for RustSwitch {
     /// Writes `{ match NUMBER { 1 => return BODY, _ => {} }; ORIGINAL }`.
     fn switched_body(
         &self,
-        original: &[u8],
+        source: &Source,
+        original: Range<usize>,
         others: &[NumberedBody],
         files: &SwitchFiles,
     ) -> SwitchedBody {
@@ -32,7 +35,7 @@ impl MutantSwitch for RustSwitch {
             places.push(start..text.len());
         }
         text.extend(b"_ => {} }; ");
-        text.extend(original);
+        text.extend(&source.text()[original]);
         text.extend(b" }");
         SwitchedBody { text, places }
     }
