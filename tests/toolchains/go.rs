@@ -96,3 +96,79 @@ fn a_go_that_a_test_starts_builds_the_mended_mutant() {
             .ends_with("5 hunk survived")
     );
 }
+
+#[test]
+fn one_build_holds_the_mutants_and_gives_what_a_build_for_each_does() {
+    let old = "type T struct{ n int }\n\nfunc (t *T) F(all ...int) (sum int, err error) {\n\treturn 0, nil\n}\n";
+    let new = "type T struct{ n int }\n\nfunc (t *T) F(all ...int) (sum int, err error) {
+\tdefer func() { sum += t.n }()
+\tfirst, err := all[0], error(nil)
+\tif first < 0 {
+\t\treturn
+\t}
+\treturn first * 2, err\n}\n";
+    let tests = "func TestF(t *testing.T) { if n, _ := (&T{1}).F(3); n != 7 { t.Fail() } }\n";
+    let repo = commit_with(old, new, tests);
+    let [auto, plain] = ["auto", "plain"].map(|one| repo.json(&format!("witness --engine {one}")));
+    let keys = ["start", "unit", "outcome", "pieces", "diff"];
+    assert_eq!(each(&auto["rows"], &keys), each(&plain["rows"], &keys));
+    assert_eq!(auto["verdict"], "undriven");
+    let builds = |receipt: &serde_json::Value| receipt["timing"]["builds"].as_u64().unwrap();
+    assert!(builds(&auto) <= 3 && builds(&plain) > 6);
+}
+
+#[test]
+fn a_test_that_minds_the_frames_of_the_switch_kills_nothing_by_that() {
+    let code = "func F() (string, int) {\n\treturn caller(), N\n}\n";
+    let helper = "package a\nimport \"runtime\"\n\
+                  func caller() string { pc, _, _, _ := runtime.Caller(1); return runtime.FuncForPC(pc).Name() }\n";
+    let tests = "package a\nimport \"testing\"\nfunc TestF(t *testing.T) { if name, _ := F(); name != \"a.F\" { t.Fail() } }\n";
+    let version = |number| format!("package a\n{}", code.replace('N', number));
+    let repo = Repo::new()
+        .commit(&[
+            ("go.mod", "module a\n"),
+            ("b.go", helper),
+            ("a.go", &version("1")),
+        ])
+        .commit(&[("a.go", &*version("2")), ("a_test.go", tests)]);
+    assert_eq!(repo.graded("witness"), "undriven: 3 hunk survived reached");
+}
+
+#[test]
+fn a_subtest_that_is_not_there_is_an_error() {
+    let code = "func F() int {\n\treturn N\n}\n";
+    let tests = "func TestF(t *testing.T) { t.Run(\"two\", func(t *testing.T) { if F() != 2 { t.Fail() } }) }\n";
+    let repo = commit_with(&code.replace('N', "1"), &code.replace('N', "2"), tests);
+    let answer = repo.run("witness --test a_test.go::TestF/too --json");
+    assert!(
+        answer.stderr.contains("no-covering-test"),
+        "{}",
+        answer.stderr
+    );
+}
+
+#[test]
+fn older_tests_are_tried_on_a_survivor_only_on_request() {
+    let code = "package a\nfunc F() int {\n\treturn N\n}\n";
+    let test = |name: &str, check: &str| {
+        format!(
+            "package a\nimport \"testing\"\nfunc {name}(t *testing.T) {{ if {check} {{ t.Fail() }} }}\n"
+        )
+    };
+    let repo = Repo::new()
+        .commit(&[
+            ("go.mod", "module a\n"),
+            ("a.go", &code.replace('N', "1")),
+            ("old_test.go", &test("TestOld", "F() != 2")),
+        ])
+        .commit(&[
+            ("a.go", code.replace('N', "2")),
+            ("a_test.go", test("TestNew", "F() < 0")),
+        ]);
+    assert!(repo.json("witness")["rows"][0]["searched"].is_null());
+    let asked = repo.json("witness --search 1");
+    assert_eq!(
+        asked["rows"][0]["difference"]["test"],
+        "old_test.go::TestOld"
+    );
+}

@@ -9,15 +9,16 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::GoRunner;
+use super::switch::SWITCH_FUNCTION;
 use super::unused::{UnusedName, mended};
 use crate::error::{At, Result};
 use crate::lang::go::syntax::MARKING_FUNCTION;
 use crate::observation::RunFailure;
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
-use crate::runner::{BuildResult, WorkerDirs, overrun};
+use crate::runner::{BuildFailure, BuildResult, CompileError, WorkerDirs, overrun};
 
-/// The compiler names at most ten errors, and a mend may bring more to light.
+/// A mend may bring more unused names to light.
 const MOST_MENDS: usize = 6;
 
 /// With one of these errors, the folder only has nothing to build here.
@@ -51,10 +52,10 @@ impl<'a> GoBuild<'a> {
             if text.trim_ascii().is_empty() {
                 // The revert of a new file leaves it empty, which Go takes for an error.
                 build.replaced.insert(place, PathBuf::new());
-            } else if text.contains_str(MARKING_FUNCTION) {
+            } else if text.contains_str(MARKING_FUNCTION) || text.contains_str(SWITCH_FUNCTION) {
                 build.replace(
-                    &path.parent().join("witness_mark.go"),
-                    &marking_source(&text),
+                    &path.parent().join("witness_support.go"),
+                    &support_source(&text),
                 )?;
             }
         }
@@ -87,9 +88,11 @@ impl<'a> GoBuild<'a> {
             }
             mends += 1;
             if !self.may_mend || mends > MOST_MENDS || !self.mend(package, &output)? {
-                let failure =
-                    overrun(ending).unwrap_or_else(|| RunFailure::Broken(reason(&output)));
-                return Ok(Err(failure.into()));
+                return Ok(Err(BuildFailure {
+                    cause: overrun(ending).unwrap_or_else(|| RunFailure::Broken(reason(&output))),
+                    errors: self.errors(package, &output),
+                    exit_status: None,
+                }));
             }
             log.note("with a use for each name that the edit left unused");
         }
@@ -116,15 +119,35 @@ impl<'a> GoBuild<'a> {
             fs::write(&file, overlay.to_string()).at("write", &file)?;
             command.arg(option);
         }
+        if self.may_mend {
+            // This lifts the limit of ten errors, for the package that is named.
+            command.arg("-gcflags=-e");
+        }
         command.args(arguments);
         Ok(command)
     }
 
+    /// Places each error at the start of its line in the checkout, since a mend moves no line.
+    fn errors(&self, package: &RepoPath, output: &[String]) -> Vec<CompileError> {
+        let place_of = |line: &str| {
+            let (file, rest) = line.split_once(".go:")?;
+            let number: usize = rest.split(':').next()?.parse().ok()?;
+            let path = self.path_of(package, &format!("{file}.go"))?;
+            let text = fs::read(self.dirs.root.join(path.as_path())).ok()?;
+            let earlier = text.lines_with_terminator().take(number.checked_sub(1)?);
+            // The parser may stumble long after the code that misled it.
+            (!rest.contains("syntax error")).then(|| (path, earlier.map(<[u8]>::len).sum()))
+        };
+        let error = |line: &String| CompileError {
+            message: line.trim_start_matches("./").to_owned(),
+            places: Vec::from_iter(place_of(line)),
+        };
+        telling_errors(output).into_iter().map(error).collect()
+    }
+
     /// Returns whether the only errors were unused names, and each has been given a use.
     fn mend(&mut self, package: &RepoPath, output: &[String]) -> Result<bool> {
-        let errors = output
-            .iter()
-            .filter(|line| is_error(line) && !line.ends_with("too many errors"));
+        let errors = output.iter().filter(|line| is_error(line));
         let Some(unused) = errors
             .map(|line| UnusedName::in_line(line))
             .collect::<Option<Vec<_>>>()
@@ -173,31 +196,32 @@ impl<'a> GoBuild<'a> {
 }
 
 fn is_error(line: &str) -> bool {
-    line.contains(".go:") && !line.starts_with(['#', '\t'])
+    line.contains(".go:") && !line.starts_with(['#', '\t']) && !line.ends_with("too many errors")
+}
+
+/// An unused name is to blame only where nothing else is wrong, since it might be mended.
+fn telling_errors(output: &[String]) -> Vec<&String> {
+    let errors = output.iter().filter(|line| is_error(line));
+    let (unused, others): (Vec<_>, Vec<_>) =
+        errors.partition(|line| UnusedName::in_line(line).is_some());
+    if others.is_empty() { unused } else { others }
 }
 
 fn reason(output: &[String]) -> String {
-    let errors = || output.iter().filter(|line| is_error(line));
-    let unmendable = errors().find(|line| UnusedName::in_line(line).is_none());
-    let first = unmendable
-        .or(errors().next())
+    let first = telling_errors(output)
+        .first()
+        .copied()
         .or(output.iter().find(|line| !line.starts_with('#')));
     first.map_or("the build failed".to_owned(), |line| {
         line.trim_start_matches("./").to_owned()
     })
 }
 
-/// Returns a file with the function that probes call, for the package of this source.
-fn marking_source(source: &[u8]) -> Vec<u8> {
+/// Returns a file with the functions that probes and switches call, for the package of this source.
+fn support_source(source: &[u8]) -> Vec<u8> {
     let clause = source
         .lines()
         .find(|line| line.starts_with(b"package "))
         .unwrap_or_default();
-    let code = format!(
-        "\nimport (\n\twitnessOS \"os\"\n\twitnessSync \"sync\"\n)\n\
-         var witnessMarks witnessSync.Map\n\
-         func {MARKING_FUNCTION}(path string) {{\n\
-         \tif _, seen := witnessMarks.LoadOrStore(path, true); !seen {{ witnessOS.Mkdir(path, 0700) }}\n}}\n"
-    );
-    [clause, code.as_bytes()].concat()
+    [clause, b"\n", include_bytes!("support.go.txt")].concat()
 }

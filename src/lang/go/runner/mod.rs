@@ -1,11 +1,12 @@
 //! Builds each package's tests with `go test -c`, and runs the binaries directly.
 //!
 //! `session` leads. It has `build` make the binaries, with the help of `unused`, and `output` read
-//! what they print.
+//! what they print. With `switch`, one build holds many mutants.
 
 mod build;
 mod output;
 mod session;
+mod switch;
 mod unused;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +21,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::path::RepoPath;
 use crate::process;
 use crate::project::Project;
-use crate::runner::{Capabilities, Runner, Session, TestPlan, WorkerDirs};
+use crate::runner::{BuildStep, Capabilities, MutantSwitch, Runner, Session, TestPlan, WorkerDirs};
 use crate::settings::Settings;
 
 /// A test binary of an older Go does not mark its own lines.
@@ -35,6 +36,8 @@ pub struct GoRunner {
     /// The test modules are built only with these.
     needed_tags: BTreeSet<String>,
     build_timeout: Duration,
+    /// Whether one build may hold several mutants.
+    may_switch: bool,
 }
 
 impl GoRunner {
@@ -58,8 +61,11 @@ impl GoRunner {
             ));
         }
         let mut needed_tags = BTreeSet::new();
+        let mut may_switch = settings.allows_shortcuts();
         for module in &plan.modules {
             needed_tags.extend(own_tags(&project.text(module)?));
+            // A test that reads source files would see the switch.
+            may_switch &= !project.source(module)?.may_read_source();
         }
         Ok(Self {
             project: project.clone(),
@@ -67,6 +73,7 @@ impl GoRunner {
             asked_tags: settings.grading.features.clone(),
             needed_tags,
             build_timeout: settings.build_timeout,
+            may_switch,
         })
     }
 
@@ -134,5 +141,9 @@ impl Runner for GoRunner {
             .unique()
             .map(in_package)
             .collect())
+    }
+
+    fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {
+        self.may_switch.then_some(&switch::GoSwitch)
     }
 }
