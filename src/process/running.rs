@@ -77,10 +77,15 @@ impl Running {
         Ok(ending)
     }
 
-    /// Whether the child has no descendant, either its own or one that the keeper has adopted.
-    pub fn is_alone(&self) -> bool {
+    /// Whether the child has no descendant, either its own or one that the keeper has adopted, but
+    /// for children with these names.
+    pub fn is_alone_but_for(&self, names: &[&str]) -> bool {
+        let is_allowed = |pid: u32| {
+            let name = std::fs::read_to_string(format!("/proc/{pid}/comm")).unwrap_or_default();
+            names.contains(&name.trim_end())
+        };
         match memory::children(self.keeper.id())[..] {
-            [child] => memory::children(child).is_empty(),
+            [child] => memory::children(child).into_iter().all(is_allowed),
             _ => false,
         }
     }

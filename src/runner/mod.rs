@@ -7,6 +7,7 @@ mod ending;
 mod resume;
 mod switch;
 mod time_bound;
+mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -154,7 +155,7 @@ pub struct AlternativeRunner {
 pub enum StartMode {
     /// The run has a build and a process of its own.
     Fresh,
-    /// The run may use a shared build, or a fork of a process that has loaded the test runner.
+    /// The run may use a shared build, or a process that has loaded the test runner.
     Warm,
     /// As under `Warm`, and the libraries that the project imports may be loaded already.
     Preloaded,

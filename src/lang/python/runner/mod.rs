@@ -1,7 +1,7 @@
 //! Runs pytest or unittest through the reporter, a Python package that tells what each test did.
 //!
 //! `setup` finds the `interpreter` and gathers what all workers share. A worker's `session` writes a
-//! `job`, has it done by a fork of a `warm` parent or by a fresh `command`, and reads the `events`.
+//! `job`, has it done by a fork of a warm parent or by a fresh `command`, and reads the `events`.
 
 mod advice;
 mod command;
@@ -13,7 +13,6 @@ mod reporter;
 mod run_folder;
 mod session;
 mod setup;
-mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -9,13 +9,12 @@ use std::time::Duration;
 
 use super::job::ReporterJob;
 use super::setup::PythonSetup;
-use super::warm::WarmParent;
 use super::{command, doctests, events};
 use crate::error::Result;
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Flow, Log, Running};
-use crate::runner::{Session, SharedBound, StartMode, TestRequest, Watch, WorkerDirs};
+use crate::runner::{Session, SharedBound, StartMode, TestRequest, WarmProcess, Watch, WorkerDirs};
 
 /// Fewer modules than this load faster in each fork than a second parent starts.
 const FEWEST_LIBRARIES: usize = 40;
@@ -27,7 +26,7 @@ pub struct PythonSession {
     dirs: WorkerDirs,
     /// The reporter is installed in this folder.
     reporter: PathBuf,
-    parents: HashMap<ParentKey, WarmParent>,
+    parents: HashMap<ParentKey, WarmProcess>,
     /// These parents were started, and could not be forked safely.
     refused_parents: HashSet<ParentKey>,
 }
@@ -99,7 +98,7 @@ impl PythonSession {
             ..ReporterJob::new(&self.setup, &self.dirs, folder, &self.setup.modules[folder])
         };
         template.write(&self.dirs)?;
-        let Some(parent) = WarmParent::start(self.command()?)? else {
+        let Some(parent) = WarmProcess::start(self.command()?, &[])? else {
             self.refused_parents.insert(key);
             return Ok(None);
         };
@@ -119,8 +118,8 @@ impl PythonSession {
         log.note(&format!("{} {}", job.action, job.files.join(" ")));
 
         if let Some((key, parent)) = parent.and_then(|key| self.parents.remove_entry(key)) {
-            let fork = parent.fork(bounds, log)?;
-            if let Some(parent) = fork.parent {
+            let fork = parent.do_job(bounds, log)?;
+            if let Some(parent) = fork.process {
                 self.parents.insert(key, parent);
             }
             return Ok(fork.ending);
