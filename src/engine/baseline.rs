@@ -91,7 +91,7 @@ fn run_while_warming(
     // Without a shared build, the first worker may not have made the dependencies yet.
     let run = if !to_build.is_empty()
         && engine.context().settings.jobs > 1
-        && engine.has_second_builder()?
+        && engine.open_second_builder()?
     {
         while_building(engine, &to_build, |engine| {
             engine.run_on(first, &commit, options, log)

@@ -1,7 +1,7 @@
 //! Answers one question: on this tree, with these edits, what did each test do?
 //!
 //! Callers see an [`Executor`]. [`Engine`] is the real one, and it alone knows how runs are made
-//! fast: by workers that run side by side (`pool`), by forks of a process that is already warm,
+//! fast: by workers that run side by side (`pool`), by a process that is already warm,
 //! by one build that holds many mutants (`shared_build`), and by runs that mutants share
 //! (`shared_run`). `--engine plain` has only the workers. Where a shortcut is seen to have changed a
 //! result, the engine makes the run again without it (`baseline`, `open_trial`).
@@ -144,7 +144,7 @@ impl Executor for Engine<'_> {
     }
 
     fn has_build_step(&self) -> bool {
-        self.pool.spec().capabilities.builds
+        self.builds_first()
     }
 
     fn starts_slowly(&self) -> bool {

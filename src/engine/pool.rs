@@ -54,6 +54,7 @@ impl<'a> Pool<'a> {
     /// Returns the runner that it had.
     pub fn set_runner(&mut self, runner: Box<dyn Runner>) -> Result<Box<dyn Runner>> {
         let earlier = std::mem::replace(&mut self.spec.runner, runner);
+        self.spec.capabilities = self.spec.runner.capabilities();
         for worker in &mut self.workers {
             worker.get_mut().restart(&self.spec)?;
         }

@@ -20,7 +20,9 @@ use crate::observation::{Observation, RunFailure};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::{Bounds, Log, signal};
 use crate::project::{LanguageId, Project};
-use crate::runner::{BuildFailure, ErrorsWanted, Runner, StartMode, TestPlan, TestRequest};
+use crate::runner::{
+    BuildFailure, BuildStep, ErrorsWanted, Runner, StartMode, TestPlan, TestRequest,
+};
 
 /// Each build that failed ahead of its turn, with what it printed.
 pub type FailedBuilds = HashMap<OverlayKey, (BuildFailure, Log)>;
@@ -95,14 +97,16 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn builds_first(&self) -> bool {
-        self.pool.spec().capabilities.builds
+        self.pool.spec().capabilities.build_step == BuildStep::Slow
     }
 
     /// Whether any run so far may have gone otherwise under the plain engine.
     pub(super) fn takes_shortcuts(&self) -> bool {
         self.allows_shortcuts
             && self.context().settings.allows_shortcuts()
-            && (!self.builds_first() || self.shared_build.exists())
+            && (!self.builds_first()
+                || self.shared_build.exists()
+                || self.pool.spec().capabilities.runs_binaries_directly)
     }
 
     pub(super) fn give_up_shortcuts(&mut self) {
@@ -114,13 +118,14 @@ impl<'a> Engine<'a> {
         self.builds_first() && !self.shared_build.covers(key)
     }
 
-    /// Whether a build of its own goes to the second worker, so that the shared build stays in place.
-    pub(super) fn has_second_builder(&mut self) -> Result<bool> {
-        Ok(self.shared_build.exists() && !self.costs(true)?.favour_one_worker(1))
+    /// Opens the second worker, and says whether builds of their own go there, so that the shared
+    /// build stays in place.
+    pub(super) fn open_second_builder(&mut self) -> Result<bool> {
+        Ok(self.shared_build.exists() && !self.open_and_weigh_workers(true)?.favour_one_worker(1))
     }
 
     /// Opens the second worker if there is a shared build and it `needs_other_builds`.
-    fn costs(&mut self, needs_other_builds: bool) -> Result<Costs> {
+    fn open_and_weigh_workers(&mut self, needs_other_builds: bool) -> Result<Costs> {
         let mut is_second_worker_cold = false;
         if self.shared_build.exists() && needs_other_builds {
             self.pool.grow_to(2)?;
@@ -135,7 +140,7 @@ impl<'a> Engine<'a> {
 
     /// Returns the workers for a run that is made while no other is.
     pub(super) fn lone_assignment(&mut self) -> Result<Assignment> {
-        if !self.has_second_builder()? {
+        if !self.open_second_builder()? {
             return Ok(Assignment::only(WorkerId::FIRST));
         }
         Ok(Assignment {
@@ -189,7 +194,7 @@ impl<'a> Engine<'a> {
                 queues.others.push_back(job.work);
             }
         }
-        let costs = self.costs(!queues.others.is_empty())?;
+        let costs = self.open_and_weigh_workers(!queues.others.is_empty())?;
         let schedule = Schedule::new(&queues, costs, self.context().settings.jobs);
         self.pool.grow_to(schedule.workers())?;
         self.pool.run_jobs(&schedule, queues, |assignment, job| {

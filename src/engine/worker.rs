@@ -21,8 +21,8 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Log};
 use crate::project::{CheckoutNeeds, LanguageId, Project};
 use crate::runner::{
-    BuildRequest, BuildResult, Capabilities, ErrorsWanted, Runner, Session, TestPlan, TestRequest,
-    WorkerDirs,
+    BuildRequest, BuildResult, BuildStep, Capabilities, ErrorsWanted, Runner, Session, TestPlan,
+    TestRequest, WorkerDirs,
 };
 
 /// The baseline, which runs meanwhile, is what finds out if loading the tests hangs.
@@ -167,7 +167,7 @@ impl Worker {
         self.in_place = None;
         let mut built =
             self.write_files(overlay, spec.capabilities.keeps_build_output, spec, log)?;
-        if built.is_ok() && spec.capabilities.builds {
+        if built.is_ok() && spec.capabilities.build_step != BuildStep::None {
             built = self.build(overlay, errors_wanted, spec, log)?;
         }
         self.in_place = Some((key, built.clone()));

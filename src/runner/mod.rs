@@ -90,7 +90,7 @@ pub trait Runner: Send + Sync {
 
 /// A runner at work in one checkout.
 pub trait Session: Send {
-    /// Builds the tests. Where the runner [builds](Capabilities::builds), this is called whenever
+    /// Builds the tests. Where the runner has a [`BuildStep`], this is called whenever
     /// the checkout's source has changed, before any test runs.
     fn build(&mut self, _build: &BuildRequest, _log: &mut Log) -> Result<BuildResult> {
         Ok(Ok(()))
@@ -122,15 +122,29 @@ pub struct TestPlan {
 /// How a runner treats files, as far as the engine must know.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Capabilities {
-    /// A build takes long enough that a mutant should not be put in place twice.
-    pub builds: bool,
+    pub build_step: BuildStep,
     /// A build trusts what an earlier one left in the checkout, so that must stay.
     pub keeps_build_output: bool,
     /// A run of a few tests takes nearly as long as one of their whole modules.
     pub starts_slowly: bool,
+    /// Unless a run must start fresh, it does without the runner's own command.
+    pub runs_binaries_directly: bool,
+    /// A whole module is run for any of its tests, unless a request forbids that.
+    pub runs_whole_modules: bool,
     /// A compiled copy of a file with this extension is trusted by the file's size and its time in
     /// whole seconds, so that time must stand for the content.
     pub dated_by_content: Option<&'static str>,
+}
+
+/// What it takes to get from source to tests that can run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BuildStep {
+    #[default]
+    None,
+    /// It takes far less time than a run of tests.
+    Quick,
+    /// It takes long enough that a mutant should not be put in place twice.
+    Slow,
 }
 
 /// A file that the tests opened, as far as it could hold production code.

@@ -20,8 +20,8 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Project;
 use crate::runner::{
-    BuildRequest, BuildResult, Capabilities, OpenedFile, Runner, Session, TestRequest, WorkerDirs,
-    overrun,
+    BuildRequest, BuildResult, BuildStep, Capabilities, OpenedFile, Runner, Session, TestRequest,
+    WorkerDirs, overrun,
 };
 use crate::settings::{Settings, Suite};
 
@@ -78,7 +78,11 @@ impl SuiteRunner {
 impl Runner for SuiteRunner {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            builds: !self.suite.build.is_empty(),
+            build_step: if self.suite.build.is_empty() {
+                BuildStep::None
+            } else {
+                BuildStep::Slow
+            },
             ..Capabilities::default()
         }
     }

@@ -92,10 +92,9 @@ impl GoRunner {
 impl Runner for GoRunner {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            builds: true,
+            build_step: BuildStep::Slow,
             keeps_build_output: true,
-            starts_slowly: false,
-            dated_by_content: None,
+            ..Capabilities::default()
         }
     }
 

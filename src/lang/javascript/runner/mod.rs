@@ -27,7 +27,7 @@ use crate::path::RepoPath;
 use crate::process;
 use crate::project::Project;
 use crate::runner::{
-    AlternativeRunner, Capabilities, OpenedFile, Runner, Session, TestPlan, WorkerDirs,
+    AlternativeRunner, BuildStep, Capabilities, OpenedFile, Runner, Session, TestPlan, WorkerDirs,
 };
 use crate::settings::Settings;
 
@@ -144,10 +144,15 @@ impl Runner for NodeRunner {
     fn capabilities(&self) -> Capabilities {
         // What a build made of one mutant must never be loaded in the place of the next.
         Capabilities {
-            builds: true,
+            build_step: if self.builds_packages {
+                BuildStep::Slow
+            } else {
+                BuildStep::Quick
+            },
             keeps_build_output: false,
             starts_slowly: true,
-            dated_by_content: None,
+            runs_whole_modules: true,
+            ..Capabilities::default()
         }
     }
 

@@ -45,8 +45,8 @@ use crate::error::Result;
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{
-    AlternativeRunner, Capabilities, MutantSwitch, OpenedFile, Runner, Session, TestPlan,
-    WorkerDirs,
+    AlternativeRunner, BuildStep, Capabilities, MutantSwitch, OpenedFile, Runner, Session,
+    TestPlan, WorkerDirs,
 };
 use crate::settings::Settings;
 
@@ -100,10 +100,9 @@ impl CargoRunner {
 impl Runner for CargoRunner {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            builds: true,
+            build_step: BuildStep::Slow,
             keeps_build_output: true,
-            starts_slowly: false,
-            dated_by_content: None,
+            ..Capabilities::default()
         }
     }
 

@@ -22,7 +22,7 @@ use crate::observation::Status;
 use crate::path::RepoPath;
 use crate::process;
 use crate::project::Project;
-use crate::runner::{Capabilities, Runner, Session, WorkerDirs};
+use crate::runner::{BuildStep, Capabilities, Runner, Session, WorkerDirs};
 use crate::settings::Settings;
 
 #[derive(Clone)]
@@ -95,10 +95,11 @@ fn swift(verb: &str, dirs: &WorkerDirs, package: &RepoPath, builds: &Path) -> Co
 impl Runner for SwiftRunner {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            builds: true,
+            build_step: BuildStep::Slow,
             keeps_build_output: true,
             starts_slowly: true,
-            dated_by_content: None,
+            runs_binaries_directly: true,
+            ..Capabilities::default()
         }
     }
 
