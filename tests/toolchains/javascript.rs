@@ -20,7 +20,7 @@ static PACKAGES: LazyLock<PathBuf> = LazyLock::new(|| {
     folder.join("node_modules")
 });
 
-fn package(script: &str) -> Repo {
+pub fn package(script: &str) -> Repo {
     let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
     let repo = Repo::new().write(&[
         ("package.json", &*manifest),

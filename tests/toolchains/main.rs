@@ -6,3 +6,4 @@ mod javascript;
 #[path = "../cli/support.rs"]
 mod support;
 mod swift;
+mod warm_scripts;

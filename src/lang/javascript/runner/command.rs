@@ -16,11 +16,14 @@ use crate::syntax::notation::NAME_SEPARATOR;
 use crate::test_id::TestId;
 
 /// This is the name and the text of each file.
-const REPORTERS: [(&str, &str); 4] = [
+const REPORTERS: [(&str, &str); 7] = [
     ("events.cjs", include_str!("reporters/events.cjs")),
     ("jest.cjs", include_str!("reporters/jest.cjs")),
+    ("jest-caches.cjs", include_str!("reporters/jest-caches.cjs")),
+    ("leftovers.cjs", include_str!("reporters/leftovers.cjs")),
     ("node.mjs", include_str!("reporters/node.mjs")),
     ("vitest.mjs", include_str!("reporters/vitest.mjs")),
+    ("warm.cjs", include_str!("reporters/warm.cjs")),
 ];
 
 /// An older vitest cannot be told to leave snapshots alone, and does so unless it is told otherwise.
@@ -33,6 +36,11 @@ fn reporter_folder(dirs: &WorkerDirs) -> PathBuf {
 /// The reporters write to this file, which lies beside them.
 pub fn events_file(dirs: &WorkerDirs) -> PathBuf {
     reporter_folder(dirs).join("events.jsonl")
+}
+
+pub fn empty_events(dirs: &WorkerDirs) -> Result<()> {
+    let file = events_file(dirs);
+    fs::write(&file, "").at("write", &file)
 }
 
 pub fn install_reporters(dirs: &WorkerDirs) -> Result<()> {
@@ -53,21 +61,62 @@ pub fn reporting(
     modules: &[RepoPath],
     only: &[TestId],
 ) -> Result<Command> {
+    let mut command = start(runner, test, dirs)?;
+    command
+        .args(reporter_options(test.tool, dirs))
+        .args(title_filter(test.tool, only))
+        .args(last_arguments(test, dirs, modules));
+    Ok(command)
+}
+
+/// Returns a command that loads the runner, and then does each job that [`write_job`] puts on file.
+pub fn warm(test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
+    let mut command = node(test, dirs)?;
+    if test.tool == TestTool::Node {
+        // Node hands its own options on to the process of each module.
+        command.args(&test.options);
+    }
+    command
+        .arg(reporter_folder(dirs).join("warm.cjs"))
+        .arg(test.tool.name())
+        .arg(script(&dirs.root, test).unwrap_or_default())
+        .arg(&dirs.root);
+    Ok(command)
+}
+
+/// With `skips_tests`, the modules are only loaded.
+pub fn write_job(
+    runner: &NodeRunner,
+    test: &TestCommand,
+    dirs: &WorkerDirs,
+    modules: &[RepoPath],
+    skips_tests: bool,
+) -> Result<()> {
+    let mut options = tool_options(runner, test);
+    options.extend(reporter_options(test.tool, dirs));
+    if skips_tests {
+        options.push("--testNamePattern=(?!)".to_owned());
+    }
+    if test.tool == TestTool::Jest {
+        options.push("--openHandlesTimeout=0".to_owned());
+    }
+    let modules = last_arguments(test, dirs, modules);
+    let modules = modules.iter().map(|module| module.to_string_lossy());
+    let job = serde_json::json!({ "options": options, "modules": Vec::from_iter(modules) });
+    let file = reporter_folder(dirs).join("job.json");
+    fs::write(&file, job.to_string()).at("write", &file)
+}
+
+fn reporter_options(tool: TestTool, dirs: &WorkerDirs) -> Vec<String> {
     let reporter = |name: &str| reporter_folder(dirs).join(name).display().to_string();
-    let options = match test.tool {
+    match tool {
         TestTool::Vitest => vec![format!("--reporter={}", reporter("vitest.mjs"))],
         TestTool::Jest => vec![
             format!("--reporters={}", reporter("jest.cjs")),
             format!("--cacheDirectory={}", dirs.scratch.join("jest").display()),
         ],
         TestTool::Node => vec![format!("--test-reporter={}", reporter("node.mjs"))],
-    };
-    let mut command = start(runner, test, dirs)?;
-    command
-        .args(options)
-        .args(title_filter(test.tool, only))
-        .args(last_arguments(test, dirs, modules));
-    Ok(command)
+    }
 }
 
 fn title_filter(tool: TestTool, tests: &[TestId]) -> Option<String> {
@@ -111,53 +160,61 @@ pub fn in_package(program: &str, dirs: &WorkerDirs, package: &RepoPath) -> Resul
     Ok(command)
 }
 
-fn start(runner: &NodeRunner, test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
+fn node(test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
     let mut command = in_package("node", dirs, &test.folder)?;
     command
         .envs(test.variables.iter().cloned())
         .args(&test.node_options);
-    match test.tool {
-        TestTool::Vitest => {
-            command.arg(installed(&dirs.root, test, "vitest.mjs"));
-            command.args([
-                "run",
-                "--coverage.enabled=false",
-                "--allowOnly",
-                "--bail=0",
-                "--passWithNoTests",
-            ]);
-            let version = runner.versions["vitest"]
-                .split('.')
-                .map_while(|part| part.parse::<u32>().ok());
-            if version.ge(FIRST_VITEST_WITH_UPDATE_NONE) {
-                command.arg("--update=none");
-            }
-        }
-        TestTool::Jest => {
-            command.arg(installed(&dirs.root, test, "bin/jest.js"));
-            command.args([
-                "--ci",
-                "--coverage=false",
-                "--runInBand",
-                "--watchman=false",
-                "--bail=0",
-                "--forceExit",
-            ]);
-        }
-        TestTool::Node => {
-            command.arg("--test");
-        }
-    }
-    command.args(&test.options);
     Ok(command)
 }
 
-fn installed(root: &Path, test: &TestCommand, script: &str) -> PathBuf {
-    let mut scripts = package_folders(root, &test.folder)
-        .map(|folder| folder.join(test.tool.name()).join(script));
-    scripts
-        .find(|script| script.exists())
-        .unwrap_or(script.into())
+fn start(runner: &NodeRunner, test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
+    let mut command = node(test, dirs)?;
+    command
+        .args(script(&dirs.root, test))
+        .args(tool_options(runner, test));
+    if test.tool == TestTool::Jest {
+        command.arg("--forceExit");
+    }
+    Ok(command)
+}
+
+fn tool_options(runner: &NodeRunner, test: &TestCommand) -> Vec<String> {
+    let mut options = match test.tool {
+        TestTool::Vitest => vec![
+            "run",
+            "--coverage.enabled=false",
+            "--allowOnly",
+            "--bail=0",
+            "--passWithNoTests",
+        ],
+        TestTool::Jest => vec![
+            "--ci",
+            "--coverage=false",
+            "--runInBand",
+            "--watchman=false",
+            "--bail=0",
+        ],
+        TestTool::Node => vec!["--test"],
+    };
+    if test.tool == TestTool::Vitest && runner.is_at_least(test.tool, FIRST_VITEST_WITH_UPDATE_NONE)
+    {
+        options.push("--update=none");
+    }
+    let own = options.into_iter().map(str::to_owned);
+    own.chain(test.options.iter().cloned()).collect()
+}
+
+/// Returns the file that starts the runner, unless that is Node itself.
+fn script(root: &Path, test: &TestCommand) -> Option<PathBuf> {
+    let name = match test.tool {
+        TestTool::Vitest => "vitest.mjs",
+        TestTool::Jest => "bin/jest.js",
+        TestTool::Node => return None,
+    };
+    let mut scripts =
+        package_folders(root, &test.folder).map(|folder| folder.join(test.tool.name()).join(name));
+    Some(scripts.find(|one| one.exists()).unwrap_or(name.into()))
 }
 
 fn last_arguments(test: &TestCommand, dirs: &WorkerDirs, modules: &[RepoPath]) -> Vec<PathBuf> {

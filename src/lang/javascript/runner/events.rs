@@ -41,7 +41,13 @@ struct ScriptTest {
     thrown: Thrown,
 }
 
-/// One process of a runner.
+/// Whether the runner got to the end of its run.
+pub fn has_end(events: &[u8]) -> bool {
+    let last = events.lines().next_back().unwrap_or_default();
+    matches!(serde_json::from_slice(last), Ok(ScriptEvent::End))
+}
+
+/// One run of a runner.
 pub struct ScriptRun<'a> {
     pub project: &'a Project,
     /// This is the checkout.

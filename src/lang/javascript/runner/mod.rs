@@ -2,6 +2,7 @@
 //!
 //! A `session` gives its checkout the user's `packages`, and has `exports` look for a name that an edit
 //! took away. It starts a `command` and reads the reporter's `events`, with the help of `titles` and `failure`.
+//! `warm` keeps a runner loaded from one run to the next.
 
 mod command;
 mod events;
@@ -10,6 +11,7 @@ mod failure;
 mod packages;
 mod session;
 mod titles;
+mod warm;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -42,6 +44,7 @@ pub struct NodeRunner {
     /// Whether those scripts are run before the tests.
     builds_packages: bool,
     build_timeout: Duration,
+    may_start_warm: bool,
 }
 
 impl NodeRunner {
@@ -96,7 +99,13 @@ impl NodeRunner {
             buildable,
             builds_packages: false,
             build_timeout: settings.build_timeout,
+            may_start_warm: settings.allows_shortcuts(),
         })
+    }
+
+    fn is_at_least(&self, tool: TestTool, oldest: [u32; 2]) -> bool {
+        let parts = self.versions[tool.name()].split('.');
+        parts.map_while(|part| part.parse::<u32>().ok()).ge(oldest)
     }
 
     fn users_tree(&self) -> &Path {
@@ -182,6 +191,7 @@ impl Runner for NodeRunner {
         vec![AlternativeRunner {
             runner: Box::new(Self {
                 builds_packages: true,
+                may_start_warm: false,
                 ..self.clone()
             }),
             difference: "after the `build` script, so that was run for each mutant".to_owned(),

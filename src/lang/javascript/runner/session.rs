@@ -6,28 +6,33 @@ use std::sync::Arc;
 
 use super::events::ScriptRun;
 use super::exports::EditedProject;
+use super::warm::WarmRunners;
 use super::{NodeRunner, command, packages};
 use crate::error::{At, Result};
 use crate::lang::javascript::JavaScript;
 use crate::lang::javascript::package::{MANIFEST, TestCommand, TestTool};
 use crate::observation::{Observation, RunFailure, TestFilter};
 use crate::path::RepoPath;
-use crate::process::{self, Bounds, Log};
+use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Layout;
 use crate::runner::{
-    BuildRequest, BuildResult, Session, SharedBound, TestRequest, WorkerDirs, overrun,
+    BuildRequest, BuildResult, Session, SharedBound, StartMode, TestRequest, WorkerDirs, overrun,
 };
-use crate::test_id::TestId;
 
 pub struct NodeSession {
     runner: NodeRunner,
     dirs: WorkerDirs,
+    warm: WarmRunners,
 }
 
 impl NodeSession {
     pub fn new(runner: NodeRunner, dirs: WorkerDirs) -> Result<Self> {
         command::install_reporters(&dirs)?;
-        Ok(Self { runner, dirs })
+        Ok(Self {
+            runner,
+            dirs,
+            warm: WarmRunners::default(),
+        })
     }
 
     fn missing_export(&self, edited: &[&RepoPath]) -> Result<Option<String>> {
@@ -62,18 +67,45 @@ impl NodeSession {
             .into()))
     }
 
-    fn launch(
-        &self,
+    fn run_warm(
+        &mut self,
         test: &TestCommand,
         modules: &[RepoPath],
-        only: &[TestId],
+        skips_tests: bool,
+        bounds: Bounds,
+        log: &mut Log,
+    ) -> Result<Option<Ending>> {
+        command::empty_events(&self.dirs)?;
+        command::write_job(&self.runner, test, &self.dirs, modules, skips_tests)?;
+        self.warm
+            .do_job(&self.runner, test, &self.dirs, bounds, log)
+    }
+
+    fn launch(
+        &mut self,
+        test: &TestCommand,
+        modules: &[RepoPath],
+        request: &TestRequest,
         bounds: Bounds,
         log: &mut Log,
     ) -> Result<Observation> {
+        let only = match request.filter {
+            TestFilter::Only(tests) if request.forbids_other_tests => tests.as_slice(),
+            _ => &[],
+        };
+        let mut ending = None;
+        if request.start_mode != StartMode::Fresh && only.is_empty() {
+            ending = self.run_warm(test, modules, false, bounds, log)?;
+        }
+        let ending = match ending {
+            Some(ending) => ending,
+            None => {
+                command::empty_events(&self.dirs)?;
+                let command = command::reporting(&self.runner, test, &self.dirs, modules, only)?;
+                process::run(command, bounds, log, &mut |_| {})?
+            }
+        };
         let events = command::events_file(&self.dirs);
-        fs::write(&events, "").at("write", &events)?;
-        let command = command::reporting(&self.runner, test, &self.dirs, modules, only)?;
-        let ending = process::run(command, bounds, log, &mut |_| {})?;
         let run = ScriptRun {
             project: &self.runner.project,
             root: &self.dirs.root,
@@ -87,6 +119,7 @@ impl NodeSession {
 
 impl Session for NodeSession {
     fn build(&mut self, request: &BuildRequest, log: &mut Log) -> Result<BuildResult> {
+        self.warm.edited = request.edited.iter().copied().cloned().collect();
         if let Some(why) = self.missing_export(&request.edited)? {
             log.note(&why);
             return Ok(Err(RunFailure::Broken(why).into()));
@@ -108,15 +141,26 @@ impl Session for NodeSession {
         Ok(Ok(()))
     }
 
+    fn warm_up(&mut self, bounds: Bounds) -> Result<()> {
+        for (test, modules) in &self.runner.modules.clone() {
+            // Node loads nothing that a later job could use.
+            let modules = if test.tool == TestTool::Node {
+                &[]
+            } else {
+                &modules[..]
+            };
+            if !self.warm.is_running(test) {
+                self.run_warm(test, modules, true, bounds, &mut Log::default())?;
+            }
+        }
+        Ok(())
+    }
+
     /// Whole modules are run where that is allowed. Their start takes most of the time, and a title does not name one test.
     fn test(&mut self, request: &TestRequest, log: &mut Log) -> Result<Observation> {
         let bound = SharedBound::new(request.bounds);
-        let only = match request.filter {
-            TestFilter::Only(tests) if request.forbids_other_tests => tests.as_slice(),
-            _ => &[],
-        };
         let mut seen = Observation::default();
-        for (test, modules) in &self.runner.modules {
+        for (test, modules) in &self.runner.modules.clone() {
             let mut needed = modules.clone();
             needed.retain(|module| request.needs_module(module));
             // Node's events do not reliably name the module of a test.
@@ -126,7 +170,7 @@ impl Session for NodeSession {
                 needed.len().max(1)
             };
             for modules in needed.chunks(at_once) {
-                let mut part = self.launch(test, modules, only, bound.left(), log)?;
+                let mut part = self.launch(test, modules, request, bound.left(), log)?;
                 part.tests.retain(|test| request.asks_for(&test.id));
                 seen.extend(part);
                 if request.is_answered_by(&seen) {

@@ -2,6 +2,9 @@
 const events = require("./events.cjs");
 
 module.exports = class Reporter {
+  /** These are the settings of each project of the last run. @type {object[]} */
+  static projects = [];
+
   onTestResult(_test, result) {
     const file = result.testFilePath;
     if (result.failureMessage) console.log(result.failureMessage);
@@ -19,7 +22,10 @@ module.exports = class Reporter {
     }
   }
 
-  onRunComplete() {
+  onRunComplete(contexts, results) {
+    Reporter.projects = [...contexts].map((context) => context.config);
+    // jest sets the status only as its process ends, which a warm one does not.
+    if (results.numFailedTestSuites > 0) process.exitCode = 1;
     events.reportEnd();
   }
 };

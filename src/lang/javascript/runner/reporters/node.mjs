@@ -12,10 +12,12 @@ export default async function* report(source) {
     const failure = data.details?.error;
     const error = failure?.cause ?? failure;
     if (failure) yield `FAILED ${data.name}\n${error?.stack ?? error}\n`;
+    // Only `node --test` sets the status by itself.
+    if (failure && data.todo === undefined) process.exitCode = 1;
     // Node makes a test of the module itself, where that has none or its process fails.
     if (data.nesting === 0 && /\.[cm]?[jt]sx?$/.test(data.name) && data.name.startsWith("/")) {
       if (failure) events.reportBroken("", "");
-    } else if (data.details?.type !== "suite" && failure?.failureType !== "subtestsFailed") {
+    } else if (data.details?.type !== "suite") {
       const titles = [...holders.slice(0, data.nesting), data.name];
       events.reportTest({ titles, status: statusOf(data, failure), error });
     } else if (failure && failure.failureType !== "subtestsFailed") {
@@ -29,6 +31,7 @@ export default async function* report(source) {
 function statusOf(test, failure) {
   if (test.skip !== undefined) return "skipped";
   if (test.todo !== undefined) return "expected";
-  if (!failure) return "passed";
+  // Each subtest has a result of its own.
+  if (!failure || failure.failureType === "subtestsFailed") return "passed";
   return ["hookFailed", "cancelledByParent"].includes(failure.failureType) ? "hook" : "failed";
 }
