@@ -141,8 +141,9 @@ impl<'a> OpenTrial<'a> {
         &mut self,
         engine: &Engine,
         workers: Assignment,
-        time: Duration,
+        batch: &TrialBatch,
     ) -> Result<()> {
+        let time = batch.time;
         let Some(mut options) = self.options_on_mutant(time) else {
             return Ok(());
         };
@@ -157,6 +158,17 @@ impl<'a> OpenTrial<'a> {
             "on the mutant"
         };
         let mut run = self.logged_run(engine, workers, options, purpose)?;
+
+        // A parent that takes a build is run among the first mutants, and with more tests.
+        if let TestFilter::Only(tests) = options.filter
+            && options.is_exclusive
+            && !engine.builds_first()
+            && self.key == OverlayKey::of(&batch.parent.overlay)
+        {
+            batch
+                .parent
+                .learn_from(tests, &run, self.subject.log_name)?;
+        }
 
         if run.failure == Some(RunFailure::Timeout) {
             let stuck = run.tests.iter().find(|test| test.status == Status::Stuck);

@@ -82,6 +82,17 @@ impl<'a> ParentTree<'a> {
         self.learn_in(&self.overlay, &self.results, tests, run)
     }
 
+    /// Takes a run that was made alone, on a mutant that is the whole parent, for one on the parent.
+    pub fn learn_from(&self, tests: &[TestId], run: &Observation, log_name: &str) -> Result<()> {
+        let mut results = self.results();
+        if run.failure.is_some() || results.unknown(tests.to_vec()).len() < tests.len() {
+            return Ok(());
+        }
+        results.add(tests.to_vec(), run.clone());
+        let note = format!("the mutant of {log_name} is the parent, so see its log");
+        self.logs.note(&self.log_name, &note)
+    }
+
     /// Learns all that [`answer`](Self::answer) needs for these tests.
     pub fn learn_to_answer(
         &self,

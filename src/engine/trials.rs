@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::executor::{TrialBatch, TrialResult, TrialSubject};
@@ -20,6 +21,7 @@ use crate::observation::{Observation, TestFilter};
 use crate::overlay::{Overlay, OverlayKey};
 use crate::process::Log;
 use crate::runner::StartMode;
+use crate::test_id::TestId;
 
 /// Preloading takes a second warm process for each worker, which pays from this many mutants each.
 const MUTANTS_TO_PRELOAD: usize = 3;
@@ -100,7 +102,8 @@ fn take_out_ended(
 }
 
 enum SearchJob<'t, 'a> {
-    ParentStatus,
+    /// It takes along the trial whose mutant is the whole parent, so that the two share a build.
+    ParentStatus(Option<&'t mut OpenTrial<'a>>),
     Trial(&'t mut OpenTrial<'a>),
 }
 
@@ -111,31 +114,38 @@ fn search_side_by_side(
     trials: &mut [OpenTrial],
 ) -> Result<()> {
     let parent = batch.parent;
+    let mut ready = Vec::from_iter(trials.iter_mut());
+    ready.retain(|open| can_go_on_among_others(engine, open));
     let mut jobs = Vec::new();
     // Trials ask about the parent only where a reproduced crash kills.
     // A build of the parent is best made among the others. If it needs none, its tests can wait.
     if batch.tests.crashes.reproduced_kills && engine.builds_first() && parent.results().is_empty()
     {
+        let key = OverlayKey::of(&parent.overlay);
+        let twin = ready
+            .iter()
+            .position(|open| open.key == key && engine.needs_own_build(key));
         jobs.push(Job {
-            key: Some(OverlayKey::of(&parent.overlay)),
-            work: SearchJob::ParentStatus,
+            key: Some(key),
+            work: SearchJob::ParentStatus(twin.map(|place| ready.remove(place))),
         });
     }
-    for open in trials {
-        if can_go_on_among_others(engine, open) {
-            jobs.push(Job {
-                key: open.takes_shortcuts().then_some(open.key),
-                work: SearchJob::Trial(open),
-            });
-        }
+    for open in ready {
+        jobs.push(Job {
+            key: open.takes_shortcuts().then_some(open.key),
+            work: SearchJob::Trial(open),
+        });
     }
 
     engine.run_jobs(jobs, |engine, workers, job| match job {
-        SearchJob::ParentStatus => parent.learn_status(
-            batch.tests,
-            &batch.tests.edited_then_all(),
-            |overlay, options, log| engine.run_on(workers, overlay, options, log),
-        ),
+        SearchJob::ParentStatus(twin) => {
+            parent.learn_status(
+                batch.tests,
+                &batch.tests.edited_then_all(),
+                |overlay, options, log| engine.run_on(workers, overlay, options, log),
+            )?;
+            twin.map_or(Ok(()), |open| advance(engine, workers, batch, open))
+        }
         SearchJob::Trial(open) => advance(engine, workers, batch, open),
     })
 }
@@ -165,7 +175,7 @@ fn advance(
         if open.suspected_hang().is_some() {
             open.wait_for_hang(engine, workers, batch.time)?;
         } else if can_go_on_among_others(engine, open) {
-            open.run_on_mutant(engine, workers, batch.time)?;
+            open.run_on_mutant(engine, workers, batch)?;
         } else if !open.answer_from(batch.parent) {
             break;
         }
@@ -201,7 +211,7 @@ fn confirm_kills(engine: &mut Engine, batch: &TrialBatch, trials: &mut [OpenTria
         let is_waiting = matches!(open.trial.request(), Some(TrialRequest::Confirm(_)));
         if is_waiting && !engine.needs_own_build(open.key) {
             let workers = engine.assignment_for(open.key, open.start_mode_for_final_run())?;
-            open.run_on_mutant(engine, workers, batch.time)?;
+            open.run_on_mutant(engine, workers, batch)?;
         }
     }
     Ok(())
@@ -224,6 +234,30 @@ impl RestoredRun {
             _ => None,
         }
     }
+
+    /// Returns the test that it is for, if that is only one.
+    fn lone_test(&self) -> Option<&TestId> {
+        match &self.filter {
+            TestFilter::Only(tests) if tests.len() == 1 => tests.first(),
+            _ => None,
+        }
+    }
+
+    /// Where whole modules are run, those for single tests of one module are the very same run.
+    fn joined_with(&self, others: &[Self]) -> Self {
+        let Some(own) = self.lone_test() else {
+            return self.clone();
+        };
+        let alike = others
+            .iter()
+            .filter(|one| one.start_mode == self.start_mode);
+        let tests = alike.filter_map(Self::lone_test);
+        let neighbours = tests.filter(|test| test.file == own.file);
+        Self {
+            filter: TestFilter::Only(neighbours.unique().cloned().collect()),
+            start_mode: self.start_mode,
+        }
+    }
 }
 
 /// Makes each run on the restored tree once, however many trials ask for it.
@@ -232,13 +266,21 @@ fn run_restored_tree(
     batch: &TrialBatch,
     trials: &mut [OpenTrial],
 ) -> Result<()> {
-    let asked = trials.iter().filter_map(RestoredRun::asked_by).collect();
-    let results = make_restored_runs(engine, batch, asked)?;
+    let all_asked: Vec<_> = trials.iter().filter_map(RestoredRun::asked_by).collect();
+    let runs_whole_modules = engine.pool.spec().capabilities.runs_whole_modules;
+    let run_for = |asked: &RestoredRun| {
+        if runs_whole_modules {
+            asked.joined_with(&all_asked)
+        } else {
+            asked.clone()
+        }
+    };
+    let results = make_restored_runs(engine, batch, all_asked.iter().map(run_for).collect())?;
     for open in trials {
         let Some(asked) = RestoredRun::asked_by(open) else {
             continue;
         };
-        let (run, log) = &results[&asked];
+        let (run, log) = &results[&run_for(&asked)];
         engine.context().logs.append(open.subject.log_name, log)?;
         // These tests all passed in the baseline, so a shortcut may be why they do not now.
         if asked.filter == TestFilter::All

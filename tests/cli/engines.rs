@@ -366,3 +366,14 @@ class T(unittest.TestCase):
     assert_eq!(repo.graded("witness --runner unittest"), DRIVEN);
     assert_eq!(take_notes(&repo), ["1 1", "1 2", "2 2"]);
 }
+
+#[test]
+fn a_mutant_that_is_the_whole_parent_spares_the_run_on_the_parent() {
+    let repo = Repo::python(GIVES_ONE, GIVES_TWO, WANTS_TWO);
+    assert_eq!(repo.json("witness")["parent_run"]["status"], "red");
+    assert!(
+        !repo
+            .ok("cat .git/witness/logs/*/timeline.log")
+            .contains("on the parent")
+    );
+}
