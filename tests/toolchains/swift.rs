@@ -35,7 +35,14 @@ fn both_libraries_kill_past_a_trap_and_a_probe_shows_what_is_not_reached() {
             ("Sources/A/A.swift", &*code.replace('N', "0")),
             ("Tests/ATests/T.swift", TESTS),
         ]);
-    let rows = &repo.json("witness --search 0 --jobs 1")["rows"];
+    // Where Swift lives in a tree of its own, `.ci/toolchains` has made a way to start witness there.
+    let script = r#"cp "$(command -v witness)" ..; $(command -v beside-swift) ../witness --jobs 1"#;
+    let rows = &repo.json(script)["rows"];
+    let logs = repo.ok("cat .git/witness/logs/*/*");
+    assert!(
+        logs.contains(".xctest --testing-library") && !logs.contains("$ swift test"),
+        "{logs}"
+    );
     assert_eq!(
         each(rows, &["outcome", "evidence", "reached"]),
         [

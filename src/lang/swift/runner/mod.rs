@@ -1,15 +1,16 @@
 //! Builds a package's tests once for each mutant, and runs them with `swift test`.
 //!
-//! `session` leads. `xctest` and `swift_testing` each read what one library reports, and `trap` reads
+//! `session` leads, and starts a `command`. `xctest` and `swift_testing` each read what one library reports, and `trap` reads
 //! what a process prints as it dies.
 
+mod command;
 mod session;
 mod swift_testing;
 mod trap;
 mod xctest;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +31,7 @@ pub struct SwiftRunner {
     project: Arc<Project>,
     version: String,
     build_timeout: Duration,
+    may_run_directly: bool,
 }
 
 /// What one library has said of one test.
@@ -73,6 +75,7 @@ impl SwiftRunner {
             project: project.clone(),
             version: version.to_owned(),
             build_timeout: settings.build_timeout,
+            may_run_directly: settings.allows_shortcuts(),
         })
     }
 
@@ -81,14 +84,19 @@ impl SwiftRunner {
     }
 }
 
-/// Returns `swift <verb>` for the package in this folder, which builds somewhere below `builds`.
-fn swift(verb: &str, dirs: &WorkerDirs, package: &RepoPath, builds: &Path) -> Command {
-    let own_builds = builds.join(format!(
+fn build_folder(package: &RepoPath, builds: &Path) -> PathBuf {
+    builds.join(format!(
         "build-{:x}",
         crate::digest([package.bytes()]) as u32
-    ));
+    ))
+}
+
+/// Returns `swift <verb>` for the package in this folder, which builds somewhere below `builds`.
+fn swift(verb: &str, dirs: &WorkerDirs, package: &RepoPath, builds: &Path) -> Command {
     let mut command = dirs.command("swift", package);
-    command.args([verb, "--scratch-path"]).arg(own_builds);
+    command
+        .args([verb, "--scratch-path"])
+        .arg(build_folder(package, builds));
     command
 }
 

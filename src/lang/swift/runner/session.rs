@@ -6,6 +6,7 @@ use std::fs;
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::command::SwiftCommand;
 use super::{SwiftReport, SwiftResult, SwiftRunner, swift, swift_testing, trap, xctest};
 use crate::error::{At, Result};
 use crate::lang::braces::{Crash, StackFrame};
@@ -21,10 +22,6 @@ use crate::runner::{
 };
 use crate::test_id::TestId;
 
-/// This has a trap print where it lies, and little else.
-const BACKTRACE: &str =
-    "enable=yes,interactive=no,color=no,threads=crashed,images=none,registers=none,limit=30";
-
 pub struct SwiftSession {
     pub runner: SwiftRunner,
     pub dirs: WorkerDirs,
@@ -35,6 +32,7 @@ struct SwiftLaunch {
     package: RepoPath,
     library: TestLibrary,
     tests: Vec<TestId>,
+    may_run_directly: bool,
 }
 
 impl SwiftSession {
@@ -60,6 +58,8 @@ impl SwiftSession {
                         package: package.clone(),
                         library,
                         tests: vec![test],
+                        may_run_directly: self.runner.may_run_directly
+                            && request.start_mode != StartMode::Fresh,
                     }),
                 }
             }
@@ -85,26 +85,19 @@ impl SwiftSession {
         }
         let events = self.dirs.temp.join("swift-testing-events.jsonl");
         fs::write(&events, "").at("write", &events)?;
-        let mut command = swift("test", &self.dirs, &launch.package, &self.dirs.scratch);
-        command
-            .args(["--skip-build", "--no-parallel"])
-            .env("SWIFT_BACKTRACE", BACKTRACE);
-        match launch.library {
-            TestLibrary::XcTest => command.arg("--disable-swift-testing"),
-            TestLibrary::SwiftTesting => command
-                .args([
-                    "--disable-xctest",
-                    "--event-stream-version",
-                    "0",
-                    "--event-stream-output-path",
-                ])
-                .arg(&events),
+        let wanted = SwiftCommand {
+            dirs: &self.dirs,
+            package: &launch.package,
+            library: launch.library,
+            tests: &left,
+            events: &events,
         };
-        let names = left
-            .iter()
-            .map(|test| regex::escape(test.name()).replace(r"\.", "/"))
-            .join("|");
-        command.args(["--filter", &format!(r"^[^./]+\.({names})($|\()")]);
+        let direct = if launch.may_run_directly {
+            wanted.direct()?
+        } else {
+            None
+        };
+        let command = direct.unwrap_or_else(|| wanted.through_swift());
 
         let mut output = Vec::new();
         let ending = process::run(command, bounds, log, &mut |line| {
