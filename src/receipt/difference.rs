@@ -33,6 +33,8 @@ pub struct Searched {
 pub enum CutShort {
     /// No test that can be varied gets near the survivor through the public API.
     NothingToVary,
+    /// No input is varied in the survivor's language, so only existing tests were tried.
+    Language,
     /// This system cannot confine a varied input, so only existing tests were tried.
     Unconfined,
     /// The inputs took too long.

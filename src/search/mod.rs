@@ -52,13 +52,11 @@ use crate::process::Log;
 use crate::project::{Language, LanguageId};
 use crate::receipt::{CutShort, Difference, Searched};
 use crate::runner::TestPlan;
+use crate::settings::SearchSize;
 use crate::test_id::TestId;
 use harness::Harness;
 use related::RelatedTest;
 use rounds::Searcher;
-
-/// For a language whose tests are not varied, any number above 0 has the older tests tried.
-const USUAL_WITHOUT_VARIATION: usize = 1;
 
 /// The search for the survivors of one language.
 pub struct Search<'a> {
@@ -135,13 +133,19 @@ impl<'a> Search<'a> {
         log: &mut Log,
     ) -> Result<Option<CutShort>> {
         let mut tests = related::related_tests(self)?;
-        if tests.is_empty() {
+        let is_never_varied = self.language().variation().is_none() && self.has_own_runner();
+        if tests.is_empty() && is_never_varied {
+            return Ok(Some(CutShort::Language));
+        } else if tests.is_empty() {
             return Ok(Some(CutShort::NothingToVary));
         }
         let mut engine = self.open_engine(&mut tests, log)?;
         older_tests::try_on_each(self, &mut engine, &tests, results, log)?;
         if results.iter().all(|result| result.difference.is_some()) {
             return Ok(None);
+        }
+        if is_never_varied {
+            return Ok(Some(CutShort::Language));
         }
 
         let harness = match Harness::build(self, engine, &tests, log)? {
@@ -203,8 +207,17 @@ impl<'a> Search<'a> {
     }
 
     fn inputs_for_each(&self) -> usize {
-        let variation = self.language().variation();
-        let usual = variation.map_or(USUAL_WITHOUT_VARIATION, |one| one.usual_inputs());
-        self.context.settings.grading.search.inputs(usual)
+        let size = self.context.settings.grading.search;
+        match self.language().variation() {
+            Some(variation) => size.inputs(variation.usual_inputs()),
+            // Only older tests can be tried, at a run for each survivor. That is done on request.
+            None if size == SearchSize::Usual && self.has_own_runner() => 0,
+            None => size.inputs(1),
+        }
+    }
+
+    /// A `[[suite]]` has no grammar by which to find older tests.
+    fn has_own_runner(&self) -> bool {
+        matches!(self.language, LanguageId::BuiltIn(_))
     }
 }

@@ -36,6 +36,7 @@ pub fn advice(difference: &Difference) -> String {
 pub fn extent(searched: &Searched) -> String {
     let why = searched.cut_short.map(|cut_short| match cut_short {
         CutShort::NothingToVary => "no test that can be varied gets near it through the public API",
+        CutShort::Language => "none is varied in this language",
         CutShort::Unconfined => "this system cannot confine a varied input",
         CutShort::Slow => "the inputs took too long",
         CutShort::Unconfirmed => {
