@@ -48,6 +48,11 @@ pub trait Language: Layout {
     /// Takes apart the name of a test, as this language's runner spells it.
     fn test_name(&self, spelled: &str) -> TestName;
 
+    /// Does the same for a name that a user has given, which only its module may explain.
+    fn test_name_in(&self, _module: &Source, spelled: &str) -> TestName {
+        self.test_name(spelled)
+    }
+
     /// Returns the name of the test function that has this path within its file.
     fn name_of_test(&self, path: Vec<String>) -> TestName {
         TestName::function(path)

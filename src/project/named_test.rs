@@ -49,7 +49,10 @@ impl Project {
             FileRole::Production(id) if self.language(id).about().allows_inline_tests => id,
             _ => return Ok(None),
         };
-        let id = TestId::new(file, self.language(language).test_name(name));
+        let name = self
+            .language(language)
+            .test_name_in(&*self.source(&file)?, name);
+        let id = TestId::new(file, name);
         let functions = self.tests_in(language, &id.file)?;
         let function = functions.into_iter().find(|test| id.is_within(&test.id));
         Ok(Some(NamedTest {

@@ -48,6 +48,10 @@ impl Language for JavaScript {
         TestName::function(spelled.split(NAME_SEPARATOR).map(str::to_owned).collect())
     }
 
+    fn test_name_in(&self, module: &Source, spelled: &str) -> TestName {
+        runner::Titles::of(module).named(spelled)
+    }
+
     fn uses_tool(&self, name: &str) -> bool {
         matches!(name, "node" | "vitest" | "jest")
     }

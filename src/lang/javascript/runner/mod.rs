@@ -21,6 +21,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+pub use titles::Titles;
+
 use super::package::{MANIFEST, TestCommand, TestTool};
 use super::workspace::build_order;
 use crate::error::{Error, ErrorKind, Result};

@@ -38,6 +38,23 @@ impl Titles {
         }
     }
 
+    /// Returns the name that a run gives the test which is spelled so.
+    pub fn named(mut self, spelled: &str) -> TestName {
+        let path_of = |text: &str| Vec::from_iter(text.split(NAME_SEPARATOR).map(str::to_owned));
+        let is_written = self
+            .written
+            .iter()
+            .any(|(test, _)| test.path == path_of(spelled));
+        let numbered = spelled.rsplit_once(" #").filter(|_parts| !is_written);
+        match numbered.and_then(|(title, count)| Some((title, count.parse::<usize>().ok()?))) {
+            Some((title, count @ 2..)) => {
+                self.counts.insert(path_of(title), count - 1);
+                self.name(path_of(title))
+            }
+            _ => self.name(path_of(spelled)),
+        }
+    }
+
     /// Call this for each test in its module's order, as the second of two with one title is numbered.
     pub fn name(&mut self, titles: Vec<String>) -> TestName {
         let count = self.counts.entry(titles.clone()).or_default();
@@ -88,5 +105,9 @@ mod tests {
             (&*case.spelled, &*case.path[1]),
             ("sums::takes 1", "takes %i")
         );
+
+        let named = |spelled| Titles::of(&Source::parse(&JAVASCRIPT, code.into())).named(spelled);
+        assert_eq!(named("sums::takes 1"), case);
+        assert_eq!(named("sums::adds #3"), name("adds"));
     }
 }
