@@ -11,7 +11,7 @@ use crate::observation::{Observation, TestFilter};
 use crate::overlay::Overlay;
 use crate::process::Log;
 use crate::project::{LanguageId, NamedTest, Project, plan_for_tests};
-use crate::test_id::TestId;
+use crate::test_id::{TestId, TestKind};
 
 /// What the tests showed, and the run that this rests on.
 pub struct DecidingRun {
@@ -37,7 +37,7 @@ pub struct CoveringTests<'a> {
     engine: Engine<'a>,
     graft: Graft,
     ids: Vec<TestId>,
-    /// Whether some test is not seen in the source, so that only a run can find it.
+    /// Whether some test is a case or is not seen in the source, so that only a run can find it.
     may_not_exist: bool,
 }
 
@@ -56,7 +56,9 @@ impl<'a> CoveringTests<'a> {
             engine: Engine::open_plain(run_context, working, language, &plan)?,
             graft,
             ids: tests.iter().map(|test| test.id.clone()).collect(),
-            may_not_exist: tests.iter().any(|test| test.written.is_none()),
+            may_not_exist: tests
+                .iter()
+                .any(|test| test.written.is_none() || test.id.kind() == TestKind::Case),
         })
     }
 
