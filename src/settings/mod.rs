@@ -18,4 +18,4 @@ pub use options::*;
 pub use scope::Only;
 pub use source::{SETTINGS_FILE_NAME, SettingsFile};
 pub use suite::{Suite, SuiteFiles};
-pub use values::{EngineChoice, FailOn, Format, SearchSize, TestScope};
+pub use values::{FailOn, Format, SearchSize, TestScope};

@@ -30,6 +30,7 @@ impl Language for Go {
             example_test_id: Some("a_test.go::TestA"),
             // A build constraint takes a test out without a word.
             omits_skipped_tests: true,
+            fast_engine: Some("one switched build"),
             ..About::default()
         }
     }

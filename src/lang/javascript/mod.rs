@@ -29,9 +29,10 @@ impl Language for JavaScript {
 
     fn about(&self) -> About<'_> {
         About {
-            name: "JavaScript",
+            name: "JavaScript/TypeScript",
             line_comment: Some("//"),
             example_test_id: Some("test/a.test.ts::group::title"),
+            fast_engine: Some("a runner that stays loaded"),
             ..About::default()
         }
     }

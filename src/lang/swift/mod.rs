@@ -30,6 +30,7 @@ impl Language for Swift {
             example_test_id: Some("Tests/ATests/ATests.swift::ATests/testB"),
             // An `#if` takes a test out without a word.
             omits_skipped_tests: true,
+            fast_engine: Some("test binaries started directly"),
             ..About::default()
         }
     }

@@ -8,7 +8,6 @@ use indicatif::HumanBytes;
 use super::invocation::Invocation;
 use crate::error::{ErrorKind, Result};
 use crate::receipt::Diagnosis;
-use crate::settings::EngineChoice;
 use checklist::Checklist;
 
 pub fn doctor(invocation: &Invocation) -> Result<Diagnosis> {
@@ -40,20 +39,10 @@ fn list_setup(invocation: &Invocation, checklist: &mut Checklist) {
         "cache",
         format!("{}, kept below {bound}", settings.cache.display()),
     );
-    let engine = describe_engine(invocation);
+    let engine = if settings.allows_shortcuts() {
+        "auto"
+    } else {
+        "plain"
+    };
     checklist.fact("engine", format!("{engine}; {} jobs", settings.jobs));
-}
-
-fn describe_engine(invocation: &Invocation) -> String {
-    if invocation.settings.engine != EngineChoice::Auto {
-        return "plain".to_owned();
-    }
-    let mut fast_engines = Vec::new();
-    for language in invocation.languages.iter() {
-        let about = language.about();
-        if let Some(engine) = about.fast_engine {
-            fast_engines.push(format!("{engine} for {}", about.name));
-        }
-    }
-    format!("auto: {}", fast_engines.join(", "))
 }

@@ -134,7 +134,13 @@ fn try_tests(
         .progress
         .stage(&format!("trying the {name} tests"));
     let mut engine = Engine::open(run_context, project, language.id(), plan)?;
-    checklist.fact("runner", engine.runner().describe());
+    let mut runner = engine.runner().describe();
+    if let Some(fast_engine) = language.about().fast_engine
+        && run_context.settings.allows_shortcuts()
+    {
+        runner += &format!("; {fast_engine}");
+    }
+    checklist.fact("runner", runner);
     for path in engine.setup().empty_submodules {
         let detail = format!(
             "{path} is not on this machine; if tests need it, run `git submodule update --init`"
