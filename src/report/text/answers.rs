@@ -103,7 +103,7 @@ pub fn lint(answer: &Lint) -> String {
 
     page.gap();
     let totals = format!(
-        "{}, {} with no proof, {}",
+        "{}, {} marked `none`, {}",
         count(answer.checks, "check"),
         answer.none,
         count(answer.violations.len(), "violation")
