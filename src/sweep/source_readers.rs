@@ -1,9 +1,12 @@
 //! Learns whether a killer runs the functions that its mutant changes, or only reads their source.
 //!
 //! That takes a run with probes, so it is asked only where the test code has words for reading source.
+//! A function may also run as its module loads. Then a run with the commit's text in a comment tells.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
+
+use bstr::ByteSlice;
 
 use super::input::Sweep;
 use super::probes::{Probes, marks_in};
@@ -46,7 +49,7 @@ impl<'a> SourceReaders<'a> {
         }
     }
 
-    /// Whether this mutant only changes functions, and this test was seen to run none of them.
+    /// Whether this mutant only changes functions, and this test was seen to mind only their text.
     pub fn only_reads(
         &mut self,
         test: &TestId,
@@ -84,7 +87,36 @@ impl<'a> SourceReaders<'a> {
         }
         let run = &self.runs[test];
         let runs_the_code = marks.into_iter().any(|mark| run.marks.contains(mark));
-        Ok(grade::only_reads_source(run.status.as_ref(), runs_the_code))
+        Ok(grade::only_reads_source(run.status.as_ref(), runs_the_code)
+            || self.is_content_with_comment(test, mutant, executor, log)?)
+    }
+
+    /// Whether a test that names the mutant's file passes on it, once the commit's text is there too.
+    fn is_content_with_comment(
+        &self,
+        test: &TestId,
+        mutant: &Mutant,
+        executor: &mut dyn Executor,
+        log: &mut Log,
+    ) -> Result<bool> {
+        let project = &self.sweep.change.new;
+        let Some(opener) = project.language(self.sweep.language).about().line_comment else {
+            return Ok(false);
+        };
+        let (module, mut overlay) = (project.source(&test.file)?, mutant.overlay());
+        if !overlay.keys().any(|path| module.quotes(&path.name())) {
+            return Ok(false);
+        }
+        for (path, text) in &mut overlay {
+            let Some(text) = text else { continue };
+            for line in project.text(path)?.lines() {
+                text.extend([b"\n", opener.as_bytes(), b" ", line].concat());
+            }
+        }
+        log.begin("on the mutant, with the commit's text in a comment");
+        let alone = TestFilter::Only(vec![test.clone()]);
+        let run = executor.run(&overlay, RunOptions::new(&alone, self.time), log)?;
+        Ok(run.status(test) == Some(&Status::Passed))
     }
 
     fn may_read_source(&mut self, test: &TestId) -> Result<bool> {

@@ -15,6 +15,15 @@ impl Source {
         readers.any(|reader| self.text().contains_str(reader))
     }
 
+    /// Whether a literal outside the imports holds this text.
+    pub fn quotes(&self, text: &str) -> bool {
+        self.root().descendants().any(|node| {
+            node.is(NodeRole::Literal)
+                && node.bytes().contains_str(text)
+                && !node.ancestors().any(|one| one.is(NodeRole::Import))
+        })
+    }
+
     /// Returns the outermost functions whose bodies `other`, a version of this file, changes or
     /// lacks. Returns `None` if it differs in any other code, or has a function of its own.
     pub fn bodies_changed_in(&self, other: &Self) -> Option<Vec<Function>> {
