@@ -164,3 +164,40 @@ describe('f (a)', () => {
         );
     }
 }
+
+#[test]
+fn a_test_that_only_reads_the_source_has_no_say_though_the_code_runs_as_its_module_loads() {
+    let code = "function f(a) {\n  return a.toUpperCase()\n}\nexports.name = f('a')\n";
+    let tests = "const assert = require('node:assert'), { test } = require('node:test'), a = require('./a.js')
+test('a', async (t) => {
+  await t.test('trims', () => { assert.match(require('fs').readFileSync('a.js', 'utf8'), /trim/) })
+})
+";
+    let repo = package("node --test").commit(&[("a.js", code)]).commit(&[
+        ("a.js", &*code.replace("a.to", "a.trim().to")),
+        ("a.test.js", tests),
+    ]);
+    assert_eq!(repo.graded("witness"), "undriven: 2 hunk survived reached");
+}
+
+#[test]
+fn a_case_is_named_by_the_title_that_a_receipt_gives_it() {
+    let code = "exports.f = () => {\n  return N\n}\n";
+    let tests = "test.each([2])('gives %i', (n) => { expect(require('./a.js').f()).toBe(n) })\n";
+    let repo = package("jest")
+        .commit(&[("a.js", code.replace('N', "1"))])
+        .commit(&[("a.js", &*code.replace('N', "2")), ("a.test.js", tests)]);
+    let receipt = repo.json("witness --test 'a.test.js::gives 2'");
+    assert_eq!(receipt["failure_class"], "assertion");
+}
+
+#[test]
+fn each_new_constant_of_one_declaration_needs_a_check() {
+    let code = "const LOW = 1, HIGH = 9\nexports.f = (a) => {\n  return a < LOW || a > HIGH\n}\n";
+    let tests =
+        "test('low', () => { expect([0, 1].map(require('./a.js').f)).toEqual([true, false]) })\n";
+    let repo = package("jest")
+        .commit(&[("a.js", "exports.f = (a) => {\n  return false\n}\n")])
+        .commit(&[("a.js", code), ("a.test.js", tests)]);
+    assert_eq!(repo.json("witness")["verdict"], "undriven");
+}

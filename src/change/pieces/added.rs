@@ -71,7 +71,9 @@ impl<'a> Cutter<'a> {
             }
         } else if is_in_a_list && !item.inner_statements().any(Item::acts) {
             // Removing a statement that holds others would show no more than removing those does.
-            self.add_statement(item, is_in_new_function);
+            for one in constants_in(item).unwrap_or(vec![item]) {
+                self.add_statement(one, is_in_new_function);
+            }
             self.add_below_statement(item, item.node.code_range());
             return Vec::new();
         }
@@ -132,6 +134,20 @@ impl<'a> Cutter<'a> {
             }
         }
     }
+}
+
+/// Returns the constants of a statement that declares several side by side, outside any function.
+fn constants_in(statement: Item) -> Option<Vec<Item>> {
+    let declarations = [statement.node]
+        .into_iter()
+        .chain(statement.node.children());
+    let declarations =
+        declarations.filter(|node| node.is_statement() || node.field() == "declaration");
+    let entries = declarations
+        .flat_map(Node::children)
+        .filter(|node| node.is(NodeRole::Entry));
+    let constants: Vec<Item> = entries.map(|node| statement.at(node)).collect();
+    (constants.len() > 1 && statement.node.function().is_none()).then_some(constants)
 }
 
 /// A branch is its block with the head that leads into it.
