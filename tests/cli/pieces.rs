@@ -125,3 +125,17 @@ for size in (1, 2):
     let rows = each(&receipt["rows"], &["start", "outcome"]);
     assert!(rows.contains(&"5 survived".to_owned()), "{rows:?}");
 }
+
+#[test]
+fn a_test_that_repeats_a_new_literal_drives_nothing() {
+    let repo = |constant: &str, check: &str| {
+        let tests = format!("from a import A\ndef test_a():\n    assert {check}\n");
+        Repo::python(KEPT, &format!("A = {constant}\n{KEPT}"), &tests).graded("witness")
+    };
+    assert_eq!(
+        repo("12", "A == 12"),
+        "inconclusive: 1 declaration inconclusive broken"
+    );
+    assert!(repo("12", "A").starts_with("undriven"));
+    assert!(repo("3 * 4", "A == 12").starts_with("driven"));
+}

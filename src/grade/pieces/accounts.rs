@@ -41,6 +41,7 @@ enum Closeness {
 
 impl PieceGrader<'_> {
     pub fn account_for(&self, mut fates: BTreeMap<PieceId, Fate>) -> PieceRows {
+        self.leave_constants_declared(&mut fates);
         self.settle_the_unsettled(&mut fates);
         self.share_rows_with_results(&mut fates);
 
@@ -66,6 +67,22 @@ impl PieceGrader<'_> {
             accounts.insert(piece, account);
         }
         PieceRows { rows, accounts }
+    }
+
+    /// A test can kill a new literal by only repeating it. So that stays a declaration, and the code
+    /// that uses it must earn the verdict.
+    fn leave_constants_declared(&self, fates: &mut BTreeMap<PieceId, Fate>) {
+        for (&piece, fate) in fates {
+            let facts = self.candidates.facts(piece);
+            let mut rows = self.ladder_rows.iter();
+            if facts.is_plain_constant
+                && matches!(fate, Fate::Killed(_))
+                && let Some(row) = rows
+                    .find(|row| row.unit == Unit::Declaration && facts.hunks.contains(&row.hunk))
+            {
+                *fate = Fate::InRow(row.mutant.clone());
+            }
+        }
     }
 
     /// A piece whose every edit is broken or crashes is counted where its function has a kill, and

@@ -35,6 +35,8 @@ pub struct PieceFacts {
     pub is_in_new_function: bool,
     /// Whether it does something, and does not only declare or store.
     pub is_logic: bool,
+    /// Whether it is a new constant whose value is one literal.
+    pub is_plain_constant: bool,
     /// The source shows that no test should mind it, for this reason.
     pub skip: Option<SkipReason>,
     /// It runs only after this earlier piece has.

@@ -11,7 +11,7 @@ use crate::grade::{FunctionId, PieceFacts, PiecePurpose, SkipReason};
 use crate::ids::{FileId, HunkId, PieceId};
 use crate::mutant::edits::{FileEdit, Mutant};
 use crate::mutant::harmless::{harmless_reason, reason_for};
-use crate::syntax::{LineRange, NodeRole, Normalization, Probe};
+use crate::syntax::{LineRange, Node, NodeRole, Normalization, Probe};
 
 /// `hunks` are in order.
 pub fn of_pieces_in(change: &Change, hunks: &[HunkId]) -> BTreeMap<PieceId, PieceFacts> {
@@ -48,6 +48,7 @@ pub fn of_pieces_in(change: &Change, hunks: &[HunkId]) -> BTreeMap<PieceId, Piec
             function: function_of(placed),
             is_in_new_function: piece.is_in_new_function,
             is_logic: is_logic(placed),
+            is_plain_constant: is_plain_constant(placed),
             skip: skip_reason(change, placed),
             after: None,
             undos: piece.undos.len(),
@@ -127,6 +128,14 @@ fn is_logic(placed: PieceInFile) -> bool {
         PieceKind::Removed => placed.node().function().is_some(),
         _ => !placed.source.logic_lines(&piece.lines).is_empty(),
     }
+}
+
+fn is_plain_constant(placed: PieceInFile) -> bool {
+    let node = placed.node();
+    let is_held = |holder: Node| holder.is(NodeRole::Function) || holder.is(NodeRole::Container);
+    placed.piece.kind == PieceKind::Added
+        && !node.upwards().any(is_held)
+        && matches!(placed.dialect.values_of(node)[..], [only] if only.is(NodeRole::Literal))
 }
 
 fn skip_reason(change: &Change, placed: PieceInFile) -> Option<SkipReason> {
