@@ -1,4 +1,4 @@
-//! The commands that start each runner, and the reporters that they are given.
+//! The commands that start each runner, and the scripts that they are given.
 
 use std::env;
 use std::fs;
@@ -16,26 +16,26 @@ use crate::syntax::notation::NAME_SEPARATOR;
 use crate::test_id::TestId;
 
 /// This is the name and the text of each file.
-const REPORTERS: [(&str, &str); 7] = [
-    ("events.cjs", include_str!("reporters/events.cjs")),
-    ("jest.cjs", include_str!("reporters/jest.cjs")),
-    ("jest-caches.cjs", include_str!("reporters/jest-caches.cjs")),
-    ("leftovers.cjs", include_str!("reporters/leftovers.cjs")),
-    ("node.mjs", include_str!("reporters/node.mjs")),
-    ("vitest.mjs", include_str!("reporters/vitest.mjs")),
-    ("warm.cjs", include_str!("reporters/warm.cjs")),
+const SCRIPTS: [(&str, &str); 7] = [
+    ("events.cjs", include_str!("scripts/events.cjs")),
+    ("jest.cjs", include_str!("scripts/jest.cjs")),
+    ("jest-caches.cjs", include_str!("scripts/jest-caches.cjs")),
+    ("leftovers.cjs", include_str!("scripts/leftovers.cjs")),
+    ("node.mjs", include_str!("scripts/node.mjs")),
+    ("vitest.mjs", include_str!("scripts/vitest.mjs")),
+    ("warm.cjs", include_str!("scripts/warm.cjs")),
 ];
 
 /// An older vitest cannot be told to leave snapshots alone, and does so unless it is told otherwise.
 const FIRST_VITEST_WITH_UPDATE_NONE: [u32; 2] = [4, 1];
 
-fn reporter_folder(dirs: &WorkerDirs) -> PathBuf {
-    dirs.scratch.join("reporters")
+fn script_folder(dirs: &WorkerDirs) -> PathBuf {
+    dirs.scratch.join("scripts")
 }
 
 /// The reporters write to this file, which lies beside them.
 pub fn events_file(dirs: &WorkerDirs) -> PathBuf {
-    reporter_folder(dirs).join("events.jsonl")
+    script_folder(dirs).join("events.jsonl")
 }
 
 pub fn empty_events(dirs: &WorkerDirs) -> Result<()> {
@@ -43,10 +43,10 @@ pub fn empty_events(dirs: &WorkerDirs) -> Result<()> {
     fs::write(&file, "").at("write", &file)
 }
 
-pub fn install_reporters(dirs: &WorkerDirs) -> Result<()> {
-    let folder = reporter_folder(dirs);
+pub fn install_scripts(dirs: &WorkerDirs) -> Result<()> {
+    let folder = script_folder(dirs);
     fs::create_dir_all(&folder).at("create", &folder)?;
-    for (name, text) in REPORTERS {
+    for (name, text) in SCRIPTS {
         fs::write(folder.join(name), text).at("write", &folder)?;
     }
     Ok(())
@@ -77,7 +77,7 @@ pub fn warm(test: &TestCommand, dirs: &WorkerDirs) -> Result<Command> {
         command.args(&test.options);
     }
     command
-        .arg(reporter_folder(dirs).join("warm.cjs"))
+        .arg(script_folder(dirs).join("warm.cjs"))
         .arg(test.tool.name())
         .arg(script(&dirs.root, test).unwrap_or_default())
         .arg(&dirs.root);
@@ -103,12 +103,12 @@ pub fn write_job(
     let modules = last_arguments(test, dirs, modules);
     let modules = modules.iter().map(|module| module.to_string_lossy());
     let job = serde_json::json!({ "options": options, "modules": Vec::from_iter(modules) });
-    let file = reporter_folder(dirs).join("job.json");
+    let file = script_folder(dirs).join("job.json");
     fs::write(&file, job.to_string()).at("write", &file)
 }
 
 fn reporter_options(tool: TestTool, dirs: &WorkerDirs) -> Vec<String> {
-    let reporter = |name: &str| reporter_folder(dirs).join(name).display().to_string();
+    let reporter = |name: &str| script_folder(dirs).join(name).display().to_string();
     match tool {
         TestTool::Vitest => vec![format!("--reporter={}", reporter("vitest.mjs"))],
         TestTool::Jest => vec![

@@ -27,7 +27,7 @@ pub struct NodeSession {
 
 impl NodeSession {
     pub fn new(runner: NodeRunner, dirs: WorkerDirs) -> Result<Self> {
-        command::install_reporters(&dirs)?;
+        command::install_scripts(&dirs)?;
         Ok(Self {
             runner,
             dirs,

@@ -1,4 +1,4 @@
-//! Keeps one process of each runner loaded in a checkout. `reporters/warm.cjs` is the other end.
+//! Keeps one process of each runner loaded in a checkout. `scripts/warm.cjs` is the other end.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
