@@ -118,20 +118,32 @@ fn one_build_holds_the_mutants_and_gives_what_a_build_for_each_does() {
 }
 
 #[test]
-fn a_test_that_minds_the_frames_of_the_switch_kills_nothing_by_that() {
-    let code = "func F() (string, int) {\n\treturn caller(), N\n}\n";
-    let helper = "package a\nimport \"runtime\"\n\
-                  func caller() string { pc, _, _, _ := runtime.Caller(1); return runtime.FuncForPC(pc).Name() }\n";
-    let tests = "package a\nimport \"testing\"\nfunc TestF(t *testing.T) { if name, _ := F(); name != \"a.F\" { t.Fail() } }\n";
-    let version = |number| format!("package a\n{}", code.replace('N', number));
+fn a_fix_of_the_order_of_variables_is_graded_with_a_build_of_its_own() {
+    let code = "var A = f()\nvar b = one()\nvar count int\nfunc one() int { count++; return count }\nfunc f() int {\n\tUSE\n\treturn one()\n}\n";
+    let tests = "func TestA(t *testing.T) { if A != 2 { t.Fail() } }\n";
+    let repo = commit_with(
+        &code.replace("USE", "_ = 0"),
+        &code.replace("USE", "_ = b"),
+        tests,
+    );
+    assert_eq!(repo.graded("witness"), "driven: 7 hunk killed assertion");
+}
+
+#[test]
+fn many_mutants_with_unused_names_in_another_package_share_a_build() {
+    let code = |result: &str| {
+        let function =
+            |number| format!("func F{number}() int {{\n\tx := 1\n\treturn {result}\n}}\n");
+        format!("package lib\n{}", String::from_iter((0..70).map(function)))
+    };
+    let tests =
+        "package e2e\nimport (\"a/lib\"; \"testing\")\nfunc TestF(t *testing.T) { lib.F0() }\n";
     let repo = Repo::new()
-        .commit(&[
-            ("go.mod", "module a\n"),
-            ("b.go", helper),
-            ("a.go", &version("1")),
-        ])
-        .commit(&[("a.go", &*version("2")), ("a_test.go", tests)]);
-    assert_eq!(repo.graded("witness"), "undriven: 3 hunk survived reached");
+        .commit(&[("go.mod", "module a\n"), ("lib/a.go", &code("0"))])
+        .commit(&[("lib/a.go", &*code("x")), ("e2e/a_test.go", tests)]);
+    let receipt = repo.json("witness --classic");
+    assert_eq!(each(&receipt["rows"], &["outcome"]), ["survived"; 70]);
+    assert_eq!(receipt["timing"]["builds"], 1);
 }
 
 #[test]

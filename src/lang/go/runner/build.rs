@@ -1,6 +1,6 @@
 //! Runs one `go` build, with the files that a mutant or a probe needs laid over the checkout's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -32,8 +32,8 @@ const NOTHING_TO_BUILD: [&str; 3] = [
 pub struct GoBuild<'a> {
     runner: &'a GoRunner,
     dirs: &'a WorkerDirs,
-    /// The commit's own code is built as it is.
-    may_mend: bool,
+    /// These folders hold edited files. Where there are none, the commit's code is built as it is.
+    edited_packages: BTreeSet<RepoPath>,
     /// Go reads each of these files from another place. An empty place hides the file.
     replaced: BTreeMap<PathBuf, PathBuf>,
 }
@@ -43,7 +43,7 @@ impl<'a> GoBuild<'a> {
         let mut build = Self {
             runner,
             dirs,
-            may_mend: !edited.is_empty(),
+            edited_packages: edited.iter().map(|path| path.parent()).collect(),
             replaced: BTreeMap::new(),
         };
         for path in edited.iter().filter(|path| path.extension() == "go") {
@@ -87,7 +87,10 @@ impl<'a> GoBuild<'a> {
                 return Ok(Ok(()));
             }
             mends += 1;
-            if !self.may_mend || mends > MOST_MENDS || !self.mend(package, &output)? {
+            if self.edited_packages.is_empty()
+                || mends > MOST_MENDS
+                || !self.mend(package, &output)?
+            {
                 return Ok(Err(BuildFailure {
                     cause: overrun(ending).unwrap_or_else(|| RunFailure::Broken(reason(&output))),
                     errors: self.errors(package, &output),
@@ -119,9 +122,10 @@ impl<'a> GoBuild<'a> {
             fs::write(&file, overlay.to_string()).at("write", &file)?;
             command.arg(option);
         }
-        if self.may_mend {
-            // This lifts the limit of ten errors, for the package that is named.
-            command.arg("-gcflags=-e");
+        for edited in &self.edited_packages {
+            // This lifts the limit of ten errors. Go takes the folder only as a relative path.
+            let to_root = "../".repeat(package.upwards().count() - 1);
+            command.arg(format!("-gcflags=./{to_root}{edited}=-e"));
         }
         command.args(arguments);
         Ok(command)
@@ -135,8 +139,10 @@ impl<'a> GoBuild<'a> {
             let path = self.path_of(package, &format!("{file}.go"))?;
             let text = fs::read(self.dirs.root.join(path.as_path())).ok()?;
             let earlier = text.lines_with_terminator().take(number.checked_sub(1)?);
-            // The parser may stumble long after the code that misled it.
-            (!rest.contains("syntax error")).then(|| (path, earlier.map(<[u8]>::len).sum()))
+            // The parser may stumble long after the code that misled it, and a build of a mutant's
+            // own may be able to mend its unused names.
+            let is_to_blame = !rest.contains("syntax error") && UnusedName::in_line(line).is_none();
+            is_to_blame.then(|| (path, earlier.map(<[u8]>::len).sum()))
         };
         let error = |line: &String| CompileError {
             message: line.trim_start_matches("./").to_owned(),
