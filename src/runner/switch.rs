@@ -44,7 +44,7 @@ pub struct SwitchedBody {
 pub struct SwitchFiles {
     /// The length of this file is the number of the mutant that is in force.
     pub number: PathBuf,
-    /// Switched code makes this file if it finds no number, which happens only during a build.
+    /// Switched code that can run during a build makes this file if it finds no number.
     pub read_early: PathBuf,
 }
 

@@ -53,8 +53,9 @@ impl<'a> GoBuild<'a> {
                 // The revert of a new file leaves it empty, which Go takes for an error.
                 build.replaced.insert(place, PathBuf::new());
             } else if text.contains_str(MARKING_FUNCTION) || text.contains_str(SWITCH_FUNCTION) {
+                // By its name, this file's `init` runs before the package's own.
                 build.replace(
-                    &path.parent().join("witness_support.go"),
+                    &path.parent().join("0_witness_support.go"),
                     &support_source(&text),
                 )?;
             }

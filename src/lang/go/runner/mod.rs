@@ -61,11 +61,8 @@ impl GoRunner {
             ));
         }
         let mut needed_tags = BTreeSet::new();
-        let mut may_switch = settings.allows_shortcuts();
         for module in &plan.modules {
             needed_tags.extend(own_tags(&project.text(module)?));
-            // A test that reads source files would see the switch.
-            may_switch &= !project.source(module)?.may_read_source();
         }
         Ok(Self {
             project: project.clone(),
@@ -73,7 +70,8 @@ impl GoRunner {
             asked_tags: settings.grading.features.clone(),
             needed_tags,
             build_timeout: settings.build_timeout,
-            may_switch,
+            may_switch: settings.allows_shortcuts()
+                && !switch::may_be_noticed(project, &plan.modules)?,
         })
     }
 

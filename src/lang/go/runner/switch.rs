@@ -1,23 +1,29 @@
 //! Writes a Go function that holds several bodies, and picks one at run time.
 //!
 //! Each body becomes a function literal with the function's own parameters and results, so its names,
-//! labels and `defer`s mean what they did. The commit's body is wrapped too. A test that minds the
-//! extra frame then fails in the baseline, and the switch is given up.
+//! labels and `defer`s mean what they did. That adds a frame to the stack and stops inlining, so there is
+//! no switch in a project that may notice. The commit's body is wrapped too, so that a library which
+//! notices is likely to fail the baseline.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use crate::error::Result;
+use crate::path::RepoPath;
+use crate::project::{FileRole, Project};
 use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
 use crate::syntax::{Node, NodeRole, Source, Splice};
 
 /// Switched code calls this function, which the build adds to its package.
 pub const SWITCH_FUNCTION: &str = "witnessSwitch";
 
-/// In a file with these words, a comment may be C, or the code may look at its own stack.
-const UNSWITCHABLE_WORDS: [&str; 4] = ["import \"C\"", "runtime.Call", ".Stack(", "//line "];
+/// In a file with these words, a comment may be C or may move the compiler's errors.
+const UNSWITCHABLE_WORDS: [&str; 2] = ["import \"C\"", "//line "];
+const STACK_READERS: &str = r"runtime\.Call|(runtime|debug)\.(Print)?Stack\(";
+const ALLOCATION_COUNTERS: &str = r"AllocsPerRun|testing\.Benchmark\(|ReadMemStats";
 
 pub struct GoSwitch;
 
@@ -71,6 +77,29 @@ impl MutantSwitch for GoSwitch {
         text.extend(b"} }");
         SwitchedBody { text, places }
     }
+}
+
+/// Whether the switch might be seen by these test modules, or by the code under them.
+pub fn may_be_noticed(project: &Project, modules: &BTreeSet<RepoPath>) -> Result<bool> {
+    for module in modules {
+        if project.source(module)?.may_read_source() {
+            return Ok(true);
+        }
+    }
+    let (mut production, mut tests) = (Vec::new(), Vec::from_iter(modules.iter().cloned()));
+    for (path, _) in project
+        .tree
+        .iter()
+        .filter(|(path, _)| path.extension() == "go")
+    {
+        match project.role(path)? {
+            FileRole::Production(_) => production.push(path.clone()),
+            FileRole::TestSupport(_) => tests.push(path.clone()),
+            _ => {}
+        }
+    }
+    Ok(!project.mentioning(&production, STACK_READERS)?.is_empty()
+        || !project.mentioning(&tests, ALLOCATION_COUNTERS)?.is_empty())
 }
 
 fn is_switchable(source: &Source) -> bool {
@@ -174,13 +203,29 @@ mod tests {
     }
 
     #[test]
+    fn a_look_at_the_stack_or_a_count_of_allocations_may_notice_the_switch() {
+        let is_noticed = |code: &str, test: &str| {
+            let files = [
+                ("go.mod", "module a"),
+                ("b/b.go", code),
+                ("a_test.go", test),
+            ];
+            let modules = BTreeSet::from([RepoPath::new("a_test.go")]);
+            may_be_noticed(&crate::testing::Sample::new().project(&files), &modules).unwrap()
+        };
+        let with = |call: &str| format!("package a\nfunc TestA() {{ {call} }}\n");
+        assert!(!is_noticed(&with(""), &with("runtime.Caller(0)")));
+        assert!(is_noticed(&with("runtime.Caller(1)"), &with("")));
+        assert!(is_noticed(&with(""), &with("testing.AllocsPerRun(1, f)")));
+    }
+
+    #[test]
     fn what_a_literal_would_change_is_not_switched() {
         for code in [
             "const A = N",
             "func f(a [N]int) {}",
             "func f() { recover(); g(N) }",
             "func f(url *url.URL) { g(N) }",
-            "func f() { runtime.Caller(N) }",
         ] {
             assert_eq!(switched(code), None, "{code}");
         }
