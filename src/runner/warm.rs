@@ -1,4 +1,4 @@
-//! A process that has loaded a test runner but never the project, and does one job after another.
+//! A process that has loaded a test runner, and does one job after another.
 //!
 //! Its last argument is a token. It prints a line with that and a status when it is ready, and again
 //! after each job. It does the job that is on file for each byte of its input.

@@ -66,20 +66,75 @@ fn code_that_the_runner_itself_has_loaded_is_loaded_anew() {
 }
 
 #[test]
-fn what_a_failed_test_leaves_in_the_process_of_jest_does_not_meet_the_next_mutant() {
-    let test = "const os = require('os')
-test('f', () => {
-  expect(os.hostname()).not.toBe('')
-  const real = os.hostname
-  os.hostname = () => ''
-  expect(require('./a.js').f()).toBe(2)
-  os.hostname = real
-})\n";
-    let repo = commit_of("jest", "a.js", TWO_FUNCTIONS, &[("a.test.js", test)]);
+fn a_variable_that_is_set_as_the_runner_starts_is_set_for_each_mutant() {
+    let test = "it('f', () => { if (process.env.F) require('node:assert').equal(require('./a.js').f(), 2) })\n";
+    let files = [
+        ("jest.config.js", "process.env.F = '1'\n"),
+        ("a.test.js", test),
+    ];
+    let repo = commit_of("jest", "a.js", TWO_FUNCTIONS, &files);
     assert_eq!(
         repo.graded("witness --classic --jobs 1"),
         ONLY_THE_FIRST_IS_KILLED
     );
+
+    let test =
+        "require('node:test')('f', () => { require('node:assert').equal(process.env.F, '2') })\n";
+    let files = [
+        (
+            "tests/first.js",
+            "process.env.F ??= require('../a.js').f()\n",
+        ),
+        ("a.test.js", test),
+    ];
+    let repo = commit_of(
+        "node --import ./tests/first.js --test",
+        "a.js",
+        TWO_FUNCTIONS,
+        &files,
+    );
+    assert_eq!(
+        repo.graded("witness --classic --jobs 1"),
+        ONLY_THE_FIRST_IS_KILLED
+    );
+}
+
+#[test]
+fn what_a_failed_test_leaves_in_the_process_of_jest_does_not_meet_the_next_mutant() {
+    let writer = "require('fs').writeFileSync('left', '')";
+    for (start, end) in [
+        (
+            "const { prototype } = require('net').Server, real = prototype.address\n\
+          expect(real.name).not.toBe('fake'); prototype.address = function fake() {}"
+                .to_owned(),
+            "prototype.address = real",
+        ),
+        (
+            format!("const timer = setInterval(() => {writer}, 100).unref()"),
+            "clearInterval(timer)",
+        ),
+        (
+            format!(
+                "const thread = new (require('worker_threads').Worker)(`setTimeout(() => setInterval(() => {writer}, 9), 100)`, {{ eval: true }})"
+            ),
+            "await thread.terminate()",
+        ),
+        (
+            "const server = require('net').createServer().listen('\\0' + process.pid)".to_owned(),
+            "server.close()",
+        ),
+    ] {
+        let test = format!(
+            "test('f', async () => {{\n await new Promise((go) => setTimeout(go, 300))\n\
+             expect(require('fs').existsSync('left')).toBe(false)\n{start}\n expect(require('./a.js').f()).toBe(2)\n{end}\n}})\n"
+        );
+        let repo = commit_of("jest", "a.js", TWO_FUNCTIONS, &[("a.test.js", &test)]);
+        assert_eq!(
+            repo.graded("witness --classic --jobs 1"),
+            ONLY_THE_FIRST_IS_KILLED,
+            "{start}"
+        );
+    }
 }
 
 #[test]

@@ -16,8 +16,9 @@ use crate::syntax::notation::NAME_SEPARATOR;
 use crate::test_id::TestId;
 
 /// This is the name and the text of each file.
-const SCRIPTS: [(&str, &str); 7] = [
+const SCRIPTS: [(&str, &str); 8] = [
     ("events.cjs", include_str!("scripts/events.cjs")),
+    ("held-files.cjs", include_str!("scripts/held-files.cjs")),
     ("jest.cjs", include_str!("scripts/jest.cjs")),
     ("jest-caches.cjs", include_str!("scripts/jest-caches.cjs")),
     ("leftovers.cjs", include_str!("scripts/leftovers.cjs")),

@@ -1,98 +1,89 @@
 // Finds what one job of a warm process could pass on to the next.
-const { readFileSync } = require("node:fs");
-const { Session } = require("node:inspector");
+const { builtinModules } = require("node:module");
 const { setImmediate } = require("node:timers/promises");
-const { fileURLToPath } = require("node:url");
 
-/** Tests replace functions of these modules, and one that fails may not put them back. */
-const SHARED_MODULES = "child_process crypto dns fs fs/promises http https net os path readline url util zlib".split(" ");
-const REPLACED_BY_JEST = ["close", "closeSync"];
+/** The runners set these anew for each job. A project's own may be set by code that is loaded only once. */
+const RUNNERS_VARIABLES = /^((NODE_ENV|TEST|VITEST\w*|PROD|DEV|MODE|JEST_WORKER_ID|TS_JEST\w*)=|BASE_URL=\/$)/;
+/** To load one of these gives a warning or has an effect, or it changes as other code is loaded. */
+const UNWATCHED_MODULES = /^(_|(node:|(console|constants|domain|module|process|punycode|repl|sys|trace_events|wasi)$))/;
+/** jest and ts-node replace the first of these, and the others count or cache. */
+const UNWATCHED_NAMES = /^(close|closeSync|prepareStackTrace|stackTraceLimit|usingDomains|init|emit|_.*|total.*)$/;
 
-/** The files of the checkout that the runner itself has loaded, as it does a plugin. It never reads them again. */
-exports.HeldFiles = class HeldFiles {
-  /** @type {Map<string, string | undefined>} */
-  #texts = new Map();
-  /** @type {Set<string>} */
-  #testModules = new Set();
-  #folder;
+let threads = 0;
+process.on("worker", (worker) => {
+  threads++;
+  worker.once("exit", () => threads--);
+});
 
-  /** @param {string} checkout */
-  constructor(checkout) {
-    this.#folder = `${checkout}/`;
-  }
-
-  /** Looks for such files, if any of these test modules has run for the first time. @param {string[]} testModules */
-  note(testModules) {
-    if (testModules.every((module) => this.#testModules.has(module))) return;
-    for (const module of testModules) this.#testModules.add(module);
-    for (const file of [...Object.keys(require.cache), ...importedFiles()]) {
-      if (file.startsWith(this.#folder)) this.#texts.set(file, textOf(file));
-    }
-  }
-
-  /** @returns {boolean} */
-  haveChanged() {
-    return [...this.#texts].some(([file, text]) => textOf(file) !== text);
-  }
-};
-
-/** What the jobs of one process share, as it is before one of them. */
+/** What the jobs of one process share, as it is before the first. */
 exports.SharedState = class SharedState {
-  #variables = { ...process.env };
+  #variables = projectVariables();
   #folder = process.cwd();
   #resources = openResources();
-  /** @type {[any, string, Function][]} */
-  #functions = [];
+  /** @type {Map<object, Map<string, unknown>>} */
+  #objects = new Map();
+  /** @type {Set<NodeJS.Timeout>} */
+  #timers = new Set();
 
-  /** @param {boolean} holdsTests */
-  constructor(holdsTests) {
-    if (!holdsTests) return;
-    const holders = [...SHARED_MODULES.map((name) => require(name)), process.stdout, process.stderr];
-    for (const holder of holders) {
-      for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
-        if (typeof value === "function" && !REPLACED_BY_JEST.includes(name)) this.#functions.push([holder, name, value]);
-      }
+  /** Call this where tests run in this very process, and so can replace parts of Node or leave timers. */
+  watchTests() {
+    const modules = builtinModules.filter((name) => !UNWATCHED_MODULES.test(name)).map((name) => require(name));
+    const globals = Object.getOwnPropertyNames(globalThis).filter((name) => /^[A-Z]/.test(name));
+    const members = [...modules.flatMap((module) => [...propertiesOf(module).values()]), ...globals.map((name) => globalThis[name])];
+    for (const object of [...modules, ...members, ...members.map((member) => member?.prototype), require("node:fs").promises]) {
+      if (Object(object) === object) this.#objects.set(object, propertiesOf(object));
     }
-    for (const stream of [process.stdout, process.stderr]) this.#functions.push([stream, "write", stream.write]);
+    for (const stream of [process.stdout, process.stderr]) this.#objects.set(stream, new Map([["write", undefined]]));
+
+    for (const name of ["setTimeout", "setInterval"]) {
+      const apply = (start, own, args) => {
+        const timer = Reflect.apply(start, own, args);
+        this.#timers.add(timer);
+        return timer;
+      };
+      globalThis[name] = new Proxy(globalThis[name], { apply });
+    }
   }
 
-  /** Puts the variables back, and says whether all else is as it was. @returns {Promise<boolean>} */
-  async restore() {
-    for (const name of Object.keys(process.env)) delete process.env[name];
-    Object.assign(process.env, this.#variables);
+  stopTimers() {
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#timers.clear();
+  }
+
+  /** @returns {Promise<boolean>} */
+  async isAsBefore() {
     // A handle that was closed is listed until the next turn of the event loop.
     await setImmediate();
     await setImmediate();
     return (
       process.cwd() === this.#folder &&
+      projectVariables() === this.#variables &&
+      threads === 0 &&
       openResources() <= this.#resources &&
-      this.#functions.every(([holder, name, value]) => holder[name] === value)
+      [...this.#objects].every(([object, before]) => hasProperties(object, before))
     );
   }
 };
 
-/** Counts the servers, sockets and timers that keep the process alive. @returns {number} */
+/** @returns {string} */
+function projectVariables() {
+  return JSON.stringify(Object.entries(process.env).filter((pair) => !RUNNERS_VARIABLES.test(pair.join("="))));
+}
+
+/** Counts what keeps the process alive. Its own output does from the first use. @returns {number} */
 function openResources() {
-  return process.getActiveResourcesInfo().filter((kind) => /TCP|UDP|Timeout|Process/.test(kind)).length;
+  void [process.stdout, process.stderr];
+  return process.getActiveResourcesInfo().filter((kind) => !/Req|Immediate/.test(kind)).length;
 }
 
-/** Only the inspector can list the ES modules that are loaded outside any sandbox. @returns {string[]} */
-function importedFiles() {
-  const scripts = [];
-  const session = new Session();
-  session.connect();
-  session.on("Debugger.scriptParsed", ({ params }) => scripts.push(params));
-  session.post("Debugger.enable");
-  session.disconnect();
-  const isImported = (script) => script.isModule && script.executionContextAuxData?.isDefault;
-  return scripts.filter((script) => isImported(script) && script.url.startsWith("file:")).map(({ url }) => fileURLToPath(url));
+/** Returns the own properties that hold values. A getter is not called. @param {object} object @returns {Map<string, any>} */
+function propertiesOf(object) {
+  const all = Object.entries(Object.getOwnPropertyDescriptors(object));
+  const watched = all.filter(([name, property]) => "value" in property && !UNWATCHED_NAMES.test(name));
+  return new Map(watched.map(([name, { value }]) => [name, value]));
 }
 
-/** @param {string} file @returns {string | undefined} */
-function textOf(file) {
-  try {
-    return readFileSync(file, "latin1");
-  } catch {
-    return undefined;
-  }
+/** @param {object} object @param {Map<string, unknown>} properties @returns {boolean} */
+function hasProperties(object, properties) {
+  return [...properties].every(([name, value]) => Object.is(Object.getOwnPropertyDescriptor(object, name)?.value, value));
 }

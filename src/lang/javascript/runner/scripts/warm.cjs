@@ -6,7 +6,8 @@ const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { forgetTransforms, refreshTsJest } = require("./jest-caches.cjs");
 const JestReporter = require("./jest.cjs");
-const { HeldFiles, SharedState } = require("./leftovers.cjs");
+const { HeldFiles } = require("./held-files.cjs");
+const { SharedState } = require("./leftovers.cjs");
 
 const [tool, script, checkout, token] = process.argv.slice(2);
 /** A runner never frees all that a job took. */
@@ -61,19 +62,19 @@ async function serve() {
   process.setMaxListeners(0);
   const runJob = await LOADERS[tool]();
   const heldFiles = new HeldFiles(checkout);
+  const state = new SharedState();
+  if (tool === "jest") state.watchTests();
   await write(process.stdout, `\n${token} 0\n`);
 
   for (let done = 1; fs.readSync(requests, Buffer.alloc(1)) > 0 && !heldFiles.haveChanged(); done++) {
     const job = JSON.parse(fs.readFileSync(join(__dirname, "job.json"), "utf8"));
-    // Only jest runs tests in this very process.
-    const state = new SharedState(tool === "jest");
     await runJob(job);
     const status = process.exitCode ?? 0;
     process.exitCode = undefined;
     await write(process.stderr, "");
-    if (done === MOST_JOBS || !(await state.restore())) process.exit(status);
-    // Under Node, only the process of the tests loads the project.
-    if (tool !== "node") heldFiles.note(job.modules);
+    state.stopTimers();
+    if (done === MOST_JOBS || !(await state.isAsBefore())) process.exit(status);
+    heldFiles.note(job.modules);
     await write(process.stdout, `\n${token} ${status}\n`);
   }
 }
