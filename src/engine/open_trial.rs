@@ -163,6 +163,7 @@ impl<'a> OpenTrial<'a> {
         if let TestFilter::Only(tests) = options.filter
             && options.is_exclusive
             && !engine.builds_first()
+            && engine.takes_shortcuts()
             && self.key == OverlayKey::of(&batch.parent.overlay)
         {
             batch

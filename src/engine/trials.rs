@@ -122,9 +122,8 @@ fn search_side_by_side(
     if batch.tests.crashes.reproduced_kills && engine.builds_first() && parent.results().is_empty()
     {
         let key = OverlayKey::of(&parent.overlay);
-        let twin = ready
-            .iter()
-            .position(|open| open.key == key && engine.needs_own_build(key));
+        let may_share = engine.context().settings.allows_shortcuts() && engine.needs_own_build(key);
+        let twin = ready.iter().position(|open| may_share && open.key == key);
         jobs.push(Job {
             key: Some(key),
             work: SearchJob::ParentStatus(twin.map(|place| ready.remove(place))),
@@ -267,7 +266,8 @@ fn run_restored_tree(
     trials: &mut [OpenTrial],
 ) -> Result<()> {
     let all_asked: Vec<_> = trials.iter().filter_map(RestoredRun::asked_by).collect();
-    let runs_whole_modules = engine.pool.spec().capabilities.runs_whole_modules;
+    let runs_whole_modules =
+        engine.pool.spec().capabilities.runs_whole_modules && engine.takes_shortcuts();
     let run_for = |asked: &RestoredRun| {
         if runs_whole_modules {
             asked.joined_with(&all_asked)

@@ -1,4 +1,4 @@
-//! Builds a package's tests once for each mutant, and runs them with `swift test`.
+//! Builds a package's tests once for each mutant, and runs them.
 //!
 //! `session` leads, and starts a `command`. `xctest` and `swift_testing` each read what one library reports, and `trap` reads
 //! what a process prints as it dies.
