@@ -33,10 +33,11 @@ impl Splice {
     }
 
     /// Returns `text` with these splices made. They must not overlap. Two at one place keep their
-    /// order.
+    /// order, and a replacement that is given twice is made once.
     pub fn apply<'a>(text: &[u8], splices: impl IntoIterator<Item = &'a Self>) -> Vec<u8> {
         let mut splices: Vec<_> = splices.into_iter().collect();
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        splices.dedup_by(|one, other| one == other && !one.range.is_empty());
 
         let mut result = Vec::with_capacity(text.len());
         let mut done = 0;

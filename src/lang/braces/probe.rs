@@ -75,10 +75,14 @@ impl Braces {
         let insert = |at: usize, text: String| Splice::new(at..at, text);
         let (start, end) = (node.range().start, node.range().end);
         if runs_in_order(node) && !node.is(NodeRole::Branch) {
-            return Some(vec![insert(
-                start,
-                format!("{code}; {}", self.word_to_keep_value(node)?),
-            )]);
+            let mut edits = vec![insert(start, format!("{code}; "))];
+            let word = self.word_to_keep_value(node)?;
+            if !word.is_empty() {
+                // As a replacement, this comes once and last, however many probes stand here.
+                let text = [word.as_bytes(), node.bytes().get(..1)?].concat();
+                edits.push(Splice::new(start..start + 1, text));
+            }
+            return Some(edits);
         }
         if lacks_braces(node) {
             return Some(vec![

@@ -412,3 +412,22 @@ fn the_line_that_assigns_a_function_is_probed_inside_it() {
     let source = source(JS, "exports.f = () => {\n  g()\n}");
     assert!(edited(&source, &source.reach_probe(0, "/m").unwrap()).starts_with("exports.f"));
 }
+
+#[test]
+fn probes_before_a_swift_result_leave_it_the_result() {
+    let probed = |code: &str| {
+        let source = Source::parse(
+            crate::project::Language::dialect(&crate::lang::swift::Swift),
+            code.into(),
+        );
+        let probes = ["/m", "/n"].map(|mark| source.reach_probe(1, mark).unwrap());
+        edited(&source, &probes.concat())
+    };
+    assert!(
+        probed("func f() -> Int {\n  g()\n}\n")
+            .contains("0o700); _ = Foundation.mkdir(\"/n\", 0o700); return g()")
+    );
+    let statement =
+        "let f = { (a: Int) in\n  switch a {\n  case 0: g()\n  default: break\n  }\n}\n";
+    assert!(!probed(statement).contains("return"));
+}

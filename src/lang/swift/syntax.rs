@@ -198,17 +198,7 @@ impl BraceSyntax for SwiftSyntax {
         else {
             return false;
         };
-        let is_expression = match statement.kind() {
-            "if_statement" | "switch_statement" => {
-                !statement.descendants().any(|one| one.kind() == "return")
-            }
-            "assignment" => false,
-            _ => {
-                RULES.values.contains(statement.kind()) && !statement.is(NodeRole::Guard)
-                    || statement.kind() == "self_expression"
-            }
-        };
-        is_expression && wants_a_value(list)
+        is_expression(statement) && wants_a_value(list)
     }
 
     fn never_taken(&self, conditional: Node) -> Option<Splice> {
@@ -236,6 +226,35 @@ impl BraceSyntax for SwiftSyntax {
             Some(Splice::removing(statement))
         }
     }
+}
+
+/// An `if` or a `switch` is one only if it has every branch, and each of them gives a value or leaves.
+fn is_expression(statement: Node) -> bool {
+    let is_one_expression = |list: Node| {
+        list.only_child().is_some_and(|only| {
+            is_expression(only) || matches!(first_word(only), b"throw" | b"fatalError")
+        })
+    };
+    match statement.kind() {
+        "if_statement" => {
+            let mut chained = statement
+                .children()
+                .filter(|one| one.kind() == "if_statement");
+            statement.has_child("else")
+                && branches(statement).all(is_one_expression)
+                && chained.all(is_expression)
+        }
+        "switch_statement" => {
+            let arms = statement.children().filter(|one| one.is(NodeRole::Arm));
+            arms.flat_map(branches).all(is_one_expression)
+        }
+        "self_expression" => true,
+        kind => RULES.values.contains(kind) && !statement.is(NodeRole::Guard),
+    }
+}
+
+fn branches(holder: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    holder.children().filter(|one| one.is(NodeRole::Block))
 }
 
 /// Whether an expression that is all of this list of statements is a result.
