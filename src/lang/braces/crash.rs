@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use regex::Regex;
 
 use super::Braces;
@@ -28,6 +29,13 @@ impl StackFrame {
             file: RepoPath::within(root, Path::new(file))?,
             line: line.parse().ok()?,
         })
+    }
+
+    /// Returns the file, and the byte at which the line starts as that is now in the checkout at `root`.
+    pub fn start_of_line(self, root: &Path) -> Option<(RepoPath, usize)> {
+        let text = std::fs::read(root.join(self.file.as_path())).ok()?;
+        let earlier = text.lines_with_terminator().take(self.line.checked_sub(1)?);
+        Some((self.file, earlier.map(<[u8]>::len).sum()))
     }
 }
 

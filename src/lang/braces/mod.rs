@@ -3,6 +3,7 @@
 //! Such a language gives its queries, its [`BraceRules`] and a [`BraceSyntax`]. [`Braces`] makes a
 //! whole dialect of those, with guards, pieces, stand-ins, near misses and probes.
 
+mod bodies;
 mod crash;
 mod guard;
 mod names;

@@ -73,7 +73,7 @@ impl Braces {
         }
     }
 
-    pub(super) fn must_return(self, function: Node) -> bool {
+    pub fn must_return(self, function: Node) -> bool {
         let signature = self.0.signature(function);
         self.rules().is_compiled && signature.is_some_and(|one| !one.results.is_empty())
     }

@@ -12,6 +12,7 @@ use super::GoRunner;
 use super::switch::SWITCH_FUNCTION;
 use super::unused::{UnusedName, mended};
 use crate::error::{At, Result};
+use crate::lang::braces::StackFrame;
 use crate::lang::go::syntax::MARKING_FUNCTION;
 use crate::observation::RunFailure;
 use crate::path::RepoPath;
@@ -136,14 +137,16 @@ impl<'a> GoBuild<'a> {
     fn errors(&self, package: &RepoPath, output: &[String]) -> Vec<CompileError> {
         let place_of = |line: &str| {
             let (file, rest) = line.split_once(".go:")?;
-            let number: usize = rest.split(':').next()?.parse().ok()?;
-            let path = self.path_of(package, &format!("{file}.go"))?;
-            let text = fs::read(self.dirs.root.join(path.as_path())).ok()?;
-            let earlier = text.lines_with_terminator().take(number.checked_sub(1)?);
+            let frame = StackFrame {
+                file: self.path_of(package, &format!("{file}.go"))?,
+                line: rest.split(':').next()?.parse().ok()?,
+            };
             // The parser may stumble long after the code that misled it, and a build of a mutant's
             // own may be able to mend its unused names.
             let is_to_blame = !rest.contains("syntax error") && UnusedName::in_line(line).is_none();
-            is_to_blame.then(|| (path, earlier.map(<[u8]>::len).sum()))
+            frame
+                .start_of_line(&self.dirs.root)
+                .filter(|_place| is_to_blame)
         };
         let error = |line: &String| CompileError {
             message: line.trim_start_matches("./").to_owned(),

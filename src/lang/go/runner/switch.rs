@@ -12,6 +12,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::error::Result;
+use crate::lang::go::syntax::DIALECT;
 use crate::path::RepoPath;
 use crate::project::{FileRole, Project};
 use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody};
@@ -29,17 +30,12 @@ pub struct GoSwitch;
 
 impl MutantSwitch for GoSwitch {
     fn other_bodies(&self, source: &Source, edited: &Source) -> Option<Vec<Splice>> {
-        let items = |one: &Source| one.root().named_children().count();
-        if !is_switchable(source) || !is_switchable(edited) || items(source) != items(edited) {
+        if !is_switchable(source) || !is_switchable(edited) {
             return None;
         }
-        let pairs = source
-            .root()
-            .named_children()
-            .zip(edited.root().named_children());
         let mut splices = Vec::new();
-        for (old, new) in pairs.filter(|(old, new)| old.bytes() != new.bytes()) {
-            if !can_switch(old) || !can_switch(new) || head(old) != head(new) {
+        for (old, new) in DIALECT.changed_functions(source, edited)? {
+            if !can_switch(old) || !can_switch(new) {
                 return None;
             }
             let body = new.child("body")?.bytes();
@@ -131,11 +127,6 @@ fn hides_a_type(function: Node) -> bool {
     others.into_iter().any(|word| names.contains(word.bytes()))
 }
 
-fn head(function: Node<'_>) -> Vec<&[u8]> {
-    let parts = function.children().filter(|part| part.field() != "body");
-    parts.map(Node::bytes).collect()
-}
-
 /// Returns what goes before a body and after it, to make of it a literal that is called at once.
 fn call_around_body(function: Node) -> (Vec<u8>, Vec<u8>) {
     let lists = ["receiver", "parameters"].map(|field| function.child(field));
@@ -168,7 +159,6 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::lang::go::syntax::DIALECT;
 
     /// The mutant has `2` in the place of `N`, and the commit `1`.
     fn switched(code: &str) -> Option<String> {
@@ -223,6 +213,7 @@ mod tests {
     fn what_a_literal_would_change_is_not_switched() {
         for code in [
             "const A = N",
+            "func f() { panic(\"N\") }",
             "func f(a [N]int) {}",
             "func f() { recover(); g(N) }",
             "func f(url *url.URL) { g(N) }",
