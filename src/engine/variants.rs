@@ -137,6 +137,7 @@ impl Variants {
                 text.extend(body.text);
             }
             text.extend(&original[copied..]);
+            text.extend(switch.file_ending(files));
             switched.overlay.insert(path.clone(), Some(text));
         }
         Ok(switched)

@@ -24,6 +24,11 @@ pub trait MutantSwitch: Sync {
         others: &[NumberedBody],
         files: &SwitchFiles,
     ) -> SwitchedBody;
+
+    /// Returns the code that a file with such bodies needs at its end.
+    fn file_ending(&self, _files: &SwitchFiles) -> Vec<u8> {
+        Vec::new()
+    }
 }
 
 /// A mutant's body for a function, with the number that selects it.
