@@ -7,6 +7,10 @@ import PackageDescription
 let package = Package(name: "A", targets: [.target(name: "A"), .testTarget(name: "ATests", dependencies: ["A"])])
 "#;
 
+/// Where Swift lives in a tree of its own, `.ci/toolchains` has made a way to start witness there.
+const WITNESS: &str =
+    r#"cp "$(command -v witness)" ..; $(command -v beside-swift) ../witness --jobs 1"#;
+
 const TESTS: &str = "import A
 import Testing
 import XCTest
@@ -35,9 +39,7 @@ fn both_libraries_kill_past_a_trap_and_a_probe_shows_what_is_not_reached() {
             ("Sources/A/A.swift", &*code.replace('N', "0")),
             ("Tests/ATests/T.swift", TESTS),
         ]);
-    // Where Swift lives in a tree of its own, `.ci/toolchains` has made a way to start witness there.
-    let script = r#"cp "$(command -v witness)" ..; $(command -v beside-swift) ../witness --jobs 1"#;
-    let rows = &repo.json(script)["rows"];
+    let rows = &repo.json(WITNESS)["rows"];
     let logs = repo.ok("cat .git/witness/logs/*/*");
     assert!(
         logs.contains(".xctest --testing-library") && !logs.contains("$ swift test"),
@@ -53,4 +55,38 @@ fn both_libraries_kill_past_a_trap_and_a_probe_shows_what_is_not_reached() {
     );
     assert_eq!(rows[0]["killed_by"][0], "Tests/ATests/T.swift::Old/testB");
     assert_eq!(rows[1]["killed_by"][0], "Tests/ATests/T.swift::New/b");
+}
+
+#[test]
+fn one_build_holds_the_mutants_and_a_value_of_no_written_type_has_a_near_miss() {
+    let code = "public struct Box {
+    public var notes: [String] = []
+    public init() {}
+    var last: String { notes.joined() }
+    public mutating func note(_ number: Int) -> Int {
+        let text = String(number)
+        notes.append(text)
+        if number < 0 {
+            return 0
+        }
+        return last.count
+    }
+}
+";
+    let tests = "import A\nimport Testing\n@Test func a() { var box = Box(); #expect(box.note(10) == 2) }\n";
+    let repo = Repo::new()
+        .commit(&[("Package.swift", MANIFEST), ("Sources/A/A.swift", "public struct Box {\n    public var notes: [String] = []\n    public init() {}\n}\n")])
+        .commit(&[("Sources/A/A.swift", code), ("Tests/ATests/T.swift", tests)]);
+    let receipt = repo.json(WITNESS);
+    let rows = each(&receipt["rows"], &["start", "outcome", "reached"]);
+    assert_eq!(
+        rows,
+        ["4 killed", "5 killed", "8 survived reached"],
+        "{receipt}"
+    );
+    let timeline = repo.ok("cat .git/witness/logs/*/timeline.log");
+    assert!(
+        timeline.matches("built on the mutant").count() == 0,
+        "{timeline}"
+    );
 }

@@ -30,7 +30,7 @@ impl Language for Swift {
             example_test_id: Some("Tests/ATests/ATests.swift::ATests/testB"),
             // An `#if` takes a test out without a word.
             omits_skipped_tests: true,
-            fast_engine: Some("test binaries started directly"),
+            fast_engine: Some("one switched build"),
             ..About::default()
         }
     }
@@ -58,9 +58,11 @@ impl Language for Swift {
     fn runner(
         &self,
         project: &Arc<Project>,
-        _plan: &TestPlan,
+        plan: &TestPlan,
         settings: &Settings,
     ) -> Result<Box<dyn Runner>> {
-        Ok(Box::new(runner::SwiftRunner::detect(project, settings)?))
+        Ok(Box::new(runner::SwiftRunner::detect(
+            project, plan, settings,
+        )?))
     }
 }

@@ -22,6 +22,9 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
 static RULES: LazyLock<BraceRules> =
     LazyLock::new(|| load_lists(include_str!("grammars/rules.toml")));
 
+/// This ends a file that has a probe.
+pub const MARKING_SUPPORT: &str = "\nimport Foundation\n";
+
 /// These only advise the compiler.
 const INERT_ATTRIBUTES: [&str; 6] = [
     "@available",
@@ -188,7 +191,7 @@ impl BraceSyntax for SwiftSyntax {
 
     fn marking_support(&self, tree: &SyntaxTree) -> Option<Splice> {
         let end = tree.text().len();
-        Some(Splice::new(end..end, "\nimport Foundation\n"))
+        Some(Splice::new(end..end, MARKING_SUPPORT))
     }
 
     fn gives_value(&self, statement: Node) -> bool {

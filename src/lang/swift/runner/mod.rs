@@ -1,4 +1,4 @@
-//! Builds a package's tests once for each mutant, and runs them.
+//! Builds a package's tests, and runs them. With `switch`, one build holds many mutants.
 //!
 //! `session` leads, and starts a `command`. `xctest` and `swift_testing` each read what one library reports, and `trap` reads
 //! what a process prints as it dies.
@@ -6,6 +6,7 @@
 mod command;
 mod session;
 mod swift_testing;
+mod switch;
 mod trap;
 mod xctest;
 
@@ -23,7 +24,7 @@ use crate::observation::Status;
 use crate::path::RepoPath;
 use crate::process;
 use crate::project::Project;
-use crate::runner::{BuildStep, Capabilities, Runner, Session, WorkerDirs};
+use crate::runner::{BuildStep, Capabilities, MutantSwitch, Runner, Session, TestPlan, WorkerDirs};
 use crate::settings::Settings;
 
 #[derive(Clone)]
@@ -32,6 +33,7 @@ pub struct SwiftRunner {
     version: String,
     build_timeout: Duration,
     may_run_directly: bool,
+    may_switch: bool,
 }
 
 /// What one library has said of one test.
@@ -56,7 +58,7 @@ struct SwiftReport {
 }
 
 impl SwiftRunner {
-    pub fn detect(project: &Arc<Project>, settings: &Settings) -> Result<Self> {
+    pub fn detect(project: &Arc<Project>, plan: &TestPlan, settings: &Settings) -> Result<Self> {
         let mut command = process::command("swift");
         command.arg("--version");
         let answer = process::ask(command)?.unwrap_or_default();
@@ -75,6 +77,7 @@ impl SwiftRunner {
             project: project.clone(),
             version: version.to_owned(),
             build_timeout: settings.build_timeout,
+            may_switch: settings.allows_shortcuts() && !switch::may_be_noticed(project, plan)?,
             may_run_directly: settings.allows_shortcuts(),
         })
     }
@@ -142,5 +145,9 @@ impl Runner for SwiftRunner {
         Ok(packages
             .map(|package| swift("test", dirs, &package, &dirs.temp))
             .collect())
+    }
+
+    fn mutant_switch(&self) -> Option<&'static dyn MutantSwitch> {
+        self.may_switch.then_some(&switch::SwiftSwitch)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -17,8 +18,8 @@ use crate::path::RepoPath;
 use crate::process::{self, Bounds, Ending, Log};
 use crate::project::Language;
 use crate::runner::{
-    BuildRequest, BuildResult, Session, SharedBound, StartMode, TestRequest, WorkerDirs,
-    failure_of_process, overrun, run_past_crashes,
+    BuildFailure, BuildRequest, BuildResult, CompileError, Session, SharedBound, StartMode,
+    TestRequest, WorkerDirs, failure_of_process, overrun, run_past_crashes,
 };
 use crate::test_id::TestId;
 
@@ -197,9 +198,11 @@ impl Session for SwiftSession {
             if !ending.is_success() {
                 let why =
                     first_error(&output).replace(&format!("{}/", self.dirs.root.display()), "");
-                return Ok(Err(overrun(ending)
-                    .unwrap_or(RunFailure::Broken(why))
-                    .into()));
+                return Ok(Err(BuildFailure {
+                    cause: overrun(ending).unwrap_or(RunFailure::Broken(why)),
+                    errors: compile_errors(&output, &self.dirs.root),
+                    exit_status: None,
+                }));
             }
         }
         Ok(Ok(()))
@@ -227,6 +230,24 @@ fn is_result_of(result: &SwiftResult, test: &TestId) -> bool {
         .as_ref()
         .is_none_or(|name| *name == test.file.name());
     is_in_its_file && result.path.join("/") == test.name().replace('.', "/")
+}
+
+/// Places each error at the start of its line in the checkout at `root`.
+fn compile_errors(output: &[String], root: &Path) -> Vec<CompileError> {
+    let error_in = |line: &String| {
+        let (place, _) = line.split_once(": error: ")?;
+        let mut parts = place.rsplitn(3, ':').skip(1);
+        let frame = parts
+            .next_tuple()
+            .and_then(|(number, file)| StackFrame::within(root, file, number));
+        Some(CompileError {
+            message: line.replace(&format!("{}/", root.display()), ""),
+            places: Vec::from_iter(frame.and_then(|frame| frame.start_of_line(root))),
+        })
+    };
+    // An indented line only quotes an error beside its source.
+    let own_lines = output.iter().filter(|line| line.starts_with(['/', '<']));
+    own_lines.unique().filter_map(error_in).collect()
 }
 
 fn first_error(output: &[String]) -> &str {

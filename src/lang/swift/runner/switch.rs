@@ -1,0 +1,211 @@
+//! Writes a Swift function that holds several bodies, and picks one at run time.
+//!
+//! Each other body is the `else` of a `guard`. So one that lacks a `return` is refused in its own lines.
+
+use std::ops::Range;
+
+use bstr::{ByteSlice, ByteVec};
+
+use crate::error::Result;
+use crate::lang::braces::statement::block_of;
+use crate::lang::swift::MANIFEST;
+use crate::lang::swift::syntax::{DIALECT, MARKING_SUPPORT};
+use crate::path::RepoPath;
+use crate::project::Project;
+use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody, TestPlan};
+use crate::syntax::{Node, NodeRole, Source, Splice};
+
+/// Any other attribute may rewrite a body, or keep it from using a private name.
+const HARMLESS_ATTRIBUTES: [&str; 3] = ["@available", "@discardableResult", "@MainActor"];
+/// The switch brings warnings of code that is never run.
+const WARNINGS_AS_ERRORS: &str = "warnings-as-errors|treat(All)?Warning";
+
+pub struct SwiftSwitch;
+
+impl MutantSwitch for SwiftSwitch {
+    fn other_bodies(&self, source: &Source, edited: &Source) -> Option<Vec<Splice>> {
+        // The switch's own ending serves probes too.
+        let mut text = edited.text();
+        while text.len() > source.text().len()
+            && let Some(rest) = text.strip_suffix(MARKING_SUPPORT.as_bytes())
+        {
+            text = rest;
+        }
+        let edited = source.version(text.to_vec());
+        let pairs = DIALECT.changed_functions(source, &edited)?;
+        let splice = |(old, new): (Node, Node)| {
+            let body = Splice::new(old.child("body")?.range(), with_return(new.child("body")?));
+            (can_switch(old) && can_switch(new)).then_some(body)
+        };
+        pairs.into_iter().map(splice).collect()
+    }
+
+    fn can_switch_at(&self, source: &Source, line: usize) -> bool {
+        let holders = source.node_on(line).upwards();
+        let outermost = holders.filter(|node| node.is(NodeRole::Function)).last();
+        outermost.is_some_and(can_switch)
+    }
+
+    /// Writes `{ guard NUMBER != 1 else { do BODY }; do ORIGINAL }`.
+    fn switched_body(
+        &self,
+        source: &Source,
+        original: Range<usize>,
+        others: &[NumberedBody],
+        _files: &SwitchFiles,
+    ) -> SwitchedBody {
+        let start = source.node_at(original.start);
+        let function = start.function().unwrap_or(start);
+        let leaving = if DIALECT.must_return(function) {
+            ""
+        } else {
+            "; return"
+        };
+        let mut text = b"{\n".to_vec();
+        let mut places = Vec::new();
+        for body in others {
+            let start = text.len();
+            text.extend(
+                format!("guard WitnessSwitch.number != {} else {{ do ", body.number).bytes(),
+            );
+            text.extend(body.text);
+            text.extend(format!("{leaving} }}\n").bytes());
+            places.push(start..text.len());
+        }
+        text.extend(b"do ");
+        text.extend(with_return(function.child("body").unwrap_or(start)));
+        text.extend(b" }");
+        SwitchedBody { text, places }
+    }
+
+    /// The file is missing only during a build, which then fails, as it should where a macro runs this.
+    fn file_ending(&self, files: &SwitchFiles) -> Vec<u8> {
+        let path = files.number.to_string_lossy();
+        let number = format!("Foundation.FileManager.default.contents(atPath: {path:?})!.count");
+        format!("{MARKING_SUPPORT}private enum WitnessSwitch {{ static let number: Swift.Int = {number} }}\n").into_bytes()
+    }
+}
+
+/// Whether the switch might be seen by these tests, or be refused by their package.
+pub fn may_be_noticed(project: &Project, plan: &TestPlan) -> Result<bool> {
+    for module in &plan.modules {
+        if project.source(module)?.may_read_source() {
+            return Ok(true);
+        }
+    }
+    let files = project.tree.iter().map(|(path, _)| path.clone());
+    let is_manifest = |path: &RepoPath| {
+        path.name().starts_with(MANIFEST.trim_end_matches(".swift")) && path.extension() == "swift"
+    };
+    let manifests: Vec<_> = files.filter(is_manifest).collect();
+    Ok(!project
+        .mentioning(&manifests, WARNINGS_AS_ERRORS)?
+        .is_empty())
+}
+
+/// Initialisers, and properties with accessors, have no signature here.
+fn can_switch(function: Node) -> bool {
+    let Some(signature) = DIALECT.0.signature(function) else {
+        return false;
+    };
+    // Two bodies may give two types for `some`, and these others need no `return`.
+    let is_special =
+        |name: &String| name.contains("some ") || matches!(&**name, "Never" | "()" | "Swift.Void");
+    let modifiers = function
+        .upwards()
+        .flat_map(Node::children)
+        .filter(|one| one.kind() == "modifiers");
+    let mut attributes = modifiers
+        .flat_map(Node::children)
+        .filter(|one| one.kind() == "attribute");
+    let is_harmless = |attribute: Node| {
+        HARMLESS_ATTRIBUTES
+            .iter()
+            .any(|name| attribute.bytes().starts_with_str(name))
+    };
+    let body = function.child("body");
+    // Which statement is the only one may depend on an `#if`.
+    let has_directive =
+        body.is_some_and(|body| body.descendants().any(|one| one.kind() == "directive"));
+    !signature.results.iter().any(is_special) && attributes.all(is_harmless) && !has_directive
+}
+
+/// Returns a body's text, with a `return` before its only statement if that is the result.
+fn with_return(body: Node) -> Vec<u8> {
+    let mut text = body.bytes().to_vec();
+    let only = block_of(body).and_then(Node::only_child);
+    let has_result = body
+        .parent()
+        .is_some_and(|function| DIALECT.must_return(function));
+    if let Some(only) = only.filter(|only| has_result && may_be_result(*only)) {
+        text.insert_str(only.range().start - body.range().start, "return ");
+    }
+    text
+}
+
+/// Says so of the only statement of a function that must give a result.
+fn may_be_result(statement: Node) -> bool {
+    match statement.kind() {
+        "if_statement" | "switch_statement" => {
+            let is_own_return = |one: Node| {
+                let mut holders = one.ancestors().take_while(|holder| *holder != statement);
+                one.kind() == "return" && holders.all(|holder| holder.kind() != "lambda_literal")
+            };
+            !statement.descendants().any(is_own_return)
+        }
+        _ => !statement.is(NodeRole::Guard),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    /// The mutant has `2` in the place of `N`, and the commit `1`.
+    fn switched(code: &str) -> Option<String> {
+        let [source, edited] = ["1", "2"]
+            .map(|number| Source::parse(&DIALECT, code.replace('N', number).into_bytes()));
+        let body = SwiftSwitch.other_bodies(&source, &edited)?.remove(0);
+        let other = NumberedBody {
+            number: 7,
+            text: &body.text,
+        };
+        let files = SwitchFiles::in_folder(Path::new("/s"));
+        let text = SwiftSwitch.switched_body(&source, body.range, &[other], &files);
+        Some(String::from_utf8(text.text).unwrap())
+    }
+
+    #[test]
+    fn each_body_leaves_the_function_as_it_did() {
+        let opening = "{\nguard WitnessSwitch.number != 7 else { do ";
+        for (code, rest) in [
+            (
+                "struct A { var a: Int { N } }",
+                "{ return 2 } }\ndo { return 1 } }",
+            ),
+            (
+                "func f() -> Int { return N }",
+                "{ return 2 } }\ndo { return 1 } }",
+            ),
+            ("func f() { g(N) }", "{ g(2) }; return }\ndo { g(1) } }"),
+        ] {
+            assert_eq!(switched(code).unwrap(), format!("{opening}{rest}"));
+        }
+    }
+
+    #[test]
+    fn what_a_switch_would_change_is_not_switched() {
+        for code in [
+            "let a = N",
+            "struct A { init() { g(N) } }",
+            "struct A { var a: Int { get { N } set {} } }",
+            "func f() -> some P { N }",
+            "@inlinable func f() { g(N) }",
+            "func f() { fatalError(\"N\") }",
+        ] {
+            assert_eq!(switched(code), None, "{code}");
+        }
+    }
+}
