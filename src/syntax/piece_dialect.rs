@@ -63,6 +63,11 @@ pub trait PieceDialect: Sync {
     /// blocks. The text of a message or of help is no value.
     fn values_of<'a>(&self, node: Node<'a>) -> Vec<Node<'a>>;
 
+    /// Returns those values of a statement that [`is_result`](Self::is_result) which are the result.
+    fn results_of<'a>(&self, statement: Node<'a>) -> Vec<Node<'a>> {
+        self.values_of(statement)
+    }
+
     /// Returns the values that this one is made of.
     fn inner_values<'a>(&self, value: Node<'a>) -> Vec<Node<'a>>;
 

@@ -26,11 +26,17 @@ impl PieceDialect for Braces {
     }
 
     fn is_result(&self, statement: Node) -> bool {
-        let mut values = self.values_in(statement).into_iter();
-        values.any(|value| {
+        !self.results_of(statement).is_empty()
+    }
+
+    /// A statement with no braces also holds the values of its head.
+    fn results_of<'a>(&self, statement: Node<'a>) -> Vec<Node<'a>> {
+        let mut values = self.values_in(statement);
+        values.retain(|&value| {
             self.result_of(value)
                 .is_some_and(|(function, _)| function.is(NodeRole::Function))
-        })
+        });
+        values
     }
 
     fn is_part(&self, node: Node) -> bool {

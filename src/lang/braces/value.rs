@@ -70,7 +70,8 @@ impl Braces {
     /// Returns the function or closure that this value is a result of, and which of its results.
     pub(super) fn result_of(self, value: Node) -> Option<(Node, usize)> {
         let function = self.callable_around(value)?;
-        if self.0.gives_value(value) || function.child("body") == Some(value) {
+        let is_yielded = value.parent().is_some_and(|one| one.has_child("yield"));
+        if is_yielded || self.0.gives_value(value) || function.child("body") == Some(value) {
             return Some((function, 0));
         }
         let is_listed = self.rules().sequences.contains(value.parent_kind());

@@ -99,7 +99,8 @@ fn own_values(placed: PieceInFile<'_>) -> Vec<Node<'_>> {
     let bytes = &placed.piece.bytes;
     match placed.piece.kind {
         PieceKind::Added if only_feeds_messages(placed) => Vec::new(),
-        PieceKind::Added | PieceKind::Result | PieceKind::Parameter | PieceKind::Part => {
+        PieceKind::Result => placed.dialect.results_of(placed.node()),
+        PieceKind::Added | PieceKind::Parameter | PieceKind::Part => {
             placed.dialect.values_of(placed.node())
         }
         PieceKind::Edited => {
