@@ -71,7 +71,11 @@ pub fn run_baseline(
         }
     }
 
-    engine.times = TestTimes::of(&result.run);
+    engine.times = if engine.pool.spec().capabilities.runs_whole_modules {
+        TestTimes::of_whole_run(&result.run)
+    } else {
+        TestTimes::of(&result.run)
+    };
     Ok(result)
 }
 

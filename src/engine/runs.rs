@@ -275,7 +275,6 @@ impl<'a> Engine<'a> {
             start_mode: self.start_mode(options),
             watch: options.watch,
             hash_seed: options.hash_seed,
-            // A runner that times its tests also prints something for each.
             bounds: Bounds {
                 silence: options.time_for_a_test,
                 ..spec.bounds(options.time)

@@ -35,6 +35,15 @@ impl TestTimes {
         }
     }
 
+    /// This is for a runner that prints nothing until all its tests have ended.
+    pub fn of_whole_run(baseline: &Observation) -> Self {
+        Self {
+            whole: baseline.took,
+            overhead: baseline.took,
+            by_test: HashMap::new(),
+        }
+    }
+
     pub fn whole(&self) -> Duration {
         self.whole
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::time::Duration;
 
 use bstr::ByteSlice;
 use serde::Deserialize;
@@ -39,6 +40,7 @@ struct ScriptTest {
     titles: Vec<String>,
     status: String,
     thrown: Thrown,
+    ms: Option<f64>,
 }
 
 /// Whether the runner got to the end of its run.
@@ -152,11 +154,13 @@ impl ScriptRun<'_> {
         } else {
             String::new()
         };
-        Ok(TestResult::new(
-            TestId::new(module.clone(), titles.name(test.titles)),
-            status,
-            message,
-        ))
+        let id = TestId::new(module.clone(), titles.name(test.titles));
+        Ok(TestResult {
+            took: test
+                .ms
+                .and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok()),
+            ..TestResult::new(id, status, message)
+        })
     }
 }
 

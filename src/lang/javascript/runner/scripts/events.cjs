@@ -19,9 +19,9 @@ function emit(event) {
 }
 
 /**
- * @param {{ file?: string, titles: string[], status: string, error?: any }} test
+ * @param {{ file?: string, titles: string[], status: string, error?: any, ms?: number }} test
  */
-exports.reportTest = ({ file, titles, status, error }) => {
+exports.reportTest = ({ file, titles, status, error, ms }) => {
   // vitest wraps a rejection that nobody asked for, and cuts short the message of an error that a check caught.
   const own = (/^promise rejected/.test(error?.message) && error.cause) || error;
   const thrown = {
@@ -30,7 +30,7 @@ exports.reportTest = ({ file, titles, status, error }) => {
     stack: text(own?.stack),
     actual: text(typeof own?.actual === "string" ? own.actual : own?.actual?.message),
   };
-  emit({ event: "test", file: text(file), titles: titles.map(text), status, thrown });
+  emit({ event: "test", file: text(file), titles: titles.map(text), status, thrown, ms });
 };
 
 /** Says that a module did not load, or that something went wrong outside any test. @param {any} error */

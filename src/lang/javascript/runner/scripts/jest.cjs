@@ -17,6 +17,7 @@ module.exports = class Reporter {
         file,
         titles: [...test.ancestorTitles, test.title],
         status: statusOf(test, stack),
+        ms: test.duration,
         error: { name, message: stack.split("\n    at ")[0].replace(/^\w*Error: /, ""), stack },
       });
     }

@@ -19,7 +19,7 @@ export default async function* report(source) {
       if (failure) events.reportBroken("", "");
     } else if (data.details?.type !== "suite") {
       const titles = [...holders.slice(0, data.nesting), data.name];
-      events.reportTest({ titles, status: statusOf(data, failure), error });
+      events.reportTest({ titles, status: statusOf(data, failure), error, ms: data.details?.duration_ms });
     } else if (failure && failure.failureType !== "subtestsFailed") {
       events.reportUnhandled(error);
     }

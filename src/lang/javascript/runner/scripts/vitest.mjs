@@ -37,7 +37,7 @@ function reportTasks(suite, file, holders, outerError) {
     }
     const error = task.result?.errors?.[0] ?? suiteError;
     if (error) console.log(`FAILED ${titles.join(" > ")}\n${error.stack ?? error.message}`);
-    events.reportTest({ file, titles, status: statusOf(task, suiteError), error });
+    events.reportTest({ file, titles, status: statusOf(task, suiteError), error, ms: task.result?.duration });
   }
 }
 
