@@ -2,6 +2,7 @@
 
 use super::node::Node;
 use super::splice::Splice;
+use super::tree::SyntaxTree;
 
 /// Code to put where a piece runs.
 #[derive(Clone, Copy)]
@@ -80,6 +81,11 @@ pub trait PieceDialect: Sync {
 
     /// Returns the edit that makes a function ignore what it is given for this optional parameter.
     fn ignoring(&self, _parameter: Node) -> Option<Splice> {
+        None
+    }
+
+    /// Returns the edit that keeps a file's types from being checked, where its code runs without them.
+    fn without_type_checks(&self, _tree: &SyntaxTree) -> Option<Splice> {
         None
     }
 

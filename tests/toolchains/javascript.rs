@@ -20,6 +20,14 @@ static PACKAGES: LazyLock<PathBuf> = LazyLock::new(|| {
     folder.join("node_modules")
 });
 
+pub const TS_JEST: [(&str, &str); 2] = [
+    ("jest.config.js", "module.exports = { preset: 'ts-jest' }\n"),
+    (
+        "tsconfig.json",
+        r#"{"compilerOptions": {"strict": true, "types": [], "lib": ["es2020"], "skipLibCheck": true}}"#,
+    ),
+];
+
 pub fn package(script: &str) -> Repo {
     let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
     let repo = Repo::new().write(&[
@@ -200,4 +208,55 @@ fn each_new_constant_of_one_declaration_needs_a_check() {
         .commit(&[("a.js", "exports.f = (a) => {\n  return false\n}\n")])
         .commit(&[("a.js", code), ("a.test.js", tests)]);
     assert_eq!(repo.json("witness")["verdict"], "undriven");
+}
+
+#[test]
+fn a_guard_that_narrows_a_type_is_graded_though_ts_jest_would_refuse_its_removal() {
+    let old =
+        "export const all: string[] = []\nexport function add(tag: string) {\n  all.push(tag)\n}\n";
+    let new = old.replace(
+        ": string) {\n",
+        "?: string) {\n  if (tag === undefined) return\n",
+    );
+    let verdict = |check: &str| {
+        let tests = format!(
+            "import {{ expect, test }} from '@jest/globals'\nimport {{ add, all }} from './a'\ntest('add', () => {{ add('a'); add(); {check} }})\n"
+        );
+        let repo = package("jest")
+            .commit(&[("a.ts", old), TS_JEST[0], TS_JEST[1]])
+            .commit(&[("a.ts", &*new), ("a.test.ts", &tests)]);
+        repo.json("witness --jobs 1")["verdict"].clone()
+    };
+    assert_eq!(verdict("expect(all).toHaveLength(1)"), "driven");
+    assert_eq!(verdict("expect(all[0]).toBe('a')"), "undriven");
+}
+
+#[test]
+fn what_a_new_generator_yields_must_be_checked() {
+    let code = "exports.f = f\nfunction* f(all) {\n  for (const one of all) yield one * 2\n}\n";
+    let verdict = |check: &str| {
+        let tests =
+            format!("test('f', () => {{ expect([...require('./a.js').f([1, 2])]).{check} }})\n");
+        let repo = package("jest")
+            .commit(&[("a.js", "\n")])
+            .commit(&[("a.js", code), ("a.test.js", &tests)]);
+        repo.json("witness")["verdict"].clone()
+    };
+    assert_eq!(
+        [verdict("toHaveLength(2)"), verdict("toEqual([2, 4])")],
+        ["undriven", "driven"]
+    );
+}
+
+#[test]
+fn a_test_that_its_runner_gives_up_on_reproduces_the_parents_hang() {
+    let code = "exports.f = () => new Promise((resolve) => {\n  N\n})\n";
+    let tests = "const { f } = require('./a.js')\ntest('ends', () => f(), 2000)\n";
+    let repo = package("jest")
+        .commit(&[("a.js", code.replace('N', "void resolve"))])
+        .commit(&[
+            ("a.js", &*code.replace('N', "resolve()")),
+            ("a.test.js", tests),
+        ]);
+    assert_eq!(repo.graded("witness"), "driven: 2 hunk killed reproduced");
 }

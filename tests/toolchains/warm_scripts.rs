@@ -1,6 +1,6 @@
 //! Checks that a runner which is kept loaded passes nothing on from one mutant to the next.
 
-use crate::javascript::package;
+use crate::javascript::{TS_JEST, package};
 use crate::support::*;
 
 const TWO_FUNCTIONS: &str =
@@ -141,14 +141,7 @@ fn what_a_failed_test_leaves_in_the_process_of_jest_does_not_meet_the_next_mutan
 fn ts_jest_compiles_a_test_against_the_mutant_that_is_in_force() {
     let test = "import { expect, test } from '@jest/globals'\nimport { Size } from './a'\n\
                 test('size', () => { expect(Size.Small).toBe(2) })\n";
-    let files = [
-        ("jest.config.js", "module.exports = { preset: 'ts-jest' }\n"),
-        (
-            "tsconfig.json",
-            r#"{"compilerOptions": {"types": [], "lib": ["es2020"], "skipLibCheck": true}}"#,
-        ),
-        ("a.test.ts", test),
-    ];
+    let files = [TS_JEST[0], TS_JEST[1], ("a.test.ts", test)];
     let repo = commit_of(
         "jest",
         "a.ts",

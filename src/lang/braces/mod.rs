@@ -61,6 +61,11 @@ pub trait BraceSyntax: Sync {
         None
     }
 
+    /// See [`PieceDialect::without_type_checks`].
+    fn without_type_checks(&self, _tree: &SyntaxTree) -> Option<Splice> {
+        None
+    }
+
     /// Returns `None` for a token that the rules give its mention.
     fn mention(&self, _token: Node) -> Option<Mention> {
         None

@@ -2,7 +2,7 @@
 
 use super::Braces;
 use super::statement::first_word;
-use crate::syntax::{Node, NodeRole, PieceDialect, Probe, Splice};
+use crate::syntax::{Node, NodeRole, PieceDialect, Probe, Splice, SyntaxTree};
 
 impl PieceDialect for Braces {
     fn acts(&self, node: Node) -> bool {
@@ -97,6 +97,10 @@ impl PieceDialect for Braces {
 
     fn last_resorts(&self, value: Node, _types: &[String]) -> Vec<Splice> {
         self.other_results(value)
+    }
+
+    fn without_type_checks(&self, tree: &SyntaxTree) -> Option<Splice> {
+        self.0.without_type_checks(tree)
     }
 
     fn probe(&self, node: Node, probe: Probe) -> Option<Vec<Splice>> {

@@ -51,7 +51,8 @@ pub fn of_pieces_in(change: &Change, hunks: &[HunkId]) -> BTreeMap<PieceId, Piec
             is_plain_constant: is_plain_constant(placed),
             skip: skip_reason(change, placed),
             after: None,
-            undos: piece.undos.len(),
+            undos: placed.undos().count(),
+            unchecked_undos: placed.unchecked_undos().len(),
             own_hunks,
         };
         (id, facts)

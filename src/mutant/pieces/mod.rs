@@ -53,6 +53,27 @@ impl<'a> PieceInFile<'a> {
         self.source.node(self.piece.node)
     }
 
+    /// Returns the edits that take it back, and then those that do so with no check of types.
+    fn undos(self) -> impl Iterator<Item = Vec<Splice>> {
+        self.piece
+            .undos
+            .iter()
+            .cloned()
+            .chain(self.unchecked_undos())
+    }
+
+    /// A restored piece has none, as its lines are found by their place.
+    fn unchecked_undos(self) -> Vec<Vec<Splice>> {
+        match self.dialect.without_type_checks(self.source) {
+            Some(splice) if self.piece.kind != PieceKind::Removed => {
+                let with_splice =
+                    |undo: &Vec<Splice>| [std::slice::from_ref(&splice), undo].concat();
+                self.piece.undos.iter().map(with_splice).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn probe(self, probe: Probe) -> Option<Vec<Splice>> {
         let site = trace::site(self)?;
         if self.piece.kind == PieceKind::ErrorExit {
@@ -107,7 +128,7 @@ impl<'a> PieceCatalogue<'a> {
         let piece = &self.change.pieces[id];
         let placed = PieceInFile::of(self.change, id);
         let splices = match edit {
-            PieceEdit::Undo(index) => Some(piece.undos[index].clone()),
+            PieceEdit::Undo(index) => placed.and_then(|placed| placed.undos().nth(index)),
             PieceEdit::NearMiss(index) => self.near_misses(id).into_edit(index),
             PieceEdit::Trap => placed.and_then(|placed| placed.probe(Probe::Trap)),
         };

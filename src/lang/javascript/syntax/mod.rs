@@ -69,6 +69,16 @@ impl BraceSyntax for ScriptSyntax {
         }
     }
 
+    /// Without a guard that narrows a type, ts-jest and `tsc` refuse code that would run.
+    fn without_type_checks(&self, tree: &SyntaxTree) -> Option<Splice> {
+        let first = tree
+            .root()
+            .children()
+            .find(|one| !one.is(NodeRole::Preamble))?;
+        let start = first.range().start;
+        (*self != Self::JavaScript).then(|| Splice::new(start..start, "// @ts-nocheck\n"))
+    }
+
     fn rules(&self) -> &'static BraceRules {
         &RULES
     }
