@@ -43,8 +43,8 @@ pub struct PieceFacts {
     pub after: Option<PieceId>,
     /// There are this many edits that take it back.
     pub undos: usize,
-    /// The last this many of those switch off the check of types.
-    pub unchecked_undos: usize,
+    /// Whether some of those switch off the check of types, which no revert does.
+    pub has_unchecked_undos: bool,
     /// These of its hunks are nothing but this piece.
     pub own_hunks: Vec<HunkId>,
 }

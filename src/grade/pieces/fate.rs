@@ -126,16 +126,16 @@ impl PieceGrader<'_> {
     /// Tries the edits that take the piece back, up to the first that builds.
     fn try_undo(&self, piece: PieceId) -> Result<Fate, Pending> {
         let facts = self.candidates.facts(piece);
-        let own_undo = |index| PieceEdit::Undo(index).of(piece);
+        let own_undos = (0..facts.undos).map(|index| PieceEdit::Undo(index).of(piece));
         let undos: Vec<MutantId> = match facts.hunks[..] {
             [hunk] if facts.own_hunks == [hunk] && facts.purpose == PiecePurpose::Edit => {
-                let unchecked = facts.undos - facts.unchecked_undos..facts.undos;
-                [MutantId::Revert(hunk)]
-                    .into_iter()
-                    .chain(unchecked.map(own_undo))
-                    .collect()
+                let mut undos = vec![MutantId::Revert(hunk)];
+                if facts.has_unchecked_undos {
+                    undos.extend(own_undos);
+                }
+                undos
             }
-            _ => (0..facts.undos).map(own_undo).collect(),
+            _ => own_undos.collect(),
         };
         let mut last = None;
         for undo in undos {

@@ -52,7 +52,7 @@ pub fn of_pieces_in(change: &Change, hunks: &[HunkId]) -> BTreeMap<PieceId, Piec
             skip: skip_reason(change, placed),
             after: None,
             undos: placed.undos().count(),
-            unchecked_undos: placed.unchecked_undos().len(),
+            has_unchecked_undos: !placed.unchecked_undos().is_empty(),
             own_hunks,
         };
         (id, facts)
