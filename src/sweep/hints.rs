@@ -43,10 +43,12 @@ pub fn before_baseline(
         likely.push(parent.clone());
     }
     likely.push(probes.overlay.clone());
-    likely.extend(for_pieces(catalogue, executor));
+    let (trace, of_pieces) = for_pieces(catalogue, executor);
+    likely.extend(of_pieces);
     likely.retain(|overlay| !overlay.is_empty());
 
-    let mut needed = unless_broken(mutants.iter().map(|id| catalogue.mutant(id)));
+    // The traced run would otherwise take a build of its own, and the pieces' mutants another.
+    let mut needed = unless_broken(mutants.iter().map(|id| catalogue.mutant(id))).chain(trace);
     executor.prepare(&mut needed, &mut likely.into_iter(), log)?;
     Ok(probes)
 }
@@ -68,15 +70,16 @@ fn unless_broken<'a>(mutants: impl Iterator<Item = Mutant<'a>>) -> impl Iterator
     sound.map(|mutant| mutant.overlay())
 }
 
-/// Returns the overlays of the traced run and of the pieces' mutants, where those are few.
-fn for_pieces(catalogue: &Catalogue, executor: &dyn Executor) -> Vec<Overlay> {
+/// Returns the overlay of the traced run, and those of the pieces' mutants where they are few.
+fn for_pieces(catalogue: &Catalogue, executor: &dyn Executor) -> (Option<Overlay>, Vec<Overlay>) {
     let pieces = &catalogue.pieces;
     let open = pieces.ids().filter(|&piece| pieces.may_need_a_trial(piece));
     let open: Vec<PieceId> = open.collect();
     if open.is_empty() {
-        return Vec::new();
+        return (None, Vec::new());
     }
-    let mut overlays = vec![pieces.trace_probes(&executor.marks_folder()).overlay];
+    let trace = pieces.trace_probes(&executor.marks_folder()).overlay;
+    let mut overlays = Vec::new();
     let mutants = open
         .into_iter()
         .flat_map(|piece| pieces.likely_mutants(piece));
@@ -84,7 +87,7 @@ fn for_pieces(catalogue: &Catalogue, executor: &dyn Executor) -> Vec<Overlay> {
     if mutants.len() <= BATCH {
         overlays.extend(mutants.iter().map(|id| catalogue.mutant(id).overlay()));
     }
-    overlays
+    ((!trace.is_empty()).then_some(trace), overlays)
 }
 
 fn first_mutants(sweep: &Sweep, catalogue: &Catalogue) -> Vec<MutantId> {
