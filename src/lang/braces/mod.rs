@@ -61,6 +61,11 @@ pub trait BraceSyntax: Sync {
         None
     }
 
+    /// Returns edits that may give another value of this one's type, whatever that is.
+    fn last_resorts(&self, _value: Node) -> Vec<Splice> {
+        Vec::new()
+    }
+
     /// See [`PieceDialect::without_type_checks`].
     fn without_type_checks(&self, _tree: &SyntaxTree) -> Option<Splice> {
         None

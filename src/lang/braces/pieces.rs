@@ -96,7 +96,7 @@ impl PieceDialect for Braces {
     }
 
     fn last_resorts(&self, value: Node, _types: &[String]) -> Vec<Splice> {
-        self.other_results(value)
+        [self.other_results(value), self.0.last_resorts(value)].concat()
     }
 
     fn without_type_checks(&self, tree: &SyntaxTree) -> Option<Splice> {

@@ -431,3 +431,22 @@ fn probes_before_a_swift_result_leave_it_the_result() {
         "let f = { (a: Int) in\n  switch a {\n  case 0: g()\n  default: break\n  }\n}\n";
     assert!(!probed(statement).contains("return"));
 }
+
+#[test]
+fn a_swift_call_of_no_known_type_may_lose_an_item_of_its_list() {
+    let dialect = crate::project::Language::dialect(&crate::lang::swift::Swift);
+    let last_resorts = |call: &str| {
+        let source = Source::parse(dialect, format!("func f() -> Page {{ {call} }}").into());
+        let value = source
+            .root()
+            .descendants()
+            .find(|node| node.bytes() == call.as_bytes() && node.kind() == "call_expression");
+        let edits = dialect.pieces().unwrap().last_resorts(value.unwrap(), &[]);
+        Vec::from_iter(edits.into_iter().map(|edit| edited(&source, &[edit])))
+    };
+    assert_eq!(
+        last_resorts("page(.head, .body)"),
+        ["func f() -> Page { page(.head) }"]
+    );
+    assert!(last_resorts("page(.head, size: .big)").is_empty());
+}

@@ -204,6 +204,20 @@ impl BraceSyntax for SwiftSyntax {
         is_expression(statement) && wants_a_value(list)
     }
 
+    /// A call loses its last argument, if that has no label. This compiles where the arguments are a list.
+    fn last_resorts(&self, value: Node) -> Vec<Splice> {
+        let suffix = value.children().filter(|one| one.kind() == "call_suffix");
+        let lists = suffix
+            .flat_map(Node::children)
+            .filter(|one| one.kind() == "value_arguments");
+        match Vec::from_iter(lists.flat_map(Node::named_children))[..] {
+            [.., before, last] if last.child("name").is_none() => {
+                vec![Splice::new(before.range().end..last.range().end, "")]
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn never_taken(&self, conditional: Node) -> Option<Splice> {
         // The branch needs what the conditions bind, so they stay.
         let start = conditional.children().nth(1)?.range().start;
