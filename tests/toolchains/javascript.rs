@@ -260,3 +260,15 @@ fn a_test_that_its_runner_gives_up_on_reproduces_the_parents_hang() {
         ]);
     assert_eq!(repo.graded("witness"), "driven: 2 hunk killed reproduced");
 }
+
+#[test]
+fn a_list_that_is_rightly_empty_is_not_accused() {
+    let code =
+        "exports.f = f\nfunction f(all) {\n  const found = []\n  return found.concat(all)\n}\n";
+    let tests = "test('f', () => { expect(require('./a.js').f([])).toEqual([]) })\n";
+    let repo = package("jest")
+        .commit(&[("a.js", "\n")])
+        .commit(&[("a.js", code), ("a.test.js", tests)]);
+    let rows = each(&repo.json("witness")["rows"], &["edit", "outcome"]);
+    assert!(!rows.contains(&"near-miss survived".to_owned()), "{rows:?}");
+}

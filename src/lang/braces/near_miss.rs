@@ -27,7 +27,10 @@ impl Braces {
         if let Some(edits) = other_literals(value) {
             return edits;
         }
-        if self.opens_its_statement(value) {
+        // Neither a shorter list nor a doubled one differs from an empty one.
+        let is_empty_list = value.bytes() == b"[]"
+            || (value.bytes().starts_with(b"[]") && value.bytes().ends_with(b"{}"));
+        if is_empty_list || self.opens_its_statement(value) {
             return Vec::new();
         }
         let rules = self.rules();
