@@ -112,6 +112,8 @@ impl<'a> SourceReaders<'a> {
             for line in project.text(path)?.lines() {
                 text.extend([b"\n", opener.as_bytes(), b" ", line].concat());
             }
+            // A test may add code to the text that it has read, and run that.
+            text.push(b'\n');
         }
         log.begin("on the mutant, with the commit's text in a comment");
         let alone = TestFilter::Only(vec![test.clone()]);
