@@ -43,7 +43,7 @@ fn examples_are_compiled_again_only_for_a_mutant_that_fails_one() {
             "src/lib.rs",
             format!("{examples}{}", code.replace('N', "2")),
         )]);
-    let grades = repo.graded("witness");
+    let grades = repo.graded(ON_ONE_WORKER);
     assert!(
         grades.contains("14 hunk survived reached, 17 hunk killed"),
         "{grades}"

@@ -220,7 +220,7 @@ fn prints() {
             ("src/main.rs", &*old.replace('1', "2")),
             ("tests/t.rs", tests),
         ]);
-    let receipt = repo.json("witness");
+    let receipt = repo.json(ON_ONE_WORKER);
     assert_eq!(receipt["verdict"], "driven");
     assert_eq!(receipt["timing"]["builds"], 1);
 }
@@ -276,7 +276,7 @@ fn a_revert_that_takes_away_a_name_in_use_is_not_built() {
     let old = "// Two.\n\npub fn f() -> u8 {\n    1\n}\n";
     let new = "// Two.\nuse std::cmp::max;\n\npub fn f() -> u8 {\n    max(1, 2)\n}\n";
     let repo = Repo::rust(old, new, RUST_WANTS_TWO);
-    let fast = repo.graded("witness --classic");
+    let fast = repo.graded(&format!("{ON_ONE_WORKER} --classic"));
     assert_eq!(builds_of_the_last_run(&repo), 1);
     assert_eq!(fast, repo.graded("witness --classic --engine plain"));
 }
@@ -313,7 +313,7 @@ fn a_mutant_is_built_while_the_baseline_runs_and_not_again() {
     );
     let timeline = repo.ok("cat $(find . -name timeline.log)");
     assert!(timeline.contains("failed to build ahead"), "{timeline}");
-    assert_eq!(builds_of_the_last_run(&repo), 2);
+    assert_eq!(timeline.matches("failed to build").count(), 1, "{timeline}");
 }
 
 #[test]
@@ -346,7 +346,7 @@ fn a_kept_example_that_hangs_is_not_compiled_again() {
     let repo = Repo::new()
         .commit(&[MANIFEST, ("src/lib.rs", &old)])
         .commit(&[("src/lib.rs", code.replace("STAY", "false"))]);
-    let receipt = repo.json("witness --classic --timeout 3");
+    let receipt = repo.json(&format!("{ON_ONE_WORKER} --classic --timeout 3"));
     assert_eq!(receipt["rows"][0]["cause"], "timeout");
     let log = repo.ok("cat $(find . -name rust-1.log)");
     assert!(!log.contains("--doc"), "{log}");

@@ -25,6 +25,10 @@ pub const RUST_WANTS_TWO: &str = "#[test]\nfn two() { assert_eq!(a::f(), 2); }\n
 /// [`Repo::graded`] returns this for the usual commit of either language.
 pub const DRIVEN: &str = "driven: 2 hunk killed assertion";
 
+/// A test that counts builds runs this. Otherwise the times that witness measures decide whether a
+/// second worker joins in, and that worker builds everything once more for itself.
+pub const ON_ONE_WORKER: &str = "witness --jobs 1";
+
 /// These are the path and the text of the manifest of a package named `a`.
 pub const MANIFEST: (&str, &str) = (
     "Cargo.toml",

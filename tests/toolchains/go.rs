@@ -109,7 +109,8 @@ fn one_build_holds_the_mutants_and_gives_what_a_build_for_each_does() {
 \treturn first * 2, err\n}\n";
     let tests = "func TestF(t *testing.T) { if n, _ := (&T{1}).F(3); n != 7 { t.Fail() } }\n";
     let repo = commit_with(old, new, tests);
-    let [auto, plain] = ["auto", "plain"].map(|one| repo.json(&format!("witness --engine {one}")));
+    let [auto, plain] =
+        ["auto", "plain"].map(|one| repo.json(&format!("{ON_ONE_WORKER} --engine {one}")));
     let keys = ["start", "unit", "outcome", "pieces", "diff"];
     assert_eq!(each(&auto["rows"], &keys), each(&plain["rows"], &keys));
     assert_eq!(auto["verdict"], "undriven");
@@ -141,7 +142,7 @@ fn many_mutants_with_unused_names_in_another_package_share_a_build() {
     let repo = Repo::new()
         .commit(&[("go.mod", "module a\n"), ("lib/a.go", &code("0"))])
         .commit(&[("lib/a.go", &*code("x")), ("e2e/a_test.go", tests)]);
-    let receipt = repo.json("witness --classic");
+    let receipt = repo.json(&format!("{ON_ONE_WORKER} --classic"));
     assert_eq!(each(&receipt["rows"], &["outcome"]), ["survived"; 70]);
     assert_eq!(receipt["timing"]["builds"], 1);
 }
