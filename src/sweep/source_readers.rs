@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::folder::empty_folder;
 use crate::grade;
 use crate::ids::FileLine;
-use crate::mutant::Mutant;
+use crate::mutant::{FileEdit, Mutant};
 use crate::observation::{Status, TestFilter};
 use crate::process::Log;
 use crate::project::FileRole;
@@ -57,7 +57,7 @@ impl<'a> SourceReaders<'a> {
         executor: &mut dyn Executor,
         log: &mut Log,
     ) -> Result<bool> {
-        if !self.may_read_source(test)? {
+        if !self.may_read_source(test, mutant)? {
             return Ok(false);
         }
         let functions = changed_functions(mutant);
@@ -121,11 +121,18 @@ impl<'a> SourceReaders<'a> {
         Ok(run.status(test) == Some(&Status::Passed))
     }
 
-    fn may_read_source(&mut self, test: &TestId) -> Result<bool> {
+    fn may_read_source(&mut self, test: &TestId, mutant: &Mutant) -> Result<bool> {
         let (project, id) = (&self.sweep.change.new, self.sweep.language);
         let language = project.language(id);
-        if language.is_source(&test.file) && project.source(&test.file)?.may_read_source() {
-            return Ok(true);
+        if language.is_source(&test.file) {
+            let module = project.source(&test.file)?;
+            let reads_edited_function = |edit: &FileEdit| {
+                let mut places = edit.lines.iter();
+                places.any(|lines| module.may_read_function(mutant.source(edit), lines))
+            };
+            if module.may_read_source() || mutant.edits.iter().any(reads_edited_function) {
+                return Ok(true);
+            }
         }
         if let Some(answer) = self.support_may_read {
             return Ok(answer);
@@ -177,12 +184,8 @@ fn function_starts(sweep: &Sweep) -> Vec<FileLine> {
             continue;
         }
         for function in changed.new.outermost_functions() {
-            // A deletion has no lines, and may lie at the very end of a function.
-            let is_touched = change.hunks_of(file).any(|hunk| {
-                let lines = &change.hunks[hunk].lines.new;
-                lines.start <= function.lines.end && function.lines.start <= lines.end
-            });
-            if is_touched {
+            let mut hunks = change.hunks_of(file);
+            if hunks.any(|hunk| function.is_touched_by(&change.hunks[hunk].lines.new)) {
                 let line = function.lines.start;
                 starts.push(FileLine { file, line });
             }

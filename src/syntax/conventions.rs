@@ -32,6 +32,9 @@ pub(super) struct Conventions {
     pub stub_statements: NameList,
     /// Test code that holds one of these texts may read production code instead of running it.
     pub source_readers: NameList,
+    /// Test code that matches this pattern may turn a function into its source text. The function's
+    /// name takes the place of `NAME`.
+    pub function_reader: Option<String>,
     /// This gives the usual name, such as `body`, of each field that the grammar calls otherwise.
     pub field_names: BTreeMap<String, String>,
     pub prelude: Prelude,

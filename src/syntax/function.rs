@@ -20,6 +20,11 @@ impl Function {
     pub fn own_name(&self) -> &str {
         self.name.rsplit(NAME_SEPARATOR).next().unwrap_or_default()
     }
+
+    /// A deletion has no lines, and may lie at the very end of a function.
+    pub fn is_touched_by(&self, lines: &LineRange) -> bool {
+        lines.start <= self.lines.end && self.lines.start <= lines.end
+    }
 }
 
 impl Source {

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::function::Function;
+use super::lines::LineRange;
+use super::notation::NAME_SEPARATOR;
 use super::role::NodeRole;
 use super::source::Source;
 
@@ -13,6 +16,22 @@ impl Source {
     pub fn may_read_source(&self) -> bool {
         let mut readers = self.conventions().source_readers.iter();
         readers.any(|reader| self.text().contains_str(reader))
+    }
+
+    /// Whether this test code may turn a function on these lines of `code`, or its class, into text.
+    pub fn may_read_function(&self, code: &Self, lines: &LineRange) -> bool {
+        let Some(pattern) = &self.conventions().function_reader else {
+            return false;
+        };
+        let is_read = |name: &str| {
+            let reader = Regex::new(&pattern.replace("NAME", &regex::escape(name)));
+            reader.is_ok_and(|reader| reader.is_match(self.text()))
+        };
+        code.outermost_functions()
+            .iter()
+            .filter(|function| function.is_touched_by(lines))
+            .flat_map(|function| function.name.split(NAME_SEPARATOR))
+            .any(is_read)
     }
 
     /// Whether a literal outside the imports holds this text.

@@ -189,6 +189,22 @@ test('a', async (t) => {
 }
 
 #[test]
+fn a_test_that_turns_a_function_into_text_has_no_say() {
+    let code = "exports.f = (a) => {\n  return a.toUpperCase()\n}\n";
+    let tests = "const assert = require('node:assert'), { test } = require('node:test'), a = require('./a.js')
+test('trims', () => { assert.match(String(a.f), /trim/) })
+";
+    let repo = package("node --test").commit(&[("a.js", code)]).commit(&[
+        ("a.js", &*code.replace("a.to", "a.trim().to")),
+        ("a.test.js", tests),
+    ]);
+    assert_eq!(
+        repo.graded("witness"),
+        "undriven: 2 hunk survived not-reached"
+    );
+}
+
+#[test]
 fn a_case_is_named_by_the_title_that_a_receipt_gives_it() {
     let code = "exports.f = () => {\n  return N\n}\n";
     let tests = "test.each([2])('gives %i', (n) => { expect(require('./a.js').f()).toBe(n) })\n";

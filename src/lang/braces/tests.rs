@@ -379,6 +379,25 @@ fn a_script_name_is_bound_only_in_its_scope() {
 }
 
 #[test]
+fn a_script_may_read_a_function_that_it_turns_into_text() {
+    let code = source(JS, "class A { f() { g() } }\n\nfunction h() {}");
+    let reads = |test: &str| source(JS, test).may_read_function(&code, &(0..1));
+    for test in [
+        "s = a.f.toString()",
+        "String(A.prototype.f)",
+        "`${f}`",
+        "a.f + ''",
+        "s = '' + f",
+        "Function.prototype.toString.call(A)",
+    ] {
+        assert!(reads(test), "{test}");
+    }
+    for test in ["a.f().toString()", "String(f(1))", "String(h)", "`${leaf}`"] {
+        assert!(!reads(test), "{test}");
+    }
+}
+
+#[test]
 fn each_runner_has_its_own_kinds_of_test() {
     let tests = |path, code: &str| {
         Vec::from_iter(
