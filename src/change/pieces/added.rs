@@ -25,9 +25,7 @@ impl<'a> Cutter<'a> {
                 if is_old {
                     continue;
                 }
-                if item.is(NodeRole::Function) {
-                    new_functions.push(item.node);
-                }
+                new_functions.extend(functions_defined_by(item));
                 let function = item.node.function();
                 let is_in_new_function = function.is_some_and(|one| new_functions.contains(&one));
                 let inner = self.add_item(item, is_in_new_function);
@@ -134,6 +132,20 @@ impl<'a> Cutter<'a> {
             }
         }
     }
+}
+
+/// Returns the function that this item is, or those that it holds outside its blocks, as
+/// `export const f = () => {}` does. The members of a container are items of their own.
+fn functions_defined_by(item: Item<'_>) -> Vec<Node<'_>> {
+    if item.is(NodeRole::Function) {
+        return vec![item.node];
+    }
+    if item.is(NodeRole::Container) || item.is(NodeRole::List) {
+        return Vec::new();
+    }
+    let held = item.outermost(&[NodeRole::Function, NodeRole::Block]);
+    let functions = held.into_iter().filter(|one| one.is(NodeRole::Function));
+    functions.map(|function| function.node).collect()
 }
 
 /// Returns the constants of a statement that declares several side by side, outside any function.
