@@ -265,6 +265,22 @@ fn what_a_new_generator_yields_must_be_checked() {
 }
 
 #[test]
+fn what_a_new_function_passes_to_its_callback_must_be_checked() {
+    let code = "exports.f = (n, done) => {\n  done(null, n * 2)\n}\n";
+    let verdict = |check: &str| {
+        let tests = format!(
+            "require('node:test')('f', () => {{\n  let given\n  require('./a.js').f(3, (error, value) => {{ given = value }})\n  require('node:assert').ok({check})\n}})\n"
+        );
+        let repo = package("node --test")
+            .commit(&[("a.js", "")])
+            .commit(&[("a.js", code), ("a.test.js", &tests)]);
+        repo.json("witness")["verdict"].clone()
+    };
+    assert_eq!(verdict("given === 6"), "driven");
+    assert_eq!(verdict("given !== undefined"), "undriven");
+}
+
+#[test]
 fn a_test_that_its_runner_gives_up_on_reproduces_the_parents_hang() {
     let code = "exports.f = () => new Promise((resolve) => {\n  N\n})\n";
     let tests = "const { f } = require('./a.js')\ntest('ends', () => f(), 2000)\n";

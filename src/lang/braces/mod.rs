@@ -85,6 +85,11 @@ pub trait BraceSyntax: Sync {
         false
     }
 
+    /// Whether a function gives this value to its caller by a call, in place of returning it.
+    fn is_passed_as_result(&self, _value: Node) -> bool {
+        false
+    }
+
     /// Returns the edit that keeps an `if` from taking its first branch.
     fn never_taken(&self, conditional: Node) -> Option<Splice> {
         let condition = conditional.child("condition")?;

@@ -31,12 +31,16 @@ impl PieceDialect for Braces {
 
     /// A statement with no braces also holds the values of its head.
     fn results_of<'a>(&self, statement: Node<'a>) -> Vec<Node<'a>> {
-        let mut values = self.values_in(statement);
-        values.retain(|&value| {
-            self.result_of(value)
-                .is_some_and(|(function, _)| function.is(NodeRole::Function))
-        });
-        values
+        let mut results = Vec::new();
+        for value in self.values_in(statement) {
+            let function = self.result_of(value).map(|(function, _)| function);
+            if function.is_some_and(|one| one.is(NodeRole::Function)) {
+                results.push(value);
+            }
+            let with_parts = [value].into_iter().chain(self.values_below(value));
+            results.extend(with_parts.filter(|&one| self.0.is_passed_as_result(one)));
+        }
+        results
     }
 
     fn is_part(&self, node: Node) -> bool {

@@ -337,6 +337,22 @@ fn a_new_result_gets_near_misses_and_a_message_gets_none() {
 }
 
 #[test]
+fn a_value_that_follows_no_error_into_the_last_parameter_is_a_result() {
+    let results = |body: &str| {
+        let source = source(JS, &format!("function f(visit, done) {{ {body} }}"));
+        let statement = source.root().descendants().find(|one| one.text() == body);
+        let pieces = source.dialect.pieces().unwrap();
+        let values = pieces.results_of(statement.unwrap());
+        Vec::from_iter(values.iter().map(|value| value.text().into_owned()))
+    };
+    assert_eq!(results("done(null, a, b);"), ["a", "b"]);
+    assert_eq!(results("later(() => done(undefined, a));"), ["a"]);
+    for body in ["done(error, a);", "done(null);", "visit(null, a);"] {
+        assert_eq!(results(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn a_probe_fits_every_line_of_a_function_and_moves_none() {
     for (path, code) in [
         (

@@ -157,6 +157,10 @@ impl BraceSyntax for ScriptSyntax {
         signature::of(function)
     }
 
+    fn is_passed_as_result(&self, value: Node) -> bool {
+        signature::is_passed_to_callback(value)
+    }
+
     fn marking(&self, path: &str) -> String {
         format!("Function({})()", quoted(&making(&quoted(path))))
     }

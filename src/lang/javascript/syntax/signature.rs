@@ -9,14 +9,7 @@ pub fn of(function: Node) -> Option<Signature> {
     if function.child_text("name") == "constructor" {
         return None;
     }
-    let listed = function
-        .child("parameters")
-        .into_iter()
-        .flat_map(Node::named_children);
-    let mut parameters: Vec<Parameter> = listed
-        .chain(function.child("parameter"))
-        .filter_map(parameter)
-        .collect();
+    let mut parameters = named_parameters(function);
 
     let declared = function.child("return_type").map(written_type);
     let result = match declared
@@ -37,6 +30,34 @@ pub fn of(function: Node) -> Option<Signature> {
         parameters,
         results: Vec::from_iter(result),
     })
+}
+
+/// Whether this is a `value` of `callback(null, value)`, where `callback` is a function's last
+/// parameter. That is how Node's functions give a result later.
+pub fn is_passed_to_callback(value: Node) -> bool {
+    let Some(arguments) = value.parent().filter(|list| list.kind() == "arguments") else {
+        return false;
+    };
+    let says_no_error =
+        |first: Node| first != value && matches!(first.kind(), "null" | "undefined");
+    let callee = arguments.parent().map(|call| call.child_text("function"));
+    let takes_callee = |function: Node| {
+        let last = named_parameters(function).pop();
+        last.is_some_and(|last| callee.as_deref() == Some(&last.name))
+    };
+    let mut functions = value.ancestors().filter(|one| one.is(NodeRole::Function));
+    arguments.named_children().next().is_some_and(says_no_error) && functions.any(takes_callee)
+}
+
+fn named_parameters(function: Node) -> Vec<Parameter> {
+    let listed = function
+        .child("parameters")
+        .into_iter()
+        .flat_map(Node::named_children);
+    listed
+        .chain(function.child("parameter"))
+        .filter_map(parameter)
+        .collect()
 }
 
 fn parameter(node: Node) -> Option<Parameter> {
