@@ -82,6 +82,9 @@ impl<'a> Cutter<'a> {
     }
 
     fn add_list(&mut self, list: Item<'a>) -> Vec<Item<'a>> {
+        if list.is_body_of_a_stub() {
+            return Vec::new();
+        }
         if list.is(NodeRole::Branch) && list.acts() {
             self.drafts.push(branch(list));
         }

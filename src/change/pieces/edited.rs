@@ -55,7 +55,13 @@ impl<'a> Cutter<'a> {
             .map(|(old, new)| (old_slots[old], new_slots[new]))
             .collect();
         for &(old_slot, new_slot) in &pairs {
-            if new_slot.is(NodeRole::List) {
+            // A stub may also lie inside the item, as in `export function f() { … }`.
+            let inner_function = new_slot
+                .function_of_body()
+                .filter(|one| one.node != new.node);
+            if let Some(filled_in) = inner_function.filter(|_one| old_slot.is_body_of_a_stub()) {
+                self.added.push(filled_in);
+            } else if new_slot.is(NodeRole::List) {
                 self.compare_lists(old_slot, new_slot);
             } else {
                 self.compare_items(old_slot, new_slot);

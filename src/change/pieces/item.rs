@@ -111,6 +111,19 @@ impl<'a> Item<'a> {
         self.version.dialect.acts(self.node)
     }
 
+    /// Returns the function whose body this is, if it is one.
+    pub fn function_of_body(self) -> Option<Self> {
+        let holder = self
+            .node
+            .parent()
+            .filter(|one| one.is(NodeRole::Function))?;
+        (self.node.field() == "body").then(|| self.at(holder))
+    }
+
+    pub fn is_body_of_a_stub(self) -> bool {
+        self.function_of_body().is_some_and(|one| !one.acts())
+    }
+
     pub fn range(self) -> Range<usize> {
         self.node.attributed_range()
     }

@@ -1,6 +1,6 @@
 //! Tests of how each language with braces is read, down to its skips, guards, mutants and probes.
 
-use crate::change::{Change, Piece, PieceKind};
+use crate::change::{Change, PieceKind};
 use crate::grade::MutantId;
 use crate::mutant::{Catalogue, Mutant, harmless_reason};
 use crate::path::RepoPath;
@@ -300,21 +300,32 @@ fn each_name_of_a_new_go_group_is_a_piece() {
 }
 
 #[test]
-fn a_new_script_function_has_a_result_in_whatever_statement_it_is_defined() {
+fn a_script_function_has_the_same_pieces_in_whatever_statement_it_is_defined() {
     for (path, code) in [
         (JS, "function f() BODY"),
         (JS, "exports.f = function () BODY"),
         (JS, "module.exports = { f() BODY }"),
+        (JS, "module.exports = { f: () => BODY }"),
         (JS, "export default () => BODY"),
         (TS, "export function f() BODY"),
         (TS, "export const f = () => BODY"),
         (TS, "export class A { f() BODY }"),
         (TS, "class A { f = () => BODY }"),
     ] {
-        let change = change(path, "", &code.replace("BODY", "{\n  return g()\n}"));
-        let mut pieces = change.pieces.iter();
-        let is_result = |piece: &Piece| piece.kind == PieceKind::Result && piece.is_in_new_function;
-        assert!(pieces.any(is_result), "{code}");
+        let kinds = |old: &str, new: &str| {
+            let pieces = change(path, old, new).pieces;
+            assert!(pieces.iter().all(|piece| piece.is_in_new_function));
+            Vec::from_iter(pieces.iter().map(|piece| piece.kind))
+        };
+        let stub = code.replace("BODY", "{\n  throw new Error('later')\n}");
+        let written = code.replace("BODY", "{\n  return g()\n}");
+        assert_eq!(
+            kinds("", &written),
+            [PieceKind::Branch, PieceKind::Result],
+            "{code}"
+        );
+        assert_eq!(kinds(&stub, &written), [PieceKind::Result], "{code}");
+        assert_eq!(kinds("", &stub), [], "{code}");
     }
 }
 
