@@ -12,7 +12,7 @@ mod role;
 mod test_modules;
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -106,6 +106,16 @@ impl Project {
             };
             Ok(Arc::new(source))
         })
+    }
+
+    /// Whether any of these test modules has words for reading source code.
+    pub fn may_read_source(&self, modules: &BTreeSet<RepoPath>) -> Result<bool> {
+        for module in modules {
+            if self.source(module)?.may_read_source() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Says how to learn whether these lines are part of the program on this machine.

@@ -77,10 +77,8 @@ impl MutantSwitch for GoSwitch {
 
 /// Whether the switch might be seen by these test modules, or by the code under them.
 pub fn may_be_noticed(project: &Project, modules: &BTreeSet<RepoPath>) -> Result<bool> {
-    for module in modules {
-        if project.source(module)?.may_read_source() {
-            return Ok(true);
-        }
+    if project.may_read_source(modules)? {
+        return Ok(true);
     }
     let (mut production, mut tests) = (Vec::new(), Vec::from_iter(modules.iter().cloned()));
     for (path, _) in project

@@ -88,10 +88,8 @@ impl MutantSwitch for SwiftSwitch {
 
 /// Whether the switch might be seen by these tests, or be refused by their package.
 pub fn may_be_noticed(project: &Project, plan: &TestPlan) -> Result<bool> {
-    for module in &plan.modules {
-        if project.source(module)?.may_read_source() {
-            return Ok(true);
-        }
+    if project.may_read_source(&plan.modules)? {
+        return Ok(true);
     }
     let files = project.tree.iter().map(|(path, _)| path.clone());
     let is_manifest = |path: &RepoPath| {
