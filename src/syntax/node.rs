@@ -168,6 +168,13 @@ impl Node<'_> {
         successors(self.function(), |function| function.function()).last()
     }
 
+    /// Returns the outermost function that is this node, or holds it in its body or its signature.
+    pub fn outermost_function_around(self) -> Option<Self> {
+        self.upwards()
+            .filter(|node| node.is(NodeRole::Function))
+            .last()
+    }
+
     fn next_sibling(self) -> Option<Self> {
         let next = self.descendants_end();
         if next < self.parent()?.descendants_end() {

@@ -114,8 +114,7 @@ fn function_of(placed: PieceInFile) -> Option<FunctionId> {
     } else {
         None
     };
-    let holders = attributed.unwrap_or(node).upwards();
-    let function = holders.filter(|one| one.is(NodeRole::Function)).last()?;
+    let function = attributed.unwrap_or(node).outermost_function_around()?;
     Some(FunctionId {
         file: placed.piece.file,
         line: function.lines().start,

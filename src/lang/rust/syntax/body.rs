@@ -55,11 +55,10 @@ fn switchable_body(old: Node, new: Node) -> Option<Splice> {
 
 /// Whether the function around this line could hold a switch.
 pub fn is_switchable(tree: &SyntaxTree, line: usize) -> bool {
-    let holders = tree.node_on(line).upwards();
-    let Some(outermost) = holders.filter(|node| node.is(NodeRole::Function)).last() else {
-        return false;
-    };
-    outermost.child("body").is_some_and(can_switch)
+    let outermost = tree.node_on(line).outermost_function_around();
+    outermost
+        .and_then(|function| function.child("body"))
+        .is_some_and(can_switch)
 }
 
 /// Such a file would see that a body has been put on one line.

@@ -41,8 +41,7 @@ impl MutantSwitch for SwiftSwitch {
     }
 
     fn can_switch_at(&self, source: &Source, line: usize) -> bool {
-        let holders = source.node_on(line).upwards();
-        let outermost = holders.filter(|node| node.is(NodeRole::Function)).last();
+        let outermost = source.node_on(line).outermost_function_around();
         outermost.is_some_and(can_switch)
     }
 
