@@ -1,0 +1,139 @@
+//! Tests of the pieces and near misses of each language with braces.
+
+use super::*;
+use crate::change::PieceKind;
+use crate::grade::MutantId;
+use crate::mutant::Catalogue;
+
+/// Returns the file under each mutant that its pieces are likely to get.
+fn piece_mutants(path: &'static str, old: &str, new: &str) -> Vec<String> {
+    let change = change(path, old, new);
+    let hunks = Vec::from_iter(change.hunks.keys());
+    let catalogue = Catalogue::new(
+        &change,
+        &hunks,
+        crate::grade::Rules::of(&Sample::new().settings.grading),
+    );
+    let mutants = catalogue
+        .pieces
+        .ids()
+        .flat_map(|piece| catalogue.pieces.likely_mutants(piece));
+    let text = |id: MutantId| {
+        let edit = catalogue.mutant(&id).edits.remove(0);
+        edited(&change.files[edit.file].new, &edit.splices)
+    };
+    mutants.map(text).collect()
+}
+
+#[test]
+fn each_name_of_a_grouped_declaration_is_a_piece() {
+    for (path, code) in [
+        (GO, "const (\n\ta = X\n\tb = Y\n)"),
+        (GO, "var (\n\ta = X\n\tb = Y\n)"),
+        (JS, "const a = X,\n  b = Y"),
+        (TS, "export const a = X,\n  b = Y"),
+    ] {
+        let with = |a, b| code.replace('X', a).replace('Y', b);
+        let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
+        for wanted in [with("1", "7"), with("2", "5")] {
+            assert!(mutants.contains(&wanted), "{mutants:?}");
+        }
+    }
+}
+
+#[test]
+fn each_name_of_a_new_go_group_is_a_piece() {
+    for word in ["const", "var"] {
+        let change = change(GO, "", &format!("{word} (\n\ta = 1\n\tb = 2\n)"));
+        let hunks = Vec::from_iter(change.hunks.keys());
+        let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
+        assert_eq!(
+            Catalogue::new(&change, &hunks, rules).pieces.ids().count(),
+            2,
+            "{word}"
+        );
+    }
+}
+
+#[test]
+fn a_script_function_has_the_same_pieces_in_whatever_statement_it_is_defined() {
+    for (path, code) in [
+        (JS, "function f() BODY"),
+        (JS, "exports.f = function () BODY"),
+        (JS, "module.exports = { f() BODY }"),
+        (JS, "module.exports = { f: () => BODY }"),
+        (JS, "export default () => BODY"),
+        (TS, "export function f() BODY"),
+        (TS, "export const f = () => BODY"),
+        (TS, "export class A { f() BODY }"),
+        (TS, "class A { f = () => BODY }"),
+    ] {
+        let kinds = |old: &str, new: &str| {
+            let pieces = change(path, old, new).pieces;
+            assert!(pieces.iter().all(|piece| piece.is_in_new_function));
+            Vec::from_iter(pieces.iter().map(|piece| piece.kind))
+        };
+        let stub = code.replace("BODY", "{\n  throw new Error('later')\n}");
+        let written = code.replace("BODY", "{\n  return g()\n}");
+        assert_eq!(
+            kinds("", &written),
+            [PieceKind::Branch, PieceKind::Result],
+            "{code}"
+        );
+        assert_eq!(kinds(&stub, &written), [PieceKind::Result], "{code}");
+        assert_eq!(kinds("", &stub), [], "{code}");
+    }
+}
+
+#[test]
+fn a_new_result_gets_near_misses_and_a_message_gets_none() {
+    let near_misses = |path, code: &str| piece_mutants(path, "", code).join("\n");
+    let of_go = near_misses(
+        GO,
+        "func f(a int) (int, error) { return a * 2, errors.New(\"no\") }",
+    );
+    assert!(
+        of_go.contains("return ((a * 2) + 1), errors") && of_go.contains("return a * 2, nil"),
+        "{of_go}"
+    );
+    assert!(!of_go.contains("nox"), "{of_go}");
+    assert!(
+        near_misses(TS, "function f(a: string): string { return g(a) }").contains("(g(a) + \"x\")")
+    );
+    assert!(near_misses(SWIFT, "func f() -> Bool { g() }").contains("{ !g() }"));
+}
+
+#[test]
+fn a_value_that_follows_no_error_into_the_last_parameter_is_a_result() {
+    let results = |body: &str| {
+        let source = source(JS, &format!("function f(visit, done) {{ {body} }}"));
+        let statement = source.root().descendants().find(|one| one.text() == body);
+        let pieces = source.dialect.pieces().unwrap();
+        let values = pieces.results_of(statement.unwrap());
+        Vec::from_iter(values.iter().map(|value| value.text().into_owned()))
+    };
+    assert_eq!(results("done(null, a, b);"), ["a", "b"]);
+    assert_eq!(results("later(() => done(undefined, a));"), ["a"]);
+    for body in ["done(error, a);", "done(null);", "visit(null, a);"] {
+        assert_eq!(results(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_swift_call_of_no_known_type_may_lose_an_item_of_its_list() {
+    let dialect = crate::project::Language::dialect(&crate::lang::swift::Swift);
+    let last_resorts = |call: &str| {
+        let source = Source::parse(dialect, format!("func f() -> Page {{ {call} }}").into());
+        let value = source
+            .root()
+            .descendants()
+            .find(|node| node.bytes() == call.as_bytes() && node.kind() == "call_expression");
+        let edits = dialect.pieces().unwrap().last_resorts(value.unwrap(), &[]);
+        Vec::from_iter(edits.into_iter().map(|edit| edited(&source, &[edit])))
+    };
+    assert_eq!(
+        last_resorts("page(.head, .body)"),
+        ["func f() -> Page { page(.head) }"]
+    );
+    assert!(last_resorts("page(.head, size: .big)").is_empty());
+}
