@@ -90,3 +90,26 @@ fn one_build_holds_the_mutants_and_a_value_of_no_written_type_has_a_near_miss() 
         "{timeline}"
     );
 }
+
+/// The commit has `2` in the place of each `N` of `code`, and its parent `1`.
+fn commit_of(code: &str, checks: &str) -> Repo {
+    let tests = format!("import A\nimport Testing\n@Test func a() {{ {checks} }}\n");
+    Repo::new()
+        .commit(&[
+            ("Package.swift", MANIFEST),
+            ("Sources/A/A.swift", &code.replace('N', "1")),
+        ])
+        .commit(&[
+            ("Sources/A/A.swift", code.replace('N', "2")),
+            ("Tests/ATests/T.swift", tests),
+        ])
+}
+
+#[test]
+fn neither_a_probe_nor_the_switch_changes_what_the_methods_of_a_string_do() {
+    let code = "public func f(_ part: String) -> Bool {\n    N == 2 || \"a\".contains(part)\n}\n";
+    assert_eq!(
+        commit_of(code, "#expect(f(\"\"))").graded(WITNESS),
+        "undriven: 2 hunk survived reached"
+    );
+}

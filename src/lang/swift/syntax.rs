@@ -22,8 +22,18 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
 static RULES: LazyLock<BraceRules> =
     LazyLock::new(|| load_lists(include_str!("grammars/rules.toml")));
 
-/// This ends a file that has a probe.
-pub const MARKING_SUPPORT: &str = "\nimport Foundation\n";
+/// Probes and the switch use this module. To import Foundation would change what some methods of
+/// strings do, all through the module: `"a".contains("")` becomes false.
+pub const C_LIBRARY: &str = if cfg!(target_os = "macos") {
+    "Darwin"
+} else {
+    "Glibc"
+};
+
+/// Returns what ends a file that has a probe or a switch.
+pub fn import_of_c_library() -> String {
+    format!("\nimport {C_LIBRARY}\n")
+}
 
 /// These only advise the compiler.
 const INERT_ATTRIBUTES: [&str; 6] = [
@@ -186,12 +196,12 @@ impl BraceSyntax for SwiftSyntax {
     }
 
     fn marking(&self, path: &str) -> String {
-        format!("_ = Foundation.mkdir({path:?}, 0o700)")
+        format!("_ = {C_LIBRARY}.mkdir({path:?}, 0o700)")
     }
 
     fn marking_support(&self, tree: &SyntaxTree) -> Option<Splice> {
         let end = tree.text().len();
-        Some(Splice::new(end..end, MARKING_SUPPORT))
+        Some(Splice::new(end..end, import_of_c_library()))
     }
 
     fn gives_value(&self, statement: Node) -> bool {

@@ -26,7 +26,8 @@ fn a_probe_fits_every_line_of_a_function_and_moves_none() {
             let probed = edited(&source, &probe);
             assert_eq!(
                 probed
-                    .trim_end_matches("import Foundation")
+                    .trim_end_matches("import Glibc")
+                    .trim_end_matches("import Darwin")
                     .trim()
                     .lines()
                     .count(),
@@ -70,10 +71,7 @@ fn probes_before_a_swift_result_leave_it_the_result() {
         let probes = ["/m", "/n"].map(|mark| source.reach_probe(1, mark).unwrap());
         edited(&source, &probes.concat())
     };
-    assert!(
-        probed("func f() -> Int {\n  g()\n}\n")
-            .contains("0o700); _ = Foundation.mkdir(\"/n\", 0o700); return g()")
-    );
+    assert!(probed("func f() -> Int {\n  g()\n}\n").contains(".mkdir(\"/n\", 0o700); return g()"));
     let statement =
         "let f = { (a: Int) in\n  switch a {\n  case 0: g()\n  default: break\n  }\n}\n";
     assert!(!probed(statement).contains("return"));

@@ -9,7 +9,7 @@ use bstr::{ByteSlice, ByteVec};
 use crate::error::Result;
 use crate::lang::braces::statement::block_of;
 use crate::lang::swift::MANIFEST;
-use crate::lang::swift::syntax::{DIALECT, MARKING_SUPPORT};
+use crate::lang::swift::syntax::{C_LIBRARY, DIALECT, import_of_c_library};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody, TestPlan};
@@ -27,7 +27,7 @@ impl MutantSwitch for SwiftSwitch {
         // The switch's own ending serves probes too.
         let mut text = edited.text();
         while text.len() > source.text().len()
-            && let Some(rest) = text.strip_suffix(MARKING_SUPPORT.as_bytes())
+            && let Some(rest) = text.strip_suffix(import_of_c_library().as_bytes())
         {
             text = rest;
         }
@@ -80,8 +80,17 @@ impl MutantSwitch for SwiftSwitch {
     /// The file is missing only during a build, which then fails, as it should where a macro runs this.
     fn file_ending(&self, files: &SwitchFiles) -> Vec<u8> {
         let path = files.number.to_string_lossy();
-        let number = format!("Foundation.FileManager.default.contents(atPath: {path:?})!.count");
-        format!("{MARKING_SUPPORT}private enum WitnessSwitch {{ static let number: Swift.Int = {number} }}\n").into_bytes()
+        let declaration = format!(
+            "private enum WitnessSwitch {{
+    static let number: Swift.UInt = {{
+        let file = {C_LIBRARY}.open({path:?}, {C_LIBRARY}.O_RDONLY)
+        defer {{ _ = {C_LIBRARY}.close(file) }}
+        return Swift.UInt({C_LIBRARY}.lseek(file, 0, {C_LIBRARY}.SEEK_END))
+    }}()
+}}
+"
+        );
+        (import_of_c_library() + &declaration).into_bytes()
     }
 }
 
