@@ -170,7 +170,8 @@ impl BraceSyntax for SwiftSyntax {
             "property_declaration" if function.child("body")?.has_child("statements") => function
                 .children()
                 .find(|one| one.kind() == "type_annotation")?
-                .only_child(),
+                .named_children()
+                .last(),
             _ => return None,
         };
         let parameter = |node: Node| Parameter {

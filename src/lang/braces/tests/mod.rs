@@ -249,6 +249,7 @@ fn a_stand_in_gives_an_argument_or_an_empty_value_of_the_right_type() {
         bodies(SWIFT, "func f(_ a: [Int]) -> [Int] { g(a) }"),
         ["{ return a }", "{ return [] }"]
     );
+    assert_eq!(bodies(SWIFT, "var f: @Sendable () -> Int { g() }"), [""; 0]);
 }
 
 #[test]
