@@ -113,3 +113,17 @@ fn neither_a_probe_nor_the_switch_changes_what_the_methods_of_a_string_do() {
         "undriven: 2 hunk survived reached"
     );
 }
+
+#[test]
+fn a_function_that_can_hold_no_switch_is_not_taken_for_broken() {
+    let code = "public typealias Output = Void
+public func f(_ count: inout Int) -> Output {
+    count += 10
+    count += N
+}
+";
+    assert_eq!(
+        commit_of(code, "var count = 0; f(&count); #expect(count == 12)").graded(WITNESS),
+        "driven: 4 hunk killed assertion"
+    );
+}

@@ -1,6 +1,8 @@
 //! Writes a Swift function that holds several bodies, and picks one at run time.
 //!
 //! Each other body is the `else` of a `guard`. So one that lacks a `return` is refused in its own lines.
+//! The first `guard` holds the commit's own body. So where the compiler minds a `guard` itself, there is
+//! an error that is no mutant's, and none of them is taken for broken.
 
 use std::ops::Range;
 
@@ -45,7 +47,7 @@ impl MutantSwitch for SwiftSwitch {
         outermost.is_some_and(can_switch)
     }
 
-    /// Writes `{ guard NUMBER != 1 else { do BODY }; do ORIGINAL }`.
+    /// Writes `{ guard NUMBER != 0 else { do ORIGINAL }; guard NUMBER != 1 else { do BODY }; do ORIGINAL }`.
     fn switched_body(
         &self,
         source: &Source,
@@ -60,19 +62,21 @@ impl MutantSwitch for SwiftSwitch {
         } else {
             "; return"
         };
+        let guard = |number: u64, body: &[u8]| {
+            let opening = format!("guard WitnessSwitch.number != {number} else {{ do ");
+            [opening.as_bytes(), body, leaving.as_bytes(), b" }\n"].concat()
+        };
+        let own_body = with_return(function.child("body").unwrap_or(start));
         let mut text = b"{\n".to_vec();
+        text.extend(guard(0, &own_body));
         let mut places = Vec::new();
         for body in others {
             let start = text.len();
-            text.extend(
-                format!("guard WitnessSwitch.number != {} else {{ do ", body.number).bytes(),
-            );
-            text.extend(body.text);
-            text.extend(format!("{leaving} }}\n").bytes());
+            text.extend(guard(body.number, body.text));
             places.push(start..text.len());
         }
         text.extend(b"do ");
-        text.extend(with_return(function.child("body").unwrap_or(start)));
+        text.extend(own_body);
         text.extend(b" }");
         SwitchedBody { text, places }
     }
@@ -185,19 +189,19 @@ mod tests {
 
     #[test]
     fn each_body_leaves_the_function_as_it_did() {
-        let opening = "{\nguard WitnessSwitch.number != 7 else { do ";
-        for (code, rest) in [
-            (
-                "struct A { var a: Int { N } }",
-                "{ return 2 } }\ndo { return 1 } }",
-            ),
-            (
-                "func f() -> Int { return N }",
-                "{ return 2 } }\ndo { return 1 } }",
-            ),
-            ("func f() { g(N) }", "{ g(2) }; return }\ndo { g(1) } }"),
+        for (code, body, leaving) in [
+            ("struct A { var a: Int { N } }", "{ return N }", ""),
+            ("func f() -> Int { return N }", "{ return N }", ""),
+            ("func f() { g(N) }", "{ g(N) }", "; return"),
         ] {
-            assert_eq!(switched(code).unwrap(), format!("{opening}{rest}"));
+            let [own, other] = ["1", "2"].map(|number| body.replace('N', number));
+            assert_eq!(
+                switched(code).unwrap(),
+                format!(
+                    "{{\nguard WitnessSwitch.number != 0 else {{ do {own}{leaving} }}\n\
+                     guard WitnessSwitch.number != 7 else {{ do {other}{leaving} }}\ndo {own} }}"
+                )
+            );
         }
     }
 
