@@ -185,6 +185,9 @@ impl SharedBuild {
                 return Ok(false);
             };
             for (key, message) in at_fault {
+                if switch.may_cause(&message) {
+                    return Ok(false);
+                }
                 variants.remove(key);
                 refused.entry(key).or_insert(message);
             }

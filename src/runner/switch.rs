@@ -25,6 +25,11 @@ pub trait MutantSwitch: Sync {
         files: &SwitchFiles,
     ) -> SwitchedBody;
 
+    /// Whether the compiler may say this of a switched body that would build by itself.
+    fn may_cause(&self, _error: &str) -> bool {
+        false
+    }
+
     /// Returns the code that a file with such bodies needs at its end.
     fn file_ending(&self, _files: &SwitchFiles) -> Vec<u8> {
         Vec::new()

@@ -91,23 +91,23 @@ fn one_build_holds_the_mutants_and_a_value_of_no_written_type_has_a_near_miss() 
     );
 }
 
-/// The commit has `2` in the place of each `N` of `code`, and its parent `1`.
+/// The commit has `2` in the place of each `@` of `code`, and its parent `1`.
 fn commit_of(code: &str, checks: &str) -> Repo {
     let tests = format!("import A\nimport Testing\n@Test func a() {{ {checks} }}\n");
     Repo::new()
         .commit(&[
             ("Package.swift", MANIFEST),
-            ("Sources/A/A.swift", &code.replace('N', "1")),
+            ("Sources/A/A.swift", &code.replace('@', "1")),
         ])
         .commit(&[
-            ("Sources/A/A.swift", code.replace('N', "2")),
+            ("Sources/A/A.swift", code.replace('@', "2")),
             ("Tests/ATests/T.swift", tests),
         ])
 }
 
 #[test]
 fn neither_a_probe_nor_the_switch_changes_what_the_methods_of_a_string_do() {
-    let code = "public func f(_ part: String) -> Bool {\n    N == 2 || \"a\".contains(part)\n}\n";
+    let code = "public func f(_ part: String) -> Bool {\n    @ == 2 || \"a\".contains(part)\n}\n";
     assert_eq!(
         commit_of(code, "#expect(f(\"\"))").graded(WITNESS),
         "undriven: 2 hunk survived reached"
@@ -119,11 +119,23 @@ fn a_function_that_can_hold_no_switch_is_not_taken_for_broken() {
     let code = "public typealias Output = Void
 public func f(_ count: inout Int) -> Output {
     count += 10
-    count += N
+    count += @
 }
 ";
     assert_eq!(
         commit_of(code, "var count = 0; f(&count); #expect(count == 12)").graded(WITNESS),
         "driven: 4 hunk killed assertion"
     );
+}
+
+#[test]
+fn a_body_that_only_calls_what_never_returns_is_not_taken_for_broken() {
+    let code = "func g1() -> Never { fatalError() }
+func g2() -> Int { 2 }
+public func f() -> Int {
+    g@()
+}
+";
+    let receipt = commit_of(code, "#expect(f() == 2)").json(WITNESS);
+    assert_eq!(receipt["parent_run"]["status"], "red", "{receipt}");
 }

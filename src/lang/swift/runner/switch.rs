@@ -81,6 +81,11 @@ impl MutantSwitch for SwiftSwitch {
         SwitchedBody { text, places }
     }
 
+    /// A call that never returns may be all of a function, but not once it has a `return` before it.
+    fn may_cause(&self, error: &str) -> bool {
+        error.contains("return expression of type") && error.contains("'Never'")
+    }
+
     /// The file is missing only during a build, which then fails, as it should where a macro runs this.
     fn file_ending(&self, files: &SwitchFiles) -> Vec<u8> {
         let path = files.number.to_string_lossy();
