@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::lang::braces::statement::block_of;
 use crate::lang::swift::MANIFEST;
 use crate::lang::swift::syntax::{C_LIBRARY, DIALECT, import_of_c_library};
-use crate::path::RepoPath;
 use crate::project::Project;
 use crate::runner::{MutantSwitch, NumberedBody, SwitchFiles, SwitchedBody, TestPlan};
 use crate::syntax::{Node, NodeRole, Source, Splice};
@@ -108,14 +107,45 @@ pub fn may_be_noticed(project: &Project, plan: &TestPlan) -> Result<bool> {
     if project.may_read_source(&plan.modules)? {
         return Ok(true);
     }
-    let files = project.tree.iter().map(|(path, _)| path.clone());
-    let is_manifest = |path: &RepoPath| {
-        path.name().starts_with(MANIFEST.trim_end_matches(".swift")) && path.extension() == "swift"
-    };
-    let manifests: Vec<_> = files.filter(is_manifest).collect();
-    Ok(!project
-        .mentioning(&manifests, WARNINGS_AS_ERRORS)?
-        .is_empty())
+    let paths = project.tree.iter().map(|(path, _)| path.clone());
+    let mut files = Vec::from_iter(paths.filter(|path| path.extension() == "swift"));
+    for path in project.mentioning(&files, "protocol")? {
+        // A file that is too large to parse is written by a tool.
+        if project
+            .source(&path)
+            .is_ok_and(|source| passes_on_a_builder(&source))
+        {
+            return Ok(true);
+        }
+    }
+    files.retain(|path| path.name().starts_with(MANIFEST.trim_end_matches(".swift")));
+    Ok(!project.mentioning(&files, WARNINGS_AS_ERRORS)?.is_empty())
+}
+
+/// Whether a protocol may give a result builder to the members that meet it. Nothing on such a member
+/// shows that, and the switch's `return` would turn the builder off.
+fn passes_on_a_builder(source: &Source) -> bool {
+    let nodes = source.root().descendants();
+    let requirements = nodes.filter(|node| node.parent_kind() == "protocol_body");
+    let names_a_type = |one: Node| one.bytes().get(1).is_some_and(u8::is_ascii_uppercase);
+    requirements
+        .flat_map(attributes_of)
+        .any(|attribute| names_a_type(attribute) && !is_harmless(attribute))
+}
+
+fn attributes_of(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let modifiers = declaration
+        .children()
+        .filter(|one| one.kind() == "modifiers");
+    modifiers
+        .flat_map(Node::children)
+        .filter(|one| one.kind() == "attribute")
+}
+
+fn is_harmless(attribute: Node) -> bool {
+    HARMLESS_ATTRIBUTES
+        .iter()
+        .any(|name| attribute.bytes().starts_with_str(name))
 }
 
 /// Initialisers, and properties with accessors, have no signature here.
@@ -126,18 +156,7 @@ fn can_switch(function: Node) -> bool {
     // Two bodies may give two types for `some`, and these others need no `return`.
     let is_special =
         |name: &String| name.contains("some ") || matches!(&**name, "Never" | "()" | "Swift.Void");
-    let modifiers = function
-        .upwards()
-        .flat_map(Node::children)
-        .filter(|one| one.kind() == "modifiers");
-    let mut attributes = modifiers
-        .flat_map(Node::children)
-        .filter(|one| one.kind() == "attribute");
-    let is_harmless = |attribute: Node| {
-        HARMLESS_ATTRIBUTES
-            .iter()
-            .any(|name| attribute.bytes().starts_with_str(name))
-    };
+    let mut attributes = function.upwards().flat_map(attributes_of);
     let body = function.child("body");
     // Which statement is the only one may depend on an `#if`.
     let has_directive =
@@ -208,6 +227,20 @@ mod tests {
                 )
             );
         }
+    }
+
+    #[test]
+    fn a_protocol_that_passes_on_a_result_builder_may_notice_the_switch() {
+        let is_noticed = |requirement: &str| {
+            let code = format!("protocol P {{\n{requirement}\n}}\n");
+            let files = [(MANIFEST, ""), ("Sources/A/a.swift", &code)];
+            let project = crate::testing::Sample::new().project(&files);
+            may_be_noticed(&project, &TestPlan::default()).unwrap()
+        };
+        assert!(is_noticed("@Builder var text: String { get }"));
+        assert!(is_noticed("@Builder func text() -> String"));
+        assert!(!is_noticed("@MainActor @objc func text() -> String"));
+        assert!(!is_noticed("init(@Builder content: () -> String)"));
     }
 
     #[test]
