@@ -108,10 +108,11 @@ fn commit_of(code: &str, checks: &str) -> Repo {
 #[test]
 fn neither_a_probe_nor_the_switch_changes_what_the_methods_of_a_string_do() {
     let code = "public func f(_ part: String) -> Bool {\n    @ == 2 || \"a\".contains(part)\n}\n";
-    assert_eq!(
-        commit_of(code, "#expect(f(\"\"))").graded(WITNESS),
-        "undriven: 2 hunk survived reached"
-    );
+    let repo = commit_of(code, "#expect(f(\"\"))");
+    let grades = repo.graded(WITNESS);
+    assert_eq!(grades, "undriven: 2 hunk survived reached");
+    assert_eq!(grades, repo.graded(&format!("{WITNESS} --engine plain")));
+    repo.ok("grep -qF '$ swift test' .git/witness/logs/*/*");
 }
 
 #[test]

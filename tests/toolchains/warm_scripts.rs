@@ -150,3 +150,16 @@ fn ts_jest_compiles_a_test_against_the_mutant_that_is_in_force() {
     );
     assert_eq!(repo.graded("witness --classic --jobs 1"), DRIVEN);
 }
+
+#[test]
+fn jest_starts_anew_for_a_tree_that_has_other_files() {
+    let code = "exports.f = () => {\n  try { return Boolean(require.resolve('./b')) } catch { return false }\n}\n";
+    let test = "test('f', () => { expect(require('./a.js').f()).toBe(true) })\n";
+    let repo = package("jest")
+        .commit(&[("a.js", code)])
+        .commit(&[("b.js", "exports.g = 1\n"), ("a.test.js", test)]);
+    let receipt = repo.json(ON_ONE_WORKER);
+    assert_eq!(receipt["parent_run"]["status"], "red", "{receipt}");
+    let warm = repo.ok("cd .git/witness/logs/*; grep -l 'that has it loaded' baseline* parent*");
+    assert_eq!(warm, "baseline-javascript.log\n");
+}
