@@ -43,6 +43,8 @@ pub enum NodeRole {
     Block,
     /// A block that runs only sometimes: that of a function, a loop, a handler or a condition.
     Branch,
+    /// A branch that is one statement, with no block around it.
+    BareBranch,
     /// A branch that runs when a condition is true.
     Consequence,
     /// An item of a list, of which at most one runs.

@@ -9,7 +9,7 @@ use super::moves::Statements;
 use super::piece::PieceKind;
 use crate::syntax::{Node, NodeRole, Normalization};
 
-const NESTING_ROLES: [NodeRole; 2] = [NodeRole::Block, NodeRole::Arm];
+const NESTING_ROLES: [NodeRole; 3] = [NodeRole::Block, NodeRole::Arm, NodeRole::BareBranch];
 
 impl<'a> Cutter<'a> {
     pub fn cut_added(&mut self) {
@@ -59,15 +59,19 @@ impl<'a> Cutter<'a> {
             return Vec::new();
         }
 
+        if item.is(NodeRole::BareBranch) {
+            self.drafts.push(branch(item));
+        }
+
         let inner = item.outermost(&NESTING_ROLES);
-        let is_in_a_list = item.node.is_statement();
+        let is_statement = item.node.is_statement() || item.is(NodeRole::BareBranch);
         if item.is(NodeRole::Function) {
             for entry in item.outermost(&[NodeRole::OptionalParameter, NodeRole::Block]) {
                 if entry.is(NodeRole::OptionalParameter) {
                     self.add_parameter(entry);
                 }
             }
-        } else if is_in_a_list && !item.inner_statements().any(Item::acts) {
+        } else if is_statement && !holds_statements(item) {
             // Removing a statement that holds others would show no more than removing those does.
             for one in constants_in(item).unwrap_or(vec![item]) {
                 self.add_statement(one, is_in_new_function);
@@ -75,7 +79,7 @@ impl<'a> Cutter<'a> {
             self.add_below_statement(item, item.node.code_range());
             return Vec::new();
         }
-        if is_in_a_list {
+        if is_statement {
             self.add_below_statement(item, item.node.code_range());
         }
         inner
@@ -135,6 +139,11 @@ impl<'a> Cutter<'a> {
             }
         }
     }
+}
+
+fn holds_statements(item: Item) -> bool {
+    let bare = item.outermost(&[NodeRole::BareBranch]);
+    item.inner_statements().chain(bare).any(Item::acts)
 }
 
 /// Returns the function that this item is, or those that it holds outside its blocks, as

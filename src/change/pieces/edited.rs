@@ -1,6 +1,6 @@
 //! Compares an item with its old self.
 //!
-//! The lists and named entries inside it are its slots, and are compared by themselves. The text
+//! The lists, bare branches and named entries inside it are its slots, and are compared by themselves. The text
 //! around the slots is the item's own. Where that differs there is a piece, and the old text undoes it.
 
 use std::ops::Range;
@@ -11,7 +11,7 @@ use super::pairing::{best_pairs, likeness};
 use super::piece::PieceKind;
 use crate::syntax::{Mention, Node, NodeRole, Normalization, Splice};
 
-const SLOT_ROLES: [NodeRole; 2] = [NodeRole::List, NodeRole::Entry];
+const SLOT_ROLES: [NodeRole; 3] = [NodeRole::List, NodeRole::Entry, NodeRole::BareBranch];
 /// Two lists are one, edited, if the likeness of their heads and of their items adds up to this.
 const LIKENESS_OF_A_LIST: f64 = 0.6;
 
@@ -24,7 +24,7 @@ struct Stretch<'a> {
     new_tokens: Vec<Node<'a>>,
     /// The versions first differ at this byte of the new one.
     first_difference: usize,
-    /// Whether a list follows it. The head of the next clause is another piece.
+    /// Whether a list or a bare branch follows it. The head of the next clause is another piece.
     ends_a_clause: bool,
 }
 
@@ -119,6 +119,10 @@ impl<'a> Cutter<'a> {
             for slot in inside {
                 if slot.is(NodeRole::OptionalParameter) {
                     self.add_parameter(slot);
+                } else if slot.is(NodeRole::BareBranch) {
+                    // An old statement that only got a condition lies outside the new bytes.
+                    let is_new = bytes.contains(&slot.range().start);
+                    self.added.extend(is_new.then_some(slot));
                 } else if slot.is(NodeRole::Entry) || slot.inner_statements().any(Item::acts) {
                     self.added.push(slot);
                 }
@@ -142,6 +146,11 @@ fn pair_slots(old: &[Item], new: &[Item]) -> Vec<(usize, usize)> {
     let (old_names, new_names) = (slot_names(old), slot_names(new));
     best_pairs(old.len(), new.len(), |old_index, new_index| {
         let (old, new) = (old[old_index], new[new_index]);
+        match (old.is(NodeRole::BareBranch), new.is(NodeRole::BareBranch)) {
+            (true, true) => return Some(1.0 + likeness(&old.words(), &new.words())),
+            (true, false) | (false, true) => return None,
+            (false, false) => {}
+        }
         if !old.is(NodeRole::List) || !new.is(NodeRole::List) {
             return (old_names[old_index] == new_names[new_index]).then_some(1.0);
         }
@@ -182,7 +191,7 @@ fn stretches<'a>(old: Item<'a>, new: Item<'a>, pairs: &[(Item, Item)]) -> Vec<St
         found.push(Stretch::between(
             (old, old_start..old_slot.node.range().start),
             (new, new_start..new_slot.node.range().start),
-            new_slot.is(NodeRole::List),
+            !new_slot.is(NodeRole::Entry),
         ));
         old_start = old_slot.node.code_range().end;
         new_start = new_slot.node.code_range().end;

@@ -29,7 +29,6 @@ impl PieceDialect for Braces {
         !self.results_of(statement).is_empty()
     }
 
-    /// A statement with no braces also holds the values of its head.
     fn results_of<'a>(&self, statement: Node<'a>) -> Vec<Node<'a>> {
         let mut results = Vec::new();
         for value in self.values_in(statement) {

@@ -43,15 +43,18 @@ pub struct Trace {
 /// An edit can matter by keeping a branch or an arm from being taken. So it goes by its statement.
 pub(super) fn site(placed: PieceInFile<'_>) -> Option<Node<'_>> {
     let node = placed.node();
-    let is_in_block = |node: &Node| node.parent().is_some_and(|list| list.is(NodeRole::Block));
+    let is_statement = |node: &Node| {
+        let is_in_block = node.parent().is_some_and(|list| list.is(NodeRole::Block));
+        node.is(NodeRole::BareBranch) || (is_in_block && !node.is(NodeRole::Arm))
+    };
     match placed.piece.kind {
         PieceKind::Branch | PieceKind::ErrorExit => Some(node),
         PieceKind::Added | PieceKind::Result if node.is(NodeRole::Arm) => Some(node),
         PieceKind::Removed | PieceKind::Moved => None,
         _ => {
             let mut holders = node.upwards().take_while(|one| !one.is(NodeRole::Function));
-            let statement = holders.find(|one| is_in_block(one) && !one.is(NodeRole::Arm))?;
-            let mut around = statement.ancestors();
+            let statement = holders.find(is_statement)?;
+            let mut around = statement.upwards();
             let runs_only_sometimes = around.any(|one| one.is(NodeRole::Branch));
             runs_only_sometimes.then_some(statement)
         }
@@ -63,6 +66,7 @@ impl PieceCatalogue<'_> {
     pub fn trace_probes(&self, folder: &Path) -> TraceProbes {
         let mut probes = TraceProbes::default();
         let mut splices: BTreeMap<FileId, Vec<Splice>> = BTreeMap::new();
+        let mut endings = Vec::new();
         let mut values = BTreeSet::new();
         for (&id, facts) in &self.facts {
             let (Some(placed), None) = (PieceInFile::of(self.change, id), facts.skip) else {
@@ -85,13 +89,15 @@ impl PieceCatalogue<'_> {
             if let Some(probe) = placed.probe(Probe::Mark(&folder.join(&mark).to_string_lossy())) {
                 let line = self.line_of(file, &probe);
                 if probes.lines_of_marks.insert(mark.clone(), line).is_none() {
-                    splices.entry(file).or_default().extend(probe);
+                    let mut parts = probe.into_iter();
+                    splices.entry(file).or_default().extend(parts.next());
+                    endings.extend(parts.map(|splice| (file, splice)));
                 }
                 probes.marks.insert(id, mark);
             }
         }
 
-        // These come last and outer ones first, as splices at one place keep their order.
+        // Splices at one place keep their order. So these come outer ones first, and inside the others.
         for value in values {
             let source = &self.change.files[value.file].new;
             let mark = value.name("type") + "-";
@@ -105,6 +111,10 @@ impl PieceCatalogue<'_> {
                 splices.entry(value.file).or_default().extend(probe);
                 probes.type_marks.insert(value, mark);
             }
+        }
+
+        for (file, ending) in endings {
+            splices.entry(file).or_default().push(ending);
         }
 
         for (file, splices) in splices {

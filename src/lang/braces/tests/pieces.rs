@@ -1,7 +1,7 @@
 //! Tests of the pieces and near misses of each language with braces.
 
 use super::*;
-use crate::change::PieceKind;
+use crate::change::{Piece, PieceKind};
 use crate::grade::MutantId;
 use crate::mutant::Catalogue;
 
@@ -136,4 +136,53 @@ fn a_swift_call_of_no_known_type_may_lose_an_item_of_its_list() {
         ["func f() -> Page { page(.head) }"]
     );
     assert!(last_resorts("page(.head, size: .big)").is_empty());
+}
+
+/// Returns the kind of each piece of a script, and its text.
+fn script_pieces(old: &str, new: &str) -> Vec<String> {
+    let change = change(JS, old, new);
+    let text = change.files.first().unwrap().new.text();
+    let shown = |piece: &Piece| {
+        let own = String::from_utf8_lossy(&text[piece.bytes.clone()]);
+        format!("{:?} {own}", piece.kind)
+    };
+    change.pieces.iter().map(shown).collect()
+}
+
+#[test]
+fn a_branch_with_no_braces_is_cut_as_one_with_braces_is() {
+    let pieces = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|body| format!("function f(x) {{\n  k()\n  {body}\n}}"));
+        script_pieces(&old, &new)
+    };
+    assert_eq!(
+        pieces("", "if (x) g(1); else h(2)"),
+        [
+            "Branch if (x) g(1);",
+            "Added g(1);",
+            "Branch else h(2)",
+            "Added h(2)"
+        ]
+    );
+    assert_eq!(
+        pieces("if (x) g(1); else h(2)", "if (!x) g(3); else h(4)"),
+        ["Edited !", "Edited 3", "Edited 4"]
+    );
+    assert_eq!(pieces("g(1)", "if (x) g(1)"), ["Edited if (x)"]);
+    assert!(
+        pieces("if (x) g(1);", "if (x) g(1); else h(2)").contains(&"Branch else h(2)".to_owned())
+    );
+}
+
+#[test]
+fn the_probes_of_a_traced_run_nest() {
+    let code =
+        "function f(x) {\n  for (const y of x) if (y) return y.a\n  return x ? g : () => x.b\n}";
+    let change = change(JS, "", code);
+    let hunks = Vec::from_iter(change.hunks.keys());
+    let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
+    let catalogue = Catalogue::new(&change, &hunks, rules);
+    let probes = catalogue.pieces.trace_probes(std::path::Path::new("/m"));
+    let text = probes.overlay.into_values().flatten().next().unwrap();
+    source(JS, &String::from_utf8(text).unwrap());
 }

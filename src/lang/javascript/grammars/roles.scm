@@ -48,6 +48,13 @@
   (switch_default body: (statement_block) @branch)
 ]
 (if_statement consequence: (statement_block) @branch @consequence)
+((if_statement consequence: (_) @branch @bare_branch @consequence) (#not-match? @branch "^\\{"))
+((else_clause (_) @branch @bare_branch) (#not-match? @branch "^(\\{|if\\b|/[/*])"))
+([
+  (for_statement body: (_) @branch @bare_branch)
+  (for_in_statement body: (_) @branch @bare_branch)
+  (while_statement body: (_) @branch @bare_branch)
+] (#not-match? @branch "^\\{"))
 
 [(switch_case) (switch_default)] @arm
 (pair) @entry
