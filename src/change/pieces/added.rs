@@ -63,7 +63,9 @@ impl<'a> Cutter<'a> {
             self.drafts.push(branch(item));
         }
 
-        let inner = item.outermost(&NESTING_ROLES);
+        let inner = item.outermost(&[&NESTING_ROLES[..], &[NodeRole::Container]].concat());
+        // A statement such as `export class A { … }` stands for its container.
+        let holds_container = inner.iter().any(|one| one.is(NodeRole::Container));
         let is_statement = item.node.is_statement() || item.is(NodeRole::BareBranch);
         if item.is(NodeRole::Function) {
             for entry in item.outermost(&[NodeRole::OptionalParameter, NodeRole::Block]) {
@@ -71,7 +73,7 @@ impl<'a> Cutter<'a> {
                     self.add_parameter(entry);
                 }
             }
-        } else if is_statement && !holds_statements(item) {
+        } else if is_statement && !holds_container && !holds_statements(item) {
             // Removing a statement that holds others would show no more than removing those does.
             for one in constants_in(item).unwrap_or(vec![item]) {
                 self.add_statement(one, is_in_new_function);

@@ -186,3 +186,19 @@ fn the_probes_of_a_traced_run_nest() {
     let text = probes.overlay.into_values().flatten().next().unwrap();
     source(JS, &String::from_utf8(text).unwrap());
 }
+
+#[test]
+fn each_field_of_a_new_class_is_a_piece_in_whatever_statement_it_is_defined() {
+    for opening in [
+        "class A",
+        "export class A",
+        "export default class",
+        "exports.A = class",
+    ] {
+        assert_eq!(
+            script_pieces("", &format!("{opening} {{\n  a = 1\n  b = 2\n}}")),
+            ["Added a = 1", "Added b = 2"],
+            "{opening}"
+        );
+    }
+}
