@@ -45,6 +45,8 @@ pub enum NodeRole {
     Branch,
     /// A branch that is one statement, with no block around it.
     BareBranch,
+    /// A branch that is one value, and is all of the body of a function or closure.
+    BareBody,
     /// A branch that runs when a condition is true.
     Consequence,
     /// An item of a list, of which at most one runs.

@@ -79,10 +79,12 @@ impl<'a> Cutter<'a> {
                 self.add_statement(one, is_in_new_function);
             }
             self.add_below_statement(item, item.node.code_range());
+            self.drafts.extend(bare_bodies(item).map(branch));
             return Vec::new();
         }
         if is_statement {
             self.add_below_statement(item, item.node.code_range());
+            self.drafts.extend(bare_bodies(item).map(branch));
         }
         inner
     }
@@ -118,13 +120,11 @@ impl<'a> Cutter<'a> {
     /// its blocks.
     pub fn add_below_statement(&mut self, statement: Item, bytes: Range<usize>) {
         let dialect = statement.version.dialect;
-        let is_nested = |node: Node| NESTING_ROLES.iter().any(|&role| node.is(role));
         for node in statement.node.descendants() {
             let is_error_exit = dialect.is_error_exit(node);
             let is_part = self.cuts_below_statements && dialect.is_part(node);
             let range = node.code_range();
-            let mut holders = node.ancestors().take_while(|&one| one != statement.node);
-            if !(is_error_exit || is_part) || (node != statement.node && holders.any(is_nested)) {
+            if !(is_error_exit || is_part) || is_in_a_block_of(statement, node) {
                 continue;
             }
             let ends_in_them = bytes.start < range.end && range.end <= bytes.end;
@@ -141,6 +141,19 @@ impl<'a> Cutter<'a> {
             }
         }
     }
+}
+
+fn is_in_a_block_of(statement: Item, node: Node) -> bool {
+    let mut holders = node.ancestors().take_while(|&one| one != statement.node);
+    node != statement.node && holders.any(|one| NESTING_ROLES.iter().any(|&role| one.is(role)))
+}
+
+/// Returns the bodies of one expression that a statement holds outside its blocks.
+pub fn bare_bodies(statement: Item<'_>) -> impl Iterator<Item = Item<'_>> {
+    let nodes = statement.node.descendants();
+    nodes
+        .filter(move |&node| node.is(NodeRole::BareBody) && !is_in_a_block_of(statement, node))
+        .map(move |node| statement.at(node))
 }
 
 fn holds_statements(item: Item) -> bool {
@@ -177,7 +190,7 @@ fn constants_in(statement: Item) -> Option<Vec<Item>> {
 }
 
 /// A branch is its block with the head that leads into it.
-fn branch(block: Item) -> DraftPiece {
+pub fn branch(block: Item) -> DraftPiece {
     let body = block.node.code_range();
     let start = block.node.parent().unwrap_or(block.node).range().start;
     let version = block.version;

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::added::{bare_bodies, branch};
 use super::cutter::{Cutter, DEEPEST, DraftPiece};
 use super::item::Item;
 use super::pairing::{best_pairs, likeness};
@@ -127,6 +128,13 @@ impl<'a> Cutter<'a> {
                     self.added.push(slot);
                 }
             }
+            // The bytes between two edits may hold old code.
+            let is_new = |body: &Item| {
+                bytes.contains(&body.range().start)
+                    && bare_bodies(old).all(|known| known.words() != body.words())
+            };
+            self.drafts
+                .extend(bare_bodies(new).filter(is_new).map(branch));
             self.add_below_statement(new, bytes);
         }
     }

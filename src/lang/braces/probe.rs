@@ -11,7 +11,17 @@ impl Braces {
             Probe::Mark(path) => (self.0.marking(path), self.0.marking_support(node.tree)),
             Probe::Trap => (self.rules().trap.replace("{}", TRAP_MESSAGE), None),
         };
-        let mut edits = self.run_first(node, &code)?;
+        let mut edits = match probe {
+            // This ends as the probes of types do, so their order at one place does not matter.
+            Probe::Mark(_) if node.is(NodeRole::BareBody) => {
+                let (start, end) = (node.range().start, node.range().end);
+                vec![
+                    Splice::new(start..start, format!("({code}, ")),
+                    Splice::new(end..end, ")"),
+                ]
+            }
+            _ => self.run_first(node, &code)?,
+        };
         edits.extend(support);
         Some(edits)
     }

@@ -202,3 +202,18 @@ fn each_field_of_a_new_class_is_a_piece_in_whatever_statement_it_is_defined() {
         );
     }
 }
+
+#[test]
+fn a_new_callback_of_one_expression_must_be_run() {
+    assert_eq!(
+        script_pieces(
+            "p.then((x) => g(x))",
+            "p.then((x) => g(x)).catch(() => h())"
+        ),
+        ["Edited .catch(() => h())", "Branch () => h()"]
+    );
+    assert_eq!(
+        script_pieces("f(1, () => g(), 1)", "f(2, () => g(), 2)"),
+        ["Edited 2, () => g(), 2"]
+    );
+}

@@ -49,6 +49,7 @@
 ]
 (if_statement consequence: (statement_block) @branch @consequence)
 ((if_statement consequence: (_) @branch @bare_branch @consequence) (#not-match? @branch "^\\{"))
+((arrow_function body: (_) @branch @bare_body) (#not-match? @branch "^\\{"))
 ((else_clause (_) @branch @bare_branch) (#not-match? @branch "^(\\{|if\\b|/[/*])"))
 ([
   (for_statement body: (_) @branch @bare_branch)
