@@ -63,6 +63,7 @@ fn a_script_function_has_the_same_pieces_in_whatever_statement_it_is_defined() {
         (JS, "module.exports = { f() BODY }"),
         (JS, "module.exports = { f: () => BODY }"),
         (JS, "export default () => BODY"),
+        (JS, "const f = function* () BODY"),
         (TS, "export function f() BODY"),
         (TS, "export const f = () => BODY"),
         (TS, "export class A { f() BODY }"),

@@ -6,11 +6,11 @@
 [(function_declaration) (generator_function_declaration) (method_definition)] @function
 ; A function with no name of its own is known by what it is given to.
 [
-  (variable_declarator value: [(arrow_function) (function_expression)] @function)
-  (pair value: [(arrow_function) (function_expression)] @function)
-  (assignment_expression right: [(arrow_function) (function_expression)] @function)
-  (export_statement value: [(arrow_function) (function_expression)] @function)
-  (class_body (_ value: [(arrow_function) (function_expression)] @function))
+  (variable_declarator value: [(arrow_function) (function_expression) (generator_function)] @function)
+  (pair value: [(arrow_function) (function_expression) (generator_function)] @function)
+  (assignment_expression right: [(arrow_function) (function_expression) (generator_function)] @function)
+  (export_statement value: [(arrow_function) (function_expression) (generator_function)] @function)
+  (class_body (_ value: [(arrow_function) (function_expression) (generator_function)] @function))
 ]
 [(class_declaration) (class)] @container
 
@@ -37,6 +37,7 @@
   (function_declaration body: (statement_block) @branch)
   (generator_function_declaration body: (statement_block) @branch)
   (function_expression body: (statement_block) @branch)
+  (generator_function body: (statement_block) @branch)
   (arrow_function body: (statement_block) @branch)
   (method_definition body: (statement_block) @branch)
   (for_statement body: (statement_block) @branch)
