@@ -33,7 +33,7 @@ impl PieceDialect for Braces {
         let mut results = Vec::new();
         for value in self.values_in(statement) {
             let function = self.result_of(value).map(|(function, _)| function);
-            if function.is_some_and(|one| one.is(NodeRole::Function)) {
+            if function.is_some_and(|one| self.is_called_from_outside(one)) {
                 results.push(value);
             }
             let with_parts = [value].into_iter().chain(self.values_below(value));

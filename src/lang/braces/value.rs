@@ -1,5 +1,7 @@
 //! Finds the values that a statement computes.
 
+use std::iter::successors;
+
 use super::Braces;
 use super::statement::first_word;
 use crate::syntax::{Node, NodeRole};
@@ -65,6 +67,13 @@ impl Braces {
             .ancestors()
             .take_while(|node| !node.is(NodeRole::Block));
         holders.any(|node| self.is_message(node))
+    }
+
+    /// Whether this is a function, or a closure that one gives as its result. The result of any other
+    /// closure goes to code that is graded by itself.
+    pub(super) fn is_called_from_outside(self, callable: Node) -> bool {
+        let mut givers = successors(Some(callable), |&closure| Some(self.result_of(closure)?.0));
+        givers.any(|one| one.is(NodeRole::Function))
     }
 
     /// Returns the function or closure that this value is a result of, and which of its results.

@@ -218,3 +218,20 @@ fn a_new_callback_of_one_expression_must_be_run() {
         ["Edited 2, () => g(), 2"]
     );
 }
+
+#[test]
+fn a_closure_that_a_new_function_returns_has_results_too() {
+    let has_result = |path, code: &str| {
+        let pieces = change(path, "", code).pieces;
+        pieces.iter().any(|piece| piece.kind == PieceKind::Result)
+    };
+    assert!(has_result(JS, "const f = () => (x) => { return x }"));
+    assert!(has_result(
+        GO,
+        "func f() func() int { return func() int { return g() } }"
+    ));
+    assert!(!has_result(
+        JS,
+        "function f() { later(() => { return g() }) }"
+    ));
+}
