@@ -253,6 +253,13 @@ fn a_stand_in_gives_an_argument_or_an_empty_value_of_the_right_type() {
 }
 
 #[test]
+fn a_wrapped_function_has_the_name_that_its_wrapper_is_given() {
+    let functions = source(JS, "const f = memo((a) => a.b)").functions();
+    assert_eq!(functions[0].name, "f");
+    assert_eq!(source(JS, "const b = a.map((a) => a.b)").functions(), []);
+}
+
+#[test]
 fn a_script_name_is_bound_only_in_its_scope() {
     let unbound = |code: &str| Vec::from_iter(source(TSX, code).unbound_names());
     assert_eq!(

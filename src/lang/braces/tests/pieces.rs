@@ -66,6 +66,9 @@ fn a_script_function_has_the_same_pieces_in_whatever_statement_it_is_defined() {
         (JS, "const f = function* () BODY"),
         (TS, "export function f() BODY"),
         (TS, "export const f = () => BODY"),
+        (TS, "const f = memo(() => BODY)"),
+        (TS, "export const f = memo(() => BODY, 5)"),
+        (TS, "export default handler(async () => BODY)"),
         (TS, "export class A { f() BODY }"),
         (TS, "class A { f = () => BODY }"),
     ] {

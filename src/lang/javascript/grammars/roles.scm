@@ -12,6 +12,15 @@
   (export_statement value: [(arrow_function) (function_expression) (generator_function)] @function)
   (class_body (_ value: [(arrow_function) (function_expression) (generator_function)] @function))
 ]
+; const f = memo((a) => {}), at the top of a file. A method such as `map` wraps nothing.
+[
+  (program (lexical_declaration (variable_declarator value: (call_expression function: (identifier)
+    arguments: (arguments . [(arrow_function) (function_expression)] @function)))))
+  (export_statement (lexical_declaration (variable_declarator value: (call_expression function: (identifier)
+    arguments: (arguments . [(arrow_function) (function_expression)] @function)))))
+  (export_statement value: (call_expression function: (identifier)
+    arguments: (arguments . [(arrow_function) (function_expression)] @function)))
+]
 [(class_declaration) (class)] @container
 
 ; test("adds", () => {}), it.each([1])("adds %i", (n) => {})

@@ -99,9 +99,12 @@ impl BraceSyntax for ScriptSyntax {
                 .and_then(|list| list.named_children().next());
             return title.map(shape::text_of_string).unwrap_or_default();
         }
-        let holder = node
+        // A function that is wrapped in a call is known by what that call is given to.
+        let wrapper = node.parent().filter(|list| list.kind() == "arguments");
+        let value = wrapper.and_then(Node::parent).unwrap_or(node);
+        let holder = value
             .parent()
-            .filter(|_holder| matches!(node.field(), "value" | "right"));
+            .filter(|_holder| matches!(value.field(), "value" | "right"));
         let mut named = holder.into_iter().chain(node.descendants().take(4));
         let name = named.find_map(|one| {
             ["name", "key", "property", "left"]
