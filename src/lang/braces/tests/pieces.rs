@@ -238,3 +238,18 @@ fn a_closure_that_a_new_function_returns_has_results_too() {
         "function f() { later(() => { return g() }) }"
     ));
 }
+
+#[test]
+fn each_edited_default_is_a_piece() {
+    for (path, code) in [
+        (JS, "function f(a = X, b = Y) {}"),
+        (JS, "const f = ({ a = X, b = Y }) => g(a, b)"),
+        (TS, "export function f(a: number = X, b = Y) {}"),
+    ] {
+        let with = |a, b| code.replace('X', a).replace('Y', b);
+        let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
+        for wanted in [with("1", "7"), with("2", "5")] {
+            assert!(mutants.contains(&wanted), "{mutants:?}");
+        }
+    }
+}

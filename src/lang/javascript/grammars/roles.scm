@@ -69,6 +69,8 @@
 
 [(switch_case) (switch_default)] @arm
 (pair) @entry
+; function f(a = 1, { b = 2 })
+[(assignment_pattern) (object_assignment_pattern)] @entry
 ; const a = 1, b = 2
 (_ (variable_declarator) @entry ",")
 (_ "," (variable_declarator) @entry)

@@ -6,3 +6,4 @@
 (enum_assignment) @entry
 (accessibility_modifier) @visibility
 (class_body (decorator) @attribute)
+(required_parameter value: (_)) @entry
