@@ -49,11 +49,20 @@ impl Braces {
             };
         }
         let templates = kinds.into_iter().flat_map(|kind| &kind.near_misses);
-        let text = operand(value);
+        let (key, text) = (self.key_before(value), operand(value));
         replacing(
             value,
-            templates.map(|template| template.replace("{}", &text)),
+            templates.map(|template| key.clone() + &template.replace("{}", &text)),
         )
+    }
+
+    /// In `{ a }`, the name is a key too. Any other value in its place needs that key written out.
+    pub fn key_before(self, value: Node) -> String {
+        if self.rules().shorthands.contains(value.kind()) {
+            format!("{}: ", value.text())
+        } else {
+            String::new()
+        }
     }
 
     /// Returns the results that a function which does nothing might give in the place of this one.

@@ -180,8 +180,7 @@ fn a_branch_with_no_braces_is_cut_as_one_with_braces_is() {
 
 #[test]
 fn the_probes_of_a_traced_run_nest() {
-    let code =
-        "function f(x) {\n  for (const y of x) if (y) return y.a\n  return x ? g : () => x.b\n}";
+    let code = "function f(x) {\n  for (const y of x) if (y) return y.a\n  g({ x })\n  return x ? g : () => x.b\n}";
     let change = change(JS, "", code);
     let hunks = Vec::from_iter(change.hunks.keys());
     let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
@@ -252,4 +251,12 @@ fn each_edited_default_is_a_piece() {
             assert!(mutants.contains(&wanted), "{mutants:?}");
         }
     }
+}
+
+#[test]
+fn a_shorthand_and_a_type_assertion_have_near_misses() {
+    let of_script = piece_mutants(TS, "", "function f(a: number) { return { a } }").concat();
+    assert!(of_script.contains("{ a: (a + 1) }"), "{of_script}");
+    let of_go = piece_mutants(GO, "", "func f(a any) int { return a.(int) }").concat();
+    assert!(of_go.contains("(a.(int) + 1)"), "{of_go}");
 }

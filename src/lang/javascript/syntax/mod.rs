@@ -191,7 +191,7 @@ impl BraceSyntax for ScriptSyntax {
         };
         let (start, end) = (value.range().start, value.range().end);
         Some(vec![
-            Splice::new(start..start, opening),
+            Splice::new(start..start, JAVASCRIPT.key_before(value) + &opening),
             Splice::new(end..end, ")"),
         ])
     }
