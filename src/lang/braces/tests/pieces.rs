@@ -255,7 +255,7 @@ fn each_edited_default_is_a_piece() {
 
 #[test]
 fn a_shorthand_and_a_type_assertion_have_near_misses() {
-    let of_script = piece_mutants(TS, "", "function f(a: number) { return { a } }").concat();
+    let of_script = piece_mutants(TS, "", "function f(a: number): B { return { a } }").concat();
     assert!(of_script.contains("{ a: (a + 1) }"), "{of_script}");
     let of_go = piece_mutants(GO, "", "func f(a any) int { return a.(int) }").concat();
     assert!(of_go.contains("(a.(int) + 1)"), "{of_go}");
