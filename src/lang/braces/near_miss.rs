@@ -27,6 +27,10 @@ impl Braces {
         if let Some(edits) = other_literals(value) {
             return edits;
         }
+        // `() => set.delete(a)` gives a result only by the way, so it is the call that a test must miss.
+        if value.is(NodeRole::BareBody) && self.rules().effects.matches(value.bytes()) {
+            return replacing(value, ["{}".to_owned()]);
+        }
         // Neither a shorter list nor a doubled one differs from an empty one.
         let is_empty_list = value.bytes() == b"[]"
             || (value.bytes().starts_with(b"[]") && value.bytes().ends_with(b"{}"));

@@ -54,6 +54,8 @@ pub struct BraceRules {
     /// This is a value of the type that takes the place of `{}`, whatever that is.
     pub empty_value: Option<String>,
 
+    /// A call that matches this is made for its effect, though it gives a value too.
+    pub effects: Pattern,
     /// Code that starts so makes the message of an error.
     pub messages: Pattern,
     /// A statement that starts so calls a logging library.

@@ -260,3 +260,9 @@ fn a_shorthand_and_a_type_assertion_have_near_misses() {
     let of_go = piece_mutants(GO, "", "func f(a any) int { return a.(int) }").concat();
     assert!(of_go.contains("(a.(int) + 1)"), "{of_go}");
 }
+
+#[test]
+fn a_body_that_is_there_for_its_effect_is_emptied() {
+    let mutants = piece_mutants(JS, "", "const f = (a) => all.push(a)");
+    assert_eq!(mutants[0], "const f = (a) => {}");
+}
