@@ -154,7 +154,13 @@ impl ScriptRun<'_> {
         } else {
             String::new()
         };
-        let id = TestId::new(module.clone(), titles.name(test.titles));
+        // A title may hold the path of the checkout, which is another for each worker.
+        let root = self.root.to_string_lossy();
+        let path = test
+            .titles
+            .iter()
+            .map(|one| one.replace(&*root, "<checkout>"));
+        let id = TestId::new(module.clone(), titles.name(path.collect()));
         Ok(TestResult {
             took: test
                 .ms
@@ -188,6 +194,12 @@ mod tests {
         let broken = r#"{"event":"broken","file":"/r/b/a.test.js","message":"no"}"#;
         let seen = observe(&[PASSED, &PASSED.replace("/r/", "/r/b/"), broken, END], 0);
         assert_eq!((seen.tests.len(), seen.failure), (1, None));
+    }
+
+    #[test]
+    fn a_title_is_the_same_in_every_checkout() {
+        let seen = observe(&[&PASSED.replace("adds", "reads /r/b"), END], 0);
+        assert_eq!(seen.tests[0].id.name(), "reads <checkout>/b");
     }
 
     #[test]
