@@ -179,15 +179,35 @@ fn a_branch_with_no_braces_is_cut_as_one_with_braces_is() {
 }
 
 #[test]
-fn the_probes_of_a_traced_run_nest() {
-    let code = "function f(x) {\n  for (const y of x) if (y) return y.a\n  g({ x })\n  return x ? g : () => x.b\n}";
-    let change = change(JS, "", code);
-    let hunks = Vec::from_iter(change.hunks.keys());
-    let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
-    let catalogue = Catalogue::new(&change, &hunks, rules);
-    let probes = catalogue.pieces.trace_probes(std::path::Path::new("/m"));
-    let text = probes.overlay.into_values().flatten().next().unwrap();
-    source(JS, &String::from_utf8(text).unwrap());
+fn the_probes_of_a_traced_run_nest_and_stay_out_of_types() {
+    for (path, body) in [
+        (JS, "for (const y of x) if (y) return y.a\n  g({ x })"),
+        (JS, "return x ? g : () => x.b"),
+        (
+            TS,
+            "return g(x as typeof a, x as b.C, x satisfies d.E<F>, x as G['h'])",
+        ),
+    ] {
+        let change = change(path, "", &format!("function f(x) {{\n  {body}\n}}"));
+        let hunks = Vec::from_iter(change.hunks.keys());
+        let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
+        let catalogue = Catalogue::new(&change, &hunks, rules);
+        let probes = catalogue.pieces.trace_probes(std::path::Path::new("/m"));
+        let text = probes.overlay.into_values().flatten().next().unwrap();
+        let text = String::from_utf8(text).unwrap();
+        assert!(source(path, &text).parsed_cleanly);
+        assert!(
+            path == JS
+                || ["typeof a,", "as b.C", "satisfies d.E"]
+                    .iter()
+                    .all(|one| text.contains(one))
+        );
+    }
+    let mutants = piece_mutants(TS, "", "function f(x) { return g(x as 'a' | 1) }");
+    assert!(
+        mutants.iter().all(|one| !one.contains("'ax'")),
+        "{mutants:?}"
+    );
 }
 
 #[test]
