@@ -1,7 +1,8 @@
 //! Compares an item with its old self.
 //!
-//! The lists, bare branches and named entries inside it are its slots, and are compared by themselves. The text
-//! around the slots is the item's own. Where that differs there is a piece, and the old text undoes it.
+//! The lists, bare branches and named entries inside it are its slots, and are compared by themselves.
+//! The text around the slots is the item's own. Where that differs there is a piece, and the old text
+//! undoes it.
 
 use std::ops::Range;
 
