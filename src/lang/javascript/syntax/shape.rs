@@ -19,6 +19,8 @@ pub fn visit(node: Node) -> Option<Visit> {
         "parenthesized_expression" if node.field() == "object" && node.text().contains("?.") => {
             Visit::Whole
         }
+        "statement_block" if has_spare_braces(node) => Visit::Children,
+        "{" | "}" if node.parent().is_some_and(has_spare_braces) => Visit::Nothing,
         "empty_statement" if node.is_statement() => Visit::Nothing,
         // Such an import is there for its effect.
         "import_statement" if !node.has_child("import_clause") => Visit::Whole,
@@ -42,6 +44,25 @@ pub fn visit(node: Node) -> Option<Visit> {
         }
         _ => return None,
     })
+}
+
+/// Whether this branch of an `if` or a loop is one simple statement in braces.
+fn has_spare_braces(block: Node) -> bool {
+    let is_simple = |statement: Node| {
+        matches!(
+            statement.kind(),
+            "expression_statement"
+                | "return_statement"
+                | "throw_statement"
+                | "break_statement"
+                | "continue_statement"
+        )
+    };
+    let may_be_bare = matches!(
+        block.parent_kind(),
+        "if_statement" | "else_clause" | "for_statement" | "for_in_statement" | "while_statement"
+    );
+    block.kind() == "statement_block" && may_be_bare && block.only_child().is_some_and(is_simple)
 }
 
 /// Returns what stands between a string's quotes, or else the node's whole text.
