@@ -123,8 +123,9 @@ impl<'a> Cutter<'a> {
                     self.add_parameter(slot);
                 } else if slot.is(NodeRole::BareBranch) {
                     // An old statement that only got a condition lies outside the new bytes.
-                    let is_new = bytes.contains(&slot.range().start);
-                    self.added.extend(is_new.then_some(slot));
+                    if bytes.contains(&slot.range().start) {
+                        self.added.push(slot);
+                    }
                 } else if slot.is(NodeRole::Entry) || slot.inner_statements().any(Item::acts) {
                     self.added.push(slot);
                 }
