@@ -68,7 +68,7 @@ impl Source {
     }
 
     pub(super) fn outermost_function_around(&self, node: Node) -> Option<Function> {
-        let outermost = functions_around(node).last()?;
+        let outermost = node.outermost_function_around()?;
         Some(self.function_of(outermost))
     }
 
