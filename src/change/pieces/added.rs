@@ -63,7 +63,7 @@ impl<'a> Cutter<'a> {
             self.drafts.push(branch(item));
         }
 
-        let inner = item.outermost(&[&NESTING_ROLES[..], &[NodeRole::Container]].concat());
+        let mut inner = item.outermost(&[&NESTING_ROLES[..], &[NodeRole::Container]].concat());
         // A statement such as `export class A { … }` stands for its container.
         let holds_container = inner.iter().any(|one| one.is(NodeRole::Container));
         let is_statement = item.node.is_statement() || item.is(NodeRole::BareBranch);
@@ -78,9 +78,7 @@ impl<'a> Cutter<'a> {
             for one in constants_in(item).unwrap_or(vec![item]) {
                 self.add_statement(one, is_in_new_function);
             }
-            self.add_below_statement(item, item.node.code_range());
-            self.drafts.extend(bare_bodies(item).map(branch));
-            return Vec::new();
+            inner.clear();
         }
         if is_statement {
             self.add_below_statement(item, item.node.code_range());
