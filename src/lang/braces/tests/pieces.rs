@@ -5,15 +5,16 @@ use crate::change::{Piece, PieceKind};
 use crate::grade::MutantId;
 use crate::mutant::Catalogue;
 
+fn catalogue_of(change: &Change) -> Catalogue<'_> {
+    let hunks = Vec::from_iter(change.hunks.keys());
+    let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
+    Catalogue::new(change, &hunks, rules)
+}
+
 /// Returns the file under each mutant that its pieces are likely to get.
 fn piece_mutants(path: &'static str, old: &str, new: &str) -> Vec<String> {
     let change = change(path, old, new);
-    let hunks = Vec::from_iter(change.hunks.keys());
-    let catalogue = Catalogue::new(
-        &change,
-        &hunks,
-        crate::grade::Rules::of(&Sample::new().settings.grading),
-    );
+    let catalogue = catalogue_of(&change);
     let mutants = catalogue
         .pieces
         .ids()
@@ -25,6 +26,16 @@ fn piece_mutants(path: &'static str, old: &str, new: &str) -> Vec<String> {
     mutants.map(text).collect()
 }
 
+/// The commit edits the numbers that stand for `X` and `Y` in `code`.
+#[track_caller]
+fn assert_x_and_y_are_undone_apart(path: &'static str, code: &str) {
+    let with = |a, b| code.replace('X', a).replace('Y', b);
+    let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
+    for wanted in [with("1", "7"), with("2", "5")] {
+        assert!(mutants.contains(&wanted), "{mutants:?}");
+    }
+}
+
 #[test]
 fn each_name_of_a_grouped_declaration_is_a_piece() {
     for (path, code) in [
@@ -33,11 +44,7 @@ fn each_name_of_a_grouped_declaration_is_a_piece() {
         (JS, "const a = X,\n  b = Y"),
         (TS, "export const a = X,\n  b = Y"),
     ] {
-        let with = |a, b| code.replace('X', a).replace('Y', b);
-        let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
-        for wanted in [with("1", "7"), with("2", "5")] {
-            assert!(mutants.contains(&wanted), "{mutants:?}");
-        }
+        assert_x_and_y_are_undone_apart(path, code);
     }
 }
 
@@ -45,13 +52,7 @@ fn each_name_of_a_grouped_declaration_is_a_piece() {
 fn each_name_of_a_new_go_group_is_a_piece() {
     for word in ["const", "var"] {
         let change = change(GO, "", &format!("{word} (\n\ta = 1\n\tb = 2\n)"));
-        let hunks = Vec::from_iter(change.hunks.keys());
-        let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
-        assert_eq!(
-            Catalogue::new(&change, &hunks, rules).pieces.ids().count(),
-            2,
-            "{word}"
-        );
+        assert_eq!(catalogue_of(&change).pieces.ids().count(), 2, "{word}");
     }
 }
 
@@ -189,9 +190,7 @@ fn the_probes_of_a_traced_run_nest_and_stay_out_of_types() {
         ),
     ] {
         let change = change(path, "", &format!("function f(x) {{\n  {body}\n}}"));
-        let hunks = Vec::from_iter(change.hunks.keys());
-        let rules = crate::grade::Rules::of(&Sample::new().settings.grading);
-        let catalogue = Catalogue::new(&change, &hunks, rules);
+        let catalogue = catalogue_of(&change);
         let probes = catalogue.pieces.trace_probes(std::path::Path::new("/m"));
         let text = probes.overlay.into_values().flatten().next().unwrap();
         let text = String::from_utf8(text).unwrap();
@@ -265,11 +264,7 @@ fn each_edited_default_is_a_piece() {
         (JS, "const f = ({ a = X, b = Y }) => g(a, b)"),
         (TS, "export function f(a: number = X, b = Y) {}"),
     ] {
-        let with = |a, b| code.replace('X', a).replace('Y', b);
-        let mutants = piece_mutants(path, &with("1", "5"), &with("2", "7"));
-        for wanted in [with("1", "7"), with("2", "5")] {
-            assert!(mutants.contains(&wanted), "{mutants:?}");
-        }
+        assert_x_and_y_are_undone_apart(path, code);
     }
 }
 
