@@ -71,7 +71,11 @@ fn probes_before_a_swift_result_leave_it_the_result() {
         let probes = ["/m", "/n"].map(|mark| source.reach_probe(1, mark).unwrap());
         edited(&source, &probes.concat())
     };
-    assert!(probed("func f() -> Int {\n  g()\n}\n").contains(".mkdir(\"/n\", 0o700); return g()"));
+    assert!(
+        probed("func f() -> Int {\n  g()\n}\n")
+            .replace("Darwin", "Glibc")
+            .contains("0o700); _ = Glibc.mkdir(\"/n\", 0o700); return g()")
+    );
     let statement =
         "let f = { (a: Int) in\n  switch a {\n  case 0: g()\n  default: break\n  }\n}\n";
     assert!(!probed(statement).contains("return"));
